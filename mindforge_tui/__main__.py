@@ -1,0 +1,69 @@
+"""Picks the dashboard, a command or a job, and imports only that one."""
+
+import io
+import os
+import sys
+import time
+from collections.abc import Callable
+
+from mindforge_tui.base.config import Config, load_config
+from mindforge_tui.base.errors import Failure, cause
+
+
+def main(arguments: list[str], now: Callable[[], float] = time.time) -> int:
+    config = None
+    try:
+        config = load_config(now=now)
+        code = _dispatch(arguments, config)
+        sys.stdout.flush()
+        return code
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # `mindforge brief | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except Failure as failure:
+        print(f"mindforge: {failure}", file=sys.stderr)
+        return failure.exit_code
+    except Exception as error:
+        from mindforge_tui.base.crashes import keep_traceback
+
+        print(f"mindforge: {cause(error)}. {keep_traceback(config, error)}", file=sys.stderr)
+        return 0 if arguments[:1] == ["session-start"] else 1
+
+
+def _dispatch(arguments: list[str], config: Config) -> int:
+    if arguments[:1] == ["--job"] and arguments[1:]:
+        from mindforge_tui.commands.jobs import run_job
+
+        return run_job(arguments[1], config)
+    from mindforge_tui.commands.table import run_command, wants_help
+
+    if arguments[:1] == ["demo"] and not wants_help(arguments):
+        from mindforge_tui.demo import demo_home
+
+        with demo_home(config.now) as demo:
+            return _dispatch(arguments[1:], demo)
+    if not arguments and _can_draw(config):
+        from mindforge_tui.app import run_dashboard
+
+        return run_dashboard(config)
+    return run_command(arguments, config)
+
+
+def _can_draw(config: Config) -> bool:
+    from mindforge_tui.commands.call import is_interactive
+    from mindforge_tui.render.console import is_utf8
+
+    return is_interactive() and sys.stderr.isatty() and config.env.get("TERM") != "dumb" and is_utf8(sys.stdout)
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    sys.exit(main(sys.argv[1:]))
+
+
+if __name__ == "__main__":
+    run()

@@ -1,0 +1,173 @@
+"""What a wrap measures. Clean or NOT clean is decided by the repositories that the session started in or changed."""
+
+import json
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from mindforge_tui.base.config import Config
+from mindforge_tui.base.files import modified
+from mindforge_tui.base.journal import Journal
+from mindforge_tui.base.paths import short
+from mindforge_tui.base.text import some
+from mindforge_tui.base.verdict import Unreadable
+from mindforge_tui.memory.folder import read_memory
+from mindforge_tui.projects.commits import Commit
+from mindforge_tui.projects.discover import Project, discover
+from mindforge_tui.projects.locate import locate, project_of
+from mindforge_tui.projects.pool import read_repos
+from mindforge_tui.projects.queue import Row, queue_file, read_queue
+from mindforge_tui.projects.repo import Repo, own_commits
+from mindforge_tui.sessions.past import others_projects
+from mindforge_tui.sessions.session import Session, own_id, read_sessions
+
+Result = Literal["ok", "open", "unverified", "info"]
+
+# A repository that is probably not this session's must not hold the wrap up.
+_WAIT_FOR_OTHERS_S = 4.0
+
+
+class Check(NamedTuple):
+    result: Result
+    text: str
+    row: Row | None = None  # a queue row that got commits: is it still true?
+    commits: tuple[Commit, ...] = ()
+
+
+def is_clean(checks: Collection[Check]) -> bool:
+    return all(check.result in ("ok", "info") for check in checks)
+
+
+def measure(config: Config, session: Session | None, still_true: Collection[str] = ()) -> Iterator[Check]:
+    """Each check as soon as it is known. `still_true` names the queue rows that the person has confirmed."""
+    known_start = session is not None and (session.mark is not None or session.in_journal)
+    yield from _Repositories(config, session, known_start, still_true).checks()
+    if session and known_start:
+        yield from _memory(config, session.started)
+    else:
+        yield Check("unverified", "session start unknown, so nothing that changed during it was checked")
+
+
+class _Repositories:
+    def __init__(self, config: Config, session: Session | None, known_start: bool, still_true: Collection[str]) -> None:
+        self.config, self.session, self.still_true = config, session, still_true
+        self.since = int(session.started) if session and known_start else None
+        with Journal(config.state, create=False) as journal:
+            sessions = read_sessions(config, journal)
+        # The current folder is the session's only if the wrap runs in its shell, or we know of no other.
+        in_its_shell = session is None or not session.folder or session.id == own_id(config)
+        self.own = set(filter(None, (session and session.project, (in_its_shell and project_of(config.cwd)) or None)))
+        self.theirs = others_projects(session, (self.since or config.now(), config.now()), sessions)
+        trees = {s.id: checkout.top for s in sessions if s.live and s.folder and (checkout := locate(Path(s.folder)))}
+        own_tree = trees.pop(session.id, None) if session else None
+        self.their_trees = set(trees.values()) - {own_tree} if session else set()
+        self.queue = read_queue(config)
+        self.places = discover(config, self.queue, self.own)
+
+    def checks(self) -> Iterator[Check]:
+        own = [path for path in self.places.names if path in self.own]
+        others = [path for path in self.places.names if path not in self.own]
+        settled, elsewhere = 0, []
+        for paths, seconds in ((own, float("inf")), (others, _WAIT_FOR_OTHERS_S)):
+            for path, repo in read_repos(self.config, paths, seconds=seconds).items():
+                name = self.places.name_of(path)
+                if isinstance(repo, Unreadable):
+                    found = [Check("unverified", f"{name}: cannot be read ({repo.why})")]
+                else:
+                    found = list(self._loose_ends(name, repo))
+                if path in self.own or (isinstance(repo, Repo) and self._changed(repo)):
+                    yield from found
+                    yield from self._since_start(name, repo) if isinstance(repo, Repo) else ()
+                elif found and (isinstance(repo, Unreadable) or self.places.is_watched(repo)):
+                    elsewhere += [check.text for check in found]
+                settled += not found
+        yield from self._summary(settled, elsewhere)
+
+    def _summary(self, settled: int, elsewhere: list[str]) -> Iterator[Check]:
+        if not self.places.names:
+            yield Check("unverified", "no repos found")
+        elif settled == len(self.places.names):
+            yield Check("ok", f"{settled} repos committed and pushed")
+        elif settled:
+            yield Check("ok", f"{settled} other repo(s) committed and pushed")
+        if elsewhere:
+            yield Check("info", f"not this session's: {some(elsewhere, 8)}")
+
+    def _changed(self, repo: Repo) -> bool:
+        if self.since is None or repo.path in self.theirs:
+            return False
+        last_commit = max((commit.time for commit in repo.history.own), default=0)
+        return max([last_commit, *(tree.newest_change or 0 for tree in repo.trees)]) >= self.since
+
+    def _loose_ends(self, name: str, repo: Repo) -> Iterator[Check]:
+        for tree in repo.trees:
+            where = "" if tree.path == repo.path else f" in {short(tree.path, self.config.home)}"
+            result: Result = "info" if tree.path in self.their_trees else "open"
+            if tree.dirty:
+                yield Check(result, f"{name}: {tree.dirty} uncommitted file(s){where}")
+            if tree.operation:
+                yield Check(result, f"{name}: unfinished {tree.operation}{where}")
+        for path, why in repo.unreadable_trees:
+            yield Check("unverified", f"{name}: worktree {short(path, self.config.home)} cannot be read ({why})")
+        if self.places.is_listed(repo.path, self.queue.local):
+            return
+        if repo.has_nowhere_to_push:
+            yield Check("open", f"{name}: no remote")
+        their_branches = {tree.branch for tree in repo.trees if tree.path in self.their_trees}
+        ours = sum(branch.commits for branch in repo.history.unpushed if branch.branch not in their_branches)
+        if ours:
+            yield Check("open", f"{name}: {ours} unpushed commit(s)")
+        if theirs := repo.history.unpushed_count - ours:
+            yield Check("info", f"{name}: {theirs} unpushed commit(s) of another open session")
+
+    def _commits(self, repo: Repo, within: str = "") -> list[Commit] | Unreadable:
+        return [] if self.since is None else own_commits(self.config, repo, self.since, self.config.now(), within)
+
+    def _since_start(self, name: str, repo: Repo) -> Iterator[Check]:
+        commits = self._commits(repo)
+        if isinstance(commits, Unreadable):
+            yield Check("unverified", f"{name}: this session's commits cannot be counted ({commits.why})")
+        elif commits:
+            yield Check("info", f"{name}: {len(commits)} commit(s) this session", commits=tuple(commits))
+            if (repo.path / "TODO.md").exists() and not self._todo_updated(repo):
+                yield Check("open", f"{name}: {len(commits)} commit(s) this session, TODO.md not updated")
+            for project in self.places.projects:
+                if project.repo == repo.path:
+                    yield from self._queue_row(project, self._commits(repo, project.within))
+
+    def _todo_updated(self, repo: Repo) -> bool:
+        pending = any("TODO.md" in (*tree.changed, *tree.untracked) for tree in repo.trees)
+        saved = (modified(repo.path / "TODO.md") or 0) >= (self.since or 0)
+        if pending or self._commits(repo, "TODO.md"):
+            return True
+        # A TODO.md that git ignores is in no commit; its own time is all there is.
+        return saved and not own_commits(self.config, repo, 0, self.config.now(), "TODO.md")
+
+    def _queue_row(self, project: Project, commits: list[Commit] | Unreadable) -> Iterator[Check]:
+        if (row := project.row) is None or isinstance(commits, Unreadable) or not commits:
+            return
+        if row.project in self.still_true or self._row_changed(row):
+            yield Check("info", f"queue: {row.project} -- {row.next}", row)
+        else:
+            got = f"queue: {row.project} got {len(commits)} commit(s) this session"
+            yield Check("open", f'{got} and its row still says "{row.next}" -- still true?', row)
+
+    def _row_changed(self, row: Row) -> bool:
+        if self.session and self.session.queue_at_start:
+            return [row.project, row.next] not in json.loads(self.session.queue_at_start)
+        return (modified(queue_file(self.config)) or 0) >= (self.since or 0)  # the bash tool opened this session
+
+
+def _memory(config: Config, since: float) -> Iterator[Check]:
+    if (memory := read_memory(config)) is None:
+        return
+    if memory.why_unreadable:
+        yield Check("unverified", f"memory: folder {memory.why_unreadable}: {short(memory.folder, config.home)}")
+        return
+    changed = sum(time >= int(since) for time in memory.times)
+    yield Check("info", f"memory: {changed} file(s) changed" if changed else "memory: nothing changed")
+    for note in memory.handoffs:
+        if note.modified >= int(since):
+            yield Check("ok", f"{note.name} rewritten this session")
+        else:
+            yield Check("open", f"{note.name} is rewritten every session, and this one has not rewritten it")

@@ -1,0 +1,101 @@
+"""The Textual app: its theme, its palette and its way out. The screens do the rest."""
+
+import tomllib
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, ClassVar
+
+from textual.app import App, SystemCommand
+from textual.screen import Screen
+from textual.theme import Theme
+
+from mindforge_tui.base.config import Config
+from mindforge_tui.base.crashes import keep_traceback
+from mindforge_tui.base.errors import Failure, cause
+from mindforge_tui.base.files import text_or_empty
+from mindforge_tui.base.writes import write_text
+from mindforge_tui.screens.background import in_background
+from mindforge_tui.screens.now import NowScreen
+from mindforge_tui.widgets.text import look_for
+
+FORGE = Theme(
+    name="mindforge",
+    primary="#7aa6d6",
+    secondary="#5c7a99",
+    accent="#6cb6eb",
+    success="#86b971",
+    warning="#e2ae57",
+    error="#ec6a6a",
+    foreground="#d5d9e0",
+    background="#14171c",
+    surface="#1c2027",
+    panel="#282e38",
+)
+
+
+class Dashboard(App[None]):
+    TITLE = "mindforge"
+    CSS_PATH: ClassVar = ["styles/now.tcss", "styles/dialogs.tcss"]
+
+    def __init__(self, config: Config) -> None:
+        super().__init__()
+        self._config = config
+        self._now = NowScreen(config, look_for(config.env.get("TERM", "")))
+        self.animation_level = "none"
+        self.crash: Exception | None = None
+        self.register_theme(FORGE)
+        # With few colours or none, the terminal's own look better than an imitation of ours.
+        bare = config.env.get("TERM") == "linux" or "NO_COLOR" in config.env
+        saved = self._preferences().get("theme")
+        known = isinstance(saved, str) and saved in self.available_themes
+        self.theme = self._remembered = str(saved) if known else "ansi-dark" if bare else FORGE.name
+        self.set_class(config.env.get("TERM") == "linux", "-console")
+
+    def get_default_screen(self) -> Screen[None]:
+        return self._now
+
+    def on_mount(self) -> None:
+        self.theme_changed_signal.subscribe(self, self._remember_theme)
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        if screen is self._now:
+            yield from self._now.commands()
+        yield SystemCommand("Theme", "Choose the colours; the choice is remembered", self.action_change_theme)
+
+    def _preferences_file(self) -> Path:
+        return self._config.state / "mindforge-dashboard.toml"
+
+    def _preferences(self) -> dict[str, Any]:
+        with suppress(tomllib.TOMLDecodeError):
+            return tomllib.loads(text_or_empty(self._preferences_file()))
+        return {}
+
+    def _remember_theme(self, theme: Theme) -> None:
+        if theme.name == self._remembered:
+            return
+        self._remembered = theme.name
+
+        def save() -> None:
+            import tomli_w
+
+            text = tomli_w.dumps({**self._preferences(), "theme": self._remembered})
+            write_text(self._config.state, self._preferences_file(), text)
+
+        def failed(reason: str) -> None:
+            self.notify(f"The theme was not saved: {reason}", markup=False, severity="warning")
+
+        in_background(self._now, save, lambda _: None, failed)
+
+    def _fatal_error(self) -> None:
+        # Textual would print the traceback with every local variable, the environment included.
+        self.crash = self._exception
+        self._close_messages_no_wait()
+
+
+def run_dashboard(config: Config) -> int:
+    app = Dashboard(config)
+    app.run()
+    if app.crash:
+        raise Failure(f"the dashboard stopped: {cause(app.crash)}. {keep_traceback(config, app.crash)}")
+    return app.return_code or 0

@@ -1,0 +1,37 @@
+"""Small JSON files that only save time. One that is missing, damaged or unwritable is a miss."""
+
+import json
+import os
+import zlib
+from _thread import get_ident
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from mindforge_tui import __version__
+
+
+def file_for(state: Path, kind: str, name: str = "") -> Path:
+    # The name is also part of each key, so two names with one checksum only evict each other.
+    suffix = f"-{zlib.crc32(os.fsencode(name)):08x}" if name else ""
+    return state / "mindforge-cache" / f"{kind}{suffix}.json"
+
+
+def load(path: Path, key: str = "") -> Any:
+    """What this version saved under this key, or None."""
+    try:
+        saved = json.loads(path.read_bytes())
+        return saved["value"] if saved["key"] == f"{__version__} {key}" else None
+    except (OSError, ValueError, LookupError, TypeError):
+        return None
+
+
+def save(path: Path, value: Any, key: str = "") -> None:
+    draft = path.with_name(f".{path.name}.{os.getpid()}.{get_ident()}")
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        draft.write_text(json.dumps({"key": f"{__version__} {key}", "value": value}), encoding="ascii")
+        os.replace(draft, path)
+    except OSError:
+        with suppress(OSError):
+            draft.unlink()

@@ -1,0 +1,21 @@
+"""A bug of ours leaves its traceback in a file, not on the person's screen."""
+
+import traceback
+
+from mindforge_tui import __version__
+from mindforge_tui.base import clock
+from mindforge_tui.base.config import Config
+
+
+def keep_traceback(config: Config | None, error: BaseException) -> str:
+    """Returns a sentence that says where it is."""
+    if config is not None:
+        path = config.state / "mindforge-crash.log"
+        report = f"mindforge {__version__}, {clock.stamp(config.now())}\n{''.join(traceback.format_exception(error))}"
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(report, encoding="utf-8", errors="replace")
+            return f"This was unexpected; the details are in {path}"
+        except OSError:
+            pass
+    return f"This was unexpected ({type(error).__name__})"

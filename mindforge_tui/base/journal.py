@@ -1,0 +1,165 @@
+"""The one SQLite file for what the machine observes. Nothing that a person wrote lives only here."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self
+
+from mindforge_tui.base.clock import DAY
+from mindforge_tui.base.errors import cause
+from mindforge_tui.base.files import children, modified
+from mindforge_tui.base.schema import MIGRATIONS
+from mindforge_tui.base.verdict import Problem
+
+NAME = "mindforge.db"
+DAMAGE_REPORTED_FOR = 3 * DAY
+
+Statement = tuple[str, Sequence[Any]]
+
+
+class _TooNew(Exception):
+    pass
+
+
+class Journal:
+    """Use it in a `with` block.
+
+    It never raises. When the file cannot be used it goes on with an empty journal in memory and
+    keeps the reason in `fault`, so that every caller works without one and none has to ask.
+    """
+
+    def __init__(self, state: Path, *, create: bool = True, wait: float = 2.0) -> None:
+        self.path = state / NAME
+        self.fault = ""
+        self._wait = wait
+        self._inode = 0
+        if not create and not os.path.exists(self.path):
+            self._db = _in_memory()
+            return
+        try:
+            self._db = self._connect()
+        except (sqlite3.Error, OSError, _TooNew) as error:
+            self._db = self._recover(error)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._db.close()
+
+    def rows(self, sql: str, *values: Any) -> list[Any]:
+        try:
+            return self._db.execute(sql, values).fetchall()
+        except sqlite3.DatabaseError as error:
+            self._carry_on(error)
+            return self._db.execute(sql, values).fetchall()
+
+    def write(self, sql: str, *values: Any) -> None:
+        self.write_all([(sql, values)])
+
+    def write_all(self, statements: Sequence[Statement]) -> None:
+        """All or none."""
+        if not statements:
+            return
+        try:
+            _transact(self._db, statements)
+        except sqlite3.DatabaseError as error:
+            self._carry_on(error)
+            _transact(self._db, statements)
+
+    def problems(self, now: float) -> list[Problem]:
+        found = [Problem(str(self.path), f"the journal cannot be used: {self.fault}")] if self.fault else []
+        for aside in children(self.path.parent, ".damaged"):
+            if aside.name.startswith(NAME) and now - (modified(aside) or 0) < DAMAGE_REPORTED_FOR:
+                found.append(Problem(str(aside), "a damaged journal was moved here; nothing you wrote was in it"))
+        return found
+
+    def _connect(self) -> sqlite3.Connection:
+        if not os.path.exists(self.path):
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            # Only when absent: closing any descriptor of the file would drop this process's SQLite locks.
+            with suppress(FileExistsError):
+                os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+        self._inode = self.path.stat().st_ino
+        db = sqlite3.connect(self.path, timeout=self._wait, isolation_level=None)
+        try:
+            version = _version(db)
+            if version > len(MIGRATIONS):
+                raise _TooNew(f"a newer mindforge wrote it (schema {version}); upgrade this one")
+            if version == 0:
+                _switch_to_wal(db, self._wait)
+            if version < len(MIGRATIONS):
+                _migrate(db)
+            db.execute("PRAGMA synchronous = NORMAL")
+        except BaseException:
+            db.close()
+            raise
+        return db
+
+    def _carry_on(self, error: sqlite3.DatabaseError) -> None:
+        self._db.close()
+        self._db = self._recover(error)
+
+    def _recover(self, error: Exception) -> sqlite3.Connection:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            try:
+                self._move_aside()
+                return self._connect()
+            except (sqlite3.Error, OSError, _TooNew) as again:
+                error = again
+        self.fault = cause(error)
+        return _in_memory()
+
+    def _move_aside(self) -> None:
+        with suppress(FileNotFoundError):
+            if self.path.stat().st_ino != self._inode:
+                return  # another process has already put a fresh one there
+            aside = self.path.with_name(f"{NAME}.{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.damaged")
+            for part in ("-wal", "-shm", ""):
+                with suppress(FileNotFoundError):
+                    os.rename(f"{self.path}{part}", f"{aside}{part}")
+            os.utime(aside)
+
+
+def _version(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _switch_to_wal(db: sqlite3.Connection, wait: float) -> None:
+    # The switch ignores the busy timeout, so first-time writers take turns by themselves.
+    deadline = time.monotonic() + wait
+    while True:
+        try:
+            db.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.002 + os.urandom(1)[0] / 10_000)
+
+
+def _migrate(db: sqlite3.Connection) -> None:
+    def pending() -> Iterable[Statement]:
+        # Read inside the transaction: another process may have migrated while we waited.
+        for number in range(_version(db), len(MIGRATIONS)):
+            yield from ((sql, ()) for sql in MIGRATIONS[number])
+            yield f"PRAGMA user_version = {number + 1}", ()
+
+    _transact(db, pending())
+
+
+def _transact(db: sqlite3.Connection, statements: Iterable[Statement]) -> None:
+    db.execute("BEGIN IMMEDIATE")  # a deferred BEGIN fails at once when it has to upgrade its lock
+    with db:
+        for sql, values in statements:
+            db.execute(sql, values)
+
+
+def _in_memory() -> sqlite3.Connection:
+    db = sqlite3.connect(":memory:", isolation_level=None)
+    _migrate(db)
+    return db

@@ -1,0 +1,34 @@
+"""Path spellings on Linux, macOS and Windows. Pure: the platform is an argument."""
+
+import re
+import sys
+from pathlib import Path
+
+WINDOWS = sys.platform == "win32"
+
+
+def native(path: str, windows: bool = WINDOWS) -> str:
+    """Git Bash's `/c/Users/ann` is `C:\\Users\\ann` to every other Windows program."""
+    if not windows:
+        return path
+    if match := re.fullmatch(r"(?:/cygdrive)?/([A-Za-z])(/.*)?", path):
+        path = f"{match[1].upper()}:{match[2] or '/'}"
+    return path.replace("/", "\\")
+
+
+def split_roots(text: str, windows: bool = WINDOWS) -> list[str]:
+    """Folders joined by `:`. On Windows also by `;`, and a drive's own colon joins nothing."""
+    if not windows:
+        return [root for root in text.split(":") if root.strip()]
+    return [root for root in re.findall(r"(?:[A-Za-z]:(?=[\\/]))?[^:;]*", text) if root.strip()]
+
+
+def expand(path: str, home: Path) -> Path:
+    """A path as a person writes it in a setting. A relative one starts at home."""
+    return home / native(re.sub(r"^(?:~|\$HOME|\$\{HOME\})(?:[\\/]+|$)", "", path.strip()))
+
+
+def short(path: Path | str, home: Path) -> str:
+    """With `~` for the home folder."""
+    path = Path(path)
+    return str("~" / path.relative_to(home)) if path.is_relative_to(home) else str(path)

@@ -1,0 +1,77 @@
+"""Is an assistant's process still running? And short jobs that outlive a hook."""
+
+import os
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+from mindforge_tui.base.files import text_or_empty
+from mindforge_tui.base.verdict import Answer
+
+
+def identify(pid: int) -> str:
+    """A name for a running process that a reused pid, a reboot or a container cannot fake. Empty if unsure."""
+    started = _started(pid)
+    return "" if started is None else " ".join((*_whereabouts(), str(pid), started))
+
+
+def is_running(identity: str) -> Answer:
+    try:
+        host, boot, namespace, pid, started = identity.split(" ")
+    except ValueError:
+        return Answer.UNKNOWN
+    this_host, this_boot, this_namespace = _whereabouts()
+    if host != this_host:
+        return Answer.UNKNOWN
+    if boot != this_boot:
+        return Answer.NO
+    if namespace != this_namespace:
+        return Answer.UNKNOWN
+    return Answer.YES if _started(int(pid)) == started else Answer.NO
+
+
+def _whereabouts() -> tuple[str, str, str]:
+    if sys.platform == "win32":
+        return "-", "-", "-"
+    try:
+        namespace = os.readlink("/proc/self/ns/pid")
+    except OSError:
+        namespace = "-"
+    boot = text_or_empty(Path("/proc/sys/kernel/random/boot_id")).strip() or "-"
+    return os.uname().nodename.replace(" ", "_"), boot, namespace
+
+
+def _started(pid: int) -> str | None:
+    """The start time where the system tells it, `-` where it does not, None if there is no such process."""
+    if sys.platform == "win32" or pid <= 0:
+        return None  # on Windows, signal 0 would end the process
+    if os.path.isdir("/proc/self"):
+        fields = text_or_empty(Path(f"/proc/{pid}/stat")).rpartition(")")[2].split()
+        return fields[19] if len(fields) > 19 and fields[0] not in "ZX" else None
+    try:
+        os.kill(pid, 0)
+    except PermissionError:
+        pass
+    except (OSError, OverflowError):
+        return None
+    return "-"
+
+
+def start_job(name: str, env: Mapping[str, str], folder: Path) -> None:
+    """Run `mindforge --job NAME` detached. The job takes its own lock and keeps its own time limit."""
+    import subprocess
+    import warnings
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ResourceWarning)  # not waiting for it is the point
+        subprocess.Popen(
+            # -P: a repo that holds a folder named like our package must not be imported.
+            [sys.executable, "-P", "-m", "mindforge_tui", "--job", name],
+            cwd=folder,
+            env=env,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+        )

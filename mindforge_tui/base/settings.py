@@ -1,0 +1,97 @@
+"""Every setting: its name, its default and how its value is read."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from mindforge_tui.base.paths import expand, split_roots
+
+
+class Settings(NamedTuple):
+    """A field `log_rows` is `log_rows` in TOML and `MINDFORGE_LOG_ROWS` in the environment."""
+
+    state: Path | None = None
+    projects: tuple[Path, ...] = ()
+    memory: Path | None = None
+    vault: Path | None = None
+    scope: Path | None = None
+    always_max: int = 10
+    min_session_min: int = 2
+    mark_ttl_h: int = 12
+    notify_gap_s: int = 60
+    queue_ttl: int = 21600
+    gh_timeout: int = 8
+    git_timeout: int = 10
+    github_api: str = "https://api.github.com"
+    offline: bool = False
+    memory_max: int = 20000
+    memory_max_lines: int = 180
+    active_days: int = 14
+    handoff_min: int = 30
+    log_rows: int = 10
+
+
+# A cloned repo is not trusted: it may tune what is reported, and never a path, a URL or a command.
+PROJECT_MAY_SET = frozenset({"active_days", "handoff_min", "log_rows", "memory_max", "memory_max_lines"})
+
+_SWITCH = {"1": True, "true": True, "yes": True, "on": True, "0": False, "false": False, "no": False, "off": False}
+
+
+def _number(value: Any, _: Path) -> int:
+    text = str(value).strip()
+    if not (text.isascii() and text.isdigit() and len(text) < 10):
+        raise ValueError("a whole number")
+    return int(text)
+
+
+def _seconds(value: Any, home: Path) -> int:
+    if not (seconds := _number(value, home)):
+        raise ValueError("at least 1")
+    return seconds
+
+
+def _switch(value: Any, _: Path) -> bool:
+    if (word := str(value).strip().lower()) not in _SWITCH:
+        raise ValueError("true or false")
+    return _SWITCH[word]
+
+
+def _path(value: Any, home: Path) -> Path:
+    if not isinstance(value, str) or not value.isprintable():
+        # In a TOML string, the `\t` of "C:\temp" is a tab.
+        raise ValueError("a path (in single quotes, if it has backslashes)")
+    return expand(value, home)
+
+
+def _roots(value: Any, home: Path) -> tuple[Path, ...]:
+    if not isinstance(value, str | list):
+        raise ValueError("a list of folders")
+    return tuple(_path(root, home) for root in (split_roots(value) if isinstance(value, str) else value))
+
+
+def _url(value: Any, _: Path) -> str:
+    if not isinstance(value, str) or not value.startswith(("https://", "http://")):
+        raise ValueError("an http or https address")
+    return value.strip().rstrip("/")
+
+
+_READERS: dict[str, Callable[[Any, Path], Any]] = {
+    "state": _path,
+    "projects": _roots,
+    "memory": _path,
+    "vault": _path,
+    "scope": _path,
+    "gh_timeout": _seconds,
+    "git_timeout": _seconds,
+    "github_api": _url,
+    "offline": _switch,
+}
+
+
+def read_value(name: str, value: Any, home: Path) -> Any:
+    """Raises ValueError with what was expected."""
+    return _READERS[name](value, home) if name in _READERS else _number(value, home)
+
+
+def variable(name: str) -> str:
+    return f"MINDFORGE_{name.upper()}"

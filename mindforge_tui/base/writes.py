@@ -1,0 +1,120 @@
+"""Safe writes: locked, atomic, through symlinks, in the file's own form, and on disk before they return."""
+
+import os
+import stat
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from mindforge_tui.base.errors import Failure, cause
+from mindforge_tui.base.files import Form, decode, read_bytes, split_lines
+from mindforge_tui.base.verdict import Unreadable
+
+LOCK_WAIT_S = 10
+_ATTEMPTS = 5
+
+
+@contextmanager
+def locked(state: Path, wait: float = LOCK_WAIT_S) -> Iterator[None]:
+    """The one lock of all writers. It nests, and the system frees it when its holder is killed."""
+    from filelock import FileLock, Timeout  # slow to import, and most runs only read
+
+    lock = FileLock(state / ".mindforge.lock", is_singleton=True)
+    try:
+        state.mkdir(parents=True, exist_ok=True)
+        lock.acquire(timeout=wait, poll_interval=0.01)
+    except Timeout:
+        raise Failure(f"another mindforge has held {lock.lock_file} for over {wait:g} s") from None
+    except OSError as error:
+        raise Failure(f"cannot write in {state}: {cause(error)}") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def edit_text(state: Path, path: Path, change: Callable[[str], str]) -> None:
+    """Replace a file's text by `change(text)`. A missing file reads as empty.
+
+    Editors and the bash tool do not take our lock, so the file is compared again just before the
+    swap, and `change` runs anew if someone else got there first.
+    """
+    with locked(state):
+        for _ in range(_ATTEMPTS):
+            before = read_bytes(path)
+            if isinstance(before, Unreadable):
+                raise Failure(f"cannot read {path}: {before.why}")
+            try:
+                text, form = decode(before) if before else ("", Form())
+            except UnicodeError:
+                raise Failure(f"cannot read {path}: it is damaged UTF-16; save it again as UTF-8") from None
+            changed = change(text)
+            if changed == text or replace_bytes(path, form.bom + form.encode(changed), only_if=_holds(path, before)):
+                return
+    raise Failure(f"{path} keeps changing; try again")
+
+
+def _holds(path: Path, content: bytes | None) -> Callable[[], bool]:
+    return lambda: read_bytes(path) == content
+
+
+def edit_lines(state: Path, path: Path, change: Callable[[list[str]], list[str]]) -> None:
+    def on_text(text: str) -> str:
+        lines = change(split_lines(text))
+        return text if lines == split_lines(text) else "".join(f"{line}\n" for line in lines)
+
+    edit_text(state, path, on_text)
+
+
+def append_lines(state: Path, path: Path, *lines: str) -> None:
+    """By rewriting, so that a kill or a full disk cannot leave half a record."""
+    edit_lines(state, path, lambda present: [*present, *lines])
+
+
+def write_text(state: Path, path: Path, text: str) -> None:
+    edit_text(state, path, lambda _: text)
+
+
+def remove(path: Path) -> None:
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise Failure(f"cannot remove {path}: {cause(error)}") from None
+
+
+def replace_bytes(path: Path, data: bytes, *, only_if: Callable[[], bool] = lambda: True) -> bool:
+    """Swap in new content, under the lock. False when `only_if` called it off."""
+    target = Path(os.path.realpath(path))
+    # One fixed name is enough under the lock, and the next write tidies up after a killed one.
+    draft = target.with_name(f".{target.name}.mindforge-new")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else None
+        if mode is not None and not mode & 0o222:
+            raise Failure(f"cannot write {path}: it is read-only")
+        draft.unlink(missing_ok=True)
+        with open(draft, "xb") as file:
+            if mode is not None:
+                os.chmod(draft, mode)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if not only_if():
+            return False
+        os.replace(draft, target)
+    except OSError as error:
+        raise Failure(f"cannot write {path}: {cause(error)}") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink(missing_ok=True)
+    _sync_folder(target.parent)
+    return True
+
+
+def _sync_folder(folder: Path) -> None:
+    with suppress(OSError):  # Windows cannot open a folder
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,0 +1,50 @@
+"""`brief`, for everything or for one project."""
+
+from mindforge_tui.commands.call import Call
+from mindforge_tui.projects.discover import Places, Project
+from mindforge_tui.projects.locate import project_of
+from mindforge_tui.projects.papers import read_papers
+from mindforge_tui.projects.pool import read_repos
+from mindforge_tui.render import data
+from mindforge_tui.render.brief import full_brief, headline
+from mindforge_tui.render.lines import line
+from mindforge_tui.render.project import project_brief
+from mindforge_tui.snapshot import assemble, collect, survey
+
+
+def brief(call: Call) -> int:
+    call.parser.add_argument("project", nargs="?", help="a queue name, a repository's folder name, or . for this one")
+    call.parser.add_argument("--headline", action="store_true", help="the opening lines only; writes nothing")
+    options = call.parse()
+    console = call.console
+    if options.project:
+        return _one_project(call, options.project)
+    snapshot = collect(call.config, rot=not options.headline, keep=not options.headline)
+    if console.as_json:
+        console.json((data.headline if options.headline else data.brief)(snapshot))
+    else:
+        console.lines((headline if options.headline else full_brief)(snapshot, console.look))
+    return 0
+
+
+def _one_project(call: Call, name: str) -> int:
+    config = call.config
+    here = project_of(config.cwd)
+    found = survey(config, also=[here] if here else [])
+    if (project := named_project(call, found.places, name)) is None:
+        return 2
+    repos = read_repos(config, [project.repo] if project.repo else [])
+    snapshot = assemble(config, found, repos, keep=False)
+    papers = read_papers(project)
+    lines = project_brief(snapshot, project, papers, call.console.look)
+    call.console.report(lines, data.project_brief(snapshot, project, papers))
+    return 0
+
+
+def named_project(call: Call, places: Places, name: str) -> Project | None:
+    """Says what there is when the name is unknown."""
+    if project := places.at(call.config.cwd) if name == "." else places.find(name):
+        return project
+    known = sorted({project.name for project in places.projects}, key=str.casefold)
+    call.warn(f"{name} is not a command or a project", [line(f"Known projects: {', '.join(known) or 'none'}")])
+    return None

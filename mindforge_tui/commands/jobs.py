@@ -1,0 +1,35 @@
+"""Short work that a hook starts and does not wait for: one at a time, and within a time limit."""
+
+import os
+import threading
+from collections.abc import Callable
+
+from filelock import FileLock, Timeout
+
+from mindforge_tui.actions.github import issues_due, refresh_issues
+from mindforge_tui.base.config import Config
+from mindforge_tui.projects.pool import read_repos
+from mindforge_tui.snapshot import survey
+
+_TIME_LIMIT_S = 60
+
+
+def _github(config: Config) -> None:
+    places = survey(config, keep=False).places
+    queued = {project.repo for project in places.projects if project.repo and project.row and project.row.ref}
+    refresh_issues(config, issues_due(config, places, read_repos(config, list(queued), seconds=_TIME_LIMIT_S / 2)))
+
+
+JOBS: dict[str, Callable[[Config], None]] = {"github": _github}
+
+
+def run_job(name: str, config: Config) -> int:
+    limit = threading.Timer(_TIME_LIMIT_S, os._exit, [1])
+    limit.daemon = True
+    limit.start()
+    try:
+        with FileLock(config.state / f".mindforge-{name}.lock", timeout=0):
+            JOBS[name](config)
+    except Timeout:
+        pass  # another one is already at it
+    return 0

@@ -1,0 +1,37 @@
+"""`log`: the last sessions."""
+
+from itertools import islice
+
+from mindforge_tui.base.errors import Failure
+from mindforge_tui.commands.call import Call
+from mindforge_tui.render import data
+from mindforge_tui.render.lines import line
+from mindforge_tui.render.sessions import log_line, open_line
+from mindforge_tui.sessions.past import Past, past_sessions
+from mindforge_tui.sessions.rows import drop_last
+from mindforge_tui.snapshot import read_sessions_and_log, tidy_problems
+
+
+def log(call: Call) -> None:
+    call.parser.add_argument("--drop-last", action="store_true", help="remove the last row, keeping a backup")
+    call.parser.add_argument("--open", action="store_true", help="list the open sessions instead, with their ids")
+    options = call.parse()
+    config, console = call.config, call.console
+    if options.drop_last:
+        row, backup = drop_last(config)
+        lines = [line("dropped: ", *log_line(Past(row), console.look)), line(f"backup:  {backup}")]
+        console.report(lines, {"dropped": data.row(row), "backup": backup})
+        return
+    sessions, rows, problems = read_sessions_and_log(config)
+    if options.open:
+        live = [session for session in sessions if session.live]
+        lines = [open_line(session, config.now(), console.look) for session in live]
+        console.report(lines or [line("no open sessions")], list(map(data.session, live)))
+        return
+    if rows.why_unreadable:
+        raise Failure(f"cannot read {rows.path}: {rows.why_unreadable}")
+    last = list(islice(past_sessions(rows, sessions), config.settings.log_rows))[::-1]
+    lines = [log_line(entry, console.look) for entry in last]
+    console.report(lines or [line("no sessions recorded yet")], list(map(data.past, last)))
+    for problem in tidy_problems(config, [*rows.problems(len(rows.lines)), *problems]):
+        call.warn(str(problem))

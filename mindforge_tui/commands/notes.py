@@ -1,0 +1,71 @@
+"""`wip` and `drift`: a line that must not be lost."""
+
+from mindforge_tui.base import clock
+from mindforge_tui.base.errors import BadInput, Failure
+from mindforge_tui.base.text import one_line
+from mindforge_tui.commands.call import Call
+from mindforge_tui.render import data
+from mindforge_tui.render.lines import Line, Look, line
+from mindforge_tui.sessions.drift import log_drift
+from mindforge_tui.sessions.marks import NO_SESSION
+from mindforge_tui.sessions.session import by_id, own_id
+from mindforge_tui.sessions.wip import Note, clear_note, leave_note, read_notes
+from mindforge_tui.snapshot import read_sessions_and_log
+
+
+def wip(call: Call) -> None:
+    call.parser.usage = "%(prog)s [options] [WORDS ...]"
+    add = call.parser.add_argument
+    add("--show", action="store_true", help="print every note (the default without WORDS)")
+    add("--clear", action="store_true", help="remove this session's note")
+    add("--session", metavar="ID", help="another session's note; `none` is the note of no session")
+    options, words = call.parse_with_words(options_are_words=True)
+    config, console = call.config, call.console
+    notes, problems = read_notes(config)
+    session = own_id(config) if options.session is None else _named_session(call, options.session, notes)
+    if words and (options.show or options.clear):
+        raise BadInput("--show and --clear take no words; put -- before a note that starts with one")
+
+    if options.clear:
+        cleared = [note for note in notes if note.session == session and clear_note(config, note)]
+        lines = [line("in-flight note cleared"), *(line((f"  it said: {note.text}", "dim")) for note in cleared)]
+        if others := len(notes) - len(cleared):
+            lines = lines if cleared else [line("this session has no in-flight note")]
+            lines.append(line((f"  {others} other note(s) kept: see wip --show, and wip --clear --session ID", "dim")))
+        console.report(lines, {"cleared": list(map(data.note, cleared))})
+    elif one_line(text := " ".join(words)):
+        try:
+            note = leave_note(config, session, text)
+        except Failure as failure:
+            raise Failure(f"note NOT stored: {failure}") from None
+        console.report([line(("in flight: ", "accent"), note.text)], data.note(note))
+    else:
+        notes.sort(key=lambda note: note.session != session)
+        lines = [_raw(note, console.look) for note in notes] or ([] if problems else [line("nothing in flight")])
+        console.report(lines, list(map(data.note, notes)))
+        for problem in problems:
+            call.warn(str(problem))
+
+
+def _named_session(call: Call, named: str, notes: list[Note]) -> str:
+    if named in ("none", NO_SESSION):
+        return ""
+    owners = [note.session for note in notes if named and note.session.startswith(named)]
+    return owners[0] if len(owners) == 1 else by_id(read_sessions_and_log(call.config, keep=False)[0], named).id
+
+
+def _raw(note: Note, look: Look) -> Line:
+    whose = look.join(note.project.name if note.project else "", note.branch, f"session {note.session[:8]}")
+    return line(f"{clock.stamp(note.written)}\t{note.text}", (f"\t[{whose}]" if note.session else "", "dim"))
+
+
+def drift(call: Call) -> None:
+    call.parser.usage = "%(prog)s [options] WORDS ..."
+    _, words = call.parse_with_words(options_are_words=True)
+    try:
+        total = log_drift(call.config, " ".join(words))
+    except BadInput:
+        raise
+    except Failure as failure:
+        raise Failure(f"drift NOT logged: {failure}") from None
+    call.console.report([line(f"logged. {total} drift note(s) so far.")], {"logged": True, "notes": total})

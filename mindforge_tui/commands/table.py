@@ -1,0 +1,83 @@
+"""Every command, and the way from a command line to one of them."""
+
+import sys
+from importlib import import_module
+from typing import NamedTuple
+
+from mindforge_tui import __version__
+from mindforge_tui.base.config import Config
+from mindforge_tui.base.errors import Failure
+from mindforge_tui.commands.call import Call
+
+
+class Command(NamedTuple):
+    function: str  # `module.name` in this package, imported only when it runs
+    summary: str
+
+
+COMMANDS = {
+    "brief": Command("brief.brief", "What is true now, for everything or for one project."),
+    "rot": Command("rot.rot", "What has gone stale in silence. Also snoozes a finding."),
+    "wrap": Command("wrap.wrap", "Close the session with what it was for, and check for loose ends."),
+    "wip": Command("notes.wip", "Leave, show or clear an in-flight note."),
+    "drift": Command("notes.drift", "Log that the assistant strayed from the agreement."),
+    "log": Command("log.log", "The last sessions."),
+    "session-start": Command("doors.session_start", "For a hook: open the session and print its briefing."),
+    "session-end": Command("doors.session_end", "For a hook: close the session, with a row if it was not wrapped."),
+}
+HELP_FLAGS = ("-h", "--help")
+FORM_FLAGS = ("--plain", "--json")
+
+
+def usage() -> str:
+    rows = [
+        ("(none)", "The dashboard. With --plain, --json or no terminal: the brief."),
+        ("demo", "The dashboard on a throwaway home, full of examples."),
+        ("<project>", "The same as `brief <project>`."),
+        *((name, command.summary) for name, command in COMMANDS.items()),
+    ]
+    table = "\n".join(f"  {name:<15}{summary}" for name, summary in rows)
+    more = "`mindforge <command> --help` lists a command's options. Those that report take --json and --plain."
+    return f"usage: mindforge [<command> | <project>] [options]\n\n{table}\n\n{more}"
+
+
+def wants_help(arguments: list[str]) -> bool:
+    before_text = arguments[: arguments.index("--")] if "--" in arguments else arguments
+    return any(flag in before_text for flag in HELP_FLAGS)
+
+
+def run_command(arguments: list[str], config: Config) -> int:
+    start = next((at for at, word in enumerate(arguments) if word not in FORM_FLAGS), len(arguments))
+    name, *rest = arguments[start:] or ["brief"]
+    rest = [*arguments[:start], *rest]
+    if name == "help" and rest[:1] and rest[0] in COMMANDS:
+        name, rest = rest[0], ["--help"]
+    if wants_help(arguments) or name == "help":
+        if name not in COMMANDS:
+            print(usage())
+            return 0
+        rest = ["--help"]
+    if name in ("-V", "--version", "version"):
+        print(f"mindforge {__version__}")
+        return 0
+    if name.startswith("-"):
+        print(f"mindforge: unknown option {name}\n{usage()}", file=sys.stderr)
+        return 2
+    is_project = name not in COMMANDS
+    if is_project:
+        name, rest = "brief", [name, *rest]
+    code = _run(Call(name, COMMANDS[name].summary, rest, config))
+    if is_project and code == 2:
+        print(f"\n{usage()}", file=sys.stderr)
+    return code
+
+
+def _run(call: Call) -> int:
+    module, _, function = COMMANDS[call.name].function.partition(".")
+    try:
+        return int(getattr(import_module(f"mindforge_tui.commands.{module}"), function)(call) or 0)
+    except Failure as failure:
+        call.warn(str(failure))
+        return failure.exit_code
+    except SystemExit as done:  # argparse, after printing the help
+        return int(done.code or 0)

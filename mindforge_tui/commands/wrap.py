@@ -1,0 +1,105 @@
+"""`wrap`: for this session, or an earlier one."""
+
+import argparse
+import re
+
+from mindforge_tui.actions.wrap import wrap as record_wrap
+from mindforge_tui.actions.wrap import wrap_earlier
+from mindforge_tui.assistants import claude
+from mindforge_tui.base.errors import BadInput
+from mindforge_tui.commands.call import Call, ask, is_interactive
+from mindforge_tui.render import data
+from mindforge_tui.render.lines import line, plain
+from mindforge_tui.render.sessions import earlier_line, open_line, times, wrapped_lines
+from mindforge_tui.sessions.choose import SeveralOpen, SeveralUnwrapped, earlier_row, for_persons_shell
+from mindforge_tui.sessions.lifecycle import new_session
+from mindforge_tui.sessions.log import Log
+from mindforge_tui.sessions.past import past_sessions, unwrapped
+from mindforge_tui.sessions.rows import dismiss
+from mindforge_tui.sessions.session import Session, by_id, own_id
+from mindforge_tui.snapshot import read_sessions_and_log
+
+
+def wrap(call: Call) -> int:
+    call.parser.usage = "%(prog)s [options] FOCUS [BULLETS]"
+    call.parser.epilog = "FOCUS is one line. BULLETS are joined by |; write \\| for a bar inside one."
+    add = call.parser.add_argument
+    add("--session", metavar="ID", help="the session to wrap; the start of its id is enough")
+    add("--keep-wip", action="store_true", help="keep the in-flight notes")
+    add("--still-true", metavar="PROJECT", action="append", default=[], help="its queue row needs no change")
+    add("--previous", action="store_true", help="wrap the last session that ended without a wrap")
+    add("--row", nargs=2, metavar=("DATE", "START"), help="the earlier session, by its row in the log")
+    add("--dismiss", action="store_true", help="stop asking about the earlier session; takes no FOCUS")
+    options, words = call.parse_with_words(options_are_words=False)
+    focus, *rest = words or [""]
+    bullets = [part.replace("\\|", "|") for word in rest for part in re.split(r"(?<!\\)\|", word)]
+    if bool(focus.strip()) == options.dismiss:
+        raise BadInput("--dismiss takes no focus" if options.dismiss else 'say what the session was for: wrap "FOCUS"')
+
+    sessions, log, _ = read_sessions_and_log(call.config)
+    look = call.console.look
+    try:
+        if options.previous or options.row or options.dismiss:
+            _earlier(call, options, sessions, log, focus, bullets)
+            return 0
+        session = _which_session(call, options.session, sessions)
+    except SeveralUnwrapped as several:
+        call.warn(f"{several}; nothing was recorded. Name one:", [earlier_line(row, look) for row in several.rows])
+        return 1
+    except SeveralOpen as several:
+        lines = [open_line(each, call.config.now(), look) for each in several.sessions]
+        call.warn(f"closeout NOT recorded: {several}. Name one with --session ID:", lines)
+        return 1
+    wrapped = record_wrap(
+        call.config,
+        session,
+        focus,
+        bullets,
+        still_true=options.still_true,
+        keep_wip=options.keep_wip,
+        shell_note=not own_id(call.config) and not options.session,
+    )
+    call.console.report(wrapped_lines(wrapped, look), data.wrapped(wrapped))
+    return 0
+
+
+def _which_session(call: Call, named: str | None, sessions: list[Session]) -> Session | None:
+    config = call.config
+    if named is not None:
+        return by_id(sessions, named)
+    if own := own_id(config):
+        return next((s for s in sessions if s.id == own), None) or new_session(config, claude.event(config, {}))
+    try:
+        return for_persons_shell(sessions, config.cwd)
+    except SeveralOpen as several:
+        if not is_interactive() or call.console.as_json:
+            raise
+        choices = {str(number): session for number, session in enumerate(several.sessions, 1)}
+        for number, session in choices.items():
+            print(f"{number:>3}{plain(open_line(session, config.now(), call.console.look))}")
+        if (answer := ask("Which session is this wrap for? ")) not in choices:
+            raise
+        return choices[answer]
+
+
+def _earlier(
+    call: Call, options: argparse.Namespace, sessions: list[Session], log: Log, focus: str, bullets: list[str]
+) -> None:
+    config, look = call.config, call.console.look
+    past = list(past_sessions(log, sessions))
+    rows = [entry for entry in past if entry.row.unwrapped and not (entry.session and entry.session.live)]
+    if options.session is not None:
+        named = by_id(sessions, options.session)
+        rows = [entry for entry in rows if entry.session and entry.session.id == named.id]
+    recent = unwrapped(past, config.now())
+    chosen = earlier_row(config, rows, rows if options.session else recent, options.row)
+    if options.dismiss:
+        dismiss(config, chosen.row, chosen.session)
+        lines = [line(f"dismissed: {chosen.row.date} {times(chosen.row, look)}")]
+        result = {"dismissed": data.past(chosen)}
+    else:
+        wrapped = wrap_earlier(config, chosen, focus, bullets)
+        lines, result = wrapped_lines(wrapped, look), data.wrapped(wrapped)
+    if left := [earlier_line(entry, look) for entry in recent if entry is not chosen]:
+        lines += [line(("still not wrapped:", "dim")), *left]
+    call.console.report(lines, result)

@@ -1,0 +1,184 @@
+"""A throwaway home with real git repositories and a few weeks of history."""
+
+import json
+import os
+import shlex
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from mindforge_tui.assistants import claude
+from mindforge_tui.assistants.event import Event
+from mindforge_tui.base import clock
+from mindforge_tui.base.clock import DAY, HOUR, MINUTE
+from mindforge_tui.base.config import Config, load_config
+from mindforge_tui.base.errors import Failure
+from mindforge_tui.projects.git import Git, GitFailed
+from mindforge_tui.sessions.lifecycle import end_session, start_session
+from mindforge_tui.sessions.log import Row
+from mindforge_tui.sessions.wip import leave_note
+
+_KEPT_VARIABLES = ("PATH", "TERM", "COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "VISUAL", "EDITOR")
+_KEPT_ON_WINDOWS = ("SYSTEMROOT", "PATHEXT", "COMSPEC", "TEMP", "TMP")
+
+_QUEUE = """\
+@priority tidepool,lantern atlas/maps
+@local field-notes
+tidepool\t#12 retry failed imports\t4\tblocks:lantern\t#12
+lantern\t#7 dark theme, contrast pass\t5\twaits:tidepool#12\t#7
+atlas/maps\tv0.3.0 shipped, next the legend\t2\tno\t-
+ferry\tload the winter timetable\t3\tno\t-
+"""
+_ORDERS = "Ask before adding a dependency.\nRun the tests before saying that something works.\n"
+# Days ago, start hour, minutes, focus, bullets, what was left open.
+_PAST = (
+    (23, 9, 150, "tidepool reads both date formats", ("parser rewritten", "twelve fixtures added"), ""),
+    (20, 14, 65, "atlas legend sketches", ("three layouts tried",), ""),
+    (17, 10, 200, "ferry fares in cents", ("no floats left", "rounding tests"), ""),
+    (15, 20, 95, "atlas maps v0.4.0", ("tiles cached",), ""),
+    (12, 9, 170, "tidepool streams large files", ("memory is flat up to 2 GB",), ""),
+    (9, 19, 245, "shipped ferry v1.3.0", ("season passes", "release notes"), ""),
+    (6, 13, 40, "field-notes: the spring survey", (), ""),
+    (4, 14, 65, "lantern dark theme, first half", ("palette chosen",), "lantern: 2 unpushed commit(s)"),
+    (2, 10, 110, "tidepool names the row that failed", ("line numbers in errors",), ""),
+)
+_DRIFT = ((16, "added a dependency without asking"), (5, "said the tests passed without running them"))
+
+
+@contextmanager
+def demo_home(now: Callable[[], float] = time.time) -> Iterator[Config]:
+    """While it lasts, this process and its children see only the throwaway home."""
+    before = dict(os.environ)
+    with tempfile.TemporaryDirectory(prefix="mindforge-demo-", ignore_cleanup_errors=True) as folder:
+        home = Path(folder).resolve()
+        kept = {name: before[name] for name in (*_KEPT_VARIABLES, *_KEPT_ON_WINDOWS) if name in before}
+        os.environ.clear()
+        os.environ.update(kept, HOME=str(home), MINDFORGE_OFFLINE="1", GIT_CONFIG_NOSYSTEM="1")
+        try:
+            try:
+                _Demo(load_config(cwd=home, now=now)).build()
+            except GitFailed as reason:
+                raise Failure(f"the demo needs git: {reason}") from None
+            yield load_config(cwd=home, now=now)
+        finally:
+            os.environ.clear()
+            os.environ.update(before)
+
+
+class _Demo:
+    def __init__(self, config: Config) -> None:
+        self.config, self.now = config, config.now()
+        self.root = config.home / "Programs"
+
+    def build(self) -> None:
+        self.write(self.config.home / ".gitconfig", "[user]\nname = You\nemail = you@example.com\n")
+        self.repositories()
+        self.agreement()
+        self.history()
+        self.sessions()
+
+    def write(self, path: Path, text: str, ago: float = 0) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+        os.utime(path, (self.now - ago,) * 2)
+
+    def git(self, name: str, *args: str, ago: float = 0) -> None:
+        when = f"@{int(self.now - ago)} +0000"
+        Git(self.root / name, 20, {"GIT_AUTHOR_DATE": when, "GIT_COMMITTER_DATE": when}).run(*args)
+
+    def commit(self, name: str, ago: float, subject: str, file: str = "NOTES.md", text: str = "") -> None:
+        if not (self.root / name).exists():
+            (self.root / name).mkdir(parents=True)
+            self.git(name, "init", "--quiet", "--template=", "--initial-branch=main")
+        self.write(self.root / name / file, text or f"{subject}\n", ago)
+        self.git(name, "add", file)
+        self.git(name, "commit", "--quiet", "--message", subject, ago=ago)
+
+    def pushed(self, name: str) -> None:
+        """As after a push, without a server."""
+        self.git(name, "config", "remote.origin.url", f"https://github.com/example-org/{name}.git")
+        self.git(name, "update-ref", "refs/remotes/origin/main", "HEAD")
+
+    def repositories(self) -> None:
+        steps = "# tidepool\n- [x] read both date formats\n- [ ] retry failed imports\n- [ ] a dry-run flag\n"
+        self.commit("tidepool", 23 * DAY, "Read both date formats", "TODO.md", steps)
+        self.commit("tidepool", 2 * DAY, "Name the row that failed")
+        self.commit("tidepool", 50 * MINUTE, "Retry an import three times", "retry.py")
+        self.commit("tidepool", 25 * MINUTE, "Back off between retries", "TODO.md", steps + "- [ ] test the backoff\n")
+        self.pushed("tidepool")
+        self.write(self.root / "tidepool" / "retry.py", "ATTEMPTS = 3\nBACKOFF = 2\n", 10 * MINUTE)
+
+        self.commit("lantern", 19 * DAY, "Move colours into one sheet")
+        self.pushed("lantern")
+        self.commit("lantern", 4 * DAY, "Choose the dark palette")
+        self.commit("lantern", DAY - 30 * MINUTE, "Raise the contrast of links")
+
+        self.commit("atlas", 15 * DAY, "Cache the tiles", "maps/tiles.py")
+        self.git("atlas", "tag", "maps-v0.4.0")
+        self.pushed("atlas")
+
+        self.commit("ferry", 9 * DAY, "Sell season passes", "pyproject.toml", '[project]\nversion = "1.3.0"\n')
+        self.git("ferry", "tag", "v1.3.0")
+        self.pushed("ferry")
+        self.write(self.root / "ferry" / "pyproject.toml", '[project]\nversion = "2.0.0"\n')
+        self.git("ferry", "stash", "--quiet", ago=8 * DAY)
+
+        self.commit("field-notes", 16 * DAY, "Write up the spring survey")
+
+    def agreement(self) -> None:
+        config = self.config
+        self.write(config.state / "queue.md", _QUEUE)
+        self.write(config.state / "always.txt", _ORDERS)
+        self.write(config.state / "rules.txt", "Read the failing test before the code.\n")
+        self.write(config.claude_folder / "CLAUDE.md", "# How we work\n\nSmall commits. Plain words.\n")
+        memory = claude.memory_folder(config)
+        self.write(memory / "releases.md", "Tag first, then publish.\n", 9 * DAY)
+        self.write(memory / "MEMORY.md", "- [Releases](releases.md)\n", 9 * DAY)
+        program = f"{shlex.quote(sys.executable)} -m mindforge_tui"
+        doors = {"SessionStart": "session-start", "SessionEnd": "session-end"}
+        hooks = {
+            event: [{"hooks": [{"type": "command", "command": f"{program} {door}"}]}] for event, door in doors.items()
+        }
+        self.write(config.claude_folder / "settings.json", json.dumps({"hooks": hooks}, indent=2))
+
+    def history(self) -> None:
+        def day(days_ago: int) -> str:
+            return clock.day(self.now - days_ago * DAY)
+
+        rows = [
+            Row(day(ago), f"{hour:02}:10", f"{hour + (10 + minutes) // 60:02}:{(10 + minutes) % 60:02}", focus, bullets)
+            ._replace(open_items=left)
+            .line
+            for ago, hour, minutes, focus, bullets, left in _PAST
+        ]
+        rot = [f"{day(ago)}\tR8\tqueue says lantern is next on #7, but #7 is CLOSED" for ago in (3, 2, 1)]
+        asked = int(self.now - 20 * MINUTE)
+        for name, lines in {
+            "sessions.log": rows,
+            "drift.log": [f"{clock.stamp(self.now - ago * DAY)}\t{text}" for ago, text in _DRIFT],
+            "rot.log": [*rot, f"{day(1)}\tR3\tlantern has 2 unpushed commit(s)"],
+            "queue-refs.cache": [
+                f"example-org/tidepool\t12\tOPEN\t{asked}",
+                f"example-org/lantern\t7\tCLOSED\t{asked}",
+            ],
+            "snoozed.txt": [f"{day(-5)}\tR3\tferry stash\tkept until the 2.0 branch is cut"],
+        }.items():
+            self.write(self.config.state / name, "".join(f"{line}\n" for line in lines))
+
+    def sessions(self) -> None:
+        def at(ago: float) -> Config:
+            return self.config._replace(now=lambda: self.now - ago)
+
+        def start(session: str, project: str, ago: float) -> str:
+            start_session(at(ago), Event(claude.NAME, session, self.root / project, pid=os.getpid()))
+            return session
+
+        left = start("5b1e77c0-0d1c-4c57-9b0e-6a3f0c2d8e11", "lantern", DAY)
+        leave_note(at(DAY - 40 * MINUTE), left, "links pass the contrast check; buttons do not yet")
+        end_session(at(DAY - 45 * MINUTE), left)
+        working = start("a41c9d02-7be3-4f19-8c55-2e90b7d4f6a3", "tidepool", HOUR + 5 * MINUTE)
+        leave_note(at(17 * MINUTE), working, "retry loop written, backoff test still red: do not release")
+        start("e8f03b6a-52d9-4a70-b1c4-9d27c5a0e3f8", "atlas", 12 * MINUTE)

@@ -1,0 +1,104 @@
+"""Running git, through GitPython: with a time limit, without locks, and never on the wrong repository."""
+
+import atexit
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from mindforge_tui.base.text import one_line
+
+# Inherited from a git hook or a person's shell, these would make every repo answer for one.
+_REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE")
+_QUIET = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0"}
+# Looking must not run a repo's own commands, start a daemon or fetch.
+_OPTIONS = ("-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "-c", "protocol.allow=never")
+
+_loading = threading.Lock()
+_runner: Any = None
+_running: set["subprocess.Popen[bytes]"] = set()
+
+
+class GitFailed(Exception):
+    """The message is the reason, fit to show."""
+
+
+class Git:
+    def __init__(self, top: Path, timeout: float, env: Mapping[str, str] | None = None) -> None:
+        self.top, self._timeout = top, timeout
+        self._env = {**_QUIET, "GIT_CEILING_DIRECTORIES": str(top.parent), **(env or {})}
+
+    def run(self, *args: str, stdin: str = "", ok: tuple[int, ...] = (0,)) -> str:
+        output = self.run_bytes(*args, stdin=stdin.encode("utf-8", "surrogateescape"), ok=ok)
+        return output.decode("utf-8", "surrogateescape")
+
+    def run_bytes(self, *args: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
+        try:
+            # as_process, because GitPython's own time limit raises on Windows.
+            handle = _gitpython().execute(
+                ["git", "-C", str(self.top), *_OPTIONS, *args],
+                as_process=True,
+                istream=subprocess.PIPE if stdin else None,
+                env=self._env,
+                start_new_session=True,
+            )
+        except Exception as error:
+            missing = isinstance(error.__cause__, FileNotFoundError)
+            raise GitFailed("git is not on PATH" if missing else f"git did not start: {error}") from None
+        process = handle.proc
+        _running.add(process)
+        try:
+            output, errors = process.communicate(stdin or None, timeout=self._timeout)
+        except subprocess.TimeoutExpired:
+            _kill(process)
+            process.wait()
+            raise GitFailed(f"git did not answer within {self._timeout:g} s") from None
+        finally:
+            _running.discard(process)
+        if process.returncode not in ok:
+            raise GitFailed(_reason(errors) or f"git exited with {process.returncode}")
+        return bytes(output)
+
+
+def _reason(errors: bytes) -> str:
+    lines = errors.decode("utf-8", "replace").splitlines()
+    fatal = next((line for line in lines if line.startswith(("fatal:", "error:"))), lines[0] if lines else "")
+    return one_line(fatal.removeprefix("fatal:").removeprefix("error:"))
+
+
+def _gitpython() -> Any:
+    global _runner
+    with _loading:
+        if _runner is None:
+            for name in _REDIRECTS:
+                os.environ.pop(name, None)
+            # On import GitPython runs `git version` with no time limit, and raises if git is missing.
+            nowhere = str(Path(__file__).with_name("no-git-here"))
+            probe_off = {"GIT_PYTHON_GIT_EXECUTABLE": nowhere, "GIT_PYTHON_REFRESH": "quiet"}
+            os.environ.update(probe_off)
+            try:
+                from git.cmd import Git as Runner
+            finally:
+                for name in probe_off:
+                    del os.environ[name]
+            _runner = Runner(Path(sys.executable).anchor)
+    return _runner
+
+
+def _kill(process: "subprocess.Popen[bytes]") -> None:
+    with suppress(OSError):
+        if sys.platform == "win32":
+            process.kill()
+        else:
+            os.killpg(process.pid, signal.SIGKILL)
+
+
+@atexit.register
+def _leave_none_behind() -> None:
+    for process in list(_running):
+        _kill(process)

@@ -1,0 +1,108 @@
+"""The GitHub issues that queue rows refer to, and what was last heard about each. No network here."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from mindforge_tui.base import cache
+from mindforge_tui.base.config import Config
+from mindforge_tui.base.files import split_lines, text_or_empty
+from mindforge_tui.base.verdict import Unreadable
+from mindforge_tui.base.writes import edit_lines
+from mindforge_tui.projects.discover import Project
+from mindforge_tui.projects.pool import Repos
+from mindforge_tui.projects.repo import Repo
+
+_SLUG = r"([A-Za-z0-9][\w-]*/(?!\.+(?:[/#]|$))[\w.-]+?)"
+_REMOTE = re.compile(rf"(?:^|[/@.])github\.com(?:-[\w.-]+)?(?::\d+)?[:/]/?{_SLUG}(?:\.git)?/?$", re.ASCII)
+_ELSEWHERE = re.compile(rf"(?:https://github\.com/)?{_SLUG}(?:#|/issues/|/pull/)(\d{{1,9}})", re.ASCII)
+_RETRY_AFTER_S = 300
+
+
+class Issue(NamedTuple):
+    slug: str  # owner/repo
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.slug}#{self.number}"
+
+
+class Heard(NamedTuple):
+    """GitHub's last answer, and the last failure to get a newer one."""
+
+    state: str = ""  # OPEN, CLOSED, MERGED or DELETED; empty if there never was an answer
+    at: float = 0.0
+    moved_to: str = ""
+    failure: str = ""
+    retry_at: float = 0.0
+
+
+def issue_of(project: Project, repos: Repos) -> Issue | Unreadable | None:
+    """None when the row refers to no issue, or when another check already speaks of its repository."""
+    ref = project.row.ref if project.row else ""
+    if ref.lower() in ("", "-", "no", "none"):
+        return None
+    if match := _ELSEWHERE.fullmatch(ref):
+        return Issue(match[1], int(match[2]))
+    if not re.fullmatch(r"#?[0-9]{1,9}", ref):
+        return Unreadable("has a reference that is not #<number>, owner/repo#<number> or -")
+    repo = repos.get(project.repo) if project.repo else None
+    if project.folder is None or isinstance(repo, Unreadable):
+        return None
+    remotes = repo.history.remotes if isinstance(repo, Repo) else {}
+    for name in sorted(remotes, key=lambda name: name != "origin"):
+        if match := _REMOTE.search(remotes[name]):
+            return Issue(match[1], int(ref.lstrip("#")))
+    return Unreadable("has no GitHub remote")
+
+
+def answers_file(config: Config) -> Path:
+    return config.state / "queue-refs.cache"
+
+
+def details_file(config: Config) -> Path:
+    """Holds what the bash tool's format has no room for."""
+    return cache.file_for(config.state, "github")
+
+
+def read_heard(config: Config) -> dict[Issue, Heard]:
+    heard = dict(filter(None, map(_parse_answer, split_lines(text_or_empty(answers_file(config))))))
+    for slug, number, *fields in cache.load(details_file(config)) or ():
+        issue, detail = Issue(slug, number), Heard(*fields)
+        plain = heard.get(issue, Heard())
+        if plain.at == detail.at:  # otherwise the bash tool has asked since, or the answers were deleted
+            heard[issue] = detail
+    return heard
+
+
+def _parse_answer(line: str) -> tuple[Issue, Heard] | None:
+    match = re.fullmatch(r"(\S+)\s+([0-9]{1,9})\s+(OPEN|CLOSED)\s+([0-9]{1,11})\s*", line)
+    return (Issue(match[1], int(match[2])), Heard(match[3], float(match[4]))) if match else None
+
+
+def due(config: Config, issues: list[Issue], heard: Mapping[Issue, Heard], *, eager: bool = False) -> list[Issue]:
+    """Those worth asking about now. `eager` is for a person's own request, and does not wait out a failure."""
+    now = config.now()
+    known = {issue: heard.get(issue, Heard()) for issue in issues}
+    stale = [issue for issue, last in known.items() if not 0 <= now - last.at < config.settings.queue_ttl]
+    return [] if config.settings.offline else [issue for issue in stale if eager or now >= known[issue].retry_at]
+
+
+def failed(before: Heard, reason: str, now: float, retry_at: float = 0.0) -> Heard:
+    return before._replace(failure=reason, retry_at=retry_at or now + _RETRY_AFTER_S)
+
+
+def save_heard(config: Config, news: Mapping[Issue, Heard]) -> None:
+    """One row for each issue, so that the file stays small."""
+
+    def change(lines: list[str]) -> list[str]:
+        heard = {**read_heard(config), **news}
+        cache.save(details_file(config), [[*issue, *last] for issue, last in heard.items()])
+        return [line for line in lines if not _parse_answer(line)] + [
+            f"{issue.slug}\t{issue.number}\t{'OPEN' if last.state == 'OPEN' else 'CLOSED'}\t{int(last.at)}"
+            for issue, last in heard.items()
+            if last.state
+        ]
+
+    edit_lines(config.state, answers_file(config), change)

@@ -1,0 +1,87 @@
+"""Reading many repositories at once, so that a hung one holds up no other."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from mindforge_tui.base.config import Config
+from mindforge_tui.base.errors import cause
+from mindforge_tui.base.verdict import Unreadable
+from mindforge_tui.projects.repo import Repo, read_repo
+
+Repos = dict[Path, Repo | Unreadable]
+
+_THREADS = 4
+_MOST_THREADS = 64
+# A thread that has spent this long on one repo no longer counts, and another takes its place.
+_STUCK_AFTER_S = 0.4
+
+
+class RepoPool:
+    """Daemon threads of our own: an executor would wait for a hung git at exit."""
+
+    def __init__(self, read: Callable[[Path], Repo | Unreadable]) -> None:
+        self._read = read
+        self._changed = threading.Condition()
+        self._waiting: deque[Path] = deque()
+        self._reading: dict[Path, float] = {}
+        self._threads = 0
+        self._results: Repos = {}
+        self.seconds: dict[Path, float] = {}
+
+    def ask(self, paths: Iterable[Path]) -> None:
+        """Read these again. A repo that is being read must not be asked for: see `busy`."""
+        with self._changed:
+            self._waiting.extend(paths)
+            self._staff()
+
+    def busy(self) -> set[Path]:
+        with self._changed:
+            return {*self._waiting, *self._reading}
+
+    def wait(self, seconds: float = float("inf")) -> Repos:
+        """The newest answers, once all are in or the time is up."""
+        deadline = time.monotonic() + seconds
+        with self._changed:
+            while (self._waiting or self._reading) and (left := deadline - time.monotonic()) > 0:
+                self._staff()
+                self._changed.wait(min(left, _STUCK_AFTER_S / 2))
+            return dict(self._results)
+
+    def drop_waiting(self) -> None:
+        with self._changed:
+            self._waiting.clear()
+
+    def _staff(self) -> None:
+        stuck = sum(time.monotonic() - since > _STUCK_AFTER_S for since in self._reading.values())
+        wanted = min(_THREADS + stuck, _MOST_THREADS, len(self._waiting) + len(self._reading))
+        while self._threads < wanted:
+            self._threads += 1
+            threading.Thread(target=self._work, daemon=True, name="repo").start()
+
+    def _work(self) -> None:
+        while True:
+            with self._changed:
+                if not self._waiting:
+                    self._threads -= 1
+                    self._changed.notify_all()
+                    return
+                path = self._waiting.popleft()
+                self._reading[path] = time.monotonic()
+            try:
+                result = self._read(path)
+            except Exception as error:  # one odd repo is that repo's "could not look", not everyone's crash
+                result = Unreadable(cause(error))
+            with self._changed:
+                self._results[path] = result
+                self.seconds[path] = time.monotonic() - self._reading.pop(path)
+
+
+def read_repos(config: Config, paths: list[Path], *, seconds: float = float("inf"), remember: bool = True) -> Repos:
+    pool = RepoPool(lambda path: read_repo(config, path, remember=remember))
+    pool.ask(paths)
+    answers = pool.wait(seconds)
+    pool.drop_waiting()
+    return {path: answers.get(path, Unreadable("git did not answer in time")) for path in paths}

@@ -1,0 +1,106 @@
+"""Release tags, and the versions that a project's packaging files declare."""
+
+import json
+import re
+from collections.abc import Callable, Iterable
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
+
+from mindforge_tui.base.files import decode
+from mindforge_tui.base.text import one_line
+from mindforge_tui.projects.git import Git
+
+_RELEASE = re.compile(r"(?:(.+)-v|[vV]?)(\d{1,9}(?:\.\d{1,9}){1,3})")
+_PACKAGING_FOLDERS = ("pkg", "packaging", "aur", "arch", "contrib", "dist")
+
+
+class Manifest(NamedTuple):
+    file: str
+    version: str
+    why_unreadable: str = ""
+
+
+def numbers(version: str) -> tuple[int, ...]:
+    """A plain release such as `0.32` or `1.4.0`, for comparing."""
+    return (*map(int, version.split(".")), 0, 0)[:4]
+
+
+def highest_releases(tags: Iterable[str]) -> dict[str, str]:
+    """The highest stable version for each prefix: `maps-v1.2.0` is under `maps`, `v1.2.0` under the empty one."""
+    highest: dict[str, str] = {}
+    for tag in tags:
+        if match := _RELEASE.fullmatch(tag):
+            prefix, version = match[1] or "", match[2]
+            if prefix not in highest or numbers(version) > numbers(highest[prefix]):
+                highest[prefix] = version
+    return highest
+
+
+def is_behind(version: str, release: str) -> bool | None:
+    """None when `version` is not a version."""
+    if version == release:
+        return False
+    from packaging.version import InvalidVersion, Version
+
+    for spelling in (version, version.partition("-")[0]):  # npm and Cargo allow any word after a dash
+        try:
+            return Version(spelling) < Version(release)
+        except InvalidVersion:
+            continue
+    return None
+
+
+def read_manifests(git: Git, tips: list[str], tags: list[str], release: str) -> tuple[Manifest, ...]:
+    """The files of the default branch. Given its local and remote tip, a file that is current in either is current."""
+    found: dict[str, Manifest] = {}
+    for tip in tips:
+        for file in git.run("ls-tree", "-r", "-z", "--name-only", tip, *_READERS, *_PACKAGING_FOLDERS).split("\0"):
+            name = PurePosixPath(file).name
+            if file not in _READERS and name != "PKGBUILD":
+                continue
+            if file in found and is_behind(found[file].version, release) is False:
+                continue
+            try:
+                version = _READERS[name](decode(git.run_bytes("cat-file", "blob", f"{tip}:{file}"))[0], tags)
+            except (ValueError, AttributeError, RecursionError) as error:
+                found[file] = Manifest(one_line(file), "", one_line(str(error)))
+                continue
+            # 0.0.0 is the placeholder of tools that write the version at release time.
+            if isinstance(version, str) and version and not version.startswith("0.0.0"):
+                found[file] = Manifest(one_line(file), one_line(version))
+    return tuple(found.values())
+
+
+def _pkgbuild(text: str, _: list[str]) -> str | None:
+    if re.search(r"^\s*(function\s+)?pkgver\s*\(\)", text, re.MULTILINE):
+        return None  # computed at build time
+    match = re.search(r"""^pkgver=["']?(\d[\w.+]*)""", text, re.MULTILINE)
+    return match[1] if match else None
+
+
+def _from_toml(text: str, *tables: str) -> Any:
+    import tomllib
+
+    document = tomllib.loads(text)
+    for table in tables:
+        node = document
+        for key in table.split("."):
+            node = node.get(key, {})
+        if isinstance(node.get("version"), str):
+            return node["version"]
+    return None
+
+
+def _package_json(text: str, tags: list[str]) -> Any:
+    package = json.loads(text)
+    version = package.get("version")
+    # A private package that was never tagged is tooling; its version means nothing.
+    return None if package.get("private") and version not in tags and f"v{version}" not in tags else version
+
+
+_READERS: dict[str, Callable[[str, list[str]], Any]] = {
+    "PKGBUILD": _pkgbuild,
+    "pyproject.toml": lambda text, _: _from_toml(text, "project", "tool.poetry"),
+    "package.json": _package_json,
+    "Cargo.toml": lambda text, _: _from_toml(text, "package", "workspace.package"),
+}

@@ -1,0 +1,162 @@
+"""The headline and the full brief."""
+
+from mindforge_tui.agreement.tiers import L0_BUDGET
+from mindforge_tui.base import clock
+from mindforge_tui.base.text import cut, pad, some, width
+from mindforge_tui.base.verdict import Answer, Unreadable
+from mindforge_tui.projects.discover import Project
+from mindforge_tui.render import repos, sessions
+from mindforge_tui.render.findings import problem_line, rot_lines
+from mindforge_tui.render.lines import Line, Look, blocks, line, title
+from mindforge_tui.snapshot import Snapshot
+
+_MOST_WITHOUT_ROWS = 10
+
+
+def date_line(snapshot: Snapshot, look: Look) -> Line:
+    now = snapshot.now
+    return title(look.join(f"{clock.weekday(now)} {clock.day(now)}", clock.minute(now)))
+
+
+def hooks_lines(snapshot: Snapshot) -> list[Line]:
+    answer, reason = snapshot.hooks.verdict if snapshot.hooks else (Answer.YES, "")
+    if answer is Answer.UNKNOWN:
+        return [line((f"hooks: could not check: {reason}", "warn"))]
+    return [line((f"hooks: {reason}", "bad"), " (so no briefing, and no session rows)")] if answer is Answer.NO else []
+
+
+def last_session_lines(snapshot: Snapshot, look: Look) -> list[Line]:
+    if not snapshot.past:
+        return [line("last session: " + ("the log cannot be read" if snapshot.log.why_unreadable else "none recorded"))]
+    last = snapshot.past[0]
+    when = f"{clock.days_ago(last.row.started, snapshot.now)} ({sessions.times(last.row, look)})"
+    lines = [line(f"last session: {when} {look.dash} {last.row.focus}{sessions.whole_days(last)}")]
+    if (wrap := snapshot.log.last_wrap()) and wrap.open_items:
+        lines.append(line((f"  ! open at the last wrap ({wrap.date}): ", "warn"), wrap.open_items))
+    return lines
+
+
+def scope_lines(snapshot: Snapshot) -> list[Line]:
+    return [line(("scope: ", "dim"), snapshot.agreement.scope)] if snapshot.agreement.scope else []
+
+
+def order_lines(snapshot: Snapshot) -> list[Line]:
+    orders, most = snapshot.agreement.orders, snapshot.settings.always_max
+    lines = [line(("always: ", "dim"), order) for order in orders[:most]]
+    if len(orders) > most:
+        how = f"MINDFORGE_ALWAYS_MAX is {most}; shorten always.txt"
+        lines.append(line((f"always: [{len(orders) - most} MORE ALWAYS-ON RULES NOT SHOWN: {how}]", "warn")))
+    return lines
+
+
+def state_of_work(snapshot: Snapshot, look: Look) -> list[Line]:
+    """The headline's middle: everything between the date and the agreement."""
+    waiting = [sessions.unwrapped_line(snapshot, past, work, look) for past, work in snapshot.unwrapped]
+    return [
+        *hooks_lines(snapshot),
+        *last_session_lines(snapshot, look),
+        *waiting,
+        *([sessions.ask_about_unwrapped(look)] if waiting else []),
+        repos.git_line(snapshot, look),
+        *(sessions.note_line(snapshot, note, look) for note in snapshot.notes),
+    ]
+
+
+def headline(snapshot: Snapshot, look: Look, *, with_problems: bool = True) -> list[Line]:
+    problems = map(problem_line, snapshot.problems if with_problems else ())
+    agreement = [*scope_lines(snapshot), *order_lines(snapshot)]
+    return [date_line(snapshot, look), *state_of_work(snapshot, look), *agreement, *problems]
+
+
+def full_brief(snapshot: Snapshot, look: Look) -> list[Line]:
+    nudge = snapshot.agreement.nudge
+    return blocks(
+        headline(snapshot, look, with_problems=False),
+        _last_time(snapshot, look),
+        _open_sessions(snapshot, look),
+        *(
+            [title(look.join("In flight", clock.stamp(note.written), origin)), line(f"  {note.text}")]
+            for note in snapshot.notes
+            for origin in [sessions.note_origin(snapshot, note, look) if note.session else ""]
+        ),
+        _projects(snapshot, look),
+        _recommended(snapshot, look),
+        _state(snapshot),
+        [title("Rot check"), *rot_lines(snapshot)],
+        [line((nudge, "dim"))] if nudge else [],
+    )
+
+
+def _last_time(snapshot: Snapshot, look: Look) -> list[Line]:
+    if (row := snapshot.log.last_wrap()) is None:
+        return []
+    return [title(look.join("Last time", row.date)), line(f"  {row.focus}"), *sessions.bullet_lines(row, look)]
+
+
+def _open_sessions(snapshot: Snapshot, look: Look) -> list[Line]:
+    lines = [sessions.open_line(session, snapshot.now, look) for session in snapshot.live]
+    return [title("Open sessions"), *lines] if lines else []
+
+
+def _projects(snapshot: Snapshot, look: Look) -> list[Line]:
+    queued = [project for project in snapshot.places.projects if project.row]
+    others = repos.without_rows(snapshot)
+    shown = queued or others[:_MOST_WITHOUT_ROWS]
+    lines = [title("Projects")]
+    if not snapshot.queue.exists:
+        lines.append(line(("  no queue.md yet: press a in the dashboard to give a project its next task", "dim")))
+    if shown:
+        lines += _table(snapshot, shown, look)
+    if rest := [project.name for project in others if project not in shown]:
+        lines.append(line((f"  {'no queue row' if queued else 'also'}: {some(rest, 8)}", "dim")))
+    return lines
+
+
+def _table(snapshot: Snapshot, projects: list[Project], look: Look) -> list[Line]:
+    tasks = [project.row.next if project.row else "-" for project in projects]
+    states = [_state_cell(snapshot, project) for project in projects]
+    name_width = max(8 if 0 < look.width < 100 else 20, *(width(project.name) for project in projects))
+    task_width = max(4, *map(width, tasks))
+    if look.width:
+        state_width = max(sum(width(text) for text, _ in state) for state in states)
+        task_width = min(task_width, max(24, look.width - name_width - state_width - 18))
+    lines = [line((f"  {pad('REPO', name_width)}  {'LAST':<10}  {pad('NEXT', task_width)}  STATE", "dim"))]
+    for project, task, state in zip(projects, tasks, states, strict=True):
+        last = f"  {repos.last_commit_day(snapshot, project):<10}  "
+        task_cell = pad(cut(task, task_width, look.more), task_width)
+        lines.append(line("  ", (pad(project.name, name_width), "accent"), (last, "dim"), f"{task_cell}  ", *state))
+    return lines
+
+
+def _state_cell(snapshot: Snapshot, project: Project) -> Line:
+    word, pushed = repos.dependency_word(project), repos.push_state(snapshot, project)
+    return line(repos.tree_state(snapshot, project), word and f" {word}", *((", ", pushed) if pushed else ()))
+
+
+def _recommended(snapshot: Snapshot, look: Look) -> list[Line]:
+    lines = []
+    for row in snapshot.queue.recommended():
+        lines.append(line("  ", (row.project, "accent"), f" {look.dash} {row.next}"))
+        if row.blocks or row.waits:
+            why = f"unblocks {row.blocks}, so do it first" if row.blocks else f"waiting on {row.waits}"
+            lines.append(line((f"    {why}", "dim")))
+    return [title("Recommended first"), *lines] if lines else []
+
+
+def _state(snapshot: Snapshot) -> list[Line]:
+    memory, agreement = snapshot.memory, snapshot.agreement
+    facts = []
+    if memory is None or memory.why_unreadable:
+        facts.append(("memory", f"{memory.why_unreadable} at {memory.folder}" if memory else "none yet"))
+    else:
+        newest = f", newest {clock.stamp(max(memory.times))}" if memory.times else ""
+        facts.append(("memory", f"{len(memory.times)} files{newest}"))
+        handoffs = [f"{note.name}, written {clock.stamp(note.modified)}" for note in memory.handoffs]
+        facts += [("handoff", text) for text in handoffs or ["none declared, so R12 has nothing to check"]]
+    match agreement.l0_lines:
+        case Unreadable(why):
+            facts.append(("L0", f"cannot be read: {why}"))
+        case lines:
+            facts.append(("L0", "none yet" if lines is None else f"{lines}/{L0_BUDGET} lines"))
+    facts.append(("L1", f"{len(agreement.l1_files)} domains"))
+    return [title("State"), *(line((f"  {name:<9}", "dim"), text) for name, text in facts)]

@@ -1,0 +1,50 @@
+"""Printing lines: through Rich on a terminal, and as bare text anywhere else."""
+
+import codecs
+import json
+import os
+import sys
+from collections.abc import Iterable, Mapping
+from typing import Any, TextIO
+
+from mindforge_tui.render.lines import ASCII, UNICODE, Line, plain
+
+_RICH_STYLES = {"good": "green", "warn": "yellow", "bad": "red", "accent": "cyan"}
+
+
+def is_utf8(stream: TextIO) -> bool:
+    return codecs.lookup(stream.encoding or "utf-8").name == "utf-8"
+
+
+class Console:
+    def __init__(self, env: Mapping[str, str], *, bare: bool = False, as_json: bool = False) -> None:
+        self.as_json = as_json
+        self._env = env
+        terminal = sys.stdout.isatty()
+        bare = bare or env.get("TERM") == "dumb" or not is_utf8(sys.stdout)
+        self._styled = not bare and (terminal or bool(env.get("FORCE_COLOUR")))
+        columns = env.get("COLUMNS", "")
+        width = int(columns) if columns.isdecimal() else os.get_terminal_size().columns if terminal else 0
+        self.look = (ASCII if bare else UNICODE)._replace(width=width)
+
+    def report(self, lines: Iterable[Line], data: Any) -> None:
+        """One of the two, as the person asked."""
+        if self.as_json:
+            self.json(data)
+        else:
+            self.lines(lines)
+
+    def json(self, data: Any) -> None:
+        print(json.dumps(data, indent=2, default=str))
+
+    def lines(self, lines: Iterable[Line]) -> None:
+        if not self._styled:
+            sys.stdout.write("".join(f"{plain(line)}\n" for line in lines))
+            return
+        from rich.console import Console as RichConsole
+        from rich.text import Text
+
+        no_colour = bool(self._env.get("NO_COLOR"))
+        console = RichConsole(force_terminal=True, color_system="standard", no_color=no_colour, highlight=False)
+        texts = (Text.assemble(*((text, _RICH_STYLES.get(style, style)) for text, style in line)) for line in lines)
+        console.print(Text("\n").join(texts), soft_wrap=True)

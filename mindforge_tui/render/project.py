@@ -1,0 +1,101 @@
+"""One project's brief: where you left it, and what to do first."""
+
+from mindforge_tui.base import clock
+from mindforge_tui.base.paths import short
+from mindforge_tui.base.text import cut, one_line
+from mindforge_tui.base.verdict import Unreadable
+from mindforge_tui.projects.discover import Project
+from mindforge_tui.projects.papers import Papers
+from mindforge_tui.render import repos, sessions
+from mindforge_tui.render.findings import concerns, finding_line, snoozed_lines
+from mindforge_tui.render.lines import Line, Look, blocks, line, title
+from mindforge_tui.rot.finding import Finding
+from mindforge_tui.sessions.past import last_on, ran_in
+from mindforge_tui.sessions.wip import Note
+from mindforge_tui.snapshot import Snapshot
+
+_MOST_STEPS = 12
+
+
+def project_brief(snapshot: Snapshot, project: Project, papers: Papers, look: Look) -> list[Line]:
+    now = f"{clock.weekday(snapshot.now)} {clock.stamp(snapshot.now)}"
+    heading = title(look.join(project.name, now, one_line(str(project.folder or "no folder"))))
+    return [heading, *project_body(snapshot, project, papers, look)]
+
+
+def project_body(snapshot: Snapshot, project: Project, papers: Papers, look: Look) -> list[Line]:
+    findings = findings_of(snapshot, project)
+    snoozed = snoozed_lines(pair for pair in snapshot.snoozed if concerns(pair[0], project))
+    rot = [*map(finding_line, findings), *snoozed] or [line(("  nothing rotting here", "good"))]
+    notes = [sessions.note_line(snapshot, note, look) for note in notes_of(snapshot, project)]
+    return blocks(
+        [*where_you_left_it(snapshot, project, look), *notes],
+        _steps(papers, look),
+        [title("Rot check (this project)"), *rot],
+        [title("Recommended first"), line(f"  {first_thing(snapshot, project)}")],
+    )
+
+
+def findings_of(snapshot: Snapshot, project: Project) -> list[Finding]:
+    return [finding for finding in snapshot.findings if concerns(finding, project)]
+
+
+def notes_of(snapshot: Snapshot, project: Project) -> list[Note]:
+    return [note for note in snapshot.notes if note.project and note.project == project.repo]
+
+
+def where_you_left_it(snapshot: Snapshot, project: Project, look: Look) -> list[Line]:
+    lines = [_git(snapshot, project, look)]
+    if repo := repos.repo_of(snapshot, project):
+        last = repo.history.last
+        about = f"{cut(last.subject, 160, look.more)} ({clock.ago(last.time, snapshot.now)})" if last else ""
+        lines.append(line(("branch: ", "dim"), look.join(repo.branch or "none", about)))
+        for tree in (tree for tree in repo.trees if tree.path != repo.path):
+            state = f"dirty {tree.shape}" if tree.dirty else "clean"
+            where = one_line(short(tree.path, snapshot.home))
+            lines.append(line(("worktree: ", "dim"), look.join(where, tree.branch or "detached", state)))
+    last_row = last_on(project, snapshot.log, snapshot.sessions)
+    said = last_row and f"{last_row.date} ({sessions.times(last_row, look)}) {look.dash} {last_row.focus}"
+    lines.append(line(("last session on it: ", "dim"), said or "none in the log"))
+    if here := [session for session in snapshot.live if ran_in(project, session)]:
+        since = (f"{session.short_id} for {clock.span(snapshot.now - session.started)}" for session in here)
+        lines.append(line(("open sessions: ", "dim"), ", ".join(since)))
+    row = project.row
+    return [*lines, line(("queue: ", "dim"), look.join(row.next, row.dependency, row.ref) if row else "no line")]
+
+
+def _git(snapshot: Snapshot, project: Project, look: Look) -> Line:
+    state = snapshot.repos.get(project.repo) if project.repo else None
+    if state is None:
+        return line(("git: ", "dim"), "not a repo")
+    if isinstance(state, Unreadable):
+        return line(("git: ", "dim"), (f"status unknown: {state.why}", "warn"))
+    pushed = repos.push_state(snapshot, project)
+    inside = f" (in {snapshot.places.name_of(project.repo)})" if project.within else ""
+    return line(
+        ("git: ", "dim"),
+        repos.tree_state(snapshot, project),
+        *((f" {look.dot} ", pushed) if pushed else ()),
+        f" {look.dot} last commit {repos.last_commit_day(snapshot, project)}{inside}",
+    )
+
+
+def _steps(papers: Papers, look: Look) -> list[Line]:
+    steps = papers.open_steps
+    lines = [line((f"  {number:>3}  ", "dim"), cut(text, 160, look.more)) for number, text in steps[:_MOST_STEPS]]
+    if len(steps) > _MOST_STEPS:
+        lines.append(line((f"  and {len(steps) - _MOST_STEPS} more", "dim")))
+    return [title("TODO.md, open items"), *lines] if lines else []
+
+
+def first_thing(snapshot: Snapshot, project: Project) -> str:
+    repo, row = repos.repo_of(snapshot, project), project.row
+    if finding := next((f for f in findings_of(snapshot, project) if not f.unknown), None):
+        return f"fix {finding.rule}: {finding.message}"
+    if repo and repo.dirty:
+        return "commit the dirty tree"
+    if repo and repo.history.unpushed and not snapshot.places.is_listed(repo.path, snapshot.queue.local):
+        return "push"
+    if row and row.waits:
+        return f"look at what it waits on: {row.waits}"
+    return row.next if row and row.next else "add a queue line for it"

@@ -1,0 +1,160 @@
+"""Sessions, their notes and their wraps as lines."""
+
+from collections.abc import Iterable
+
+from mindforge_tui.actions.wrap import Wrapped
+from mindforge_tui.actions.wrap_checks import Check
+from mindforge_tui.base import clock
+from mindforge_tui.base.paths import short
+from mindforge_tui.base.text import count, cut, one_line, some
+from mindforge_tui.render.lines import BLANK, Line, Look, Span, line, title
+from mindforge_tui.sessions.log import Row
+from mindforge_tui.sessions.past import Past, Work
+from mindforge_tui.sessions.session import Session
+from mindforge_tui.sessions.wip import Note
+from mindforge_tui.snapshot import Snapshot
+
+HEADLINE_NOTE_CHARS = 900
+
+
+def times(row: Row, look: Look) -> str:
+    return f"{row.start}{look.to}{row.end}"
+
+
+def whole_days(past: Past) -> str:
+    """What the two times of a long session's row leave out."""
+    return f" (ran {clock.span(past.seconds)})" if past.seconds >= clock.DAY else ""
+
+
+def place(session: Session) -> str:
+    """The project's name, for where no snapshot is at hand."""
+    folder = session.project or session.folder
+    return one_line(str(folder).replace("\\", "/").rpartition("/")[2]) if folder else ""
+
+
+def session_place(snapshot: Snapshot, session: Session | None) -> str:
+    if session is None or not session.folder:
+        return ""
+    return snapshot.places.name_of(session.project) or one_line(short(session.folder, snapshot.home))
+
+
+def log_line(past: Past, look: Look) -> Line:
+    row = past.row
+    kind: Span = (f"{row.kind:<7}", "good" if row.kind == "wrapped" else "dim")
+    return line(f"{row.date} {times(row, look)}  ", kind, f" {row.focus}", (whole_days(past), "dim"))
+
+
+def open_line(session: Session, now: float, look: Look) -> Line:
+    since = f"since {clock.stamp(session.started)} ({clock.span(now - session.started)})"
+    about = look.join(place(session), session.branch, since, "wrapped" if session.wrapped else "")
+    return line("  ", (session.short_id, "accent"), f"  {about}")
+
+
+def earlier_line(past: Past, look: Look) -> Line:
+    row, session = past
+    about = look.join(clock.span(past.seconds), *((place(session), f"--session {session.short_id}") if session else ()))
+    return line("  ", (f"--row {row.date} {row.start}", "accent"), f"  {about}")
+
+
+def bullet_lines(row: Row, look: Look, indent: str = "    ") -> list[Line]:
+    return [line((f"{indent}{look.dot} ", "dim"), bullet) for bullet in row.bullets]
+
+
+def work_summary(snapshot: Snapshot, work: Work) -> str:
+    names = list(dict.fromkeys(snapshot.places.name_of(repo) for repo, _ in work.commits))
+    subjects = "; ".join(cut(commit.subject, 60) for _, commit in work.commits[-3:])
+    made = f"{count(len(work.commits), 'commit')} in {some(names, 3)}: {subjects}" if work.commits else "no commits"
+    made += f" (and {len(work.commits) - 3} earlier)" if len(work.commits) > 3 else ""
+    blind = [snapshot.places.name_of(repo) for repo in work.not_counted]
+    return made + (f" ({some(blind, 3)} could not be checked)" if blind else "")
+
+
+def unwrapped_line(snapshot: Snapshot, past: Past, work: Work, look: Look) -> Line:
+    when = f"{past.row.date} {times(past.row, look)}{whole_days(past)}"
+    about = look.join(when, session_place(snapshot, past.session), work_summary(snapshot, work))
+    return line(("  not wrapped: ", "warn"), about)
+
+
+def ask_about_unwrapped(look: Look) -> Line:
+    how = '`mindforge wrap --previous --row DATE START "<focus>"`'
+    return line((f"  {look.arrow} ask the person what it was for, then run {how} (or --dismiss for the focus)", "dim"))
+
+
+def note_origin(snapshot: Snapshot, note: Note, look: Look) -> str:
+    """Whose note it is and how old."""
+    live = any(session.id == note.session for session in snapshot.live)
+    project = snapshot.places.name_of(note.project)
+    return look.join(project, note.branch, clock.ago(note.written, snapshot.now), "session open" if live else "")
+
+
+def note_line(snapshot: Snapshot, note: Note, look: Look) -> Line:
+    text = note.text[:HEADLINE_NOTE_CHARS]
+    if len(note.text) > HEADLINE_NOTE_CHARS:
+        text += f" [TRUNCATED at {HEADLINE_NOTE_CHARS} of {len(note.text)} chars; `mindforge brief` has all of it]"
+    origin = f" [{note_origin(snapshot, note, look)}]" if note.session else ""
+    return line((f"in flight ({clock.stamp(note.written)}): ", "accent"), text, (origin, "dim"))
+
+
+def check_line(check: Check, look: Look) -> Line:
+    match check.result:
+        case "ok":
+            return line(("  ok  ", "good"), check.text)
+        case "open":
+            return line(("  !   ", "bad"), check.text)
+        case "unverified":
+            return line(("  ?   ", "warn"), check.text, (" -- NOT verified", "warn"))
+    return line((f"  {look.dot}   {check.text}", "dim"))
+
+
+def verdict_line(checks: Iterable[Check]) -> Line:
+    results = [check.result for check in checks]
+    if "open" in results or "unverified" in results:
+        counts = f"{results.count('open')} open, {results.count('unverified')} not verified"
+        return line((f"wrap NOT clean -- {counts}", "bad"))
+    return line(("wrap clean", "good"))
+
+
+def wrapped_lines(wrapped: Wrapped, look: Look) -> list[Line]:
+    row = wrapped.row
+    if wrapped.earlier:
+        which = look.join(f"{row.date} {times(row, look)}", row.focus)
+        return [line(("wrapped earlier session: ", "bold"), which), *bullet_lines(row, look, "  ")]
+    replaces = f'  (replaces the earlier wrap, "{wrapped.replaced.focus}")' if wrapped.replaced else ""
+    cleared = (Check("info", f"in-flight note cleared by this wrap: {note.text}") for note in wrapped.cleared)
+    return [
+        line(("wrapped: ", "bold"), row.focus, (replaces, "dim")),
+        *bullet_lines(row, look, "  "),
+        *(check_line(check, look) for check in (*wrapped.checks, *cleared)),
+        verdict_line(wrapped.checks),
+    ]
+
+
+def session_detail(
+    snapshot: Snapshot, session: Session | None, past: Past | None, work: Work, look: Look
+) -> list[Line]:
+    lines = []
+    if past:
+        row = past.row
+        lines += [line((row.focus, "bold")), *bullet_lines(row, look, "  "), BLANK]
+        lines.append(line(("when     ", "dim"), look.join(f"{row.date} {times(row, look)}", clock.span(past.seconds))))
+    elif session:
+        since = f"since {clock.stamp(session.started)}"
+        lines.append(line(("open     ", "dim"), look.join(since, clock.span(snapshot.now - session.started))))
+    if session:
+        folder = one_line(short(session.folder, snapshot.home)) if session.folder else ""
+        facts = (("folder", folder), ("branch", session.branch), ("session", look.join(session.assistant, session.id)))
+        lines += [line((f"{name:<9}", "dim"), value) for name, value in facts if value]
+    if past and past.row.open_items:
+        lines += [BLANK, title("Open at the wrap"), line((f"  {past.row.open_items}", "warn"))]
+    for note in snapshot.notes:
+        if session and note.session == session.id:
+            lines += [
+                BLANK,
+                title(look.join("In flight", clock.ago(note.written, snapshot.now))),
+                line(f"  {note.text}"),
+            ]
+    lines += [BLANK, title("Commits")]
+    for repo, commit in work.commits:
+        lines.append(line((f"  {clock.minute(commit.time)} {snapshot.places.name_of(repo)}  ", "dim"), commit.subject))
+    lines += [line((f"  {snapshot.places.name_of(repo)} could not be checked", "warn")) for repo in work.not_counted]
+    return lines if work.commits or work.not_counted else [*lines, line(("  none", "dim"))]

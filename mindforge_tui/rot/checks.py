@@ -1,0 +1,52 @@
+"""The table of rot checks, in the order in which their findings are shown."""
+
+import time
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from mindforge_tui.base.errors import cause
+from mindforge_tui.base.text import one_line
+from mindforge_tui.rot import agreement, memory, queue, releases, work
+from mindforge_tui.rot.finding import Facts, Finding, Mend
+
+
+class Check(NamedTuple):
+    rule: str
+    title: str
+    judge: Callable[[Facts], Iterable[Finding]]
+
+
+CHECKS = (
+    Check("R6", "The queue leads to real folders", queue.roots_exist),
+    Check("R10", "The hooks run", agreement.hooks_run),
+    Check("R1", "Packaging keeps up with the tags", releases.version_behind_tag),
+    Check("R2", "The PKGBUILD matches the AUR's", releases.diverges_from_aur),
+    Check("R3", "No work could be lost", work.work_at_risk),
+    Check("R4", "Every memory note is in the index", memory.notes_are_indexed),
+    Check("R5", "L0 fits its budget", agreement.l0_fits),
+    Check("R6", "The queue leads to real folders", queue.rows_lead_somewhere),
+    Check("R8", "Queue rows are still true", queue.rows_are_current),
+    Check("R11", "Active repos are in the queue", queue.active_repos_are_queued),
+    Check("R7", "The memory index is current", memory.index_is_current),
+    Check("R9", "The memory index loads whole", memory.index_fits),
+    Check("R12", "Handoff files are fresh", memory.handoffs_are_fresh),
+)
+TITLES = {check.rule: check.title for check in CHECKS}
+RULES = f"R1-R{len(TITLES)}"
+
+
+def run_checks(facts: Facts, timings: dict[str, float]) -> list[Finding]:
+    """Adds each rule's seconds to `timings`."""
+    findings: dict[tuple[str, str], Finding] = {}
+    for check in CHECKS:
+        began = time.perf_counter()
+        try:
+            found = list(check.judge(facts))
+        except Exception as error:  # a check that breaks has not passed, and the others still run
+            message = f"the check itself failed: {cause(error)}"
+            found = [Finding(check.rule, "check", message, Mend("Please report this as a bug."), unknown=True)]
+        for finding in found:
+            tidy = finding._replace(message=one_line(finding.message), evidence=tuple(map(one_line, finding.evidence)))
+            findings.setdefault(finding.key, tidy)
+        timings[check.rule] = timings.get(check.rule, 0.0) + time.perf_counter() - began
+    return list(findings.values())

@@ -1,0 +1,67 @@
+"""A finding, the action that mends it, and the facts that the checks judge."""
+
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from mindforge_tui.agreement.tiers import Agreement
+from mindforge_tui.assistants.claude_settings import HookHealth
+from mindforge_tui.base.settings import Settings
+from mindforge_tui.memory.folder import Memory
+from mindforge_tui.projects.aur import Twins
+from mindforge_tui.projects.discover import Places
+from mindforge_tui.projects.issues import Heard, Issue
+from mindforge_tui.projects.pool import Repos
+from mindforge_tui.projects.queue import Queue
+from mindforge_tui.sessions.past import Past
+
+ESCALATES_ON_DAY = 3
+
+
+class Mend(NamedTuple):
+    """`target` is a file to edit, a command to run, or the project whose queue row or directive is meant."""
+
+    advice: str
+    action: Literal["", "edit", "command", "queue", "local", "ask"] = ""
+    target: str = ""
+
+
+class Finding(NamedTuple):
+    rule: str
+    subject: str  # with the rule, its identity: the message may change from day to day
+    message: str
+    mend: Mend
+    evidence: tuple[str, ...] = ()
+    repo: Path | None = None
+    project: str = ""
+    unknown: bool = False  # the check could not look
+    token: str = ""  # the words by which rot.log knows it, where the message's opening will not do
+    headline: str = ""  # for a narrow pane, where the message is too long
+    # Filled in from its history.
+    since: float = 0.0
+    day: int = 1
+    new: bool = True
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.rule, f"{self.subject}?" if self.unknown else self.subject
+
+    @property
+    def escalated(self) -> bool:
+        return not self.unknown and self.day >= ESCALATES_ON_DAY
+
+
+class Facts(NamedTuple):
+    """Everything a check may look at. Checks do no I/O."""
+
+    now: float
+    home: Path
+    settings: Settings
+    queue: Queue
+    places: Places
+    repos: Repos
+    twins: list[Twins]
+    heard: dict[Issue, Heard]
+    hooks: HookHealth | None  # None when no assistant is in use
+    agreement: Agreement
+    memory: Memory | None
+    past: tuple[Past, ...]

@@ -1,0 +1,72 @@
+"""snoozed.txt: findings that the person has put off, each with a reason."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from mindforge_tui.base import clock
+from mindforge_tui.base.config import Config
+from mindforge_tui.base.errors import BadInput
+from mindforge_tui.base.files import content_lines, read_text
+from mindforge_tui.base.text import clean, one_line
+from mindforge_tui.base.verdict import Problem, Unreadable
+from mindforge_tui.base.writes import edit_lines
+from mindforge_tui.rot.finding import Finding
+
+FOR_GOOD = "-"
+DEFAULT_DAYS = 7
+
+_HEADER = "# wakes on (or -)\trule\tsubject or project\treason"
+_OPENING = re.compile(r"(-|\d{4}-\d\d-\d\d)\s+([Rr]\d+)\s+(.+)")
+
+
+class Snooze(NamedTuple):
+    until: str
+    rule: str
+    subject: str
+    reason: str
+
+    def covers(self, finding: Finding, now: float) -> bool:
+        running = self.until == FOR_GOOD or clock.day(now) < self.until
+        return running and self.rule == finding.rule and self.subject in (finding.subject, finding.project)
+
+
+def snoozes_file(config: Config) -> Path:
+    return config.state / "snoozed.txt"
+
+
+def read_snoozes(config: Config) -> tuple[list[Snooze], list[Problem]]:
+    path = snoozes_file(config)
+    text = read_text(path)
+    if isinstance(text, Unreadable):
+        return [], [Problem(str(path), f"cannot be read: {text.why}")]
+    parsed = [(number, _parse(line)) for number, line in content_lines(text or "")]
+    what = "a snooze needs a date (or -), a rule, a subject and a reason, between tabs"
+    return [snooze for _, snooze in parsed if snooze], [Problem(str(path), what, n) for n, s in parsed if not s]
+
+
+def _parse(line: str) -> Snooze | None:
+    match = _OPENING.fullmatch(clean(line).strip())
+    fields = re.split(r" *\t\s*" if "\t" in match[3] else r" {2,}", match[3], maxsplit=1) if match else []
+    return Snooze(match[1], match[2].upper(), fields[0], one_line(fields[1])) if match and fields[1:] else None
+
+
+def snooze(config: Config, finding: Finding, reason: str, days: int | None) -> Snooze:
+    """For good, if `days` is None."""
+    if not one_line(reason):
+        raise BadInput("a snooze needs a reason")
+    if days is not None and not 1 <= days <= 3650:
+        raise BadInput("a snooze lasts from 1 to 3650 days")
+    until = FOR_GOOD if days is None else clock.day(config.now() + days * clock.DAY)
+    new = Snooze(until, finding.rule, one_line(finding.subject), one_line(reason))
+
+    def change(lines: list[str]) -> list[str]:
+        kept = [line for line in lines if (_parse(line) or ("", "", ""))[1:3] != new[1:3]]
+        return [*(kept if lines else [_HEADER]), "\t".join(new)]
+
+    edit_lines(config.state, snoozes_file(config), change)
+    return new
+
+
+def wake(config: Config, old: Snooze) -> None:
+    edit_lines(config.state, snoozes_file(config), lambda lines: [line for line in lines if _parse(line) != old])

@@ -1,0 +1,116 @@
+"""R3: work that could be lost."""
+
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from mindforge_tui.base import clock
+from mindforge_tui.base.paths import short
+from mindforge_tui.base.text import count, some
+from mindforge_tui.base.verdict import Unreadable
+from mindforge_tui.projects.repo import STILL_LOOKING, Repo
+from mindforge_tui.projects.unpushed import DETACHED
+from mindforge_tui.projects.worktree import Worktree
+from mindforge_tui.rot.finding import Facts, Finding, Mend
+
+
+def work_at_risk(facts: Facts) -> Iterator[Finding]:
+    for path, repo in facts.repos.items():
+        name = facts.places.name_of(path)
+        if isinstance(repo, Unreadable):
+            found = [] if repo is STILL_LOOKING else [_cannot_read(name, path, repo.why)]
+        elif facts.places.is_watched(repo):
+            found = [*_commits(facts, name, repo), *_stashes(facts, name, repo)]
+            found += [finding for tree in repo.trees for finding in _left_in(facts, name, repo, tree)]
+            found += [_cannot_read(f"{name} worktree {tree.name}", tree, why) for tree, why in repo.unreadable_trees]
+        else:
+            continue
+        yield from (finding._replace(repo=path, project=name) for finding in found)
+
+
+def _git(folder: Path, *words: str) -> str:
+    return shlex.join(["git", "-C", str(folder), *words])
+
+
+def _cannot_read(name: str, folder: Path, why: str) -> Finding:
+    mend = Mend("See what git says there.", "command", _git(folder, "status"))
+    return Finding("R3", name, f"{name} cannot be read: {why}", mend, unknown=True)
+
+
+def _commits(facts: Facts, name: str, repo: Repo) -> Iterator[Finding]:
+    history = repo.history
+    if facts.places.is_listed(repo.path, facts.queue.local):
+        return
+    if repo.has_nowhere_to_push:
+        mend = Mend("Add a remote and push, or say with @local that it stays on this machine.", "local", name)
+        yield Finding("R3", f"{name} remote", f"{name} has no remote", mend, ("Its commits exist on this disk only.",))
+    if not history.unpushed:
+        return
+    branches = [branch.branch for branch in history.unpushed]
+    where = "" if branches == [repo.branch] else f" on {some(branches, 3)}"
+    evidence = [
+        f"{branch.branch}: {commit.id[:7]} {commit.subject} ({clock.ago(commit.time, facts.now)})"
+        for branch in history.unpushed
+        for commit in branch.newest
+    ]
+    if more := history.unpushed_count - len(evidence):
+        evidence.append(f"and {more} more")
+    if named := [branch for branch in branches if branch != DETACHED]:
+        remote = "origin" if "origin" in history.remotes else next(iter(history.remotes))
+        mend = Mend("Push it.", "command", _git(repo.path, "push", "-u", "--", remote, *named))
+    else:
+        tip = history.unpushed[0].newest[0].id[:12]
+        mend = Mend("Give it a branch, then push that.", "command", _git(repo.path, "branch", f"kept-{tip[:7]}", tip))
+    if DETACHED in branches:
+        where += "".join(f" in {short(t.path, facts.home)}" for t in repo.trees[1:] if not t.branch)
+    yield Finding(
+        "R3",
+        f"{name} unpushed",
+        f"{name} has {history.unpushed_count} unpushed commit(s){where}",
+        mend,
+        tuple(evidence),
+        token=f"{name} has 0 unpushed",
+        headline=f"{name} has {history.unpushed_count} unpushed",
+    )
+
+
+def _is_old(facts: Facts, when: float | None) -> bool:
+    return when is not None and facts.now - when >= clock.DAY
+
+
+def _stashes(facts: Facts, name: str, repo: Repo) -> Iterator[Finding]:
+    if old := [stash for stash in repo.history.stashes if _is_old(facts, stash.time)]:
+        yield Finding(
+            "R3",
+            f"{name} stash",
+            f"{name} has {count(len(old), 'stash', 'stashes')} from {clock.day(min(stash.time for stash in old))}",
+            Mend("Apply it and commit, or drop it.", "command", _git(repo.path, "stash", "list", "--stat")),
+            tuple(f"{stash.subject} ({clock.ago(stash.time, facts.now)})" for stash in old),
+            token=f"{name} has 0 stash",
+            headline=f"{name} has {count(len(old), 'old stash', 'old stashes')}",
+        )
+
+
+def _left_in(facts: Facts, name: str, repo: Repo, tree: Worktree) -> Iterator[Finding]:
+    linked = tree.path != repo.path
+    subject, where = (f" in {tree.path.name}", f" in {short(tree.path, facts.home)}") if linked else ("", "")
+    look = _git(tree.path, "status")
+    if tree.operation_since and _is_old(facts, tree.operation_since):
+        unfinished = f"{name} has an unfinished {tree.operation}{where}"
+        yield Finding(
+            "R3",
+            f"{name} {tree.operation}{subject}",
+            f"{unfinished} since {clock.day(tree.operation_since)}",
+            Mend(f"Finish the {tree.operation}, or abort it.", "command", look),
+            headline=unfinished,
+        )
+    elif tree.oldest_change and _is_old(facts, tree.oldest_change):
+        files = [*tree.changed, *(f"{file} (untracked)" for file in tree.untracked)]
+        yield Finding(
+            "R3",
+            f"{name} uncommitted{subject}",
+            f"{name} has uncommitted work{where} since {clock.day(tree.oldest_change)}: {tree.shape}",
+            Mend("Commit it, ignore it, or discard it.", "command", look),
+            (*files[:10], *([f"and {len(files) - 10} more"] if len(files) > 10 else [])),
+            headline=f"{name} has uncommitted work{where}",
+        )

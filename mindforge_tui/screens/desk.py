@@ -1,0 +1,84 @@
+"""What the screens share: the newest snapshot, and the ways to open a dialog, change a file or start the editor."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from textual.app import SuspendNotSupported
+from textual.screen import Screen
+
+from mindforge_tui.actions.wrap import Wrapped
+from mindforge_tui.base.config import Config
+from mindforge_tui.base.editor import editor_command, run_editor
+from mindforge_tui.base.errors import Failure
+from mindforge_tui.render.lines import Line, Look
+from mindforge_tui.render.sessions import wrapped_lines
+from mindforge_tui.screens.background import in_background
+from mindforge_tui.screens.detail import Choice, Detail
+from mindforge_tui.screens.form import Form
+from mindforge_tui.screens.wrap import Draft, Target, WrapDialog
+from mindforge_tui.snapshot import Snapshot
+from mindforge_tui.watch import Watcher
+
+
+class Desk:
+    def __init__(self, screen: Screen[None], watcher: Watcher, snapshot: Snapshot, look: Look) -> None:
+        self.watcher, self.snapshot, self.look = watcher, snapshot, look
+        self._screen, self._app = screen, screen.app
+        self._draft = Draft()
+
+    @property
+    def config(self) -> Config:
+        return self.watcher.config
+
+    def tell(self, message: str | None) -> None:
+        if message:
+            self._app.notify(message, markup=False, timeout=3)
+            self.watcher.look_now()
+
+    def warn(self, reason: str) -> None:
+        self._app.notify(reason, markup=False, severity="error", timeout=8)
+
+    def change(self, write: Callable[[], str]) -> None:
+        """`write` returns what to tell the person."""
+        in_background(self._screen, write, self.tell, self.warn)
+
+    def ask(self, form: Form) -> None:
+        self._app.push_screen(form, self.tell)
+
+    def show(self, title: str, lines: Callable[[], list[Line]], *choices: Choice) -> None:
+        def chosen(choice: Choice | None) -> None:
+            if choice:
+                choice.act()
+
+        self._app.push_screen(Detail(title, lines, choices), chosen)
+
+    def wrap(self, target: Target) -> None:
+        dialog = WrapDialog(self.config, self.snapshot, self.look, target, self._draft)
+
+        def closed(wrapped: Wrapped | None) -> None:
+            self._draft = Draft() if wrapped else dialog.draft  # Esc loses nothing
+            if wrapped:
+                self.watcher.look_now()
+                verdict = "Wrapped" if wrapped.earlier else "Wrapped: clean" if wrapped.clean else "Wrapped: NOT clean"
+                self.show(verdict, lambda: wrapped_lines(wrapped, self.look))
+
+        self._app.push_screen(dialog, closed)
+
+    def copy(self, command: str) -> None:
+        self._app.copy_to_clipboard(command)
+        self.tell(f"Sent to your terminal's clipboard: {command}")
+
+    def edit(self, path: Path, line: int = 0) -> None:
+        trouble = ""
+        try:
+            command = editor_command(self.config, path, line)
+            with self._app.suspend():
+                try:  # an exception that left the block would skip the resume
+                    run_editor(self.config, command)
+                except (Failure, KeyboardInterrupt) as failure:
+                    trouble = str(failure)
+        except (Failure, SuspendNotSupported) as failure:
+            trouble = str(failure)
+        if trouble:
+            self.warn(trouble)
+        self.watcher.look_now(everything=True)

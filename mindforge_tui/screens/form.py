@@ -1,0 +1,56 @@
+"""A dialog of one-line fields: type, then Enter."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar, NamedTuple
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import Input
+
+from mindforge_tui.render.lines import Line, line
+from mindforge_tui.screens.dialog import Dialog
+from mindforge_tui.widgets.field import Field
+from mindforge_tui.widgets.prose import Prose
+
+
+class Question(NamedTuple):
+    label: str
+    value: str = ""
+    example: str = ""
+
+
+class Form(Dialog[str]):
+    """`change` gets the answers, writes them, and returns what to tell the person."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+s", "save", "Save"),
+        Binding("down", "app.focus_next", "Next field"),
+        Binding("up", "app.focus_previous", "Previous field"),
+    ]
+
+    def __init__(
+        self,
+        title: str,
+        questions: Sequence[Question],
+        change: Callable[[list[str]], str],
+        *,
+        about: Sequence[Line] = (),
+        first: int = 0,
+    ) -> None:
+        super().__init__(title, [("enter", "Save"), *([("tab", "Next")] if len(questions) > 1 else [])])
+        self._questions, self._change, self._about = questions, change, about
+        self.AUTO_FOCUS = f"#answer-{first}"  # type: ignore[misc]
+
+    def body(self) -> ComposeResult:
+        if self._about:
+            yield Prose(self._about, classes="about")
+        for number, question in enumerate(self._questions):
+            yield Prose([line((question.label, "dim"))], classes="label")
+            yield Field(question.value, question.example, id=f"answer-{number}")
+
+    def on_input_submitted(self) -> None:
+        self.action_save()
+
+    def action_save(self) -> None:
+        answers = [field.value for field in self.query(Input)]
+        self.save(lambda: self._change(answers))

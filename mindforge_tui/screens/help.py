@@ -1,0 +1,44 @@
+"""The help text, built from the real bindings."""
+
+from collections.abc import Iterable
+
+from textual.binding import Binding, BindingType
+
+from mindforge_tui.render.lines import Line, blocks, line, title
+from mindforge_tui.screens.wrap import WrapDialog
+from mindforge_tui.widgets.bars import Key
+from mindforge_tui.widgets.pane import Pane
+
+_SPELLINGS = {"question_mark": "?", "slash": "/", "escape": "esc"}
+_MARKS = (
+    ("!", "a finding"),
+    ("!!", "a finding on its third day"),
+    ("?", "could not look"),
+    ("*3", "3 uncommitted files"),
+    ("↑2", "2 unpushed commits"),
+)
+
+
+def key_name(binding: Binding) -> str:
+    first = binding.key.split(",")[0]
+    return binding.key_display or _SPELLINGS.get(first, first).replace("ctrl+", "^")
+
+
+def _described(bindings: Iterable[BindingType]) -> list[Key]:
+    real = (binding for binding in bindings if isinstance(binding, Binding))
+    return [(key_name(binding), binding.tooltip or binding.description) for binding in real]
+
+
+def _section(name: str, keys: Iterable[Key]) -> list[Line]:
+    rows = [line((f"  {key:<7}", "accent"), text) for key, text in keys]
+    return [title(name), *rows] if rows else []
+
+
+def help_lines(pane: str, pane_keys: Iterable[Key], bindings: Iterable[BindingType]) -> list[Line]:
+    return blocks(
+        _section(f"In {pane}", pane_keys),
+        _section("Everywhere", _described(bindings)),
+        _section("Moving (or the arrows)", _described(Pane.BINDINGS)),
+        _section("In the wrap dialog", _described(WrapDialog.BINDINGS)),
+        _section("Marks", _MARKS),
+    )

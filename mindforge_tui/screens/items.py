@@ -1,0 +1,156 @@
+"""What can be done with each kind of row: open it, and act on it."""
+
+from functools import partial
+from pathlib import Path
+
+from mindforge_tui.base import clock
+from mindforge_tui.base.errors import Failure
+from mindforge_tui.base.paths import expand
+from mindforge_tui.base.verdict import Problem
+from mindforge_tui.projects.discover import Project, queue_name
+from mindforge_tui.projects.papers import read_papers
+from mindforge_tui.projects.queue import Row, add_directive, queue_file
+from mindforge_tui.render.findings import finding_detail, rule_title, until
+from mindforge_tui.render.lines import BLANK, Line, line
+from mindforge_tui.render.project import project_body
+from mindforge_tui.render.sessions import note_origin, session_detail
+from mindforge_tui.rot.finding import Finding
+from mindforge_tui.rot.snoozes import Snooze, snoozes_file, wake
+from mindforge_tui.screens import forms
+from mindforge_tui.screens.desk import Desk
+from mindforge_tui.screens.detail import Choice
+from mindforge_tui.sessions.log import log_file, parse_row
+from mindforge_tui.sessions.past import Past, measure_work
+from mindforge_tui.sessions.rows import dismiss
+from mindforge_tui.sessions.session import Session
+from mindforge_tui.sessions.wip import Note, clear_note, note_file
+from mindforge_tui.widgets.listings import SNOOZED
+
+
+def choices_for(desk: Desk, item: object) -> list[Choice]:
+    """The keys that work on a row, in its pane and in its detail alike."""
+    config = desk.config
+
+    def edit(path: Path, number: int = 0) -> Choice:
+        return Choice("e", "Editor", lambda: desk.edit(path, number))
+
+    match item:
+        case Project(row=row):
+            task = Choice("n", "Next task", lambda: edit_row(desk, item))
+            return [task, edit(queue_file(config), row.line if row else 0)]
+        case Finding(mend=mend):
+            snooze = Choice("s", "Snooze", lambda: desk.ask(forms.snooze_form(config, item)))
+            about_queue = mend.action in ("queue", "local", "ask")
+            file = Path(mend.target) if mend.action == "edit" else queue_file(config) if about_queue else None
+            return [snooze, *([edit(file)] if file else [])]
+        case Problem(where, _, number):
+            return [edit(path, number)] if (path := expand(where, config.home)).is_file() else []
+        case Note(session):
+            return [Choice("x", "Clear", lambda: _confirm_clear(desk, item)), edit(note_file(config, session))]
+        case Session():
+            return [Choice("w", "Wrap", lambda: desk.wrap(item))]
+        case Past(row) if row.unwrapped:
+            put_away = Choice("x", "Dismiss", lambda: _confirm_dismiss(desk, item))
+            return [Choice("w", "Wrap", lambda: desk.wrap(item)), put_away, edit(log_file(config))]
+        case Past():
+            return [edit(log_file(config))]
+    return [edit(snoozes_file(config))] if item == SNOOZED else []
+
+
+def open_item(desk: Desk, item: object) -> None:
+    choices = choices_for(desk, item)
+    match item:
+        case Project(name):
+            desk.show(name, lambda: _project_lines(desk, item), *choices)
+        case Finding():
+            desk.show(rule_title(item), lambda: finding_detail(item), *_mend(desk, item), *choices)
+        case Problem():
+            desk.show("Could not be read", lambda: [line(str(item))], *choices)
+        case Note(owner):
+            lines = [line((note_origin(desk.snapshot, item, desk.look), "accent")), line(item.text)]
+            change = Choice("i", "Change", lambda: desk.ask(forms.note_form(desk.config, desk.snapshot, owner)))
+            desk.show("In flight", lambda: lines, change, *choices)
+        case Session():
+            note = Choice("i", "Its note", lambda: desk.ask(forms.note_form(desk.config, desk.snapshot, item.id)))
+            desk.show("Open session", lambda: _session_lines(desk, item, None), *choices, note)
+        case Past(_, session):
+            desk.show("Session", lambda: _session_lines(desk, session, item), *choices)
+        case _ if item == SNOOZED:
+            _open_snoozed(desk, choices)
+
+
+def edit_row(desk: Desk, project: Project | None) -> None:
+    name = queue_name(desk.config, project.repo) if project and project.repo else ""
+    desk.ask(forms.row_form(desk.config, (project and project.row) or Row(name, "", "3", "no", "-")))
+
+
+def _project_lines(desk: Desk, opened: Project) -> list[Line]:
+    snapshot = desk.snapshot
+    project = opened if opened in snapshot.places.projects else snapshot.places.find(opened.name) or opened
+    return project_body(snapshot, project, read_papers(project), desk.look)
+
+
+def _session_lines(desk: Desk, session: Session | None, past: Past | None) -> list[Line]:
+    snapshot = desk.snapshot
+    window = past.window if past else (session.started, snapshot.now) if session else None
+    work = measure_work(desk.config, session, window, snapshot.repos, list(snapshot.sessions))
+    if session and not past and session.wrapped and (row := parse_row(session.row)):
+        past = Past(row, session)
+    return session_detail(snapshot, session, past, work, desk.look)
+
+
+def _mend(desk: Desk, finding: Finding) -> list[Choice]:
+    _, action, target = finding.mend
+
+    def keep_local() -> str:
+        add_directive(desk.config, "@local", target)
+        return f"{target} is @local now."
+
+    def change_row() -> None:
+        same_name = (project for project in desk.snapshot.places.projects if project.name == target)
+        edit_row(desk, next(same_name, None))
+
+    mends = {
+        "edit": Choice("enter", "Edit it", lambda: desk.edit(Path(target))),
+        "command": Choice("enter", "Copy command", lambda: desk.copy(target)),
+        "queue": Choice("enter", "Queue row", change_row),
+        "local": Choice("enter", "Keep local", lambda: desk.change(keep_local)),
+        "ask": Choice("enter", "Ask again", lambda: desk.watcher.look_now(everything=True)),
+    }
+    return [mends[action]] if action else []
+
+
+def _open_snoozed(desk: Desk, choices: list[Choice]) -> None:
+    def waker(snooze: Snooze) -> str:
+        wake(desk.config, snooze)
+        return f"{snooze.rule} {snooze.subject} is awake."
+
+    lines, wakes = list[Line](), []
+    for number, (finding, snooze) in enumerate(desk.snapshot.snoozed, 1):
+        lines.append(line((f"  {number}  ", "accent"), f"{finding.rule} {finding.message}"))
+        lines.append(line((f"     {until(snooze)}: {snooze.reason}", "dim")))
+        if number < 10:
+            wakes.append(Choice(str(number), "Wake", partial(desk.change, partial(waker, snooze))))
+    desk.show("Snoozed", lambda: lines, *choices, *wakes)
+
+
+def _confirm_clear(desk: Desk, note: Note) -> None:
+    def clear() -> str:
+        if not clear_note(desk.config, note):
+            raise Failure("the note has changed since; it was kept")
+        return "Note cleared."
+
+    desk.show("Clear this note?", lambda: [line(note.text)], Choice("enter", "Clear", lambda: desk.change(clear)))
+
+
+def _confirm_dismiss(desk: Desk, past: Past) -> None:
+    def put_away() -> str:
+        dismiss(desk.config, past.row, past.session)
+        return "Dismissed."
+
+    lines = [
+        line(desk.look.join(f"{past.row.date} {past.row.start}", clock.span(past.seconds))),
+        BLANK,
+        line(("Its row stays in the log, and nobody asks what it was for.", "dim")),
+    ]
+    desk.show("Dismiss this session?", lambda: lines, Choice("enter", "Dismiss", lambda: desk.change(put_away)))

@@ -1,0 +1,206 @@
+"""The dashboard's screen: does anything need me, and what next?"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from typing import ClassVar
+
+from textual import events, on
+from textual.app import ComposeResult, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+from textual.widgets import Input, OptionList
+
+from mindforge_tui.base.config import Config
+from mindforge_tui.base.crashes import keep_traceback
+from mindforge_tui.base.errors import cause
+from mindforge_tui.projects.discover import Project
+from mindforge_tui.projects.queue import queue_file
+from mindforge_tui.render.lines import Look
+from mindforge_tui.screens import forms
+from mindforge_tui.screens.background import on_screen
+from mindforge_tui.screens.desk import Desk
+from mindforge_tui.screens.detail import Choice, Detail
+from mindforge_tui.screens.help import help_lines, key_name
+from mindforge_tui.screens.items import choices_for, edit_row, open_item
+from mindforge_tui.screens.wrap import Target
+from mindforge_tui.sessions.choose import SeveralOpen, for_persons_shell
+from mindforge_tui.sessions.log import log_file
+from mindforge_tui.sessions.past import ran_in
+from mindforge_tui.sessions.wip import note_file
+from mindforge_tui.snapshot import Snapshot
+from mindforge_tui.watch import Watcher
+from mindforge_tui.widgets.bars import Key, KeyBar, TopBar
+from mindforge_tui.widgets.board import Board
+from mindforge_tui.widgets.field import Field
+from mindforge_tui.widgets.listings import PANES
+from mindforge_tui.widgets.pane import Pane
+
+_ALWAYS: list[Key] = [("w", "Wrap"), ("d", "Drift"), ("i", "In flight")]
+_IF_ROOM: list[Key] = [("/", "Filter"), ("q", "Quit"), ("^p", "Commands")]
+
+
+class NowScreen(Screen[None]):
+    AUTO_FOCUS = "#queue"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("w", "wrap", "Wrap", tooltip="Wrap a session"),
+        Binding("d", "drift", "Drift", tooltip="Log a drift note"),
+        Binding("i", "note", "In flight", tooltip="Leave an in-flight note"),
+        Binding("a", "add", "Add", tooltip="Add a queue row"),
+        Binding("e", "edit", "Editor", tooltip="Open the pane's file in your editor"),
+        Binding("slash", "filter", "Filter", tooltip="Filter every pane"),
+        Binding("escape", "clear_filter", "Clear filter", tooltip="Clear the filter"),
+        Binding("r,R", "look", "Refresh", tooltip="Ask git and GitHub again"),
+        *(
+            Binding(str(n), f"pane('{kind.id}')", kind.title, tooltip=f"Go to {kind.title}")
+            for n, kind in enumerate(PANES, 1)
+        ),
+        Binding("tab", "app.focus_next", "Next pane", tooltip="Go to the next pane"),
+        Binding("ctrl+p", "app.command_palette", "Commands", tooltip="Every action, and themes"),
+        Binding("question_mark,f1", "help", "Help", tooltip="These keys"),
+        Binding("q,ctrl+c", "app.quit", "Quit", tooltip="Quit"),
+    ]
+
+    def __init__(self, config: Config, look: Look) -> None:
+        super().__init__()
+        self.desk: Desk | None = None  # until the first snapshot
+        self._look = look
+        self._watcher = Watcher(config, lambda result: on_screen(self, self._show, result))
+        self._panes = [Pane(kind, number, look) for number, kind in enumerate(PANES, 1)]
+        self._pane = self._panes[0]
+        self._filter = Field(example="filter every pane", id="filter")
+        self._failure = ""
+
+    def compose(self) -> ComposeResult:
+        yield TopBar(self._look)
+        yield Board(*self._panes)
+        yield self._filter
+        yield KeyBar(_ALWAYS, ("?", "Help"))
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self._watcher.start)  # draw first, collect after
+
+    def on_unmount(self) -> None:
+        self._watcher.stop()
+
+    def _show(self, result: Snapshot | Exception) -> None:
+        if isinstance(result, Exception):
+            self.query_one(TopBar).show_failure(cause(result))
+            if self._failure != cause(result):
+                self._failure = cause(result)
+                details = keep_traceback(self._watcher.config, result)
+                self.notify(f"{self._failure}. {details}", markup=False, severity="error", timeout=20)
+            return
+        self.desk = self.desk or Desk(self, self._watcher, result, self._look)
+        self.desk.snapshot = result
+        self.query_one(TopBar).show(result)
+        self._draw_panes()
+        if isinstance(self.app.screen, Detail):
+            self.app.screen.reload()
+
+    @on(Input.Changed)
+    def _draw_panes(self) -> None:
+        for pane in self._panes:
+            pane.show(self.desk.snapshot if self.desk else None, self._filter.value.strip())
+        self._show_keys()
+
+    def _choices(self) -> list[Choice]:
+        return choices_for(self.desk, self._pane.item) if self.desk else []
+
+    def _row_keys(self) -> list[Key]:
+        opens = [("enter", "Open")] if self._pane.item is not None else []
+        return [*opens, *((choice.key, choice.label) for choice in self._choices())]
+
+    @on(OptionList.OptionHighlighted)
+    def _show_keys(self) -> None:
+        if self.focused is self._filter:
+            self.query_one(KeyBar).show([("enter", "Keep"), ("esc", "Clear")])
+            return
+        clear = [("esc", "Clear filter")] if self._filter.value else []
+        row = [key for key in self._row_keys() if key[0] not in "we"]
+        add = [("a", "Add")] if self._pane.id == "queue" else []
+        self.query_one(KeyBar).show([*clear, *_ALWAYS, *row, *add, *_IF_ROOM])
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        if isinstance(event.widget, Pane):
+            self._pane = event.widget
+            self._filter.display = bool(self._filter.value)
+        self._show_keys()
+
+    def on_key(self, event: events.Key) -> None:
+        if self.focused is self._pane and (choice := next((c for c in self._choices() if c.key == event.key), None)):
+            event.stop()
+            event.prevent_default()
+            choice.act()
+
+    def on_option_list_option_selected(self) -> None:
+        if self.desk:
+            open_item(self.desk, self._pane.item)
+
+    def on_input_submitted(self) -> None:
+        self._pane.focus()
+
+    def commands(self) -> Iterator[SystemCommand]:
+        """For the palette: what the row under the cursor offers, then every key."""
+        for choice in self._choices():
+            if choice.key not in "we":
+                yield SystemCommand(choice.label, f"For the row under the cursor ({choice.key})", choice.act)
+        for binding in self.BINDINGS:
+            if isinstance(binding, Binding) and binding.action != "app.command_palette":
+                explained = f"{binding.tooltip} ({key_name(binding)})"
+                yield SystemCommand(binding.description, explained, partial(self.run_action, binding.action))
+
+    def action_pane(self, name: str) -> None:
+        self.query_one(f"#{name}").focus()
+
+    def action_filter(self) -> None:
+        self._filter.display = True
+        self._filter.focus()
+
+    def action_clear_filter(self) -> None:
+        self._filter.value, self._filter.display = "", False
+        self._pane.focus()
+
+    def action_look(self) -> None:
+        self._watcher.look_now(everything=True)
+        self.notify("Looking again.", timeout=1)
+
+    def action_help(self) -> None:
+        lines = help_lines(self._pane.kind.title, self._row_keys(), self.BINDINGS)
+        self.app.push_screen(Detail("Keys", lambda: lines))
+
+    def action_drift(self) -> None:
+        if desk := self.desk:
+            desk.ask(forms.drift_form(desk.config, desk.snapshot))
+
+    def action_note(self) -> None:
+        if desk := self.desk:
+            desk.ask(forms.note_form(desk.config, desk.snapshot))
+
+    def action_add(self) -> None:
+        if desk := self.desk:
+            item = self._pane.item
+            edit_row(desk, item if isinstance(item, Project) and not item.row else None)
+
+    def action_edit(self) -> None:
+        if desk := self.desk:
+            files = {"notes": note_file(desk.config, ""), "sessions": log_file(desk.config)}
+            own = next((choice for choice in self._choices() if choice.key == "e"), None)
+            if own:
+                own.act()
+            else:
+                desk.edit(files.get(self._pane.kind.id, queue_file(desk.config)))
+
+    def action_wrap(self) -> None:
+        if desk := self.desk:
+            desk.wrap(self._likeliest(desk))
+
+    def _likeliest(self, desk: Desk) -> Target:
+        """The open session of the project under the cursor, or of this folder; else any that waits for a wrap."""
+        snapshot, item = desk.snapshot, self._pane.item
+        waiting = [session for session in snapshot.live if not session.wrapped]
+        candidates: list[Target] = [s for s in waiting if isinstance(item, Project) and ran_in(item, s)]
+        with suppress(SeveralOpen):
+            candidates += filter(None, [for_persons_shell(waiting, desk.config.cwd)])
+        candidates += [*waiting, *(past for past, _ in snapshot.unwrapped), *snapshot.live, None]
+        return candidates[0]

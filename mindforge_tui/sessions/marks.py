@@ -1,0 +1,59 @@
+"""marks/: one small file for each open session. Its modification time is the session's last sign of life."""
+
+import os
+import re
+import zlib
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from mindforge_tui.base import clock
+from mindforge_tui.base.config import Config
+from mindforge_tui.base.files import children, modified, text_or_empty
+from mindforge_tui.base.writes import write_text
+
+NO_SESSION = "_nosession"
+
+
+class Mark(NamedTuple):
+    session: str
+    started: float | None
+    wrapped_at: str  # HH:MM, or empty
+    touched: float
+
+
+def safe_id(session: str) -> str:
+    """A session's id as a file name that stays in its folder."""
+    if not session:
+        return NO_SESSION
+    if re.fullmatch(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,127}", session):
+        return session
+    checksum = zlib.crc32(session.encode("utf-8", "surrogatepass"))
+    return f"{re.sub(r'[^A-Za-z0-9]', '_', session)[:64]}-{checksum:08x}"
+
+
+def marks_folder(config: Config) -> Path:
+    return config.state / "marks"
+
+
+def read_mark(path: Path) -> Mark | None:
+    if (touched := modified(path)) is None:
+        return None
+    date, start, end, *_ = *text_or_empty(path).split(), "", "", ""
+    started = clock.parse(f"{date} {start}") if start else None
+    return Mark(path.name, started, end if re.fullmatch(r"\d\d:\d\d", end) else "", touched)
+
+
+def read_marks(config: Config) -> list[Mark]:
+    return list(filter(None, map(read_mark, children(marks_folder(config)))))
+
+
+def write_mark(config: Config, session: str, started: float, wrapped_at: str = "") -> None:
+    fields = [clock.day(started), clock.minute(started), *([wrapped_at] if wrapped_at else [])]
+    write_text(config.state, marks_folder(config) / session, "\t".join(fields) + "\n")
+    touch(config, session)
+
+
+def touch(config: Config, session: str) -> None:
+    with suppress(OSError):
+        os.utime(marks_folder(config) / session, (config.now(),) * 2)

@@ -1,0 +1,16 @@
+"""The line that wip.md and drift.log share: `YYYY-MM-DD HH:MM`, a tab, the words."""
+
+import re
+
+from mindforge_tui.base import clock
+from mindforge_tui.base.text import one_line
+
+_STAMP = re.compile(r"(\d{4}-\d\d-\d\d) +(\d\d?:\d\d)(?::\d\d)?(?: |$)")
+
+
+def split_stamp(line: str) -> tuple[float | None, str]:
+    """A line typed by hand may have no stamp; then it is all words."""
+    text = one_line(line)
+    match = _STAMP.match(text)
+    when = clock.parse(f"{match[1]} {match[2]}") if match else None
+    return (when, text[match.end() :].strip()) if match and when else (None, text)

@@ -1,0 +1,86 @@
+"""In-flight notes: one file for each session under wip/, and wip.md for the note of no session."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from mindforge_tui.base import clock
+from mindforge_tui.base.config import Config
+from mindforge_tui.base.errors import BadInput
+from mindforge_tui.base.files import children, content_lines, modified, read_text
+from mindforge_tui.base.journal import Journal
+from mindforge_tui.base.text import one_line
+from mindforge_tui.base.verdict import Problem, Unreadable
+from mindforge_tui.base.writes import locked, remove, write_text
+from mindforge_tui.projects.locate import locate
+from mindforge_tui.sessions.marks import NO_SESSION, touch
+from mindforge_tui.sessions.session import own_id, read_session
+from mindforge_tui.sessions.stamped import split_stamp
+
+_WHERE = re.compile(r"^# (project|branch): (.+)$", re.MULTILINE)
+
+
+class Note(NamedTuple):
+    session: str  # empty for wip.md
+    written: float
+    text: str
+    project: Path | None = None
+    branch: str = ""
+
+
+def notes_folder(config: Config) -> Path:
+    return config.state / "wip"
+
+
+def note_file(config: Config, session: str) -> Path:
+    return config.state / "wip.md" if session in ("", NO_SESSION) else notes_folder(config) / f"{session}.md"
+
+
+def read_notes(config: Config) -> tuple[list[Note], list[Problem]]:
+    """Newest first."""
+    notes, problems = [], []
+    for session in ("", *(path.stem for path in children(notes_folder(config), ".md"))):
+        path = note_file(config, session)
+        text = read_text(path)
+        if isinstance(text, Unreadable):
+            problems.append(Problem(str(path), f"cannot be read: {text.why}"))
+        elif text and (note := _parse(session, text, modified(path) or 0.0)):
+            notes.append(note)
+    return sorted(notes, key=lambda note: note.written, reverse=True), problems
+
+
+def _parse(session: str, text: str, file_time: float) -> Note | None:
+    where = {key: one_line(value) for key, value in _WHERE.findall(text)} if session else {}
+    body = " ".join(line for _, line in content_lines(text)) if where else text
+    written, words = split_stamp(body)
+    project = Path(where["project"]) if "project" in where else None
+    return Note(session, written or file_time, words, project, where.get("branch", "")) if words else None
+
+
+def leave_note(config: Config, session: str, text: str) -> Note:
+    """Replaces that session's note, and no other."""
+    session = "" if session == NO_SESSION else session
+    note = Note(session, config.now(), one_line(text))
+    if not note.text:
+        raise BadInput("the note is empty")
+    lines = [f"{clock.stamp(note.written)}\t{note.text}"]
+    if session:
+        with Journal(config.state, create=False) as journal:
+            known = read_session(config, journal, session)
+        places = [config.cwd] if session == own_id(config) else []
+        places += [Path(known.folder)] if known and known.folder else []
+        if checkout := next(filter(None, map(locate, places)), None):
+            note = note._replace(project=checkout.project, branch=checkout.branch())
+            lines += [f"# project: {one_line(str(note.project))}", f"# branch: {note.branch or 'detached'}"]
+    write_text(config.state, note_file(config, session), "\n".join(lines) + "\n")
+    touch(config, own_id(config) or NO_SESSION)
+    return note
+
+
+def clear_note(config: Config, note: Note) -> bool:
+    """False, and nothing is cleared, if it has been rewritten since it was read."""
+    with locked(config.state):
+        if not any((now.session, now.text) == (note.session, note.text) for now in read_notes(config)[0]):
+            return False
+        remove(note_file(config, note.session))
+    return True

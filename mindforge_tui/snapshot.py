@@ -1,0 +1,207 @@
+"""What is true now, gathered once. The dashboard, the console and the briefing only render it."""
+
+import time
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from mindforge_tui.actions.github import issues_due, refresh_issues
+from mindforge_tui.agreement.tiers import Agreement, read_agreement
+from mindforge_tui.assistants import claude
+from mindforge_tui.assistants.claude_settings import HookHealth, hook_health
+from mindforge_tui.base.config import Config
+from mindforge_tui.base.errors import Failure
+from mindforge_tui.base.journal import Journal
+from mindforge_tui.base.paths import short
+from mindforge_tui.base.settings import Settings
+from mindforge_tui.base.text import one_line
+from mindforge_tui.base.verdict import Problem
+from mindforge_tui.base.writes import locked
+from mindforge_tui.memory.folder import Memory, read_memory, save_summaries
+from mindforge_tui.projects.aur import read_twins
+from mindforge_tui.projects.discover import Places, Project, discover
+from mindforge_tui.projects.issues import Heard, Issue, issue_of, read_heard
+from mindforge_tui.projects.pool import Repos, read_repos
+from mindforge_tui.projects.queue import Queue, read_queue
+from mindforge_tui.rot.ages import log_findings, with_ages
+from mindforge_tui.rot.checks import run_checks
+from mindforge_tui.rot.finding import Facts, Finding
+from mindforge_tui.rot.snoozes import Snooze, read_snoozes
+from mindforge_tui.sessions.drift import Drift, read_drift
+from mindforge_tui.sessions.lifecycle import close_crashed, floor_row
+from mindforge_tui.sessions.log import Log, read_log
+from mindforge_tui.sessions.past import Past, Work, measure_work, past_sessions, unwrapped
+from mindforge_tui.sessions.session import Session, read_sessions
+from mindforge_tui.sessions.wip import Note, read_notes
+
+PAST_ROWS = 200
+# Looking must stay quick even while someone else holds the lock.
+_LOCK_WAIT_S = 0.5
+
+
+class Survey(NamedTuple):
+    """The first half of a snapshot: the sessions, and which repositories there are to read."""
+
+    queue: Queue
+    places: Places
+    sessions: list[Session]
+    log: Log
+    problems: list[Problem]
+
+
+class Snapshot(NamedTuple):
+    now: float
+    home: Path
+    settings: Settings
+    queue: Queue
+    places: Places
+    repos: Repos
+    here: Project | None
+    sessions: tuple[Session, ...]
+    log: Log
+    past: tuple[Past, ...]
+    unwrapped: tuple[tuple[Past, Work], ...]
+    notes: tuple[Note, ...]
+    drift: tuple[Drift, ...]
+    agreement: Agreement
+    memory: Memory | None
+    hooks: HookHealth | None
+    heard: dict[Issue, Heard]  # only the issues that the queue refers to
+    findings: tuple[Finding, ...]
+    snoozed: tuple[tuple[Finding, Snooze], ...]
+    problems: tuple[Problem, ...]
+    timings: dict[str, float]
+
+    @property
+    def live(self) -> list[Session]:
+        return [session for session in self.sessions if session.live]
+
+
+def collect(
+    config: Config,
+    *,
+    rot: bool = True,
+    keep: bool = True,
+    ask_github: bool = False,
+    also: Iterable[Path] = (),
+    seconds: float = float("inf"),
+) -> Snapshot:
+    """Without `keep` nothing at all is written. `seconds` bounds the wait for git."""
+    began = time.perf_counter()
+    found = survey(config, keep=keep, also=also)
+    listed = time.perf_counter()
+    repos = read_repos(config, list(found.places.names), seconds=seconds, remember=keep)
+    read = time.perf_counter()
+    news = refresh_issues(config, issues_due(config, found.places, repos, eager=True)) if ask_github else {}
+    asked = time.perf_counter()
+    snapshot = assemble(config, found, repos, rot=rot, keep=keep, news=news)
+    timings = {"repo list": listed - began, "git": read - listed, "tracker": asked - read, **snapshot.timings}
+    return snapshot._replace(timings={**timings, "total": time.perf_counter() - began})
+
+
+def read_sessions_and_log(config: Config, *, keep: bool = True) -> tuple[list[Session], Log, list[Problem]]:
+    """A crashed session gets its floor row here; where that cannot be written, it is shown all the same."""
+    problems = []
+    with Journal(config.state, create=False, wait=_LOCK_WAIT_S) as journal:
+        sessions = read_sessions(config, journal)
+        try:
+            if keep and close_crashed(config, sessions):
+                sessions = read_sessions(config, journal)
+        except Failure as failure:
+            problems.append(Problem(str(config.state), f"a crashed session's row was NOT logged: {failure}"))
+        problems += journal.problems(config.now())
+    log = read_log(config)
+    for at, session in enumerate(sessions):
+        if session.crashed and not session.row and (row := floor_row(config, session)):
+            sessions[at] = session._replace(row=row.line)
+            log = log._replace(lines=(*log.lines, row.line))
+    return sessions, log, problems
+
+
+def survey(config: Config, *, keep: bool = True, also: Iterable[Path] = ()) -> Survey:
+    sessions, log, problems = read_sessions_and_log(config, keep=keep)
+    queue = read_queue(config)
+    waiting = unwrapped(islice(past_sessions(log, sessions), PAST_ROWS), config.now())
+    at_work = [*(session for session in sessions if session.live), *(entry.session for entry in waiting)]
+    elsewhere = [session.project for session in at_work if session and session.project]
+    return Survey(queue, discover(config, queue, [*also, *elsewhere]), sessions, log, problems)
+
+
+def assemble(
+    config: Config,
+    found: Survey,
+    repos: Repos,
+    *,
+    rot: bool = True,
+    keep: bool = True,
+    news: dict[Issue, Heard] | None = None,
+) -> Snapshot:
+    now = config.now()
+    queue, places, sessions, log, session_problems = found
+    past = tuple(islice(past_sessions(log, sessions), PAST_ROWS))
+    notes, note_problems = read_notes(config)
+    agreement, memory = read_agreement(config), read_memory(config)
+    hooks = hook_health(config) if claude.in_use(config) else None
+    all_heard = read_heard(config)
+    all_heard |= {issue: new for issue, new in (news or {}).items() if new.at >= all_heard.get(issue, new).at}
+    issues = (issue_of(project, repos) for project in places.projects)
+    heard = {issue: all_heard.get(issue, Heard()) for issue in issues if isinstance(issue, Issue)}
+    snoozes, snooze_problems = read_snoozes(config)
+    problems = [*config.problems, *queue.problems, *log.problems(PAST_ROWS), *session_problems]
+    problems += [*note_problems, *agreement.problems, *snooze_problems]
+
+    findings: list[Finding] = []
+    timings: dict[str, float] = {}
+    if rot:
+        twins = read_twins(places)
+        facts = Facts(
+            now, config.home, config.settings, queue, places, repos, twins, heard, hooks, agreement, memory, past
+        )
+        findings = _judge(config, facts, timings, problems, keep)
+    asleep = {f.key: snooze for f in findings for snooze in snoozes if snooze.covers(f, now)}
+    return Snapshot(
+        now=now,
+        home=config.home,
+        settings=config.settings,
+        queue=queue,
+        places=places,
+        repos=repos,
+        here=places.at(config.cwd),
+        sessions=tuple(sessions),
+        log=log,
+        past=past,
+        unwrapped=tuple((e, measure_work(config, e.session, e.window, repos, sessions)) for e in unwrapped(past, now)),
+        notes=tuple(notes),
+        drift=tuple(read_drift(config)),
+        agreement=agreement,
+        memory=memory,
+        hooks=hooks,
+        heard=heard,
+        findings=tuple(finding for finding in findings if finding.key not in asleep),
+        snoozed=tuple((finding, asleep[finding.key]) for finding in findings if finding.key in asleep),
+        problems=tidy_problems(config, problems),
+        timings=timings,
+    )
+
+
+def tidy_problems(config: Config, problems: Iterable[Problem]) -> tuple[Problem, ...]:
+    shown = (Problem(one_line(short(where, config.home)), one_line(what), line) for where, what, line in problems)
+    return tuple(dict.fromkeys(shown))
+
+
+def _judge(
+    config: Config, facts: Facts, timings: dict[str, float], problems: list[Problem], keep: bool
+) -> list[Finding]:
+    with Journal(config.state, create=keep, wait=_LOCK_WAIT_S) as journal:
+        findings = with_ages(config, journal, facts, run_checks(facts, timings), keep)
+        problems += journal.problems(facts.now)
+    try:
+        if keep:
+            log_findings(config, findings, facts.now, _LOCK_WAIT_S)
+        if keep and (memory := facts.memory) and isinstance(memory.index_text, str) and memory.summaries_outdated:
+            with locked(config.state, _LOCK_WAIT_S):
+                save_summaries(config, memory)
+    except Failure as failure:
+        problems.append(Problem(str(config.state), f"findings were not logged: {failure}"))
+    return findings

@@ -1,0 +1,156 @@
+"""Keeping a snapshot current: stats are polled, and git is asked only about what changed."""
+
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from mindforge_tui.actions.github import issues_due, refresh_issues
+from mindforge_tui.agreement.tiers import LISTS
+from mindforge_tui.assistants import claude
+from mindforge_tui.assistants.claude_settings import settings_files
+from mindforge_tui.base.config import Config, config_files
+from mindforge_tui.base.files import Fingerprint, children, fingerprint
+from mindforge_tui.base.processes import is_running
+from mindforge_tui.base.verdict import Answer
+from mindforge_tui.memory.folder import INDEX
+from mindforge_tui.projects.discover import find_roots
+from mindforge_tui.projects.issues import Heard, Issue, answers_file, details_file, due
+from mindforge_tui.projects.locate import checkout_at, linked_worktrees, ref_paths
+from mindforge_tui.projects.pool import RepoPool, Repos
+from mindforge_tui.projects.queue import queue_file
+from mindforge_tui.projects.repo import STILL_LOOKING, read_repo
+from mindforge_tui.rot.snoozes import snoozes_file
+from mindforge_tui.sessions.drift import drift_file
+from mindforge_tui.sessions.log import log_file
+from mindforge_tui.sessions.marks import marks_folder
+from mindforge_tui.sessions.wip import note_file, notes_folder
+from mindforge_tui.snapshot import Snapshot, Survey, assemble, survey
+
+POLL_S = 1.0
+# An edit in a working tree changes nothing under .git, so each repository is also asked this often.
+SWEEP_S = 25.0
+# A repository gets at most this share of the time, however slow it is, and is never left longer than that.
+_SHARE = 1 / 50
+_LONGEST_PAUSE_S = 300.0
+_WHILE_READING_S = 0.15
+
+
+class _Asked(NamedTuple):
+    paths: list[str]
+    stats: list[Fingerprint]
+    at: float
+    cost_before: float
+
+
+class Watcher:
+    """Calls `publish` from its own thread with each new snapshot, or with the exception that prevented one."""
+
+    def __init__(self, config: Config, publish: Callable[[Snapshot | Exception], object]) -> None:
+        self.config = config
+        self._publish = publish
+        self._pool = RepoPool(lambda path: read_repo(self.config, path))
+        self._asked: dict[Path, _Asked] = {}
+        self._survey: Survey | None = None
+        self._repos: Repos = {}
+        self._files: list[str] = []
+        self._stats: object = None
+        self._surveyed_at = 0.0
+        self._news: dict[Issue, Heard] = {}
+        self._github: threading.Thread | None = None
+        self._wake = threading.Event()
+        self._stopped = self._again = self._everything = False
+        self._thread = threading.Thread(target=self._run, daemon=True, name="watch")
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopped = True
+        self._wake.set()
+        self._pool.drop_waiting()
+        if self._thread.is_alive():
+            self._thread.join(0.5)
+
+    def look_now(self, *, everything: bool = False) -> None:
+        """`everything` also asks git about every repository, and GitHub without waiting out a failure."""
+        self._again = True
+        self._everything |= everything
+        self._wake.set()
+
+    def _run(self) -> None:
+        while not self._stopped:
+            self._wake.clear()
+            try:
+                self._look()
+            except Exception as error:
+                self._publish(error)
+            self._wake.wait(POLL_S / 4 if self._pool.busy() else POLL_S)
+
+    def _look(self) -> None:
+        again, everything = self._again, self._everything
+        self._again = self._everything = False
+        now = time.monotonic()
+        stats = self._file_stats()
+        changed = again or stats != self._stats or now - self._surveyed_at >= SWEEP_S
+        if changed or self._survey is None:
+            self.config = self.config.reload()
+            self._files = self._watched_files()
+            # Before reading, so that a change made meanwhile is seen next time.
+            self._stats, self._surveyed_at = self._file_stats(), now
+            self._survey = survey(self.config)
+        paths = list(self._survey.places.names)
+        self._ask_git(paths, now, everything)
+        answers = self._pool.wait(_WHILE_READING_S)
+        repos = {path: answers.get(path, STILL_LOOKING) for path in paths}
+        if (changed or repos != self._repos) and not self._stopped:
+            self._repos = repos
+            self._publish(assemble(self.config, self._survey, repos, news=self._news))
+            self._ask_github(self._survey, everything)
+
+    def _watched_files(self) -> list[str]:
+        config, memory = self.config, claude.memory_folder(self.config)
+        state = (queue_file, log_file, drift_file, snoozes_file, answers_file, details_file, marks_folder, notes_folder)
+        files = [where(config) for where in state] + [note_file(config, ""), *(config.state / name for name in LISTS)]
+        files += [*children(marks_folder(config)), *children(notes_folder(config))]
+        files += [*config_files(config), *settings_files(config), claude.own_file(config, "CLAUDE.md")]
+        return [str(path) for path in (*files, memory, memory / INDEX, *find_roots(config)[0])]
+
+    def _file_stats(self) -> object:
+        live = [session for session in self._survey.sessions if session.live] if self._survey else []
+        gone = [session.id for session in live if is_running(session.process) is Answer.NO]
+        return list(map(fingerprint, self._files)), gone
+
+    def _ask_git(self, paths: list[Path], now: float, everything: bool) -> None:
+        busy, wanted = self._pool.busy(), []
+        for path in paths:
+            if path in busy:
+                continue
+            asked, cost = self._asked.get(path), self._pool.seconds.get(path, 0.0)
+            if asked and not everything:
+                # The cheaper of its last two readings: one slow reading may be a busy machine's fault.
+                pause = min(max(SWEEP_S, min(cost, asked.cost_before) / _SHARE), _LONGEST_PAUSE_S)
+                if now - asked.at < pause and list(map(fingerprint, asked.paths)) == asked.stats:
+                    continue
+            main = checkout_at(path)
+            watched = [*ref_paths(main), *(f"{tree.git_dir}/index" for tree in (main, *linked_worktrees(main)))]
+            self._asked[path] = _Asked(watched, list(map(fingerprint, watched)), now, cost)
+            wanted.append(path)
+        self._pool.ask(wanted)
+
+    def _ask_github(self, found: Survey, eager: bool) -> None:
+        if self._github and self._github.is_alive():
+            return
+        # What could not be stored is remembered here, or a read-only state folder would ask without end.
+        issues = due(
+            self.config, issues_due(self.config, found.places, self._repos, eager=eager), self._news, eager=eager
+        )
+
+        def ask() -> None:
+            self._news = {**self._news, **refresh_issues(self.config, issues)}
+            self.look_now()
+
+        if issues:
+            self._github = threading.Thread(target=ask, daemon=True, name="github")
+            self._github.start()
