@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from textual.app import App, SystemCommand
 from textual.screen import Screen
+from textual.scrollbar import ScrollBarRender
 from textual.theme import Theme
 
 from mindforge_tui.base.config import Config
@@ -18,6 +19,9 @@ from mindforge_tui.base.writes import write_text
 from mindforge_tui.screens.background import in_background
 from mindforge_tui.screens.now import NowScreen
 from mindforge_tui.widgets.text import look_for
+
+# Whole cells only: the Linux console's font has no eighth-blocks.
+ScrollBarRender.VERTICAL_BARS = [" "] * len(ScrollBarRender.VERTICAL_BARS)
 
 FORGE = Theme(
     name="mindforge",
@@ -39,18 +43,18 @@ class Dashboard(App[None]):
     CSS_PATH: ClassVar = ["styles/now.tcss", "styles/dialogs.tcss"]
 
     def __init__(self, config: Config) -> None:
-        super().__init__()
+        no_colour = "NO_COLOR" in config.env
+        super().__init__(ansi_color=no_colour or None)  # said up front, or Textual turns every colour to black
         self._config = config
         self._now = NowScreen(config, look_for(config.env.get("TERM", "")))
         self.animation_level = "none"
         self.crash: Exception | None = None
         self.register_theme(FORGE)
         # With few colours or none, the terminal's own look better than an imitation of ours.
-        bare = config.env.get("TERM") == "linux" or "NO_COLOR" in config.env
+        console = config.env.get("TERM") == "linux"
         saved = self._preferences().get("theme")
-        known = isinstance(saved, str) and saved in self.available_themes
-        self.theme = self._remembered = str(saved) if known else "ansi-dark" if bare else FORGE.name
-        self.set_class(config.env.get("TERM") == "linux", "-console")
+        known = isinstance(saved, str) and saved in self.available_themes and not no_colour
+        self.theme = self._remembered = str(saved) if known else "ansi-dark" if console or no_colour else FORGE.name
 
     def get_default_screen(self) -> Screen[None]:
         return self._now

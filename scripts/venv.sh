@@ -21,7 +21,7 @@ use_venv() {
     stamp="$venv/installed-${1:-run}"
     if ! cmp -s "$root/pyproject.toml" "$stamp"; then
         echo "Installing into .venv (once)..." >&2
-        "$bin/python" -m pip install --quiet --editable "$root${1:+[$1]}" >&2
+        "$bin/python" -m pip install --quiet --disable-pip-version-check --editable "$root${1:+[$1]}" >&2
         cp "$root/pyproject.toml" "$stamp"
     fi
 }

@@ -26,6 +26,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             since REAL NOT NULL,
             told REAL,
             mended REAL,
+            standing INTEGER NOT NULL,
             PRIMARY KEY (rule, subject)
         )""",
         "CREATE TABLE rot_days (day TEXT PRIMARY KEY)",

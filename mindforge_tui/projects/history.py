@@ -58,7 +58,7 @@ def _from_cache(file: Path, key: str) -> History | None:
             tuple(person),
             Commit(*last) if last else None,
             commits(own),
-            tuple(Unpushed(branch, number, commits(newest)) for branch, number, newest in unpushed),
+            tuple(Unpushed(branch, tip, number, commits(newest)) for branch, tip, number, newest in unpushed),
             commits(stashes),
             releases,
             tuple(map(Manifest._make, manifests)),

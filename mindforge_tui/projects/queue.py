@@ -88,7 +88,7 @@ def parse_queue(text: str, where: str = "queue.md") -> Queue:
     rows, problems = [], []
     directives: dict[str, list[str]] = {"@priority": [], "@quiet": [], "@local": []}
     for number, raw in enumerate(lines, 1):
-        line = clean(raw).replace("\xa0", " ").strip()
+        line = _tidy(raw)
         heads_table = "|" in line and number < len(lines) and _is_table_rule(lines[number])
         if not line or line.startswith(("#", "```", "<!--")) or heads_table or _TABLE_RULE.fullmatch(line):
             continue
@@ -109,6 +109,10 @@ def parse_queue(text: str, where: str = "queue.md") -> Queue:
     return Queue(True, tuple(rows), ranks, quiet, local, tuple(problems))
 
 
+def _tidy(raw: str) -> str:
+    return clean(raw).replace("\xa0", " ").strip()
+
+
 def _is_table_rule(line: str) -> bool:
     return "--" in line and "|" in line and _TABLE_RULE.fullmatch(line) is not None
 
@@ -118,7 +122,7 @@ def _is_header(cells: list[str]) -> bool:
 
 
 def _layout(lines: list[str], index: int) -> Layout:
-    line = lines[index].strip()
+    line = _tidy(lines[index])
     if line.startswith("|"):
         return "table"
     if "\t" in line:
@@ -189,7 +193,7 @@ def save_row(config: Config, row: Row) -> None:
                 raise Failure(f"the row for {cells[0]} was changed in queue.md meanwhile; open it again")
             at = row.line - 1 if lines[row.line - 1 : row.line] == [row.raw] else lines.index(row.raw)
             layout = _layout(lines, at)
-            further = _cells(clean(row.raw).strip(), layout)[5:]
+            further = _cells(_tidy(row.raw), layout)[5:]
             return [*lines[:at], _format([*cells, *further], layout), *lines[at + 1 :]]
         in_table = [index for index in range(len(lines)) if _layout(lines, index) == "table"]
         at = in_table[-1] + 1 if in_table else len(lines)

@@ -19,6 +19,7 @@ class Unpushed(NamedTuple):
     """One branch's share: a commit on two branches is counted once."""
 
     branch: str
+    tip: str
     commits: int
     newest: tuple[Commit, ...]
 
@@ -44,7 +45,7 @@ def find_unpushed(
         own = [entry.commit for entry in left if entry.own]
         counted.update(entry.commit.id for entry in line)
         if own:
-            found.append(Unpushed(name, len(own), tuple(own[:_MOST_SHOWN])))
+            found.append(Unpushed(name, tip, len(own), tuple(own[:_MOST_SHOWN])))
     return tuple(found)
 
 

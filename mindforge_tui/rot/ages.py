@@ -47,7 +47,7 @@ class _Logged:
 def with_ages(config: Config, journal: Journal, facts: Facts, findings: list[Finding], keep: bool) -> list[Finding]:
     """With `keep`, the journal learns what is rotting now and what has been mended."""
     now, today = facts.now, clock.day(facts.now)
-    rows = journal.rows("SELECT rule, subject, project, since, told, mended FROM findings")
+    rows = journal.rows("SELECT rule, subject, project, since, told, mended, standing FROM findings")
     known = {(rule, subject): rest for rule, subject, *rest in rows}
     logged = _Logged(split_lines(text_or_empty(rot_log(config))) if findings else [])
     checked = {day for (day,) in journal.rows("SELECT day FROM rot_days")}
@@ -56,8 +56,8 @@ def with_ages(config: Config, journal: Journal, facts: Facts, findings: list[Fin
 
     aged, changes = [], list[Statement]()
     for finding in findings:
-        _, since, told, mended = known.get(finding.key, ("", now, None, None))
-        if mended is not None:
+        _, since, told, mended, standing = known.get(finding.key, ("", now, None, None, False))
+        if not standing:
             since, told = now, None
         first = min(since, now)
         for day in looked:
@@ -66,14 +66,14 @@ def with_ages(config: Config, journal: Journal, facts: Facts, findings: list[Fin
             if not logged.has(finding, day) or (mended is not None and day <= clock.day(mended)):
                 break
             first = clock.parse(day) or first
-        if finding.key not in known or mended is not None:
-            values = (*finding.key, str(finding.repo or ""), first)
-            changes.append(("INSERT OR REPLACE INTO findings VALUES (?, ?, ?, ?, NULL, NULL)", values))
+        if not standing:
+            values = (*finding.key, str(finding.repo or ""), first, mended)
+            changes.append(("INSERT OR REPLACE INTO findings VALUES (?, ?, ?, ?, NULL, ?, 1)", values))
         # The desktop app opens stray sessions at launch; being told to one of those is not being told.
         new = told is None or now - told < config.settings.min_session_min * clock.MINUTE
         aged.append(finding._replace(since=first, day=clock.days_between(first, now) + 1, new=new))
     if keep:
-        changes += _mended(facts, findings, {key: row[0] for key, row in known.items() if row[3] is None})
+        changes += _mended(facts, findings, {key: row[0] for key, row in known.items() if row[-1]})
         if today not in checked:
             changes.append(("INSERT OR IGNORE INTO rot_days VALUES (?)", (today,)))
         journal.write_all(changes)
@@ -87,7 +87,7 @@ def _mended(facts: Facts, findings: list[Finding], standing: dict[tuple[str, str
     blind |= {(rule, "") for rule in ("R7", "R9", "R12") if ("R4", "") in blind}
     seen = {"", *(str(path) for path, repo in facts.repos.items() if repo is not STILL_LOOKING)}
     return [
-        ("UPDATE findings SET mended = ? WHERE rule = ? AND subject = ?", (facts.now, rule, subject))
+        ("UPDATE findings SET mended = ?, standing = 0 WHERE rule = ? AND subject = ?", (facts.now, rule, subject))
         for (rule, subject), repo in standing.items()
         if (rule, subject) not in present
         and repo in seen

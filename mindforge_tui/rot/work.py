@@ -46,7 +46,7 @@ def _commits(facts: Facts, name: str, repo: Repo) -> Iterator[Finding]:
         yield Finding("R3", f"{name} remote", f"{name} has no remote", mend, ("Its commits exist on this disk only.",))
     if not history.unpushed:
         return
-    branches = [branch.branch for branch in history.unpushed]
+    branches = list(dict.fromkeys(branch.branch for branch in history.unpushed))
     where = "" if branches == [repo.branch] else f" on {some(branches, 3)}"
     evidence = [
         f"{branch.branch}: {commit.id[:7]} {commit.subject} ({clock.ago(commit.time, facts.now)})"
@@ -59,10 +59,11 @@ def _commits(facts: Facts, name: str, repo: Repo) -> Iterator[Finding]:
         remote = "origin" if "origin" in history.remotes else next(iter(history.remotes))
         mend = Mend("Push it.", "command", _git(repo.path, "push", "-u", "--", remote, *named))
     else:
-        tip = history.unpushed[0].newest[0].id[:12]
+        tip = history.unpushed[0].tip[:12]
         mend = Mend("Give it a branch, then push that.", "command", _git(repo.path, "branch", f"kept-{tip[:7]}", tip))
-    if DETACHED in branches:
-        where += "".join(f" in {short(t.path, facts.home)}" for t in repo.trees[1:] if not t.branch)
+    heads = {branch.tip for branch in history.unpushed if branch.branch == DETACHED}
+    if trees := [short(tree.path, facts.home) for tree in repo.trees if tree.head in heads and tree.path != repo.path]:
+        where += f" in {some(trees, 3)}"
     yield Finding(
         "R3",
         f"{name} unpushed",

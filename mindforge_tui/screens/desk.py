@@ -5,6 +5,7 @@ from pathlib import Path
 
 from textual.app import SuspendNotSupported
 from textual.screen import Screen
+from textual.widget import AwaitMount
 
 from mindforge_tui.actions.wrap import Wrapped
 from mindforge_tui.base.config import Config
@@ -42,8 +43,8 @@ class Desk:
         """`write` returns what to tell the person."""
         in_background(self._screen, write, self.tell, self.warn)
 
-    def ask(self, form: Form) -> None:
-        self._app.push_screen(form, self.tell)
+    def ask(self, form: Form) -> AwaitMount:
+        return self._app.push_screen(form, self.tell)
 
     def show(self, title: str, lines: Callable[[], list[Line]], *choices: Choice) -> None:
         def chosen(choice: Choice | None) -> None:
@@ -52,7 +53,7 @@ class Desk:
 
         self._app.push_screen(Detail(title, lines, choices), chosen)
 
-    def wrap(self, target: Target) -> None:
+    def wrap(self, target: Target) -> AwaitMount:
         dialog = WrapDialog(self.config, self.snapshot, self.look, target, self._draft)
 
         def closed(wrapped: Wrapped | None) -> None:
@@ -62,7 +63,7 @@ class Desk:
                 verdict = "Wrapped" if wrapped.earlier else "Wrapped: clean" if wrapped.clean else "Wrapped: NOT clean"
                 self.show(verdict, lambda: wrapped_lines(wrapped, self.look))
 
-        self._app.push_screen(dialog, closed)
+        return self._app.push_screen(dialog, closed)
 
     def copy(self, command: str) -> None:
         self._app.copy_to_clipboard(command)

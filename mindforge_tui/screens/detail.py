@@ -54,9 +54,6 @@ class Detail(Dialog[Choice]):
             self._loading = True
             in_background(self, self._lines, show, lambda reason: show([line((reason, "bad"))]))
 
-    def action_scroll(self, where: str) -> None:
-        getattr(self.query_one("#body"), f"scroll_{where}")(animate=False)
-
     def on_key(self, event: events.Key) -> None:
         if event.key in self._choices or event.key == "enter":
             event.stop()

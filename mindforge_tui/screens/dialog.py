@@ -19,12 +19,15 @@ T = TypeVar("T")
 
 
 class Dialog(ModalScreen[T | None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,ctrl+c", "close", "Close")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,ctrl+c", "close", "Close"),
+        Binding("tab", "app.focus_next", "Next field", priority=True),  # in step with the letters around it
+    ]
     CLOSE: ClassVar[Key] = ("esc", "Cancel")
 
-    def __init__(self, title: str, keys: Sequence[Key]) -> None:
+    def __init__(self, title: str, keys: Sequence[Key], first_field: str = "") -> None:
         super().__init__()
-        self.heading, self._keys = title, keys
+        self.heading, self._keys, self._first_field = title, keys, first_field
         self.saving = False
 
     def body(self) -> ComposeResult:
@@ -39,9 +42,16 @@ class Dialog(ModalScreen[T | None]):
                 yield Prose(id="trouble")
                 yield KeyBar(self._keys, self.CLOSE)
 
+    def on_mount(self) -> None:
+        if self._first_field:
+            self.set_focus(self.query_one(self._first_field))
+
     def action_close(self) -> None:
         if not self.saving:
             self.dismiss(None)
+
+    def action_scroll(self, where: str) -> None:
+        getattr(self.query_one("#body"), f"scroll_{where}")(animate=False)
 
     def say(self, trouble: str) -> None:
         self.query_one("#trouble", Prose).show([line((one_line(trouble), "bad"))] if trouble else [])

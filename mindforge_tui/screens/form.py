@@ -37,9 +37,9 @@ class Form(Dialog[str]):
         about: Sequence[Line] = (),
         first: int = 0,
     ) -> None:
-        super().__init__(title, [("enter", "Save"), *([("tab", "Next")] if len(questions) > 1 else [])])
+        keys = [("enter", "Save"), *([("tab", "Next")] if len(questions) > 1 else [])]
+        super().__init__(title, keys, f"#answer-{first}")
         self._questions, self._change, self._about = questions, change, about
-        self.AUTO_FOCUS = f"#answer-{first}"  # type: ignore[misc]
 
     def body(self) -> ComposeResult:
         if self._about:

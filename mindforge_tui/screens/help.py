@@ -9,7 +9,7 @@ from mindforge_tui.screens.wrap import WrapDialog
 from mindforge_tui.widgets.bars import Key
 from mindforge_tui.widgets.pane import Pane
 
-_SPELLINGS = {"question_mark": "?", "slash": "/", "escape": "esc"}
+_SPELLINGS = {"question_mark": "?", "slash": "/", "escape": "esc", "pagedown": "pgdn", "pageup": "pgup"}
 _MARKS = (
     ("!", "a finding"),
     ("!!", "a finding on its third day"),

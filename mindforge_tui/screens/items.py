@@ -3,6 +3,8 @@
 from functools import partial
 from pathlib import Path
 
+from textual.widget import AwaitMount
+
 from mindforge_tui.base import clock
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.paths import expand
@@ -79,9 +81,9 @@ def open_item(desk: Desk, item: object) -> None:
             _open_snoozed(desk, choices)
 
 
-def edit_row(desk: Desk, project: Project | None) -> None:
+def edit_row(desk: Desk, project: Project | None) -> AwaitMount:
     name = queue_name(desk.config, project.repo) if project and project.repo else ""
-    desk.ask(forms.row_form(desk.config, (project and project.row) or Row(name, "", "3", "no", "-")))
+    return desk.ask(forms.row_form(desk.config, (project and project.row) or Row(name, "", "3", "no", "-")))
 
 
 def _project_lines(desk: Desk, opened: Project) -> list[Line]:

@@ -26,7 +26,8 @@ from mindforge_tui.screens.items import choices_for, edit_row, open_item
 from mindforge_tui.screens.wrap import Target
 from mindforge_tui.sessions.choose import SeveralOpen, for_persons_shell
 from mindforge_tui.sessions.log import log_file
-from mindforge_tui.sessions.past import ran_in
+from mindforge_tui.sessions.past import Past, ran_in
+from mindforge_tui.sessions.session import Session
 from mindforge_tui.sessions.wip import note_file
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.watch import Watcher
@@ -42,13 +43,14 @@ _IF_ROOM: list[Key] = [("/", "Filter"), ("q", "Quit"), ("^p", "Commands")]
 
 class NowScreen(Screen[None]):
     AUTO_FOCUS = "#queue"
+    # A key that opens a field has priority and waits for it, or a fast typist's next letters would be commands.
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("w", "wrap", "Wrap", tooltip="Wrap a session"),
-        Binding("d", "drift", "Drift", tooltip="Log a drift note"),
-        Binding("i", "note", "In flight", tooltip="Leave an in-flight note"),
-        Binding("a", "add", "Add", tooltip="Add a queue row"),
+        Binding("w", "wrap", "Wrap", tooltip="Wrap a session", priority=True),
+        Binding("d", "drift", "Drift", tooltip="Log a drift note", priority=True),
+        Binding("i", "note", "In flight", tooltip="Leave an in-flight note", priority=True),
+        Binding("a", "add", "Add", tooltip="Add a queue row", priority=True),
         Binding("e", "edit", "Editor", tooltip="Open the pane's file in your editor"),
-        Binding("slash", "filter", "Filter", tooltip="Filter every pane"),
+        Binding("slash", "filter", "Filter", tooltip="Filter every pane", priority=True),
         Binding("escape", "clear_filter", "Clear filter", tooltip="Clear the filter"),
         Binding("r,R", "look", "Refresh", tooltip="Ask git and GitHub again"),
         *(
@@ -155,7 +157,7 @@ class NowScreen(Screen[None]):
 
     def action_filter(self) -> None:
         self._filter.display = True
-        self._filter.focus()
+        self.set_focus(self._filter)
 
     def action_clear_filter(self) -> None:
         self._filter.value, self._filter.display = "", False
@@ -169,18 +171,18 @@ class NowScreen(Screen[None]):
         lines = help_lines(self._pane.kind.title, self._row_keys(), self.BINDINGS)
         self.app.push_screen(Detail("Keys", lambda: lines))
 
-    def action_drift(self) -> None:
+    async def action_drift(self) -> None:
         if desk := self.desk:
-            desk.ask(forms.drift_form(desk.config, desk.snapshot))
+            await desk.ask(forms.drift_form(desk.config, desk.snapshot))
 
-    def action_note(self) -> None:
+    async def action_note(self) -> None:
         if desk := self.desk:
-            desk.ask(forms.note_form(desk.config, desk.snapshot))
+            await desk.ask(forms.note_form(desk.config, desk.snapshot))
 
-    def action_add(self) -> None:
+    async def action_add(self) -> None:
         if desk := self.desk:
             item = self._pane.item
-            edit_row(desk, item if isinstance(item, Project) and not item.row else None)
+            await edit_row(desk, item if isinstance(item, Project) and not item.row else None)
 
     def action_edit(self) -> None:
         if desk := self.desk:
@@ -191,13 +193,15 @@ class NowScreen(Screen[None]):
             else:
                 desk.edit(files.get(self._pane.kind.id, queue_file(desk.config)))
 
-    def action_wrap(self) -> None:
+    async def action_wrap(self) -> None:
         if desk := self.desk:
-            desk.wrap(self._likeliest(desk))
+            await desk.wrap(self._likeliest(desk))
 
     def _likeliest(self, desk: Desk) -> Target:
-        """The open session of the project under the cursor, or of this folder; else any that waits for a wrap."""
+        """The session under the cursor, or of the project under it, or of this folder; else any that waits."""
         snapshot, item = desk.snapshot, self._pane.item
+        if isinstance(item, Session) or (isinstance(item, Past) and item.row.unwrapped):
+            return item
         waiting = [session for session in snapshot.live if not session.wrapped]
         candidates: list[Target] = [s for s in waiting if isinstance(item, Project) and ran_in(item, s)]
         with suppress(SeveralOpen):

@@ -63,21 +63,22 @@ class StillTrue(Vertical):
     @on(Input.Changed)
     def _say(self) -> None:
         answer = "updated" if self.edited else "yes" if self.confirmed else ""
-        said = line((answer, "good")) if answer else line(("edit, or enter", "warn"))
+        said = line((answer, "good")) if answer else line(("edit/enter", "warn"))
         self._label.show([line((f"{self.row.project}: still true? ", "dim"), *said)])
 
 
 class WrapDialog(Dialog[Wrapped]):
-    AUTO_FOCUS = "#focus"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+s", "record", "Record the wrap", priority=True),
         Binding("ctrl+g", "fill", "Fill the bullets from the session's commits", priority=True),
         Binding("ctrl+n", "next_session", "Pick the next session", priority=True),
         Binding("ctrl+t", "keep_notes", "Keep the in-flight notes, or clear them", priority=True),
+        Binding("pagedown", "scroll('page_down')", "See the rest of the checks", priority=True),
+        Binding("pageup", "scroll('page_up')", "Back to the top", priority=True),
     ]
 
     def __init__(self, config: Config, snapshot: Snapshot, look: Look, first: Target, draft: Draft) -> None:
-        super().__init__("Wrap", [("^s", "Record"), ("^g", "Commits"), ("^n", "Session"), ("tab", "Next")])
+        super().__init__("Wrap", [("^s", "Record"), ("^g", "Commits"), ("^n", "Session"), ("tab", "Next")], "#focus")
         self._config, self._snapshot, self._look = config, snapshot, look
         self._targets: list[Target] = [*snapshot.live, *(past for past, _ in snapshot.unwrapped), None]
         if first not in self._targets:  # an unwrapped session too old to be asked about

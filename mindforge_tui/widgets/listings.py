@@ -20,8 +20,9 @@ from mindforge_tui.widgets.text import cells, spread, wrapped
 
 SNOOZED = "snoozed"
 
-# Below this many cells, words give way to marks.
-_ROOMY = 48
+# Below this many cells, words give way to marks; below the second, the lesser columns go.
+_ROOMY = 44
+_AMPLE = 52
 _MOST_NOTE_ROWS = 3
 
 
@@ -64,7 +65,7 @@ def _state(snapshot: Snapshot, project: Project, look: Look) -> Line:
         tree = (f"{repo.dirty} dirty" if roomy else f"*{repo.dirty}", "warn")
     if repo and pushed and repo.history.unpushed and pushed[1] == "warn" and not roomy:
         pushed = (f"↑{repo.history.unpushed_count}", "warn")
-    parts: list[Span] = [(word, "dim")] if word and roomy else []
+    parts: list[Span] = [(word, "dim")] if word and look.width >= _AMPLE else []
     parts += [] if pushed and tree[0] == "clean" else [("ok", "good") if tree[0] == "clean" and not roomy else tree]
     parts += [pushed] if pushed else []
     return line(*(span for part in parts for span in line("  " if roomy else " ", part)))[1:]
@@ -142,7 +143,7 @@ def _past(snapshot: Snapshot, past: Past, work: Work | None, look: Look) -> Entr
     row, started, roomy = past.row, past.row.started, look.width >= _ROOMY
     this_week = started is not None and clock.days_between(started, snapshot.now) < 7
     day = row.date if started is None else time.strftime("%a" if this_week else "%b %d", time.localtime(started))
-    when = f"{day:<7}{times(row, look)}  " if roomy else f"{day:<8}"
+    when = f"{day:<7}{times(row, look)}  " if look.width >= _AMPLE else f"{day:<8}"
     place = session_place(snapshot, past.session)
     text: Span = (row.focus, "dim" if row.focus == DISMISSED else "")
     result: Span = ("", "")

@@ -1,0 +1,50 @@
+import os
+import sys
+import time
+from pathlib import Path
+
+import pytest
+import syrupy.extensions.base
+import syrupy.utils
+from world import GitHub, World
+
+# The snapshot plugin has no option for its folder.
+syrupy.extensions.base.SNAPSHOT_DIRNAME = syrupy.utils.SNAPSHOT_DIRNAME = "snapshots"
+
+# The tests' own `mindforge`, and the system's git: no assistant, and no `gh` from a home folder.
+PATH = os.pathsep.join([str(Path(sys.executable).parent), "/usr/bin", "/bin", "/usr/local/bin"])
+
+
+@pytest.fixture(autouse=True)
+def world(tmp_path, capsys, monkeypatch):
+    """Every test gets a throwaway HOME and an environment with nothing else in it."""
+    before = dict(os.environ)
+    home = tmp_path.resolve() / "home"
+    home.mkdir()
+    os.environ.clear()
+    os.environ.update(HOME=str(home), PATH=PATH, LANG="C.UTF-8", TZ="UTC", GIT_CONFIG_NOSYSTEM="1")
+    os.environ.update(MINDFORGE_OFFLINE="1", MINDFORGE_GITHUB_API="http://127.0.0.1:9")
+    os.environ.update(
+        {name: value for name, value in before.items() if name.startswith(("PYTEST_", "TEXTUAL_SNAPSHOT"))}
+    )
+    time.tzset()
+    monkeypatch.chdir(home)
+    made = World(home, capsys)
+    yield made
+    made.close()
+    os.environ.clear()
+    os.environ.update(before)
+    time.tzset()
+
+
+@pytest.fixture
+def github():
+    with GitHub() as server:
+        del os.environ["MINDFORGE_OFFLINE"]
+        os.environ.update(MINDFORGE_GITHUB_API=server.url, GH_TOKEN="a-test-token")
+        yield server
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"

@@ -1,0 +1,107 @@
+"""Clean or NOT clean."""
+
+import pytest
+from world import DAY, HOUR, MINUTE
+
+
+@pytest.fixture
+def repo(world):
+    return world.repo("one")
+
+
+def begin(world, folder, session="a"):
+    world.start(session, folder)
+    world.wait(10 * MINUTE)
+
+
+def wrap(world, *args, session="a"):
+    return world.run("wrap", "the focus", *args, session=session).out
+
+
+def test_a_new_machine_has_no_finding_and_a_clean_wrap(world, repo):
+    world.queue("one\ta task with no issue\t3\tno")
+    begin(world, repo)
+    assert world.run("rot").out == "  nothing rotting\n"
+    assert (
+        wrap(world, "a|b \\| c")
+        == "wrapped: the focus\n  · a\n  · b | c\n  ok  1 repos committed and pushed\nwrap clean\n"
+    )
+    assert len(world.rows()[0]) == 6 and world.run("log", "--json").json[0]["bullets"] == ["a", "b | c"]
+
+
+def test_loose_ends_are_printed_and_recorded(world):
+    repo = world.repo("one", files={"TODO.md": "- [ ] x\n"})
+    begin(world, repo)
+    world.commit(repo)
+    world.write(repo / "new.txt", "x")
+    assert wrap(world).endswith("wrap NOT clean -- 3 open, 0 not verified\n")
+    assert world.rows()[0][6].split("; ") == [
+        "one: 1 uncommitted file(s)",
+        "one: 1 unpushed commit(s)",
+        "one: 1 commit(s) this session, TODO.md not updated",
+    ]
+    world.commit(repo, files={"TODO.md": "- [x] x\n", "new.txt": "x"})
+    world.git(repo, "push", "-q")
+    assert wrap(world).endswith("wrap clean\n") and [len(row) for row in world.rows()] == [6]
+
+
+def test_an_old_dirty_repo_elsewhere_gets_a_line_and_no_say(world, repo):
+    world.write(world.repo("two") / "old.txt", "x", ago=3 * DAY)
+    begin(world, repo)
+    out = wrap(world)
+    assert "not this session's: two: 1 uncommitted file(s)" in out and out.endswith("wrap clean\n")
+
+
+def test_a_repo_that_the_session_changed_has_a_say(world, repo):
+    two = world.repo("two")
+    begin(world, repo)
+    world.write(two / "README.md", "edited")
+    assert "  !   two: 1 uncommitted file(s)" in wrap(world)
+
+
+def test_what_a_parallel_session_changed_is_not_ours(world, repo):
+    two, tree = world.repo("two"), world.home / "one-fix"
+    world.git(repo, "worktree", "add", "-q", "-b", "fix", str(tree))
+    for session, folder in (("b", two), ("c", tree), ("a", repo)):
+        begin(world, folder, session)
+    for folder in (two, tree):
+        world.commit(folder)
+        world.write(folder / "README.md", "edited")
+    assert wrap(world).endswith("wrap clean\n")
+    assert "2 open" in wrap(world, session="b") and "2 open" in wrap(world, session="c")
+
+
+def test_an_unreadable_repo_of_its_own_is_not_verified(world, repo):
+    begin(world, repo)
+    (repo / ".git/HEAD").write_text("rubbish")
+    assert "-- NOT verified\nwrap NOT clean -- 0 open, 1 not verified" in wrap(world)
+    assert world.rows()[0][6].startswith("not verified: one: cannot be read")
+
+
+def test_a_local_repo_needs_no_remote(world):
+    begin(world, world.repo("diary", remote=False))
+    assert "  !   diary: no remote" in wrap(world)
+    world.queue("@local diary")
+    assert wrap(world).endswith("wrap clean\n")
+
+
+def test_each_queue_row_answers_for_itself(world):
+    repo = world.repo("mono", files={"a/x": "", "b/x": "", "c/x": ""})
+    world.queue("mono/a\tfirst", "mono/b\tsecond", "mono/c\tuntouched")
+    begin(world, repo)
+    world.commit(repo, files={"a/x": "1", "b/x": "1"})
+    world.git(repo, "push", "-q")
+    world.queue("mono/a\tmoved on", "mono/b\tsecond", "mono/c\tuntouched")
+    out = wrap(world)
+    assert "·   queue: mono/a -- moved on" in out and "mono/c" not in out
+    assert '!   queue: mono/b got 1 commit(s) this session and its row still says "second" -- still true?' in out
+    assert wrap(world, "--still-true", "mono/b").endswith("wrap clean\n")
+
+
+def test_a_handoff_must_be_rewritten(world, repo):
+    world.memory("next.md", "rewritten_by: session\n", ago=HOUR)
+    world.memory("archive_index_1.md", "rewritten_by: session\n", ago=HOUR)
+    begin(world, repo)
+    assert "memory: nothing changed\n  !   next.md is rewritten every session" in wrap(world)
+    world.memory("next.md", "rewritten_by: session\n")
+    assert "memory: 1 file(s) changed\n  ok  next.md rewritten this session\nwrap clean" in wrap(world)
