@@ -1,4 +1,4 @@
-"""Picks the dashboard, a command or a job, and imports only that one."""
+"""Picks a hook, a command, a job or the dashboard, and imports only that one."""
 
 import io
 import os
@@ -29,10 +29,14 @@ def main(arguments: list[str], now: Callable[[], float] = time.time) -> int:
         from mindforge_tui.base.crashes import keep_traceback
 
         print(f"mindforge: {cause(error)}. {keep_traceback(config, error)}", file=sys.stderr)
-        return 0 if arguments[:1] == ["session-start"] else 1
+        return 0 if arguments[:1] in (["hook"], ["session-start"]) else 1
 
 
 def _dispatch(arguments: list[str], config: Config) -> int:
+    if arguments[:1] == ["hook"] and len(arguments) == 2 and not arguments[1].startswith("-"):
+        from mindforge_tui.hooks.run import run_hook
+
+        return run_hook(config, arguments[1])
     if arguments[:1] == ["--job"] and arguments[1:]:
         from mindforge_tui.commands.jobs import run_job
 

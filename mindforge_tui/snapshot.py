@@ -7,21 +7,26 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.actions.github import issues_due, refresh_issues
+from mindforge_tui.actions.setup import is_first_run
 from mindforge_tui.agreement.tiers import Agreement, read_agreement
 from mindforge_tui.assistants import claude
 from mindforge_tui.assistants.claude_settings import HookHealth, hook_health
 from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure
+from mindforge_tui.base.faults import read_faults
 from mindforge_tui.base.journal import Journal
 from mindforge_tui.base.paths import short
 from mindforge_tui.base.settings import Settings
 from mindforge_tui.base.text import one_line
-from mindforge_tui.base.verdict import Problem
+from mindforge_tui.base.verdict import Problem, Unreadable
 from mindforge_tui.base.writes import locked
 from mindforge_tui.memory.folder import Memory, read_memory, save_summaries
+from mindforge_tui.memory.vault import VaultFile, read_vault
 from mindforge_tui.projects.aur import read_twins
 from mindforge_tui.projects.discover import Places, Project, discover
 from mindforge_tui.projects.issues import Heard, Issue, issue_of, read_heard
+from mindforge_tui.projects.papers import Papers, read_papers
+from mindforge_tui.projects.pointer import is_trusted
 from mindforge_tui.projects.pool import Repos, read_repos
 from mindforge_tui.projects.queue import Queue, read_queue
 from mindforge_tui.rot.ages import log_findings, with_ages
@@ -72,6 +77,8 @@ class Snapshot(NamedTuple):
     snoozed: tuple[tuple[Finding, Snooze], ...]
     problems: tuple[Problem, ...]
     timings: dict[str, float]
+    first_run: bool
+    vault: list[VaultFile] | Unreadable | None = None  # only the full brief pays for walking it
 
     @property
     def live(self) -> list[Session]:
@@ -149,7 +156,7 @@ def assemble(
     heard = {issue: all_heard.get(issue, Heard()) for issue in issues if isinstance(issue, Issue)}
     snoozes, snooze_problems = read_snoozes(config)
     problems = [*config.problems, *queue.problems, *log.problems(PAST_ROWS), *session_problems]
-    problems += [*note_problems, *agreement.problems, *snooze_problems]
+    problems += [*note_problems, *agreement.problems, *snooze_problems, *read_faults(config.state, now)]
 
     findings: list[Finding] = []
     timings: dict[str, float] = {}
@@ -182,7 +189,18 @@ def assemble(
         snoozed=tuple((finding, asleep[finding.key]) for finding in findings if finding.key in asleep),
         problems=tidy_problems(config, problems),
         timings=timings,
+        first_run=is_first_run(config),
     )
+
+
+def with_vault(snapshot: Snapshot) -> Snapshot:
+    return snapshot._replace(vault=read_vault(vault) if (vault := snapshot.settings.vault) else None)
+
+
+def papers_of(config: Config, snapshot: Snapshot, project: Project) -> Papers:
+    """May run the project's status script, so only for a person who opens the project."""
+    trusted = project.folder is not None and is_trusted(config, project.folder, snapshot.queue, snapshot.places)
+    return read_papers(config, project.folder, trusted=trusted)
 
 
 def tidy_problems(config: Config, problems: Iterable[Problem]) -> tuple[Problem, ...]:

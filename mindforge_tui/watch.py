@@ -11,6 +11,7 @@ from mindforge_tui.agreement.tiers import LISTS
 from mindforge_tui.assistants import claude
 from mindforge_tui.assistants.claude_settings import settings_files
 from mindforge_tui.base.config import Config, config_files
+from mindforge_tui.base.faults import faults_folder
 from mindforge_tui.base.files import Fingerprint, children, fingerprint
 from mindforge_tui.base.processes import is_running
 from mindforge_tui.base.verdict import Answer
@@ -114,6 +115,7 @@ class Watcher:
         state = (queue_file, log_file, drift_file, snoozes_file, answers_file, details_file, marks_folder, notes_folder)
         files = [where(config) for where in state] + [note_file(config, ""), *(config.state / name for name in LISTS)]
         files += [*children(marks_folder(config)), *children(notes_folder(config))]
+        files += [faults_folder(config.state)]
         files += [*config_files(config), *settings_files(config), claude.own_file(config, "CLAUDE.md")]
         return [str(path) for path in (*files, memory, memory / INDEX, *find_roots(config)[0])]
 

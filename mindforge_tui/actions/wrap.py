@@ -1,6 +1,7 @@
 """Closing a session with what it was for. The command and the dialog both come here."""
 
 from collections.abc import Collection, Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.actions.wrap_checks import Check, is_clean, measure
@@ -11,7 +12,9 @@ from mindforge_tui.base.journal import Journal
 from mindforge_tui.base.text import one_line
 from mindforge_tui.base.writes import locked, remove
 from mindforge_tui.projects import queue
+from mindforge_tui.projects.discover import discover
 from mindforge_tui.projects.locate import project_of
+from mindforge_tui.projects.pointer import move_pointer, named_by
 from mindforge_tui.sessions.lifecycle import session_row
 from mindforge_tui.sessions.log import NOT_VERIFIED, Row
 from mindforge_tui.sessions.marks import NO_SESSION, write_mark
@@ -28,6 +31,7 @@ class Wrapped(NamedTuple):
     replaced: Row | None = None  # the earlier wrap, if this is a correction
     cleared: tuple[Note, ...] = ()
     earlier: bool = False
+    active: Path | None = None  # where the pointer moved to
 
     @property
     def clean(self) -> bool:
@@ -73,7 +77,13 @@ def wrap(
     except Failure as failure:
         raise Failure(f"closeout NOT recorded: {failure}") from None
     correction = replaced if replaced and replaced.kind == "wrapped" else None
-    return Wrapped(row, session, (*checks, *trouble), correction, cleared)
+    active = named_by(focus, discover(config, queue.read_queue(config)))
+    try:
+        if active:
+            move_pointer(config, active, by_person=False)
+    except Failure as failure:
+        active, trouble = None, [*trouble, Check("info", f"the active project was not changed: {failure}")]
+    return Wrapped(row, session, (*checks, *trouble), correction, cleared, active=active)
 
 
 def wrap_earlier(config: Config, earlier: Past, focus: str, bullets: Iterable[str]) -> Wrapped:

@@ -5,19 +5,23 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from mindforge_tui.agreement.tiers import read_agreement
 from mindforge_tui.base.config import Config
 from mindforge_tui.base.files import modified
 from mindforge_tui.base.journal import Journal
 from mindforge_tui.base.paths import short
-from mindforge_tui.base.text import some
+from mindforge_tui.base.text import one_line, some
 from mindforge_tui.base.verdict import Unreadable
 from mindforge_tui.memory.folder import read_memory
+from mindforge_tui.memory.vault import read_vault
+from mindforge_tui.privacy.scope import read_scope, scrub_files
 from mindforge_tui.projects.commits import Commit
 from mindforge_tui.projects.discover import Project, discover
 from mindforge_tui.projects.locate import locate, project_of
 from mindforge_tui.projects.pool import read_repos
 from mindforge_tui.projects.queue import Row, queue_file, read_queue
 from mindforge_tui.projects.repo import Repo, own_commits
+from mindforge_tui.sessions.drift import NO_SESSION, read_drift
 from mindforge_tui.sessions.past import others_projects
 from mindforge_tui.sessions.session import Session, own_id, read_sessions
 
@@ -44,6 +48,8 @@ def measure(config: Config, session: Session | None, still_true: Collection[str]
     yield from _Repositories(config, session, known_start, still_true).checks()
     if session and known_start:
         yield from _memory(config, session.started)
+        yield from _vault(config, session.started)
+        yield from _corrections(config, session)
     else:
         yield Check("unverified", "session start unknown, so nothing that changed during it was checked")
 
@@ -171,3 +177,37 @@ def _memory(config: Config, since: float) -> Iterator[Check]:
             yield Check("ok", f"{note.name} rewritten this session")
         else:
             yield Check("open", f"{note.name} is rewritten every session, and this one has not rewritten it")
+
+
+def _vault(config: Config, since: float) -> Iterator[Check]:
+    if (vault := config.settings.vault) is None:
+        return
+    if isinstance(files := read_vault(vault), Unreadable):
+        yield Check("unverified", f"vault: {files.why}")
+        return
+    changed = [file for file in files if file.modified >= int(since)]
+    yield Check("info", f"vault: {len(changed)} file(s) changed")
+    notes, terms = [(file.path, file.name) for file in changed if file.is_note], read_scope(config)
+    if not notes:
+        return
+    if isinstance(terms, Unreadable) or not terms:
+        if isinstance(terms, Unreadable) or read_agreement(config).scope:
+            yield Check("unverified", "vault: the changed notes were not checked, as there is no scope list to read")
+        return
+    _, mentions, unreadable = scrub_files(notes, terms)
+    for path in dict.fromkeys(mention.path for mention in mentions):
+        names = ", ".join(mention.term.name for mention in mentions if mention.path == path)
+        yield Check("open", one_line(f"vault: {path} names {names}"))
+    yield from (Check("unverified", one_line(f"vault: {name}: {why}")) for name, why in unreadable)
+    if not mentions and not unreadable:
+        yield Check("ok", f"vault: {len(notes)} changed note(s) keep to their scope")
+
+
+def _corrections(config: Config, session: Session) -> Iterator[Check]:
+    """Each correction that was heard should have led to a note about its cause."""
+    notes = [note for note in read_drift(config) if (note.written or 0) >= session.started // 60 * 60]
+    heard = sum(note.heard_in in (session.id, NO_SESSION) for note in notes)
+    causes = sum(note.heard_in is None for note in notes)
+    if heard:
+        said = f"drift: {heard} correction(s) heard, {causes} cause(s) logged"
+        yield Check("ok", said) if causes >= heard else Check("open", f"{said} -- log the rest with mindforge drift")

@@ -1,16 +1,19 @@
 """Claude Code: where it keeps its files and what its hooks are told."""
 
+import json
 import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from mindforge_tui.assistants.event import Event
+from mindforge_tui.assistants.event import Event, Kind, Reply
 from mindforge_tui.base.config import Config
 from mindforge_tui.base.files import children
 
 NAME = "claude"
+
+KINDS: dict[str, Kind] = {"SessionStart": "start", "SessionEnd": "end", "Stop": "stop", "Notification": "notice"}
 
 
 def in_use(config: Config) -> bool:
@@ -56,7 +59,26 @@ def event(config: Config, payload: Mapping[str, Any]) -> Event:
         assistant=NAME,
         session=text("session_id") or session_id(config.env),
         folder=Path(text("cwd") or config.cwd),
+        kind=KINDS.get(text("hook_event_name"), ""),
+        name=text("hook_event_name"),
         source=text("source"),
         transcript=text("transcript_path"),
         pid=int(pid) if pid.isdecimal() else 0,
+        turn=text("prompt_id"),
+        text=next(
+            (v for key in ("prompt", "last_assistant_message", "message") if isinstance(v := payload.get(key), str)),
+            None,
+        ),
+        retried=payload.get("stop_hook_active") is True,
     )
+
+
+def reply(event: Event, answer: Reply) -> str:
+    output: dict[str, Any] = {}
+    if answer.context:
+        output["hookSpecificOutput"] = {"hookEventName": event.name, "additionalContext": answer.context}
+    if answer.send_back:
+        output.update(decision="block", reason=answer.send_back)
+    if answer.notice:
+        output["systemMessage"] = answer.notice
+    return json.dumps(output, ensure_ascii=False) + "\n" if output else ""

@@ -6,9 +6,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mindforge_tui.assistants.hook_entries import Entry, our_entries, program_exists
+from mindforge_tui.assistants.installing import Change, Groups, change_for
 from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import read_bytes
-from mindforge_tui.base.paths import short
+from mindforge_tui.base.errors import BadInput, Failure
+from mindforge_tui.base.files import decode, read_bytes
+from mindforge_tui.base.paths import WINDOWS, short
+from mindforge_tui.base.program import program_words, shell_command
 from mindforge_tui.base.text import one_line
 from mindforge_tui.base.verdict import Answer, Unreadable, Verdict
 
@@ -20,6 +23,8 @@ JOBS = {
     "chime": "Notification",
     "active": "SessionStart",
 }
+# In seconds. Without one, SessionEnd is killed after 1.5.
+_TIMEOUTS = {"SessionStart": 10, "SessionEnd": 5, "Stop": 5, "Notification": 5}
 REQUIRED = ("session-start", "session-end")
 
 # A wrong type in any key that the client knows voids the whole file. These are the ones people edit.
@@ -79,8 +84,42 @@ def settings_files(config: Config) -> list[Path]:
         return files
     files.append(config.cwd / ".claude" / "settings.json")
     # From a subfolder, the client reads the repository's local settings and not its shared ones.
-    top = next((folder for folder in (config.cwd, *config.cwd.parents) if os.path.exists(folder / ".git")), config.cwd)
-    return list(dict.fromkeys([*files, *(folder / ".claude" / "settings.local.json" for folder in (top, config.cwd))]))
+    folders = (_repo_top(config) or config.cwd, config.cwd)
+    return list(dict.fromkeys([*files, *(folder / ".claude" / "settings.local.json" for folder in folders)]))
+
+
+def _repo_top(config: Config) -> Path | None:
+    return next((folder for folder in (config.cwd, *config.cwd.parents) if os.path.exists(folder / ".git")), None)
+
+
+def wanted(config: Config, windows: bool = WINDOWS) -> Groups:
+    program = shell_command(program_words(), windows=windows, home=str(config.home) if windows else "")
+    # Exit 2 would discard the person's prompt, and a program that is gone must not be able to.
+    entry = {"type": "command", "command": f"{program} hook claude || true", **({"shell": "bash"} if windows else {})}
+    return {event: {"hooks": [{**entry, "timeout": seconds}]} for event, seconds in _TIMEOUTS.items()}
+
+
+def changes(config: Config, project: bool, install: bool) -> list[Change]:
+    """Ours go into one file, and out of the other one of that scope, where they would run a second time."""
+    folder = config.claude_folder
+    if project:
+        if (top := _repo_top(config)) is None:
+            raise BadInput("--project needs to be run inside a git repository")
+        folder = top / ".claude"
+    shared, local = folder / "settings.json", folder / "settings.local.json"
+    # In a project the local file: the command holds a path of this machine, and it works from subfolders.
+    target, other = (local, shared) if project else (shared, local)
+    planned = []
+    for file in (target, other):
+        data = read_bytes(file) or b""
+        settings = parse_settings(data) if isinstance(data, bytes) else Broken(data.why)
+        if isinstance(settings, dict) and isinstance(data, bytes):
+            planned.append(
+                change_for(file, decode(data)[0], settings, wanted(config) if install and file == target else {})
+            )
+        elif isinstance(settings, Broken) and file == target:
+            raise Failure(f"{short(file, config.home)} is broken ({settings.why}); nothing was written")
+    return planned
 
 
 def hook_health(config: Config) -> HookHealth:
@@ -111,7 +150,7 @@ def hook_health(config: Config) -> HookHealth:
     if missing:
         program, file = next(iter(gone.items()), ("", files[0]))
         why = one_line(f" -- the command {program} no longer exists or is not on PATH") if program else ""
-        return HookHealth(Verdict(Answer.NO, f"NOT INSTALLED: {missing}{why and ' ' + why}"), file, jobs)
+        return HookHealth(Verdict(Answer.NO, f"NOT INSTALLED: {missing}{why}"), file, jobs)
     notes = list(broken.values())
     if {file for file, _ in entries} == {files[1]}:
         notes.append(f"{short(files[1], config.home)} applies only to sessions started in your home folder")

@@ -12,6 +12,8 @@ from mindforge_tui.base.settings import PROJECT_MAY_SET, Settings, read_value, v
 from mindforge_tui.base.text import one_line
 from mindforge_tui.base.verdict import Problem, Unreadable
 
+CARRIED_OVER = "carried-over.toml"
+
 # The bash tool's own variables that are not settings here, and so are no mistake in its config.
 _OTHER_VARIABLES = frozenset({"MINDFORGE_BASH", "MINDFORGE_SCRUB", "MINDFORGE_SCRUB_LIST"})
 
@@ -37,6 +39,9 @@ class Config(NamedTuple):
     def reload(self) -> "Config":
         return load_config(self.env, self.cwd, self.now)
 
+    def at(self, folder: Path) -> "Config":
+        return self if folder == self.cwd or not os.path.isdir(folder) else load_config(self.env, folder, self.now)
+
 
 def load_config(
     env: Mapping[str, str] | None = None, cwd: Path | None = None, now: Callable[[], float] = time.time
@@ -48,7 +53,7 @@ def load_config(
     shell_file = _config_folder(home) / "config"
     shell = _shell_variables(shell_file, {**env, "HOME": str(home)}, problems)
 
-    layers = [(str(shell_file), _from_variables(shell))]
+    layers = [_toml_layer(_config_folder(home) / CARRIED_OVER, problems), (str(shell_file), _from_variables(shell))]
     layers.append(_toml_layer(_config_folder(home) / "config.toml", problems))
     layers.extend(_project_layers(cwd, home, problems))
     layers.append(("the environment", _from_variables(env)))

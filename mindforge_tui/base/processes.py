@@ -67,7 +67,7 @@ def start_job(name: str, env: Mapping[str, str], folder: Path) -> None:
         subprocess.Popen(
             # -P: a repo that holds a folder named like our package must not be imported.
             [sys.executable, "-P", "-m", "mindforge_tui", "--job", name],
-            cwd=folder,
+            cwd=folder if os.path.isdir(folder) else None,
             env=env,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,

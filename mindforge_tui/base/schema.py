@@ -29,6 +29,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             standing INTEGER NOT NULL,
             PRIMARY KEY (rule, subject)
         )""",
+        "CREATE TABLE sent_back (session TEXT PRIMARY KEY, turn TEXT NOT NULL, at REAL NOT NULL)",
         "CREATE TABLE rot_days (day TEXT PRIMARY KEY)",
     ),
 )

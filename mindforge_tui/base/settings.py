@@ -29,6 +29,12 @@ class Settings(NamedTuple):
     active_days: int = 14
     handoff_min: int = 30
     log_rows: int = 10
+    status_timeout: int = 5
+    # Unset, these are off under `hook`, and on for the bash tool's own commands.
+    tone: str = ""
+    chime: Path | bool | None = None
+    chime_player: str = ""
+    notify: bool | None = None
 
 
 # A cloned repo is not trusted: it may tune what is reported, and never a path, a URL or a command.
@@ -75,6 +81,30 @@ def _url(value: Any, _: Path) -> str:
     return value.strip().rstrip("/")
 
 
+def _tone(value: Any, _: Path) -> str:
+    names = {
+        "rewrite": "rewrite",
+        "block": "rewrite",
+        "remind": "remind",
+        "note": "remind",
+        "off": "off",
+        "false": "off",
+    }
+    if (name := str(value).strip().lower()) not in names:
+        raise ValueError("rewrite, remind or off")
+    return names[name]
+
+
+def _chime(value: Any, home: Path) -> Path | bool:
+    """The bash tool's variable of this name is the sound file."""
+    return _switch(value, home) if str(value).strip().lower() in _SWITCH else _path(value, home)
+
+
+def _program(value: Any, home: Path) -> str:
+    path = str(_path(value, home))
+    return path if "/" in value or "\\" in value else str(value)
+
+
 _READERS: dict[str, Callable[[Any, Path], Any]] = {
     "state": _path,
     "projects": _roots,
@@ -85,6 +115,11 @@ _READERS: dict[str, Callable[[Any, Path], Any]] = {
     "git_timeout": _seconds,
     "github_api": _url,
     "offline": _switch,
+    "status_timeout": _seconds,
+    "tone": _tone,
+    "chime": _chime,
+    "chime_player": _program,
+    "notify": _switch,
 }
 
 

@@ -82,14 +82,17 @@ def remove(path: Path) -> None:
         raise Failure(f"cannot remove {path}: {cause(error)}") from None
 
 
-def replace_bytes(path: Path, data: bytes, *, only_if: Callable[[], bool] = lambda: True) -> bool:
+def replace_bytes(
+    path: Path, data: bytes, *, mode: int | None = None, only_if: Callable[[], bool] = lambda: True
+) -> bool:
     """Swap in new content, under the lock. False when `only_if` called it off."""
     target = Path(os.path.realpath(path))
     # One fixed name is enough under the lock, and the next write tidies up after a killed one.
     draft = target.with_name(f".{target.name}.mindforge-new")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else None
+        if mode is None and target.exists():
+            mode = stat.S_IMODE(target.stat().st_mode)
         if mode is not None and not mode & 0o222:
             raise Failure(f"cannot write {path}: it is read-only")
         draft.unlink(missing_ok=True)

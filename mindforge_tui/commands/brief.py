@@ -3,13 +3,12 @@
 from mindforge_tui.commands.call import Call
 from mindforge_tui.projects.discover import Places, Project
 from mindforge_tui.projects.locate import project_of
-from mindforge_tui.projects.papers import read_papers
 from mindforge_tui.projects.pool import read_repos
 from mindforge_tui.render import data
 from mindforge_tui.render.brief import full_brief, headline
 from mindforge_tui.render.lines import line
 from mindforge_tui.render.project import project_brief
-from mindforge_tui.snapshot import assemble, collect, survey
+from mindforge_tui.snapshot import assemble, collect, papers_of, survey, with_vault
 
 
 def brief(call: Call) -> int:
@@ -20,6 +19,7 @@ def brief(call: Call) -> int:
     if options.project:
         return _one_project(call, options.project)
     snapshot = collect(call.config, rot=not options.headline, keep=not options.headline)
+    snapshot = snapshot if options.headline else with_vault(snapshot)
     if console.as_json:
         console.json((data.headline if options.headline else data.brief)(snapshot))
     else:
@@ -35,7 +35,7 @@ def _one_project(call: Call, name: str) -> int:
         return 2
     repos = read_repos(config, [project.repo] if project.repo else [])
     snapshot = assemble(config, found, repos, keep=False)
-    papers = read_papers(project)
+    papers = papers_of(config, snapshot, project)
     lines = project_brief(snapshot, project, papers, call.console.look)
     call.console.report(lines, data.project_brief(snapshot, project, papers))
     return 0

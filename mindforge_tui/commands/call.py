@@ -80,5 +80,6 @@ def is_interactive() -> bool:
 def ask(question: str) -> str:
     try:
         return input(question).strip()
-    except EOFError:
+    except (EOFError, OSError):
+        print()
         return ""

@@ -1,29 +1,50 @@
-"""The commands that the bash tool's hook entries call."""
+"""The commands that the bash tool's hook entries call: thin doors to what `hook` does."""
 
 import sys
+from pathlib import Path
+from typing import Any
 
+from mindforge_tui.agreement.corrections import correction_in
+from mindforge_tui.agreement.tone import tone_of
 from mindforge_tui.assistants import claude
 from mindforge_tui.assistants.event import Event
-from mindforge_tui.base.errors import Failure
+from mindforge_tui.base.config import Config
+from mindforge_tui.base.errors import BadInput
+from mindforge_tui.base.files import read_text
+from mindforge_tui.base.verdict import Unreadable
 from mindforge_tui.commands.call import Call
 from mindforge_tui.hooks.payload import read_payload
-from mindforge_tui.sessions.lifecycle import end_session
-from mindforge_tui.sessions.marks import safe_id
+from mindforge_tui.hooks.run import answer, run_hook
+from mindforge_tui.render.lines import line
 
-# These two never needed stdin, so a caller may have left it open.
-_PAYLOAD_WAIT_S = 0.15
+# The two session commands never needed stdin, so a caller may have left it open.
+_SESSION_WAIT_S = 0.15
+_WAIT_S = 1.0
 
 
-def _event(call: Call) -> Event:
-    event = claude.event(call.config, read_payload(_PAYLOAD_WAIT_S))
+def _asked_for(config: Config, **wanted: Any) -> Config:
+    """Calling a door is asking for what it does, unless a setting says otherwise."""
+    unset = {name: value for name, value in wanted.items() if getattr(config.settings, name) in (None, "")}
+    return config._replace(settings=config.settings._replace(**unset))
+
+
+def _session_event(call: Call) -> Event:
+    event = claude.event(call.config, read_payload(_SESSION_WAIT_S))
     return event._replace(session=claude.session_id(call.config.env) or event.session)
 
 
-def session_start(call: Call) -> None:
-    from mindforge_tui.hooks import start
+def hook(call: Call) -> int:
+    call.parser.add_argument("assistant", nargs="?", default="", help="claude")
+    return run_hook(call.config, call.parse(reports=False, lenient=True).assistant)
 
-    options = call.parse(lenient=True)
-    text = start.session_start(call.config, _event(call), call.console.look._replace(width=0))
+
+def session_start(call: Call) -> None:
+    from mindforge_tui.hooks.start import on_start
+
+    options, event = call.parse(lenient=True), _session_event(call)
+    config = _asked_for(call.config.at(event.folder), notify=True)
+    # The bash tool's block has `active` as an entry of its own.
+    text = on_start(config, event, call.console.look._replace(width=0), with_banner=False).context
     if options.json:
         call.console.json({"briefing": text})
     else:
@@ -31,8 +52,61 @@ def session_start(call: Call) -> None:
 
 
 def session_end(call: Call) -> None:
+    from mindforge_tui.hooks.end import on_end
+
     call.parse(reports=False, lenient=True)
-    try:
-        end_session(call.config, safe_id(_event(call).session))
-    except Failure as failure:
-        raise Failure(f"row NOT logged: {failure}") from None
+    on_end(call.config, _session_event(call))
+
+
+def tone(call: Call) -> int:
+    from mindforge_tui.hooks.stop import on_stop
+
+    call.parser.add_argument("--check", metavar="FILE", help="print the kinds found in a file, and exit 1 if any")
+    if (file := call.parse(lenient=True).check) is None:
+        event = claude.event(call.config, {**read_payload(_WAIT_S), "hook_event_name": "Stop"})
+        answer(call.config, event, lambda config, _: on_stop(_asked_for(config, tone="rewrite", chime=True), event))
+        return 0
+    text = sys.stdin.read() if file in ("-", "/dev/stdin") else read_text(Path(file))
+    if not isinstance(text, str):
+        raise BadInput(f"cannot read {file}: {text.why if text else 'there is no such file'}")
+    kinds, problems = tone_of(call.config, text)
+    call.console.report(map(line, kinds), kinds)
+    for problem in problems:
+        call.warn(str(problem))
+    return 1 if kinds else 0
+
+
+def heard(call: Call) -> int:
+    from mindforge_tui.hooks.heard import on_heard
+
+    call.parser.add_argument(
+        "--check", metavar="TEXT", help="print the words that make it a correction; exit 1 if none"
+    )
+    if (text := call.parse(lenient=True).check) is None:
+        if payload := read_payload(_WAIT_S):
+            answer(call.config, claude.event(call.config, {**payload, "hook_event_name": "UserPromptSubmit"}), on_heard)
+        return 0
+    words, problems = correction_in(call.config, text)
+    call.console.report([] if words is None else [line(words)], {"correction": words is not None, "words": words})
+    for problem in problems:
+        call.warn(str(problem))
+    return 1 if words is None else 0
+
+
+def chime(call: Call) -> None:
+    from mindforge_tui.base.desktop import chime_command
+    from mindforge_tui.hooks.notice import on_notice
+
+    call.parser.add_argument("--test", action="store_true", help="also say which player and sound are used")
+    if call.parse(lenient=True).test:
+        command = chime_command(call.config)
+        said = command.why if isinstance(command, Unreadable) else f"{command[0]} {command[-1]}"
+        said += " (but the chime setting is off)" if call.config.settings.chime is False else ""
+        call.console.report([line(f"chime: {said}")], {"chime": said})
+    event = claude.event(call.config, {"hook_event_name": "Notification"})
+    answer(call.config, event, lambda config, _: on_notice(_asked_for(config, chime=True), event))
+
+
+def memcheck(call: Call) -> None:
+    call.parse(reports=False, lenient=True)
+    call.warn("this guard is retired and checks nothing; you can remove the hook that calls it")

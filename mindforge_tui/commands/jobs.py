@@ -8,6 +8,7 @@ from filelock import FileLock, Timeout
 
 from mindforge_tui.actions.github import issues_due, refresh_issues
 from mindforge_tui.base.config import Config
+from mindforge_tui.base.desktop import play_chime
 from mindforge_tui.projects.pool import read_repos
 from mindforge_tui.snapshot import survey
 
@@ -20,7 +21,7 @@ def _github(config: Config) -> None:
     refresh_issues(config, issues_due(config, places, read_repos(config, list(queued), seconds=_TIME_LIMIT_S / 2)))
 
 
-JOBS: dict[str, Callable[[Config], None]] = {"github": _github}
+JOBS: dict[str, Callable[[Config], None]] = {"github": _github, "chime": play_chime}
 
 
 def run_job(name: str, config: Config) -> int:
@@ -28,6 +29,7 @@ def run_job(name: str, config: Config) -> int:
     limit.daemon = True
     limit.start()
     try:
+        config.state.mkdir(parents=True, exist_ok=True)
         with FileLock(config.state / f".mindforge-{name}.lock", timeout=0):
             JOBS[name](config)
     except Timeout:

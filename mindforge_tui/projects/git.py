@@ -55,7 +55,7 @@ class Git:
         try:
             output, errors = process.communicate(stdin or None, timeout=self._timeout)
         except subprocess.TimeoutExpired:
-            _kill(process)
+            kill_with_children(process)
             process.wait()
             raise GitFailed(f"git did not answer within {self._timeout:g} s") from None
         finally:
@@ -90,7 +90,7 @@ def _gitpython() -> Any:
     return _runner
 
 
-def _kill(process: "subprocess.Popen[bytes]") -> None:
+def kill_with_children(process: "subprocess.Popen[bytes]") -> None:
     with suppress(OSError):
         if sys.platform == "win32":
             process.kill()
@@ -101,4 +101,4 @@ def _kill(process: "subprocess.Popen[bytes]") -> None:
 @atexit.register
 def _leave_none_behind() -> None:
     for process in list(_running):
-        _kill(process)
+        kill_with_children(process)

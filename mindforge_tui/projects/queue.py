@@ -13,6 +13,8 @@ from mindforge_tui.base.writes import edit_lines
 
 HEADER = "# project\tnext task\timpact 1-5\tblocks:<what>, waits:<what> or no\t#issue or -"
 
+FROM_INIT = "@from-init"
+
 Layout = Literal["tabs", "spaces", "table"]
 
 _TABLE_RULE = re.compile(r"[-|: \t]+")
@@ -60,6 +62,7 @@ class Queue(NamedTuple):
     local: frozenset[str] = frozenset()
     problems: tuple[Problem, ...] = ()
     why_unreadable: str = ""
+    from_init: frozenset[str] = frozenset()  # rows that the person did not write
 
     def score(self, row: Row) -> int:
         impact = int(row.impact) if re.fullmatch(r"-?[0-9]{1,9}", row.impact) else 0
@@ -85,12 +88,15 @@ def read_queue(config: Config) -> Queue:
 
 def parse_queue(text: str, where: str = "queue.md") -> Queue:
     lines = split_lines(text)
-    rows, problems = [], []
+    rows, problems, from_init = [], [], set()
     directives: dict[str, list[str]] = {"@priority": [], "@quiet": [], "@local": []}
     for number, raw in enumerate(lines, 1):
         line = _tidy(raw)
         heads_table = "|" in line and number < len(lines) and _is_table_rule(lines[number])
         if not line or line.startswith(("#", "```", "<!--")) or heads_table or _TABLE_RULE.fullmatch(line):
+            continue
+        if line.strip("| ").startswith(FROM_INIT):  # one name a line, as a name may hold spaces
+            from_init.add(line.strip("| ").removeprefix(FROM_INIT).strip())
             continue
         if line.lstrip("| ").startswith("@"):
             name, *words = re.sub(r",\s+", ",", line.replace("|", " ").partition(" #")[0]).split()
@@ -106,7 +112,7 @@ def parse_queue(text: str, where: str = "queue.md") -> Queue:
     tiers = directives["@priority"]
     ranks = {name: rank for rank, tier in enumerate(reversed(tiers), 1) for name in tier.split(",")}
     quiet, local = (frozenset(",".join(directives[name]).split(",")) - {""} for name in ("@quiet", "@local"))
-    return Queue(True, tuple(rows), ranks, quiet, local, tuple(problems))
+    return Queue(True, tuple(rows), ranks, quiet, local, tuple(problems), "", frozenset(from_init))
 
 
 def _tidy(raw: str) -> str:

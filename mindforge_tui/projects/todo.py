@@ -1,15 +1,49 @@
-"""A project's TODO.md."""
+"""A project's TODO.md: its title, and its steps in stages."""
 
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from mindforge_tui.base.files import split_lines, text_or_empty
 from mindforge_tui.base.text import one_line
 
-_OPEN_STEP = re.compile(r"\s*[-*+] \[ \]\s*(.*)")
+_STEP = re.compile(r"\s*[-*+] +\[([ xX])\]\s*(.*)")
 
 
-def open_steps(folder: Path) -> list[tuple[int, str]]:
-    """Each `- [ ]` line, with its number."""
-    lines = enumerate(split_lines(text_or_empty(folder / "TODO.md")), 1)
-    return [(number, one_line(match[1])) for number, line in lines if (match := _OPEN_STEP.match(line))]
+class Step(NamedTuple):
+    line: int
+    text: str
+    done: bool
+    stage: str
+
+
+class Todo(NamedTuple):
+    title: str = ""
+    steps: tuple[Step, ...] = ()
+
+    @property
+    def open_steps(self) -> list[Step]:
+        return [step for step in self.steps if not step.done]
+
+    @property
+    def stages(self) -> dict[str, list[Step]]:
+        stages: dict[str, list[Step]] = {}
+        for step in self.steps:
+            stages.setdefault(step.stage, []).append(step)
+        return stages
+
+
+def read_todo(folder: Path) -> Todo:
+    title, stage, steps, in_code = "", "Now", [], False
+    for number, line in enumerate(split_lines(text_or_empty(folder / "TODO.md")), 1):
+        if line.lstrip().startswith("```"):
+            in_code = not in_code
+        elif in_code:
+            continue
+        elif line.startswith("# "):
+            title = title or one_line(line[2:])
+        elif line.startswith("## "):
+            stage = one_line(line[3:])
+        elif match := _STEP.match(line):
+            steps.append(Step(number, one_line(match[2]), match[1] != " ", stage))
+    return Todo(title, tuple(steps))

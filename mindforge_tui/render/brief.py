@@ -2,7 +2,7 @@
 
 from mindforge_tui.agreement.tiers import L0_BUDGET
 from mindforge_tui.base import clock
-from mindforge_tui.base.text import cut, pad, some, width
+from mindforge_tui.base.text import cut, one_line, pad, some, width
 from mindforge_tui.base.verdict import Answer, Unreadable
 from mindforge_tui.projects.discover import Project
 from mindforge_tui.render import repos, sessions
@@ -159,4 +159,9 @@ def _state(snapshot: Snapshot) -> list[Line]:
         case lines:
             facts.append(("L0", "none yet" if lines is None else f"{lines}/{L0_BUDGET} lines"))
     facts.append(("L1", f"{len(agreement.l1_files)} domains"))
+    if isinstance(snapshot.vault, Unreadable):
+        facts.append(("vault", f"could not look: {snapshot.vault.why}"))
+    elif snapshot.vault is not None:
+        last = max((file for file in snapshot.vault if file.is_note), key=lambda file: file.modified, default=None)
+        facts.append(("vault", one_line(f"newest {clock.day(last.modified)} {last.path.name}") if last else "no notes"))
     return [title("State"), *(line((f"  {name:<9}", "dim"), text) for name, text in facts)]

@@ -32,7 +32,7 @@ _INSTRUCTION = (
 _SHORT_BRIEF = "short brief: Projects, Recommended first and State are only in `mindforge brief`"
 
 # Earlier kinds get their room first.
-_KINDS = ("standing order", "headline line", "in-flight note", "finding")
+_KINDS = ("standing order", "headline line", "in-flight note", "finding", "banner line")
 
 
 class Item(NamedTuple):
@@ -47,8 +47,9 @@ class Briefing(NamedTuple):
     left_out: tuple[Item, ...]
 
 
-def briefing(snapshot: Snapshot, look: Look) -> Briefing:
+def briefing(snapshot: Snapshot, look: Look, banner: list[Line]) -> Briefing:
     items = [*_items("standing order", brief.order_lines(snapshot)), *_headline(snapshot, look), *_findings(snapshot)]
+    items += _items("banner line", banner)
     room = CAP_BYTES - _RESERVED_BYTES - _size(_INSTRUCTION)
     fits = [False] * len(items)
     for at in sorted(range(len(items)), key=lambda at: _KINDS.index(items[at].kind)):
@@ -57,8 +58,9 @@ def briefing(snapshot: Snapshot, look: Look) -> Briefing:
     sent = [item for item, kept in zip(items, fits, strict=True) if kept]
     left_out = [item for item, kept in zip(items, fits, strict=True) if not kept]
 
-    lines = [item.text for item in sent if item.kind != "finding"]
+    lines = [item.text for item in sent if item.kind not in ("finding", "banner line")]
     lines += [_SHORT_BRIEF, f"rot check ({RULES}):", *(item.text for item in sent if item.kind == "finding")]
+    lines += [item.text for item in sent if item.kind == "banner line"]
     if left_out:
         counts = ", ".join(count(n, kind) for kind, n in Counter(item.kind for item in left_out).items())
         lines.append(f"[NOT SHOWN, for lack of room: {counts}. `mindforge brief` has everything.]")

@@ -116,13 +116,22 @@ def _git(snapshot: Snapshot, value: Project) -> Data | None:
     }
 
 
-def project_brief(snapshot: Snapshot, value: Project, papers: Papers) -> Data:
+def papers(value: Papers) -> Data:
+    return {
+        "todo": [{"line": step.line, "text": step.text} for step in value.todo.open_steps],
+        "board": value.board or None,
+        "status": value.status and value.status._asdict(),
+        "hazards": [hazard._asdict() for hazard in value.hazards.found],
+    }
+
+
+def project_brief(snapshot: Snapshot, value: Project, read: Papers) -> Data:
     last = last_on(value, snapshot.log, snapshot.sessions)
     return {
         **project(snapshot, value),
         "last_session": last and row(last),
         "in_flight": list(map(note, notes_of(snapshot, value))),
-        "todo": [{"line": number, "text": text} for number, text in papers.open_steps],
+        **papers(read),
         "findings": list(map(finding, findings_of(snapshot, value))),
         "recommended": first_thing(snapshot, value),
     }
@@ -176,5 +185,6 @@ def wrapped(value: Wrapped) -> Data:
         "clean": None if value.earlier else value.clean,
         "checks": [{"result": check.result, "text": check.text} for check in value.checks],
         "replaced": value.replaced and row(value.replaced),
+        "active_project": value.active,
         "cleared": list(map(note, value.cleared)),
     }

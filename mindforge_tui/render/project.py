@@ -9,12 +9,11 @@ from mindforge_tui.projects.papers import Papers
 from mindforge_tui.render import repos, sessions
 from mindforge_tui.render.findings import concerns, finding_line, snoozed_lines
 from mindforge_tui.render.lines import Line, Look, blocks, line, title
+from mindforge_tui.render.papers import hazards_block, status_block
 from mindforge_tui.rot.finding import Finding
 from mindforge_tui.sessions.past import last_on, ran_in
 from mindforge_tui.sessions.wip import Note
 from mindforge_tui.snapshot import Snapshot
-
-_MOST_STEPS = 12
 
 
 def project_brief(snapshot: Snapshot, project: Project, papers: Papers, look: Look) -> list[Line]:
@@ -30,7 +29,8 @@ def project_body(snapshot: Snapshot, project: Project, papers: Papers, look: Loo
     notes = [sessions.note_line(snapshot, note, look) for note in notes_of(snapshot, project)]
     return blocks(
         [*where_you_left_it(snapshot, project, look), *notes],
-        _steps(papers, look),
+        status_block(papers, look),
+        hazards_block(papers.hazards, look),
         [title("Rot check (this project)"), *rot],
         [title("Recommended first"), line(f"  {first_thing(snapshot, project)}")],
     )
@@ -78,14 +78,6 @@ def _git(snapshot: Snapshot, project: Project, look: Look) -> Line:
         *((f" {look.dot} ", pushed) if pushed else ()),
         f" {look.dot} last commit {repos.last_commit_day(snapshot, project)}{inside}",
     )
-
-
-def _steps(papers: Papers, look: Look) -> list[Line]:
-    steps = papers.open_steps
-    lines = [line((f"  {number:>3}  ", "dim"), cut(text, 160, look.more)) for number, text in steps[:_MOST_STEPS]]
-    if len(steps) > _MOST_STEPS:
-        lines.append(line((f"  and {len(steps) - _MOST_STEPS} more", "dim")))
-    return [title("TODO.md, open items"), *lines] if lines else []
 
 
 def first_thing(snapshot: Snapshot, project: Project) -> str:

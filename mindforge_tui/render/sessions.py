@@ -124,6 +124,7 @@ def wrapped_lines(wrapped: Wrapped, look: Look) -> list[Line]:
     return [
         line(("wrapped: ", "bold"), row.focus, (replaces, "dim")),
         *bullet_lines(row, look, "  "),
+        *([line(f"active project: {one_line(wrapped.active.name)}")] if wrapped.active else []),
         *(check_line(check, look) for check in (*wrapped.checks, *cleared)),
         verdict_line(wrapped.checks),
     ]

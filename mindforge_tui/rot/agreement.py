@@ -28,7 +28,7 @@ def hooks_run(facts: Facts) -> Iterator[Finding]:
     if answer is Answer.UNKNOWN:
         yield Finding("R10", "hooks", f"hooks could not be checked: {reason}", edit, unknown=True)
     elif answer is Answer.NO and reason.startswith("NOT INSTALLED"):
-        mend = edit if hooks.broken else Mend("Install them.", "command", "mindforge hooks --install")
+        mend = edit if hooks.broken else Mend("Install them: `mindforge hooks --install`.", "hooks")
         yield Finding("R10", "hooks", f"hooks {reason}", mend, cost, token="hooks NOT INSTALLED")
     elif answer is Answer.NO:
         yield Finding("R10", "hooks", reason, edit, cost, token="all hooks disabled")

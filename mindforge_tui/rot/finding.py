@@ -21,7 +21,7 @@ class Mend(NamedTuple):
     """`target` is a file to edit, a command to run, or the project whose queue row or directive is meant."""
 
     advice: str
-    action: Literal["", "edit", "command", "queue", "local", "ask"] = ""
+    action: Literal["", "edit", "command", "queue", "local", "ask", "hooks"] = ""
     target: str = ""
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from textual.app import SuspendNotSupported
 from textual.screen import Screen
@@ -19,6 +20,8 @@ from mindforge_tui.screens.form import Form
 from mindforge_tui.screens.wrap import Draft, Target, WrapDialog
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.watch import Watcher
+
+T = TypeVar("T")
 
 
 class Desk:
@@ -41,7 +44,10 @@ class Desk:
 
     def change(self, write: Callable[[], str]) -> None:
         """`write` returns what to tell the person."""
-        in_background(self._screen, write, self.tell, self.warn)
+        self.then(write, self.tell)
+
+    def then(self, work: Callable[[], T], done: Callable[[T], object]) -> None:
+        in_background(self._screen, work, done, self.warn)
 
     def ask(self, form: Form) -> AwaitMount:
         return self._app.push_screen(form, self.tell)

@@ -1,6 +1,6 @@
 """What can be done with each kind of row: open it, and act on it."""
 
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from textual.widget import AwaitMount
@@ -10,7 +10,7 @@ from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.paths import expand
 from mindforge_tui.base.verdict import Problem
 from mindforge_tui.projects.discover import Project, queue_name
-from mindforge_tui.projects.papers import read_papers
+from mindforge_tui.projects.papers import Papers
 from mindforge_tui.projects.queue import Row, add_directive, queue_file
 from mindforge_tui.render.findings import finding_detail, rule_title, until
 from mindforge_tui.render.lines import BLANK, Line, line
@@ -21,11 +21,13 @@ from mindforge_tui.rot.snoozes import Snooze, snoozes_file, wake
 from mindforge_tui.screens import forms
 from mindforge_tui.screens.desk import Desk
 from mindforge_tui.screens.detail import Choice
+from mindforge_tui.screens.setup import offer_hooks
 from mindforge_tui.sessions.log import log_file, parse_row
 from mindforge_tui.sessions.past import Past, measure_work
 from mindforge_tui.sessions.rows import dismiss
 from mindforge_tui.sessions.session import Session
 from mindforge_tui.sessions.wip import Note, clear_note, note_file
+from mindforge_tui.snapshot import papers_of
 from mindforge_tui.widgets.listings import SNOOZED
 
 
@@ -63,7 +65,8 @@ def open_item(desk: Desk, item: object) -> None:
     choices = choices_for(desk, item)
     match item:
         case Project(name):
-            desk.show(name, lambda: _project_lines(desk, item), *choices)
+            papers = cache(lambda: papers_of(desk.config, desk.snapshot, item))  # once: a refresh runs no script
+            desk.show(name, lambda: _project_lines(desk, item, papers()), *choices)
         case Finding():
             desk.show(rule_title(item), lambda: finding_detail(item), *_mend(desk, item), *choices)
         case Problem():
@@ -86,10 +89,10 @@ def edit_row(desk: Desk, project: Project | None) -> AwaitMount:
     return desk.ask(forms.row_form(desk.config, (project and project.row) or Row(name, "", "3", "no", "-")))
 
 
-def _project_lines(desk: Desk, opened: Project) -> list[Line]:
+def _project_lines(desk: Desk, opened: Project, papers: Papers) -> list[Line]:
     snapshot = desk.snapshot
     project = opened if opened in snapshot.places.projects else snapshot.places.find(opened.name) or opened
-    return project_body(snapshot, project, read_papers(project), desk.look)
+    return project_body(snapshot, project, papers, desk.look)
 
 
 def _session_lines(desk: Desk, session: Session | None, past: Past | None) -> list[Line]:
@@ -117,6 +120,7 @@ def _mend(desk: Desk, finding: Finding) -> list[Choice]:
         "command": Choice("enter", "Copy command", lambda: desk.copy(target)),
         "queue": Choice("enter", "Queue row", change_row),
         "local": Choice("enter", "Keep local", lambda: desk.change(keep_local)),
+        "hooks": Choice("enter", "Install", lambda: offer_hooks(desk)),
         "ask": Choice("enter", "Ask again", lambda: desk.watcher.look_now(everything=True)),
     }
     return [mends[action]] if action else []

@@ -16,13 +16,14 @@ from mindforge_tui.base.crashes import keep_traceback
 from mindforge_tui.base.errors import cause
 from mindforge_tui.projects.discover import Project
 from mindforge_tui.projects.queue import queue_file
-from mindforge_tui.render.lines import Look
+from mindforge_tui.render.lines import Look, line
 from mindforge_tui.screens import forms
 from mindforge_tui.screens.background import on_screen
 from mindforge_tui.screens.desk import Desk
 from mindforge_tui.screens.detail import Choice, Detail
 from mindforge_tui.screens.help import help_lines, key_name
 from mindforge_tui.screens.items import choices_for, edit_row, open_item
+from mindforge_tui.screens.setup import offer_setup
 from mindforge_tui.screens.wrap import Target
 from mindforge_tui.sessions.choose import SeveralOpen, for_persons_shell
 from mindforge_tui.sessions.log import log_file
@@ -36,6 +37,7 @@ from mindforge_tui.widgets.board import Board
 from mindforge_tui.widgets.field import Field
 from mindforge_tui.widgets.listings import PANES
 from mindforge_tui.widgets.pane import Pane
+from mindforge_tui.widgets.prose import Prose
 
 _ALWAYS: list[Key] = [("w", "Wrap"), ("d", "Drift"), ("i", "In flight")]
 _IF_ROOM: list[Key] = [("/", "Filter"), ("q", "Quit"), ("^p", "Commands")]
@@ -52,6 +54,7 @@ class NowScreen(Screen[None]):
         Binding("e", "edit", "Editor", tooltip="Open the pane's file in your editor"),
         Binding("slash", "filter", "Filter", tooltip="Filter every pane", priority=True),
         Binding("escape", "clear_filter", "Clear filter", tooltip="Clear the filter"),
+        Binding("S", "setup", "Set up", tooltip="Write the starter files, and install the hooks"),
         Binding("r,R", "look", "Refresh", tooltip="Ask git and GitHub again"),
         *(
             Binding(str(n), f"pane('{kind.id}')", kind.title, tooltip=f"Go to {kind.title}")
@@ -75,6 +78,7 @@ class NowScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield TopBar(self._look)
+        yield Prose([line(("First run: press ", "warn"), ("S", "accent"), (" to set up.", "warn"))], id="welcome")
         yield Board(*self._panes)
         yield self._filter
         yield KeyBar(_ALWAYS, ("?", "Help"))
@@ -96,6 +100,7 @@ class NowScreen(Screen[None]):
         self.desk = self.desk or Desk(self, self._watcher, result, self._look)
         self.desk.snapshot = result
         self.query_one(TopBar).show(result)
+        self.query_one("#welcome").display = result.first_run
         self._draw_panes()
         if isinstance(self.app.screen, Detail):
             self.app.screen.reload()
@@ -166,6 +171,10 @@ class NowScreen(Screen[None]):
     def action_look(self) -> None:
         self._watcher.look_now(everything=True)
         self.notify("Looking again.", timeout=1)
+
+    def action_setup(self) -> None:
+        if self.desk:
+            offer_setup(self.desk)
 
     def action_help(self) -> None:
         lines = help_lines(self._pane.kind.title, self._row_keys(), self.BINDINGS)

@@ -11,10 +11,20 @@ from mindforge_tui.base.text import one_line
 from mindforge_tui.base.writes import append_lines, locked
 from mindforge_tui.sessions.stamped import split_stamp
 
+NO_SESSION = "no session"
+
+_HEARD = "heard ("
+_HEARD_CHARS = 200
+
 
 class Drift(NamedTuple):
     written: float | None
     text: str
+
+    @property
+    def heard_in(self) -> str | None:
+        """For a correction that a hook noticed, its session's id."""
+        return self.text[len(_HEARD) :].partition(")")[0] if self.text.startswith(_HEARD) else None
 
 
 def drift_file(config: Config) -> Path:
@@ -33,3 +43,9 @@ def log_drift(config: Config, text: str) -> int:
     with locked(config.state):
         append_lines(config.state, drift_file(config), f"{clock.stamp(config.now())}\t{words}")
         return len(read_drift(config))
+
+
+def log_heard(config: Config, session: str, redacted: str) -> None:
+    words = " ".join(one_line(redacted).split())[:_HEARD_CHARS]
+    with locked(config.state, 1):
+        log_drift(config, f"{_HEARD}{session or NO_SESSION}): {words}")

@@ -82,8 +82,7 @@ def drop_last(config: Config) -> tuple[Row, Path]:
         backup = path.with_name(name)
         while backup.exists():  # two drops in one second
             backup = backup.with_name(f"{backup.name}+")
-        replace_bytes(backup, content)
-        backup.chmod(path.stat().st_mode)
+        replace_bytes(backup, content, mode=path.stat().st_mode & 0o777 | 0o200)
 
         def change(lines: list[str]) -> list[str]:
             at = max(at for at, line in enumerate(lines) if row.date in line and parse_row(line) == row)

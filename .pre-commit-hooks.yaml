@@ -1,0 +1,9 @@
+- id: mindforge-scrub
+  name: mindforge scrub
+  description: Refuses a commit that adds a secret, a private address or a word from your private list.
+  entry: mindforge scrub --staged
+  language: python
+  pass_filenames: false
+  always_run: true
+  verbose: true
+  stages: [pre-commit]

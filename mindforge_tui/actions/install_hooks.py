@@ -1,0 +1,99 @@
+"""Installing and removing the hook entries. Only a person does this."""
+
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from mindforge_tui.assistants import claude_settings
+from mindforge_tui.assistants.installing import Change
+from mindforge_tui.base.config import CARRIED_OVER, Config
+from mindforge_tui.base.errors import Failure
+from mindforge_tui.base.files import read_bytes
+from mindforge_tui.base.writes import edit_text, locked, replace_bytes
+
+BACKUP_MARK = ".bak-mindforge-"
+
+_ASSISTANT_SHELLS = (
+    "CLAUDECODE",
+    "CLAUDE_CODE_SESSION_ID",
+    "CODEX_SESSION_ID",
+    "CODEX_THREAD_ID",
+    "GEMINI_CLI",
+    "OPENCODE",
+)
+# Under `hook` these are off until asked for. Someone who had the bash tool's entry has asked.
+_CARRIED = {"tone": ("tone", "rewrite"), "chime": ("chime", True), "session-start": ("notify", True)}
+
+
+class NotAPerson(Failure):
+    pass
+
+
+class Installed(NamedTuple):
+    files: list[Path]
+    backups: list[Path]
+    carried_over: list[str]
+
+
+def must_be_a_person(config: Config) -> None:
+    if sign := next((name for name in _ASSISTANT_SHELLS if config.env.get(name)), None):
+        raise NotAPerson(
+            f"refused: this is an assistant's shell ({sign} is set), and only a person changes hooks. "
+            "Run `mindforge hooks --install` in your own terminal"
+        )
+
+
+def plan(config: Config, *, project: bool = False, install: bool = True) -> list[Change]:
+    return [change for change in claude_settings.changes(config, project, install) if change.after != change.before]
+
+
+def apply(config: Config, changes: list[Change], *, install: bool = True) -> Installed:
+    must_be_a_person(config)
+    doors = {door for change in changes for door in change.replaced_doors} if install else set()
+    carried = dict(value for door, value in _CARRIED.items() if door in doors)
+    with locked(config.state):
+        backups = list(filter(None, (_back_up(config, change.path) for change in changes)))
+        if carried:
+            _carry_over(config, carried)
+        for change in changes:
+            _write(config, change)
+    return Installed([change.path for change in changes], backups, list(carried))
+
+
+def _write(config: Config, change: Change) -> None:
+    def swap(text: str) -> str:
+        if text != change.before:
+            raise Failure(f"{change.path} changed after you saw the diff, so it was not written; run this again")
+        return change.after
+
+    edit_text(config.state, change.path, swap)
+
+
+def _back_up(config: Config, path: Path) -> Path | None:
+    if not isinstance(content := read_bytes(path), bytes):
+        return None
+    # Beside a file of the person's own; but no litter in a repository.
+    own = path.parent == config.claude_folder or path.parent.parent == config.home
+    folder = path.parent if own else config.state / "mindforge-backups"
+    backup = folder / f"{path.name}{BACKUP_MARK}{time.strftime('%Y%m%d-%H%M%S', time.localtime(config.now()))}"
+    while backup.exists():
+        backup = backup.with_name(f"{backup.name}+")
+    replace_bytes(backup, content, mode=0o600)  # settings can hold keys
+    return backup
+
+
+def _carry_over(config: Config, values: dict[str, object]) -> None:
+    import tomllib
+
+    import tomli_w
+
+    def merged(text: str) -> str:
+        try:
+            present = tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            present = {}
+        return "# What the bash tool's hooks had switched on. config.toml wins.\n" + tomli_w.dumps(
+            {**values, **present}
+        )
+
+    edit_text(config.state, config.folder / CARRIED_OVER, merged)

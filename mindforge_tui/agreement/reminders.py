@@ -1,0 +1,37 @@
+"""Tone alerts that wait for a session's next prompt."""
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from mindforge_tui.base import clock
+from mindforge_tui.base.config import Config
+from mindforge_tui.base.files import children, modified, text_or_empty
+from mindforge_tui.base.text import one_line
+
+_NAME = "tone.pending"
+_KEPT_FOR = 2 * clock.DAY
+
+
+def reminder_file(config: Config, session: str) -> Path:
+    name = re.sub(r"[^A-Za-z0-9_-]", "", session)[:128]
+    return config.state / (f"{_NAME}.{name}" if name else _NAME)
+
+
+def take_reminder(config: Config, session: str) -> str:
+    """The kinds, once. One that belongs to no session, or is stale, is dropped unread."""
+    path = reminder_file(config, session)
+    if (written := modified(path)) is None:
+        return ""
+    kinds = one_line(text_or_empty(path))
+    with suppress(OSError):
+        os.unlink(path)
+    return kinds if path.name != _NAME and config.now() - written < _KEPT_FOR else ""
+
+
+def drop_stale_reminders(config: Config) -> None:
+    for path in children(config.state):
+        if path.name == _NAME or (path.name.startswith(_NAME) and config.now() - (modified(path) or 0) >= _KEPT_FOR):
+            with suppress(OSError):
+                os.unlink(path)

@@ -1,0 +1,78 @@
+"""Putting our entries into a client's `hooks` table and taking them out, leaving everything else as it is."""
+
+import difflib
+import json
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from mindforge_tui.assistants.hook_entries import our_call
+from mindforge_tui.base.errors import Failure
+
+# What `hook` now does. An entry that calls anything else of ours, such as `drift`, is the person's own.
+_REPLACED = frozenset({"hook", "session-start", "session-end", "active", "tone", "chime"})
+# The bash tool sent L0 again after compaction; the client now does that itself.
+_OLD_COMPACT_ENTRY = 'cat "$HOME/.claude/CLAUDE.md"'
+
+Groups = dict[str, dict[str, Any]]  # for each event, the one group that we want there
+
+
+class Change(NamedTuple):
+    path: Path
+    before: str
+    after: str
+    replaced_doors: frozenset[str] = frozenset()
+
+    def diff(self) -> list[str]:
+        old, new = self.before.splitlines(), self.after.splitlines()
+        return list(difflib.unified_diff(old, new, str(self.path), str(self.path), lineterm="", n=2))
+
+
+def change_for(path: Path, text: str, settings: dict[str, Any], wanted: Groups) -> Change:
+    """`settings` is `text`, parsed. With nothing wanted, ours are removed."""
+    table = settings.get("hooks", {})
+    doors = {call[1] for groups in table.values() for hook in _hooks(groups) if (call := our_call(hook))} & _REPLACED
+    new_table = {}
+    for event in dict.fromkeys([*table, *wanted]):
+        groups = table.get(event, [])
+        if not isinstance(groups, list):
+            if event in wanted:
+                raise Failure(f'{path}: "hooks.{event}" should be a list; nothing was written')
+            new_table[event] = groups
+        elif (kept := _with_ours(groups, wanted.get(event), "session-start" in doors)) or not groups:
+            new_table[event] = kept
+    if new_table == table:
+        return Change(path, text, text)
+    after = {**settings, "hooks": new_table}
+    if not new_table:
+        del after["hooks"]
+    indent = re.search(r'^([ \t]+)"', text, re.MULTILINE)
+    written = json.dumps(after, indent=indent[1] if indent else 2, ensure_ascii=False)
+    return Change(path, text, written + ("\n" if text.endswith("\n") or not text.strip() else ""), frozenset(doors))
+
+
+def _hooks(groups: Any) -> list[Any]:
+    whole = [group for group in groups if isinstance(group, dict)] if isinstance(groups, list) else []
+    return [hook for group in whole if isinstance(group.get("hooks"), list) for hook in group["hooks"]]
+
+
+def _with_ours(groups: list[Any], ours: dict[str, Any] | None, had_old_block: bool) -> list[Any]:
+    """Ours takes the place of our earlier group, or goes last: Codex forgets its trust in groups that move."""
+
+    def is_ours(hook: Any) -> bool:
+        call = our_call(hook)
+        old_compact = had_old_block and isinstance(hook, dict) and hook.get("command") == _OLD_COMPACT_ENTRY
+        return old_compact or (call is not None and call[1] in _REPLACED)
+
+    kept = []
+    for group in groups:
+        hooks = _hooks([group])
+        others = [hook for hook in hooks if not is_ours(hook)]
+        if len(others) == len(hooks):
+            kept.append(group)
+        elif others:
+            kept.append({**group, "hooks": others})
+        elif ours:
+            kept.append(ours)
+            ours = None
+    return [*kept, ours] if ours else kept

@@ -1,0 +1,56 @@
+"""A sound and a popup. Both fail in silence: they are only ever a courtesy."""
+
+import os
+import shutil
+import subprocess
+from contextlib import suppress
+
+from mindforge_tui.base.config import Config
+from mindforge_tui.base.files import text_or_empty
+from mindforge_tui.base.verdict import Unreadable
+from mindforge_tui.base.writes import locked, write_text
+
+_SOUNDS = (
+    "/usr/share/sounds/freedesktop/stereo/complete.oga",
+    "/usr/share/sounds/freedesktop/stereo/message-new-instant.oga",
+    "/System/Library/Sounds/Glass.aiff",
+)
+_PLAYERS = ("paplay", "pw-play", "canberra-gtk-play", "aplay", "afplay")
+_LONGEST_SOUND_S = 5
+
+
+def chime_command(config: Config) -> list[str] | Unreadable:
+    chosen, path = config.settings.chime, config.env.get("PATH")
+    sounds = _SOUNDS if isinstance(chosen, bool | None) else (str(chosen),)
+    players = (config.settings.chime_player,) if config.settings.chime_player else _PLAYERS
+    if not (sound := next(filter(os.path.isfile, sounds), None)):
+        return Unreadable("no sound file")
+    if not (player := next((name for name in players if shutil.which(name, path=path)), None)):
+        return Unreadable("no player found")
+    return [player, *(["-f"] if player.endswith("canberra-gtk-play") else []), sound]
+
+
+def play_chime(config: Config) -> None:
+    """Waits for the sound to end, so hooks do it in a job."""
+    if isinstance(command := chime_command(config), list):
+        _quietly(config, command, _LONGEST_SOUND_S)
+
+
+def popup(config: Config, title: str, body: str) -> None:
+    """At most one in each gap: the desktop app opens several sessions at launch."""
+    if not shutil.which("notify-send", path=config.env.get("PATH")):
+        return
+    stamp = config.state / ".last-notify"
+    with locked(config.state, 0.2):
+        last = text_or_empty(stamp).strip()
+        if last.isdecimal() and 0 <= config.now() - int(last) < config.settings.notify_gap_s:
+            return
+        write_text(config.state, stamp, f"{int(config.now())}\n")
+    as_text = body.replace("\\", "\\\\").replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    _quietly(config, ["notify-send", "-a", "mindForge", "-u", "normal", "--", title, as_text], 0.5)
+
+
+def _quietly(config: Config, command: list[str], seconds: float) -> None:
+    nothing = subprocess.DEVNULL
+    with suppress(OSError, subprocess.SubprocessError):
+        subprocess.run(command, env=config.env, stdin=nothing, stdout=nothing, stderr=nothing, timeout=seconds)

@@ -1,0 +1,36 @@
+"""A hook must stay silent, so its failures wait here for the dashboard. Plain files: the journal may be what failed."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from mindforge_tui.base import clock
+from mindforge_tui.base.files import children, modified, text_or_empty
+from mindforge_tui.base.text import one_line
+from mindforge_tui.base.verdict import Problem
+
+_SHOWN_FOR = 2 * clock.DAY
+
+
+def faults_folder(state: Path) -> Path:
+    return state / "mindforge-faults"
+
+
+def note_outcome(state: Path, hook: str, fault: str) -> None:
+    """The next run of the same hook that goes well takes the fault away."""
+    path = faults_folder(state) / hook
+    with suppress(OSError):
+        if fault:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(one_line(fault)[:1000], encoding="utf-8")
+        else:
+            os.unlink(path)
+
+
+def read_faults(state: Path, now: float) -> list[Problem]:
+    times = ((path, modified(path) or 0) for path in children(faults_folder(state)))
+    return [
+        Problem(f"hook {path.name}", f"{text_or_empty(path)} (at {clock.stamp(time)})")
+        for path, time in times
+        if now - time < _SHOWN_FOR
+    ]

@@ -1,0 +1,38 @@
+"""A time limit on code that cannot be asked to stop, such as a person's regular expression."""
+
+import signal
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class OutOfTime(BaseException):
+    """Not an Exception, so that no `except Exception` on the way out swallows it."""
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Nests. Without effect on Windows and off the main thread, where the client's own time-out is the limit."""
+    if sys.platform == "win32":
+        yield
+        return
+
+    def expire(*_: object) -> None:
+        raise OutOfTime
+
+    try:
+        handler = signal.signal(signal.SIGALRM, expire)
+    except ValueError:
+        yield
+        return
+    began = time.monotonic()
+    outer = signal.getitimer(signal.ITIMER_REAL)[0]
+    signal.setitimer(signal.ITIMER_REAL, min(seconds, outer or seconds))
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, handler)
+        if outer:
+            signal.setitimer(signal.ITIMER_REAL, max(0.001, outer - (time.monotonic() - began)))

@@ -1,0 +1,25 @@
+"""How to call this mindforge from a script that a shell will run."""
+
+import os
+import re
+import sys
+from pathlib import Path
+
+
+def program_words() -> list[str]:
+    """Links are not followed: the one that pipx puts on PATH outlasts the environment behind it."""
+    beside = Path(sys.executable).with_name("mindforge.exe" if sys.platform == "win32" else "mindforge")
+    for candidate in (Path(os.path.abspath(sys.argv[0])), beside):
+        if candidate.stem == "mindforge" and candidate.is_file():
+            return [str(candidate)]
+    return [sys.executable, "-P", "-m", "mindforge_tui"]
+
+
+def shell_command(words: list[str], *, windows: bool = False, home: str = "") -> str:
+    """For sh or Git Bash, with the path in double quotes. With `home`, that part is spelled `$HOME`."""
+    path, *arguments = words
+    if windows:
+        path, home = path.replace("\\", "/"), home.replace("\\", "/")
+    same_start = path.lower().startswith(f"{home.lower()}/") if windows else path.startswith(f"{home}/")
+    start, rest = ("$HOME", path[len(home) :]) if home and same_start else ("", path)
+    return " ".join(['"' + start + re.sub(r'(["$`\\])', r"\\\1", rest) + '"', *arguments])

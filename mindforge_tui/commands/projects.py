@@ -1,0 +1,77 @@
+"""`active` and `hazards`: what a project says about itself."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from mindforge_tui.actions.banner import Banner, banner_for, banner_of
+from mindforge_tui.base.errors import BadInput, Failure
+from mindforge_tui.base.paths import expand, native
+from mindforge_tui.commands.brief import named_project
+from mindforge_tui.commands.call import Call
+from mindforge_tui.projects.discover import discover
+from mindforge_tui.projects.hazards import read_hazards
+from mindforge_tui.projects.locate import project_of, real
+from mindforge_tui.projects.pointer import adopt_old_pointer, move_pointer, read_pointer
+from mindforge_tui.projects.queue import read_queue
+from mindforge_tui.render import data
+from mindforge_tui.render.lines import Line, line
+from mindforge_tui.render.papers import banner_lines
+from mindforge_tui.sessions.log import read_log
+from mindforge_tui.sessions.session import own_id
+
+
+def active(call: Call) -> int:
+    one_of = call.parser.add_mutually_exclusive_group()
+    one_of.add_argument("path", nargs="?", help="make this folder the active project, and allow its status script")
+    one_of.add_argument("--show", action="store_true", help="print the active project's path")
+    one_of.add_argument("--clear", action="store_true", help="have no active project")
+    options = call.parse()
+    config = call.config
+    with suppress(Failure):  # it is read where it is, too
+        adopt_old_pointer(config)
+    if options.clear:
+        move_pointer(config, None, by_person=True)
+        call.console.report([line("active project cleared")], {"active": None})
+        return 0
+    if options.show:
+        pointer = read_pointer(config)
+        call.console.report([line(str(pointer or "active project: none"))], {"active": pointer})
+        return 0
+    queue = read_queue(config)
+    places = discover(config, queue)
+    if options.path is None:
+        return _show(call, [], banner_for(config, queue, places, read_log(config), in_session=bool(own_id(config))))
+    folder = real(expand(options.path, config.home) if options.path.startswith("~") else Path(native(options.path)))
+    if not options.path or not os.path.isdir(folder) or not str(folder).isprintable():
+        raise BadInput(f"{options.path} is not a folder; `active` takes a path, not a project's name")
+    move_pointer(config, folder, by_person=True)
+    return _show(call, [line(f"active project: {folder}")], banner_of(config, folder, queue, places))
+
+
+def _show(call: Call, first: list[Line], banner: Banner | None) -> int:
+    papers = banner.papers if banner else None
+    about = {"active": banner and banner.folder, **(data.papers(papers) if papers else {})}
+    call.console.report([*first, *(banner_lines(banner, call.console.look) if banner else ())], about)
+    return papers.status.code if papers and papers.status else 0
+
+
+def hazards(call: Call) -> int:
+    call.parser.usage = "%(prog)s [options] PROJECT [WORD ...]"
+    call.parser.epilog = "Every WORD must be in the line or in its file's path."
+    _, given = call.parse_with_words(options_are_words=True)
+    if not given:
+        raise BadInput("name a project: hazards PROJECT [WORD ...]")
+    config, (name, *words) = call.config, given
+    places = discover(config, read_queue(config), filter(None, [project_of(config.cwd)]))
+    if (project := named_project(call, places, name)) is None:
+        return 2
+    if project.folder is None:
+        raise BadInput(f"{project.name} is in the queue but has no folder")
+    found, not_read = read_hazards(project.folder, config.settings.git_timeout)
+    matching = [hazard for hazard in found if all(word.casefold() in str(hazard).casefold() for word in words)]
+    none = f"hazards: none written in {project.folder}" + (f" for: {' '.join(words)}" if words else "")
+    lines = [line(str(hazard)) for hazard in matching] or ([] if not_read else [line(none)])
+    lines += [line((f"hazards: could not look: {why}", "warn")) for why in not_read]
+    call.console.report(lines, {"hazards": [hazard._asdict() for hazard in matching], "could_not_look": not_read})
+    return 0

@@ -1,0 +1,30 @@
+"""The person's own folder of notes."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from mindforge_tui.base.errors import cause
+from mindforge_tui.base.files import modified
+from mindforge_tui.base.verdict import Unreadable
+
+
+class VaultFile(NamedTuple):
+    path: Path
+    name: str  # inside the vault
+    modified: float
+
+    @property
+    def is_note(self) -> bool:
+        return self.name.lower().endswith(".md")
+
+
+def read_vault(vault: Path) -> list[VaultFile] | Unreadable:
+    """Every file at any depth. A subfolder that cannot be listed makes the whole answer unknown."""
+    failures: list[OSError] = []
+    found = []
+    for folder, subfolders, names in os.walk(vault, onerror=failures.append):
+        subfolders[:] = sorted(name for name in subfolders if name != ".git")
+        paths = (Path(folder, name) for name in sorted(names))
+        found += [VaultFile(path, path.relative_to(vault).as_posix(), modified(path) or 0.0) for path in paths]
+    return Unreadable(f"{failures[0].filename}: {cause(failures[0])}") if failures else found

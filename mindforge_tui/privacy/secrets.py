@@ -1,0 +1,45 @@
+"""What secrets look like, and taking them out of text before it is stored."""
+
+import re
+
+# Each costly pattern sits behind the plain strings that it cannot match without.
+TOKENS: tuple[tuple[str, tuple[str, ...], str], ...] = (
+    ("ANTHROPIC", ("sk-ant-",), r"sk-ant-[\w-]{16,}"),
+    ("API-KEY", ("sk-", "gsk_", "nvapi-"), r"\b(?:sk-|gsk[_-]|nvapi-)(?=[\w-]{0,200}\d)[\w-]{20,}"),
+    ("STRIPE", ("k_live_", "k_test_", "whsec_"), r"\b(?:[sr]k_(?:live|test)_|whsec_)[a-z0-9]{16,}"),
+    ("AWS", ("akia", "asia"), r"\b(?-i:A[KS]IA[A-Z0-9]{16})\b"),
+    ("GITHUB", ("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"), r"(?:gh[pousr]_|github_pat_)\w{16,}"),
+    ("SLACK", ("xox",), r"xox[baprs]-[\w-]{10,}"),
+    ("GOOGLE", ("aiza",), r"\b(?-i:AIza)[\w-]{30,}"),
+    ("TOKEN", ("hf_", "npm_", "sbp_", "glpat-"), r"\b(?:(?:hf|npm|sbp)_[a-z0-9]{30,}|glpat-[\w-]{20,})"),
+    ("JWT", ("eyj",), r"(?<![\w-])(?-i:eyJ)[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}"),
+)
+# The first group is context that stays.
+_IN_CONTEXT: tuple[tuple[str, tuple[str, ...], str], ...] = (
+    (
+        "PRIVATE-KEY",
+        ("private key",),
+        r"()-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z ]*-----|\Z)",
+    ),
+    ("TOKEN", ("bearer ",), r"(\bbearer +)(?=[\w.~+/-]{0,200}\d)[\w.~+/-]{16,}=*"),
+    ("PASSWORD", ("://",), r"(://[^\s/:@]{1,100}:)[^\s/@]{1,200}(?=@)"),
+    (
+        "SECRET",
+        ("pass", "pwd", "secret", "token", "key"),
+        r"""((?:passw(?:or)?d|pass|pwd|secret|token|(?:api|access|secret|private)[_-]?key)\\*["']?\s*[:=]\s*\\*["']?)"""
+        r"""(?![$\[<{]|os\.|process\.)[^\s"'\\]{8,}""",
+    ),
+    ("PASSWORD", ("password",), r"(\bpassword (?:is )?)(?=\S{0,100}[\d!@#$%^&*])(?!\[)\S{6,}"),
+)
+
+
+def redact(text: str, mark: str = "[REDACTED-{kind}]") -> str:
+    """Commit hashes and the names of variables survive."""
+    lower = text.lower()
+    if "<private>" in lower:
+        text = re.sub(r"<private>.*?(?:</private>|\Z)", "[redacted]", text, flags=re.IGNORECASE | re.DOTALL)
+    for table, kept in ((TOKENS, ""), (_IN_CONTEXT, r"\g<1>")):
+        for kind, signs, pattern in table:
+            if any(sign in lower for sign in signs):
+                text = re.sub(pattern, kept + mark.format(kind=kind), text, flags=re.IGNORECASE)
+    return text

@@ -1,0 +1,77 @@
+"""What the commit guard looks for in added lines: shapes of private data, and the person's own word list."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from mindforge_tui.privacy.secrets import TOKENS
+
+PRIVATE_WORD = "a word from your private list"
+
+_OCTET = r"\.\d{1,3}"
+_ADDRESS = r"(?<![\w.])(?:{})(?!\.?\d)"
+_SHAPES: tuple[tuple[str, tuple[str, ...], str], ...] = (
+    # `git@host` is a remote and `icon@2x.png` a file.
+    (
+        "an email address",
+        ("@",),
+        r"(?<![\w.%+-])(?!git@)[\w.%+-]{1,64}@(?!\dx\.)(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,24}\b",
+    ),
+    (
+        "a private IP address",
+        ("10.", "192.168.", "172."),
+        _ADDRESS.format(rf"(?:10{_OCTET}|192\.168|172\.(?:1[6-9]|2\d|3[01])){_OCTET}{_OCTET}"),
+    ),
+    (
+        "a carrier-grade NAT address",
+        ("100.",),
+        _ADDRESS.format(rf"100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7]){_OCTET}{_OCTET}"),
+    ),
+    ("a private key", ("private key",), r"BEGIN [A-Z ]{0,20}PRIVATE KEY"),
+    ("a home folder", ("/home/",), r"/home/(?!user/)\w[\w.-]{0,63}/"),
+    ("an SSH public key", ("ssh-",), r"ssh-(?:rsa|ed25519) +AAAA[\w+/]{8,}"),
+    *(("a token", signs, pattern) for _, signs, pattern in TOKENS),
+)
+SHAPE_COUNT = len({name for name, _, _ in _SHAPES})
+
+
+class Hit(NamedTuple):
+    what: str
+    line: int
+    glimpse: str  # never the whole match
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFC", text).casefold()
+
+
+def scan(lines: Iterable[tuple[int, str]], words: list[str]) -> list[Hit]:
+    numbered = list(lines)
+    everything = _folded("\n".join(text for _, text in numbered))
+    shapes = [(name, re.compile(p, re.IGNORECASE)) for name, signs, p in _SHAPES if any(s in everything for s in signs)]
+    present = [word for word in map(_folded, words) if word in everything]
+    hits = []
+    for number, text in numbered if shapes or present else ():
+        private = any(word in _folded(text) for word in present)
+        for name, pattern in shapes:
+            if match := pattern.search(text):
+                shown = "" if private else match[0][: min(4, len(match[0]) // 3)]
+                hits.append(Hit(name, number, f"{shown}... ({len(match[0])} characters)"))
+        if private:
+            hits.append(Hit(PRIVATE_WORD, number, ""))
+    return list({hit[:2]: hit for hit in hits}.values())
+
+
+def masked(name: str, words: list[str]) -> str:
+    """A file's name can hold a private word too."""
+    name = unicodedata.normalize("NFC", name)
+    for word in words:
+        name = re.sub(re.escape(unicodedata.normalize("NFC", word)), "***", name, flags=re.IGNORECASE)
+    return name
+
+
+def matcher_works() -> bool:
+    """A guard that has stopped matching would pass everything, so it is tried before each use."""
+    caught = {hit.what for hit in scan([(1, "ghp_" + "a1" * 18), (2, "a Codename here")], ["codename"])}
+    return caught == {"a token", PRIVATE_WORD} and not scan([(1, "plain words, version 1.2.3")], ["codename"])

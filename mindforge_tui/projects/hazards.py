@@ -1,0 +1,63 @@
+"""`HAZARD:` lines in a project's own Markdown."""
+
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from mindforge_tui.base.files import read_text, split_lines
+from mindforge_tui.base.text import one_line
+from mindforge_tui.base.verdict import Unreadable
+from mindforge_tui.projects.git import Git, GitFailed
+from mindforge_tui.projects.locate import locate
+
+_MARK = re.compile(r"[ \t>*-]*HAZARD(?::\*\*|\*\*:|:)")
+_VENDORED = frozenset({"node_modules", "vendor", "third_party", "site-packages", ".git"})
+
+
+class Hazard(NamedTuple):
+    file: str
+    line: int
+    text: str  # the whole line
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.text}"
+
+    @property
+    def headline(self) -> str:
+        return _MARK.sub("", self.text, count=1).strip()
+
+
+class Hazards(NamedTuple):
+    found: tuple[Hazard, ...] = ()
+    not_read: tuple[str, ...] = ()
+
+
+def read_hazards(folder: Path, timeout: float) -> Hazards:
+    try:
+        names = _markdown_files(folder, timeout)
+    except GitFailed as reason:
+        return Hazards((), (str(reason),))
+    found, not_read = [], []
+    for name in names:
+        if _VENDORED.intersection(name.split("/")) or os.path.islink(folder / name):
+            continue  # a link could lead out of the project
+        text = read_text(folder / name)
+        if isinstance(text, Unreadable):
+            not_read.append(one_line(f"{name}: {text.why}"))
+        elif text and "HAZARD" in text:
+            lines = enumerate(split_lines(text), 1)
+            found += [Hazard(one_line(name), number, one_line(line)) for number, line in lines if _MARK.match(line)]
+    return Hazards(tuple(found), tuple(not_read))
+
+
+def _markdown_files(folder: Path, timeout: float) -> list[str]:
+    if checkout := locate(folder):
+        git = Git(folder, timeout, {"GIT_CEILING_DIRECTORIES": str(checkout.top.parent)})
+        listed = git.run("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", "*.md")
+        return sorted(set(listed.split("\0")) - {""})
+    names = []
+    for here, subfolders, files in os.walk(folder):
+        subfolders[:] = [name for name in subfolders if name not in _VENDORED and not name.startswith(".")]
+        names += [Path(here, name).relative_to(folder).as_posix() for name in files if name.endswith(".md")]
+    return sorted(names)

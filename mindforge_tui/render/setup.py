@@ -1,0 +1,33 @@
+"""What set-up and hook installation will do, and did."""
+
+from pathlib import Path
+
+from mindforge_tui.actions.install_hooks import Installed
+from mindforge_tui.actions.setup import Starter
+from mindforge_tui.assistants.installing import Change
+from mindforge_tui.base.paths import short
+from mindforge_tui.base.text import clean
+from mindforge_tui.render.lines import Line, Style, line
+
+_DIFF_STYLES: dict[str, Style] = {"+": "good", "-": "bad", "@": "accent"}
+
+
+def starter_lines(starters: list[Starter], written: list[Starter], home: Path, verb: str = "wrote") -> list[Line]:
+    return [
+        line((f"  {verb}  ", "good"), short(starter.path, home), (f"  {starter.about}", "dim"))
+        if starter in written
+        else line((f"  kept   {short(starter.path, home)}", "dim"))
+        for starter in starters
+    ]
+
+
+def diff_lines(changes: list[Change]) -> list[Line]:
+    return [line((clean(text), _DIFF_STYLES.get(text[:1], "dim"))) for change in changes for text in change.diff()]
+
+
+def installed_lines(done: Installed, home: Path, verb: str) -> list[Line]:
+    lines = [line((f"hooks {verb}", "good"), f": {short(path, home)}") for path in done.files]
+    lines += [line((f"  backup: {short(path, home)}", "dim")) for path in done.backups]
+    if done.carried_over:
+        lines.append(line((f"  still on, as you had them: {', '.join(done.carried_over)}", "dim")))
+    return lines

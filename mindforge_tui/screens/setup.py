@@ -1,0 +1,47 @@
+"""Set-up and hook installation from the dashboard: what will happen, then Enter."""
+
+from mindforge_tui.actions import install_hooks
+from mindforge_tui.actions.setup import Starter, plan_setup, write_starters
+from mindforge_tui.assistants import claude
+from mindforge_tui.assistants.installing import Change
+from mindforge_tui.base.text import count
+from mindforge_tui.render.lines import BLANK, line, plain
+from mindforge_tui.render.setup import diff_lines, installed_lines, starter_lines
+from mindforge_tui.screens.desk import Desk
+from mindforge_tui.screens.detail import Choice
+
+
+def offer_setup(desk: Desk) -> None:
+    config = desk.config
+
+    def written(starters: list[Starter]) -> None:
+        desk.tell(f"Wrote {count(len(starters), 'file')}.")
+        if claude.in_use(config):
+            offer_hooks(desk)
+
+    def show(starters: list[Starter]) -> None:
+        missing = [starter for starter in starters if not starter.exists]
+        lines = [line("Nothing is overwritten, and every example is commented out."), BLANK]
+        lines += starter_lines(starters, missing, config.home, "new  ")
+        write = Choice("enter", "Write them", lambda: desk.then(lambda: write_starters(config, starters), written))
+        desk.show("Set up", lambda: lines, write)
+
+    desk.then(lambda: plan_setup(config), show)
+
+
+def offer_hooks(desk: Desk) -> None:
+    config = desk.config
+
+    def show(changes: list[Change]) -> None:
+        def install() -> str:
+            return "\n".join(
+                map(plain, installed_lines(install_hooks.apply(config, changes), config.home, "installed"))
+            )
+
+        if changes:
+            choice = Choice("enter", "Install", lambda: desk.change(install))
+            desk.show("Install the hooks?", lambda: diff_lines(changes), choice)
+        else:
+            desk.tell("The hooks are already installed.")
+
+    desk.then(lambda: install_hooks.plan(config), show)
