@@ -109,15 +109,17 @@ def collect(
 
 def read_sessions_and_log(config: Config, *, keep: bool = True) -> tuple[list[Session], Log, list[Problem]]:
     """A crashed session gets its floor row here; where that cannot be written, it is shown all the same."""
-    problems = []
-    with Journal(config.state, create=False, wait=_LOCK_WAIT_S) as journal:
-        sessions = read_sessions(config, journal)
-        try:
-            if keep and close_crashed(config, sessions):
-                sessions = read_sessions(config, journal)
-        except Failure as failure:
-            problems.append(Problem(str(config.state), f"a crashed session's row was NOT logged: {failure}"))
-        problems += journal.problems(config.now())
+
+    def read() -> tuple[list[Session], list[Problem]]:
+        with Journal(config.state, create=False, wait=_LOCK_WAIT_S) as journal:
+            return read_sessions(config, journal), journal.problems(config.now())
+
+    sessions, problems = read()
+    try:
+        if keep and close_crashed(config, sessions):
+            sessions, problems = read()
+    except Failure as failure:
+        problems.append(Problem(str(config.state), f"a crashed session's row was NOT logged: {failure}"))
     log = read_log(config)
     for at, session in enumerate(sessions):
         if session.crashed and not session.row and (row := floor_row(config, session)):

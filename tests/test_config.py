@@ -92,3 +92,8 @@ def test_the_state_variable_moves_everything(world):
     for args in (["session-start"], ["wip", "x"], ["wrap", "x"], ["brief"]):
         assert world.run(*args, env=env).code == 0
     assert not (world.home / ".claude").exists() and (world.home / "moved/mindforge.db").exists()
+
+
+def test_a_command_that_writes_warns_of_a_config_that_was_ignored(world):
+    world.write(NEW, 'state = "~/mine"\nlog_rows = ')
+    assert "not valid TOML" in world.run("drift", "x").err

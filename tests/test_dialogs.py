@@ -105,3 +105,12 @@ async def test_a_pasted_paragraph_is_kept_whole(world):
         await ui.press("enter")
         await ui.sees("In flight · 1")
     assert world.read("wip.md").endswith("\tfirst line second line\n")
+
+
+async def test_a_burst_of_keys_keeps_its_order(world):
+    async with dashboard(world) as ui:
+        await ui.press("d")
+        for key in ["t", "e", "h", "backspace", "backspace", "h", "e", "left", "X", "enter"]:
+            ui.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        await ui.sees("Logged.")
+    assert world.read("drift.log").endswith("\tthXe\n")

@@ -90,3 +90,11 @@ def test_the_assistant_recites_only_what_is_new_or_escalated(world, repo):
     assert told("later").endswith("commit(s)")
     world.wait(2 * DAY)
     assert told("third day").endswith("fix it)")
+
+
+def test_a_finding_from_rot_log_that_we_saw_mended_starts_afresh(world, repo):
+    world.write(world.state / "rot.log", "".join(f"2026-02-2{d}\tR3\tapp1 has 2 unpushed commit(s)\n" for d in "678"))
+    world.git(repo, "push", "-q")
+    world.run("rot")
+    world.commit(repo)
+    assert days(world) == days(world) == {"app1": 1}

@@ -172,3 +172,8 @@ def test_no_text_breaks_a_parser(seed):
         assert all(0 < line <= text.count("\n") + 1 for line, _ in shell_config.parse(text, {})[1])
         assert all(row is None or "\n" not in row.line for row in map(log.parse_row, text.split("\n")))
         assert isinstance(arrays(text), dict)
+
+
+def test_columns_in_another_order_are_reported():
+    queue = parse_queue("| Project | Impact | Next |\n|---|---|---|\n| one | 3 | the task |")
+    assert queue.rows == () and queue.problems[0].line == 3

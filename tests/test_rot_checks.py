@@ -20,7 +20,7 @@ def answers(world, rule, **options):
 @pytest.mark.parametrize("file", ["PKGBUILD", "pkg/PKGBUILD", "pyproject.toml", "package.json", "Cargo.toml"])
 def test_r1_fires_only_when_behind_the_highest_stable_tag(world, file):
     repo = world.repo("one", files={file: manifest(file, "0.9")})
-    for tag in ("v0.9", "0.32rc2", "nightly", "v1", "other-v3.0.0"):
+    for tag in ("v0.9", "0.32rc2", "nightly", "v1", "other-v3.0.0", "2024.01.15"):
         world.git(repo, "tag", tag)
     assert world.messages("R1") == []
     world.git(repo, "tag", "0.32")

@@ -70,6 +70,9 @@ def test_fetched_pull_requests_an_old_tag_and_agent_worktrees_are_no_finding(wor
     world.git(repo, "switch", "-q", "--detach", "main")
     world.commit(repo, "a release whose branch is gone")
     world.git(repo, "tag", "v0.1")
+    assert world.messages() == ["one has 1 unpushed commit(s) on detached HEAD"]  # it was made just now
+    world.git(repo, "checkout", "-q", "main")
+    world.git(repo, "checkout", "-q", "v0.1")
     world.git(repo, "worktree", "add", "-q", "-b", "agent", ".claude/worktrees/agent", "main")
     world.write(repo / ".claude/worktrees/leftover/file", "x")
     world.wait(3 * DAY)
@@ -193,3 +196,15 @@ def test_looking_during_200_commits_fails_none_and_changes_nothing(world, repo):
     assert world.messages() == ["one has 200 unpushed commit(s)"]
     assert {path: path.stat().st_mtime_ns for path in repo.rglob("*")} == before
     assert not (repo / ".git/index.lock").exists()
+
+
+def test_a_commit_made_here_under_another_name_is_unpushed(world, repo):
+    world.commit(repo, env=STRANGER)
+    world.git(repo, "switch", "-q", "--no-track", "-c", "idea", "origin/main")
+    world.commit(repo, env={"GIT_AUTHOR_NAME": "An assistant", "GIT_AUTHOR_EMAIL": "assistant@example.com"})
+    assert world.messages() == ["one has 2 unpushed commit(s) on main, idea"]
+
+
+def test_renaming_an_old_file_is_new_work(world, repo):
+    world.git(repo, "mv", "README.md", "READ.md")
+    assert world.messages() == []

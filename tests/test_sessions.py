@@ -263,3 +263,20 @@ def test_drop_last_keeps_a_backup_and_unwraps_the_session(world):
     assert "oops" in next(world.state.glob("sessions.log.bak-20260304-1000*")).read_text()
     world.end("a")
     assert [row[3] for row in world.rows()] == ["(not wrapped)"]
+
+
+def test_a_shell_in_one_project_does_not_take_the_only_session_of_another(world):
+    world.start("a", world.repo("one"))
+    two = world.repo("two")
+    assert world.run("wrap", "mine", cwd=two).code == 1
+    assert world.run("wrap", "mine", "--session", "none", "--json", cwd=two).json["session"] is None
+    assert "session:  a  one" in world.run("wrap", "from home, it is meant").out
+
+
+def test_a_crash_with_no_sign_of_life_is_shown_with_the_commits_after_it(world):
+    repo = world.repo("one")
+    world.write(world.state / "marks/a", "2026-03-04\t09:00\n")
+    world.wait(2 * HOUR)
+    world.commit(repo, "made later")
+    world.wait(DAY)
+    assert "(end unknown) · 1 commit in one: made later" in world.run("brief").out

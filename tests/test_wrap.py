@@ -49,7 +49,7 @@ def test_an_old_dirty_repo_elsewhere_gets_a_line_and_no_say(world, repo):
     world.write(world.repo("two") / "old.txt", "x", ago=3 * DAY)
     begin(world, repo)
     out = wrap(world)
-    assert "not this session's: two: 1 uncommitted file(s)" in out and out.endswith("wrap clean\n")
+    assert "elsewhere, and not counted: two: 1 uncommitted file(s)" in out and out.endswith("wrap clean\n")
 
 
 def test_a_repo_that_the_session_changed_has_a_say(world, repo):
@@ -67,7 +67,9 @@ def test_what_a_parallel_session_changed_is_not_ours(world, repo):
     for folder in (two, tree):
         world.commit(folder)
         world.write(folder / "README.md", "edited")
+    world.queue("one\ta task")
     assert wrap(world).endswith("wrap clean\n")
+    world.queue()
     assert "2 open" in wrap(world, session="b") and "2 open" in wrap(world, session="c")
 
 
@@ -105,3 +107,15 @@ def test_a_handoff_must_be_rewritten(world, repo):
     assert "memory: nothing changed\n  !   next.md is rewritten every session" in wrap(world)
     world.memory("next.md", "rewritten_by: session\n")
     assert "memory: 1 file(s) changed\n  ok  next.md rewritten this session\nwrap clean" in wrap(world)
+
+
+def test_a_worktree_session_that_has_ended_keeps_its_commits(world, repo):
+    tree = world.home / "one-fix"
+    world.git(repo, "worktree", "add", "-q", "-b", "fix", str(tree))
+    world.queue("one\ta task")
+    begin(world, repo)
+    begin(world, tree, "b")
+    world.commit(tree)
+    world.end("b")
+    out = wrap(world)
+    assert out.endswith("wrap clean\n") and "this session" not in out

@@ -21,6 +21,14 @@ FIXTURES = Path(__file__).parent / "fixtures"
 STRANGER = {f"GIT_{who}_{what}": f"other-{what}" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")}
 
 
+def recorded(assistant, event):
+    return json.loads((FIXTURES / "payloads" / assistant / f"{event}.json").read_text())
+
+
+def context(reply):
+    return reply.get("hookSpecificOutput", {}).get("additionalContext", "")
+
+
 class Result(NamedTuple):
     code: int
     out: str
@@ -160,6 +168,18 @@ class World:
         child = self.spawn(*args, **options)
         out, err = child.communicate(json.dumps(stdin).encode() if isinstance(stdin, dict) else stdin, timeout=60)
         return Result(child.returncode, out.decode(errors="replace"), err.decode(errors="replace"))
+
+    def hook(self, event, assistant="claude", env=None, **fields):
+        """A recorded payload, with `fields` changed, through the real `hook` command. Returns its reply."""
+        payload = {**recorded(assistant, event), "cwd": str(self.home), "transcript_path": "", **fields}
+        result = self.pipe(payload, "hook", assistant, env=env)
+        assert (result.code, result.err) == (0, "") and len(result.out.encode()) <= 10_000
+        return result.json if result.out else {}
+
+    def pipe(self, payload, *args, **options):
+        text = payload if isinstance(payload, str) else json.dumps(payload, default=str)
+        with open(self.write(self.home.parent / "stdin", text)) as stdin, mock.patch("sys.stdin", stdin):
+            return self.run(*args, **options)
 
     def start(self, session, cwd=None, pid=None):
         return self.run("session-start", session=session, cwd=cwd, env={"CLAUDE_PID": str(pid)} if pid else None).out

@@ -70,7 +70,9 @@ def wrap(
             replaced = put_row(config, journal, session, row)
             if session:
                 from_shell = session.id != own_id(config)
-                save_session(journal, session._replace(row=row.line, seen=end, wrapped_from_shell=from_shell))
+                save_session(
+                    journal, session._replace(row=row.line, seen=end, wrapped_from_shell=from_shell, wrapped_late=False)
+                )
             present = [] if keep_wip else read_notes(config)[0]
             notes = notes_to_clear(config, session, read_sessions(config, journal), present, shell_note)
             cleared, trouble = _tidy_up(config, session, row, notes)

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Collection, Iterator
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 from mindforge_tui.agreement.tiers import read_agreement
@@ -17,12 +16,12 @@ from mindforge_tui.memory.vault import read_vault
 from mindforge_tui.privacy.scope import read_scope, scrub_files
 from mindforge_tui.projects.commits import Commit
 from mindforge_tui.projects.discover import Project, discover
-from mindforge_tui.projects.locate import locate, project_of
+from mindforge_tui.projects.locate import project_of
 from mindforge_tui.projects.pool import read_repos
 from mindforge_tui.projects.queue import Row, queue_file, read_queue
 from mindforge_tui.projects.repo import Repo, own_commits
 from mindforge_tui.sessions.drift import NO_SESSION, read_drift
-from mindforge_tui.sessions.past import others_projects
+from mindforge_tui.sessions.past import others_at_work
 from mindforge_tui.sessions.session import Session, own_id, read_sessions
 
 Result = Literal["ok", "open", "unverified", "info"]
@@ -63,10 +62,7 @@ class _Repositories:
         # The current folder is the session's only if the wrap runs in its shell, or we know of no other.
         in_its_shell = session is None or not session.folder or session.id == own_id(config)
         self.own = set(filter(None, (session and session.project, (in_its_shell and project_of(config.cwd)) or None)))
-        self.theirs = others_projects(session, (self.since or config.now(), config.now()), sessions)
-        trees = {s.id: checkout.top for s in sessions if s.live and s.folder and (checkout := locate(Path(s.folder)))}
-        own_tree = trees.pop(session.id, None) if session else None
-        self.their_trees = set(trees.values()) - {own_tree} if session else set()
+        self.others = others_at_work(session, (self.since or config.now(), config.now()), sessions)
         self.queue = read_queue(config)
         self.places = discover(config, self.queue, self.own)
 
@@ -97,10 +93,10 @@ class _Repositories:
         elif settled:
             yield Check("ok", f"{settled} other repo(s) committed and pushed")
         if elsewhere:
-            yield Check("info", f"not this session's: {some(elsewhere, 8)}")
+            yield Check("info", f"elsewhere, and not counted: {some(elsewhere, 8)}")
 
     def _changed(self, repo: Repo) -> bool:
-        if self.since is None or repo.path in self.theirs:
+        if self.since is None or repo.path in self.others.projects:
             return False
         last_commit = max((commit.time for commit in repo.history.own), default=0)
         return max([last_commit, *(tree.newest_change or 0 for tree in repo.trees)]) >= self.since
@@ -108,7 +104,7 @@ class _Repositories:
     def _loose_ends(self, name: str, repo: Repo) -> Iterator[Check]:
         for tree in repo.trees:
             where = "" if tree.path == repo.path else f" in {short(tree.path, self.config.home)}"
-            result: Result = "info" if tree.path in self.their_trees else "open"
+            result: Result = "info" if str(tree.path) in self.others.trees else "open"
             if tree.dirty:
                 yield Check(result, f"{name}: {tree.dirty} uncommitted file(s){where}")
             if tree.operation:
@@ -119,15 +115,16 @@ class _Repositories:
             return
         if repo.has_nowhere_to_push:
             yield Check("open", f"{name}: no remote")
-        their_branches = {tree.branch for tree in repo.trees if tree.path in self.their_trees}
+        their_branches = {tree.branch for tree in repo.trees if str(tree.path) in self.others.trees}
         ours = sum(branch.commits for branch in repo.history.unpushed if branch.branch not in their_branches)
         if ours:
             yield Check("open", f"{name}: {ours} unpushed commit(s)")
         if theirs := repo.history.unpushed_count - ours:
-            yield Check("info", f"{name}: {theirs} unpushed commit(s) of another open session")
+            yield Check("info", f"{name}: {theirs} unpushed commit(s) where another session works")
 
     def _commits(self, repo: Repo, within: str = "") -> list[Commit] | Unreadable:
-        return [] if self.since is None else own_commits(self.config, repo, self.since, self.config.now(), within)
+        found = [] if self.since is None else own_commits(self.config, repo, self.since, self.config.now(), within)
+        return found if isinstance(found, Unreadable) else [c for c in found if c.tree not in self.others.trees]
 
     def _since_start(self, name: str, repo: Repo) -> Iterator[Check]:
         commits = self._commits(repo)

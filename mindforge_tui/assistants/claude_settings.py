@@ -149,7 +149,7 @@ def hook_health(config: Config) -> HookHealth:
         return HookHealth(Verdict(Answer.NO, f"NOT INSTALLED: {why}"), file, jobs, broken=True)
     if missing:
         program, file = next(iter(gone.items()), ("", files[0]))
-        why = one_line(f" -- the command {program} no longer exists or is not on PATH") if program else ""
+        why = f" -- the command {one_line(program)} no longer exists or is not on PATH" if program else ""
         return HookHealth(Verdict(Answer.NO, f"NOT INSTALLED: {missing}{why}"), file, jobs)
     notes = list(broken.values())
     if {file for file, _ in entries} == {files[1]}:

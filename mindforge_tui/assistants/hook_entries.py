@@ -77,6 +77,6 @@ def program_exists(program: str, env: Mapping[str, str], folder: Path) -> bool:
     expanded = _VARIABLE.sub(lambda match: known.get(match[1] or match[2] or "HOME", ""), program)
     if not re.search(r"[\\/]", program):
         return shutil.which(program, path=env.get("PATH")) is not None
-    # In single quotes a `$` is only a character, so the path may also be meant as it stands.
-    paths = (folder / native(expanded), folder / native(program))
+    # Escaped or in single quotes, a `$` is only a character, so the path may also be meant as it stands.
+    paths = (folder / native(expanded), folder / native(re.sub(r"\\([$`])", r"\1", program)))
     return any(os.path.isfile(path) and os.access(path, os.X_OK) for path in paths)

@@ -16,6 +16,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             transcript TEXT NOT NULL,
             row TEXT NOT NULL,
             wrapped_from_shell INTEGER NOT NULL,
+            wrapped_late INTEGER NOT NULL,
             queue_at_start TEXT NOT NULL
         )""",
         "CREATE INDEX sessions_by_start ON sessions (started)",

@@ -13,20 +13,21 @@ from mindforge_tui.commands.call import Call
 class Command(NamedTuple):
     function: str  # `module.name` in this package, imported only when it runs
     summary: str
+    warns: bool = False  # of mistakes in the settings, which it would otherwise obey or ignore in silence
 
 
 COMMANDS = {
     "brief": Command("brief.brief", "What is true now, for everything or for one project."),
     "rot": Command("rot.rot", "What has gone stale in silence. Also snoozes a finding."),
-    "wrap": Command("wrap.wrap", "Close the session with what it was for, and check for loose ends."),
-    "wip": Command("notes.wip", "Leave, show or clear an in-flight note."),
-    "drift": Command("notes.drift", "Log that the assistant strayed from the agreement."),
-    "log": Command("log.log", "The last sessions."),
-    "init": Command("setup.init", "Find your repos, write the starter files and offer the hooks."),
+    "wrap": Command("wrap.wrap", "Close the session with what it was for, and check for loose ends.", warns=True),
+    "wip": Command("notes.wip", "Leave, show or clear an in-flight note.", warns=True),
+    "drift": Command("notes.drift", "Log that the assistant strayed from the agreement.", warns=True),
+    "log": Command("log.log", "The last sessions.", warns=True),
+    "init": Command("setup.init", "Find your repos, write the starter files and offer the hooks.", warns=True),
     "hooks": Command("setup.hooks", "Check, print, install or remove the hook entries."),
-    "active": Command("projects.active", "Show the active project's banner, or choose the project."),
-    "hazards": Command("projects.hazards", "The HAZARD: lines in a project's Markdown."),
-    "scrub": Command("scrub.scrub", "Look for scoped names in notes, or for private data in a commit."),
+    "active": Command("projects.active", "Show the active project's banner, or choose the project.", warns=True),
+    "hazards": Command("projects.hazards", "The HAZARD: lines in a project's Markdown.", warns=True),
+    "scrub": Command("scrub.scrub", "Look for scoped names in notes, or for private data in a commit.", warns=True),
     "hook": Command("doors.hook", "For a hook: answer one event, read from stdin."),
     "tone": Command("doors.tone", "For a hook: catch a reply that reads like a form."),
     "heard": Command("doors.heard", "For a hook: catch a correction in the person's prompt."),
@@ -84,6 +85,8 @@ def run_command(arguments: list[str], config: Config) -> int:
 
 def _run(call: Call) -> int:
     module, _, function = COMMANDS[call.name].function.partition(".")
+    for problem in call.config.problems if COMMANDS[call.name].warns else ():
+        call.warn(str(problem))
     try:
         return int(getattr(import_module(f"mindforge_tui.commands.{module}"), function)(call) or 0)
     except Failure as failure:

@@ -14,6 +14,7 @@ from mindforge_tui.render.sessions import earlier_line, open_line, times, wrappe
 from mindforge_tui.sessions.choose import SeveralOpen, SeveralUnwrapped, earlier_row, for_persons_shell
 from mindforge_tui.sessions.lifecycle import new_session
 from mindforge_tui.sessions.log import Log
+from mindforge_tui.sessions.marks import NO_SESSION
 from mindforge_tui.sessions.past import past_sessions, unwrapped
 from mindforge_tui.sessions.rows import dismiss
 from mindforge_tui.sessions.session import Session, by_id, own_id
@@ -24,7 +25,7 @@ def wrap(call: Call) -> int:
     call.parser.usage = "%(prog)s [options] FOCUS [BULLETS]"
     call.parser.epilog = "FOCUS is one line. BULLETS are joined by |; write \\| for a bar inside one."
     add = call.parser.add_argument
-    add("--session", metavar="ID", help="the session to wrap; the start of its id is enough")
+    add("--session", metavar="ID", help="the session to wrap; the start of its id is enough, or `none`")
     add("--keep-wip", action="store_true", help="keep the in-flight notes")
     add("--still-true", metavar="PROJECT", action="append", default=[], help="its queue row needs no change")
     add("--previous", action="store_true", help="wrap the last session that ended without a wrap")
@@ -48,7 +49,7 @@ def wrap(call: Call) -> int:
         return 1
     except SeveralOpen as several:
         lines = [open_line(each, call.config.now(), look) for each in several.sessions]
-        call.warn(f"closeout NOT recorded: {several}. Name one with --session ID:", lines)
+        call.warn(f"closeout NOT recorded: {several}. Name it with --session ID, or --session none:", lines)
         return 1
     wrapped = record_wrap(
         call.config,
@@ -59,14 +60,17 @@ def wrap(call: Call) -> int:
         keep_wip=options.keep_wip,
         shell_note=not own_id(call.config) and not options.session,
     )
-    call.console.report(wrapped_lines(wrapped, look), data.wrapped(wrapped))
+    lines = wrapped_lines(wrapped, look)
+    if session and session.id not in (own_id(call.config), NO_SESSION):
+        lines.insert(1 + len(wrapped.row.bullets), line("session:", *open_line(session, call.config.now(), look)))
+    call.console.report(lines, data.wrapped(wrapped))
     return 0
 
 
 def _which_session(call: Call, named: str | None, sessions: list[Session]) -> Session | None:
     config = call.config
     if named is not None:
-        return by_id(sessions, named)
+        return None if named == "none" else by_id(sessions, named)
     if own := own_id(config):
         return next((s for s in sessions if s.id == own), None) or new_session(config, claude.event(config, {}))
     try:
@@ -77,9 +81,9 @@ def _which_session(call: Call, named: str | None, sessions: list[Session]) -> Se
         choices = {str(number): session for number, session in enumerate(several.sessions, 1)}
         for number, session in choices.items():
             print(f"{number:>3}{plain(open_line(session, config.now(), call.console.look))}")
-        if (answer := ask("Which session is this wrap for? ")) not in choices:
+        if (answer := ask("Which session is this wrap for? (0 for none) ")) not in ("0", *choices):
             raise
-        return choices[answer]
+        return choices.get(answer)
 
 
 def _earlier(

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 from mindforge_tui.base import cache
 from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import fingerprint
+from mindforge_tui.base.files import fingerprint, text_or_empty
 from mindforge_tui.base.text import one_line
-from mindforge_tui.projects.commits import Commit, log, whose_commits
+from mindforge_tui.projects.commits import Commit, log, the_person
 from mindforge_tui.projects.git import Git
-from mindforge_tui.projects.locate import Checkout, ref_paths
-from mindforge_tui.projects.unpushed import Unpushed, find_unpushed
+from mindforge_tui.projects.locate import Checkout, linked_worktrees, ref_paths
+from mindforge_tui.projects.unpushed import Tips, Unpushed, find_unpushed
 from mindforge_tui.projects.versions import Manifest, highest_releases, read_manifests
 
 _TRUNK_NAMES = ("main", "master", "trunk", "develop")
@@ -69,8 +69,8 @@ def _from_cache(file: Path, key: str) -> History | None:
 
 def _ask_git(git: Git, checkout: Checkout, detached: list[str]) -> History:
     remotes, identities = _configuration(git)
-    person = whose_commits(checkout, identities)
-    refs, remote_heads = _refs(git)
+    person = the_person(checkout, identities)
+    refs, remote_heads, tracking = _refs(git)
     branches, tags = _under(refs, "refs/heads/"), list(_under(refs, "refs/tags/"))
     on_remotes = _under(refs, "refs/remotes/")
 
@@ -81,19 +81,32 @@ def _ask_git(git: Git, checkout: Checkout, detached: list[str]) -> History:
     branches = dict(sorted(branches.items(), key=lambda branch: branch[0] != default))
 
     newest = log(git, person, f"--max-count={_MOST_SEARCHED}", "--branches", *detached, "--")
-    all_pushed = not detached and set(branches.values()) <= set(on_remotes.values())
+    tips = Tips(branches, tracking, [head for head in detached if not _only_visits(git, checkout, head)], trunks)
+    all_pushed = not tips.detached and set(branches.values()) <= set(on_remotes.values())
     releases = highest_releases(tags)
     default_tips = list(dict.fromkeys(filter(None, (branches.get(default), on_remotes.get(f"origin/{default}")))))
     return History(
         remotes=remotes,
-        person=tuple(sorted(person)),
+        person=tuple(sorted(person.names)),
         last=newest[0].commit if newest else None,
         own=tuple(entry.commit for entry in newest if entry.own)[:MOST_RECENT],
-        unpushed=() if all_pushed or not remotes else find_unpushed(git, person, branches, detached, trunks),
-        stashes=tuple(entry.commit for entry in log(git, (), "-g", "refs/stash", "--")) if "refs/stash" in refs else (),
+        unpushed=() if all_pushed or not remotes else find_unpushed(git, person, tips),
+        stashes=tuple(entry.commit for entry in log(git, person, "-g", "refs/stash", "--"))
+        if "refs/stash" in refs
+        else (),
         releases=releases,
         manifests=read_manifests(git, default_tips, tags, releases[""]) if "" in releases else (),
     )
+
+
+def _only_visits(git: Git, main: Checkout, head: str) -> bool:
+    """Someone who checks out a tag has made nothing; someone who commits there and tags it has."""
+    moves = (
+        text_or_empty(tree.git_dir / "logs" / "HEAD").rstrip().rpartition("\n")[2]
+        for tree in (main, *linked_worktrees(main))
+    )
+    committed = any(f" {head} " in move and "\tcommit" in move for move in moves)
+    return not committed and bool(git.run("for-each-ref", "--count=1", f"--contains={head}", "refs/tags"))
 
 
 def _configuration(git: Git) -> tuple[dict[str, str], list[str]]:
@@ -113,17 +126,19 @@ def _without_credentials(url: str) -> str:
     return scheme + separator + host.rpartition("@")[2] + slash + path
 
 
-def _refs(git: Git) -> tuple[dict[str, str], dict[str, str]]:
-    """Each ref's object, and the default branch of each remote that has told us."""
-    refs, remote_heads = {}, {}
-    for row in git.run("for-each-ref", "--format=%(refname) %(objectname) %(symref)").split("\n")[:-1]:
-        name, target, points_to = row.split(" ")
+def _refs(git: Git) -> tuple[dict[str, str], dict[str, str], set[str]]:
+    """Each ref's object, the default branch of each remote that has told us, and the branches with an upstream."""
+    refs, remote_heads, tracking = {}, {}, set()
+    for row in git.run("for-each-ref", "--format=%(refname) %(objectname) %(symref) %(upstream)").split("\n")[:-1]:
+        name, target, points_to, upstream = row.split(" ")
+        if upstream.startswith("refs/remotes/"):
+            tracking.add(one_line(name).removeprefix("refs/heads/"))
         if points_to and name.startswith("refs/remotes/"):
             remote = name.removeprefix("refs/remotes/").removesuffix("/HEAD")
             remote_heads[remote] = points_to.removeprefix(f"refs/remotes/{remote}/")
         else:
             refs[one_line(name)] = target
-    return refs, remote_heads
+    return refs, remote_heads, tracking
 
 
 def _under(refs: dict[str, str], prefix: str) -> dict[str, str]:

@@ -105,7 +105,7 @@ def parse_queue(text: str, where: str = "queue.md") -> Queue:
         try:
             cells = _cells(line, _layout(lines, number - 1))
         except ValueError as doubt:
-            problems.append(Problem(where, f"{doubt}; put one tab between columns", number))
+            problems.append(Problem(where, str(doubt), number))
             continue
         if not _is_header(cells):
             rows.append(Row._make([*(*cells, "", "", "", "")[:5], number, raw]))
@@ -150,6 +150,8 @@ def _cells(line: str, layout: Layout) -> list[str]:
         cells = _tab_cells(line) if layout == "tabs" else _space_cells(line)
     if not cells[0]:
         raise ValueError("the row names no project")
+    if cells[2:] and cells[1].isdigit() and len(cells[2]) > 2 and not cells[2].isdigit():
+        raise ValueError("the task should come before the impact")
     return cells
 
 
@@ -180,7 +182,7 @@ def _space_cells(line: str) -> list[str]:
         return [project, "".join(task), tail[1], tail[2] or "", tail[3] or tail[4] or ""]
     if (len(cells) == 1 and " " not in line) or len(cells) == 2 or (2 < len(cells) < 5 and cells[2].isdigit()):
         return cells
-    raise ValueError("cannot tell the columns of this line apart")
+    raise ValueError("cannot tell the columns of this line apart; put one tab between them")
 
 
 def save_row(config: Config, row: Row) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mindforge_tui.base.config import Config
 from mindforge_tui.base.files import text_or_empty
 from mindforge_tui.base.verdict import Unreadable
-from mindforge_tui.projects.commits import Commit, log
+from mindforge_tui.projects.commits import Commit, log, the_person
 from mindforge_tui.projects.git import Git, GitFailed
 from mindforge_tui.projects.history import MOST_RECENT, History, read_history
 from mindforge_tui.projects.locate import checkout_at, linked_worktrees
@@ -76,7 +76,8 @@ def own_commits(config: Config, repo: Repo, start: float, end: float, within: st
     window = (f"--since=@{int(start)} +0000", f"--until=@{int(end) + 1} +0000", "--branches", *detached)
     paths = [f":(literal){within}"] if within else []
     try:
-        entries = log(Git(repo.path, config.settings.git_timeout), repo.history.person, *window, "--", *paths)
+        person = the_person(checkout_at(repo.path), repo.history.person)
+        entries = log(Git(repo.path, config.settings.git_timeout), person, *window, "--", *paths)
     except GitFailed as reason:
         return Unreadable(str(reason))
     return [entry.commit for entry in reversed(entries) if entry.own]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mindforge_tui.projects.commits import Commit, Logged, log
+from mindforge_tui.projects.commits import Commit, Logged, Person, log
 from mindforge_tui.projects.git import Git
 
 DETACHED = "detached HEAD"
@@ -24,19 +24,26 @@ class Unpushed(NamedTuple):
     newest: tuple[Commit, ...]
 
 
-def find_unpushed(
-    git: Git, person: frozenset[str], branches: dict[str, str], detached: list[str], trunks: list[str]
-) -> tuple[Unpushed, ...]:
-    """`trunks` are the remote branches into which work gets merged."""
+class Tips(NamedTuple):
+    branches: dict[str, str]
+    tracking: set[str]  # the branches that have an upstream
+    detached: list[str]
+    trunks: list[str]  # the remote branches into which work gets merged
+
+
+def find_unpushed(git: Git, person: Person, tips: Tips) -> tuple[Unpushed, ...]:
+    branches, tracking, detached, trunks = tips
     limit = f"--max-count={_MOST_COMMITS}"
     local = log(git, person, limit, "--branches", "--not", "--remotes", "--")
-    if detached:  # someone who checks out a tag has made nothing
-        local += log(git, person, limit, *detached, "--not", "--remotes", "--branches", "--tags", "--")
+    if detached:
+        local += log(git, person, limit, *detached, "--not", "--remotes", "--branches", "--")
     graph = {entry.commit.id: entry for entry in local}
     counted: set[str] = set()
     found = []
     for name, tip in (*branches.items(), *((DETACHED, head) for head in detached)):
         line = _reachable(graph, [tip])
+        if name in tracking:  # made here and ahead of its upstream: under whatever name, it is on this disk only
+            line = [entry._replace(own=entry.own or bool(entry.commit.tree)) for entry in line]
         if not any(entry.own and entry.commit.id not in counted for entry in line):
             continue
         for trunk in trunks:

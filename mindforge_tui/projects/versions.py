@@ -31,9 +31,14 @@ def highest_releases(tags: Iterable[str]) -> dict[str, str]:
     for tag in tags:
         if match := _RELEASE.fullmatch(tag):
             prefix, version = match[1] or "", match[2]
-            if prefix not in highest or numbers(version) > numbers(highest[prefix]):
+            if prefix not in highest or _rank(version) > _rank(highest[prefix]):
                 highest[prefix] = version
     return highest
+
+
+def _rank(version: str) -> tuple[bool, tuple[int, ...]]:
+    """A tag that is a date counts only where all of them are."""
+    return numbers(version)[0] < 1000, numbers(version)
 
 
 def is_behind(version: str, release: str) -> bool | None:

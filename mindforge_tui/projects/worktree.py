@@ -54,12 +54,14 @@ class Worktree(NamedTuple):
 
 def read_worktree(checkout: Checkout, timeout: float, other_trees: set[Path]) -> Worktree:
     git = Git(checkout.top, timeout)
-    headers, changed, untracked = _status(git)
+    headers, changed, untracked, renamed = _status(git)
     untracked = [name for name in untracked if _is_work(git, name, other_trees)]
     head = headers.get("branch.oid", "").replace("(initial)", "")
     branch = one_line(headers.get("branch.head", "").replace("(detached)", ""))
     added, removed = _lines_changed(git) if changed and head else (0, 0)
-    times = [_last_touched(checkout.top, name) for name in (*changed, *untracked)[:_MOST_FILES_DATED]]
+    # A rename keeps the file's time, so it is dated by the name that is gone.
+    dated = (*changed, *untracked)[:_MOST_FILES_DATED]
+    times = [max(_last_touched(checkout.top, each) for each in {name, renamed.get(name, name)}) for name in dated]
     under_way = ((name, modified(checkout.git_dir / marker)) for marker, name in OPERATIONS.items())
     operation, since = next((pair for pair in under_way if pair[1] is not None), ("", None))
     return Worktree(
@@ -77,8 +79,9 @@ def read_worktree(checkout: Checkout, timeout: float, other_trees: set[Path]) ->
     )
 
 
-def _status(git: Git) -> tuple[dict[str, str], list[str], list[str]]:
+def _status(git: Git) -> tuple[dict[str, str], list[str], list[str], dict[str, str]]:
     headers: dict[str, str] = {}
+    renamed: dict[str, str] = {}
     changed: list[str] = []
     untracked: list[str] = []
     entries = iter(git.run("status", "--porcelain=v2", "--branch", "--no-ahead-behind", "-z").split("\0"))
@@ -90,8 +93,8 @@ def _status(git: Git) -> tuple[dict[str, str], list[str], list[str]]:
         elif kind in _FIELDS_BEFORE_PATH:
             (untracked if kind == "?" else changed).append(entry.split(" ", _FIELDS_BEFORE_PATH[kind])[-1])
             if kind == "2":
-                next(entries, "")  # the name before the rename
-    return headers, changed, untracked
+                renamed[changed[-1]] = next(entries, "")
+    return headers, changed, untracked, renamed
 
 
 def _is_work(git: Git, name: str, other_trees: set[Path]) -> bool:

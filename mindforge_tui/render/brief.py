@@ -30,7 +30,7 @@ def last_session_lines(snapshot: Snapshot, look: Look) -> list[Line]:
         return [line("last session: " + ("the log cannot be read" if snapshot.log.why_unreadable else "none recorded"))]
     last = snapshot.past[0]
     when = f"{clock.days_ago(last.row.started, snapshot.now)} ({sessions.times(last.row, look)})"
-    lines = [line(f"last session: {when} {look.dash} {last.row.focus}{sessions.whole_days(last)}")]
+    lines = [line(f"last session: {when} {look.dash} {last.row.focus}{sessions.true_length(last)}")]
     if (wrap := snapshot.log.last_wrap()) and wrap.open_items:
         lines.append(line((f"  ! open at the last wrap ({wrap.date}): ", "warn"), wrap.open_items))
     return lines

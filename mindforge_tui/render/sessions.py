@@ -21,8 +21,10 @@ def times(row: Row, look: Look) -> str:
     return f"{row.start}{look.to}{row.end}"
 
 
-def whole_days(past: Past) -> str:
-    """What the two times of a long session's row leave out."""
+def true_length(past: Past) -> str:
+    """What a row's two times leave out."""
+    if past.end_unknown:
+        return " (end unknown)"
     return f" (ran {clock.span(past.seconds)})" if past.seconds >= clock.DAY else ""
 
 
@@ -41,7 +43,7 @@ def session_place(snapshot: Snapshot, session: Session | None) -> str:
 def log_line(past: Past, look: Look) -> Line:
     row = past.row
     kind: Span = (f"{row.kind:<7}", "good" if row.kind == "wrapped" else "dim")
-    return line(f"{row.date} {times(row, look)}  ", kind, f" {row.focus}", (whole_days(past), "dim"))
+    return line(f"{row.date} {times(row, look)}  ", kind, f" {row.focus}", (true_length(past), "dim"))
 
 
 def open_line(session: Session, now: float, look: Look) -> Line:
@@ -70,7 +72,7 @@ def work_summary(snapshot: Snapshot, work: Work) -> str:
 
 
 def unwrapped_line(snapshot: Snapshot, past: Past, work: Work, look: Look) -> Line:
-    when = f"{past.row.date} {times(past.row, look)}{whole_days(past)}"
+    when = f"{past.row.date} {times(past.row, look)}{true_length(past)}"
     about = look.join(when, session_place(snapshot, past.session), work_summary(snapshot, work))
     return line(("  not wrapped: ", "warn"), about)
 

@@ -59,6 +59,8 @@ def with_ages(config: Config, journal: Journal, facts: Facts, findings: list[Fin
         _, since, told, mended, standing = known.get(finding.key, ("", now, None, None, False))
         if not standing:
             since, told = now, None
+        if finding.key not in known and today in checked:
+            mended = now  # we looked earlier today and it was not there, whatever rot.log remembers
         first = min(since, now)
         for day in looked:
             if day >= clock.day(first):
@@ -74,7 +76,7 @@ def with_ages(config: Config, journal: Journal, facts: Facts, findings: list[Fin
         aged.append(finding._replace(since=first, day=clock.days_between(first, now) + 1, new=new))
     if keep:
         changes += _mended(facts, findings, {key: row[0] for key, row in known.items() if row[-1]})
-        if today not in checked:
+        if today not in checked and STILL_LOOKING not in facts.repos.values():
             changes.append(("INSERT OR IGNORE INTO rot_days VALUES (?)", (today,)))
         journal.write_all(changes)
     return aged

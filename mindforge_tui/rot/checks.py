@@ -17,19 +17,19 @@ class Check(NamedTuple):
 
 
 CHECKS = (
-    Check("R6", "The queue leads to real folders", queue.roots_exist),
-    Check("R10", "The hooks run", agreement.hooks_run),
-    Check("R1", "Packaging keeps up with the tags", releases.version_behind_tag),
-    Check("R2", "The PKGBUILD matches the AUR's", releases.diverges_from_aur),
-    Check("R3", "No work could be lost", work.work_at_risk),
-    Check("R4", "Every memory note is in the index", memory.notes_are_indexed),
-    Check("R5", "L0 fits its budget", agreement.l0_fits),
-    Check("R6", "The queue leads to real folders", queue.rows_lead_somewhere),
-    Check("R8", "Queue rows are still true", queue.rows_are_current),
-    Check("R11", "Active repos are in the queue", queue.active_repos_are_queued),
-    Check("R7", "The memory index is current", memory.index_is_current),
-    Check("R9", "The memory index loads whole", memory.index_fits),
-    Check("R12", "Handoff files are fresh", memory.handoffs_are_fresh),
+    Check("R6", "Queue folders", queue.roots_exist),
+    Check("R10", "Hooks", agreement.hooks_run),
+    Check("R1", "Version behind the tag", releases.version_behind_tag),
+    Check("R2", "PKGBUILD and AUR", releases.diverges_from_aur),
+    Check("R3", "Work that could be lost", work.work_at_risk),
+    Check("R4", "Notes not indexed", memory.notes_are_indexed),
+    Check("R5", "L0's budget", agreement.l0_fits),
+    Check("R6", "Queue folders", queue.rows_lead_somewhere),
+    Check("R8", "Stale queue row", queue.rows_are_current),
+    Check("R11", "Active repo without a row", queue.active_repos_are_queued),
+    Check("R7", "Stale memory index", memory.index_is_current),
+    Check("R9", "Memory index size", memory.index_fits),
+    Check("R12", "Stale handoff", memory.handoffs_are_fresh),
 )
 TITLES = {check.rule: check.title for check in CHECKS}
 RULES = f"R1-R{len(TITLES)}"

@@ -24,7 +24,7 @@ from mindforge_tui.sessions.log import parse_row
 from mindforge_tui.sessions.past import Past, measure_work
 from mindforge_tui.sessions.session import Session
 from mindforge_tui.snapshot import Snapshot
-from mindforge_tui.widgets.field import Field
+from mindforge_tui.widgets.field import Field, Lines
 from mindforge_tui.widgets.prose import Prose
 
 # An open session, an earlier one that was not wrapped, or none.
@@ -39,10 +39,10 @@ class Draft(NamedTuple):
 class StillTrue(Vertical):
     """A queue row that got commits. Editing it is one answer, and Enter on it is the other."""
 
-    def __init__(self, row: Row, *, answered: bool) -> None:
+    def __init__(self, row: Row, typed: str, *, answered: bool) -> None:
         super().__init__()
         self.row, self.confirmed = row, answered
-        self._label, self._field = Prose(classes="label"), Field(row.next, replace=False)
+        self._label, self._field = Prose(classes="label"), Field(typed or row.next, replace=False)
 
     @property
     def edited(self) -> Row | None:
@@ -86,6 +86,7 @@ class WrapDialog(Dialog[Wrapped]):
         self._at = self._targets.index(first)
         self._measuring = 0
         self._checks: list[Check] = []
+        self._typed_tasks: dict[str, str] = {}
         self._commits: list[Commit] = []
         self._measured = self._keep_notes = self._fill_when_measured = False
         self._prefilled, self.draft = Draft(), draft
@@ -97,9 +98,7 @@ class WrapDialog(Dialog[Wrapped]):
         yield Prose([line(("Focus", "dim"))], classes="label")
         yield Field(self.draft.focus, "what the session was for", id="focus", replace=False)
         yield Prose(id="bullets-label", classes="label")
-        bullets = TextArea(self.draft.bullets, compact=True, highlight_cursor_line=False, placeholder="one a line")
-        bullets.cursor_blink = False
-        yield bullets
+        yield Lines(self.draft.bullets, "one a line")
         yield Vertical(id="rows")
         yield Prose(id="checks")
 
@@ -118,6 +117,7 @@ class WrapDialog(Dialog[Wrapped]):
         assert isinstance(event.value, int)
         self._at, self._measuring = event.value, self._measuring + 1
         self._checks, self._commits, self._measured = [], [], False
+        self._typed_tasks |= {each.row.project: each.edited.next for each in self.query(StillTrue) if each.edited}
         await self.query_one("#rows").remove_children()
         target, ticket = self._targets[self._at], self._measuring
         self._prefill(target)
@@ -157,7 +157,9 @@ class WrapDialog(Dialog[Wrapped]):
         if ticket == self._measuring:
             self._checks.append(check)
             if check.row:
-                self.query_one("#rows").mount(StillTrue(check.row, answered=check.result != "open"))
+                self.query_one("#rows").mount(
+                    StillTrue(check.row, self._typed_tasks.get(check.row.project, ""), answered=check.result != "open")
+                )
             self._draw()
 
     def _done(self, ticket: int, commits: list[Commit]) -> None:

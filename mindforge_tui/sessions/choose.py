@@ -12,7 +12,7 @@ from mindforge_tui.sessions.session import Session
 
 class SeveralOpen(Failure):
     def __init__(self, sessions: list[Session]) -> None:
-        super().__init__("more than one session could be meant")
+        super().__init__("it is not clear which session is meant")
         self.sessions = sessions
 
 
@@ -28,7 +28,9 @@ def for_persons_shell(sessions: list[Session], folder: Path) -> Session | None:
     here = _nearest(live, folder)
     unwrapped = [session for session in here or live if not session.wrapped]
     candidates = unwrapped or [session for session in here or live if session.wrapped_from_shell]
-    if len(candidates) == 1:
+    # Standing in one project, the person does not mean a session that works in another.
+    elsewhere = not here and locate(folder) is not None and any(session.project for session in candidates)
+    if len(candidates) == 1 and not elsewhere:
         return candidates[0]
     if candidates := candidates or [session for session in live if not session.wrapped]:
         raise SeveralOpen(candidates)

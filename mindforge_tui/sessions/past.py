@@ -11,6 +11,7 @@ from mindforge_tui.base.verdict import Unreadable
 from mindforge_tui.base.words import has_word
 from mindforge_tui.projects.commits import Commit
 from mindforge_tui.projects.discover import Project
+from mindforge_tui.projects.locate import locate
 from mindforge_tui.projects.pool import Repos
 from mindforge_tui.projects.repo import STILL_LOOKING, own_commits
 from mindforge_tui.sessions.log import DISMISSED, Log, Row, parse_row
@@ -19,6 +20,7 @@ from mindforge_tui.sessions.session import Session
 ASKED_ABOUT_FOR_DAYS = 7
 # After a crash, the last sign of life can be earlier than the last commit.
 _AFTER_LAST_SIGN = 30 * clock.MINUTE
+_AFTER_NO_SIGN = 12 * clock.HOUR
 
 
 class Past(NamedTuple):
@@ -26,9 +28,15 @@ class Past(NamedTuple):
     session: Session | None = None
 
     @property
+    def end_unknown(self) -> bool:
+        """It crashed with no sign of life after its start."""
+        return self.row.kind == "auto" and self.session is not None and self.session.seen - self.session.started < 60
+
+    @property
     def window(self) -> tuple[float, float] | None:
         if session := self.session:
-            end = min(session.ended or float("inf"), session.seen + _AFTER_LAST_SIGN)
+            unseen = _AFTER_NO_SIGN if self.end_unknown else _AFTER_LAST_SIGN
+            end = min(session.ended or float("inf"), session.seen + unseen)
             return session.started, max(end, session.seen)
         start = self.row.started
         return None if start is None else (start, start + (self.row.minutes + 1) * clock.MINUTE)
@@ -86,17 +94,25 @@ def ran_in(project: Project, session: Session) -> bool:
     return bool(project.folder and session.folder and Path(session.folder).is_relative_to(project.folder))
 
 
-def others_projects(session: Session | None, window: tuple[float, float], sessions: Iterable[Session]) -> set[Path]:
+class Others(NamedTuple):
     """Where other sessions were working at the time: what changed there is theirs."""
+
+    projects: set[Path]
+    trees: set[str]
+
+
+def others_at_work(session: Session | None, window: tuple[float, float], sessions: Iterable[Session]) -> Others:
+    def tree(of: Session) -> str:
+        checkout = locate(Path(of.folder)) if of.folder else None
+        return str(checkout.top) if checkout else ""
+
     start, end = window
-    return {
-        other.project
-        for other in sessions
-        if other.project
-        and not (session and (other.id == session.id or other.project == session.project))
-        and other.started <= end
-        and (other.live or other.seen >= start)
+    during = [s for s in sessions if s.project and s.started <= end and (s.live or s.seen >= start)]
+    others = [other for other in during if not session or other.id != session.id]
+    projects = {
+        other.project for other in others if other.project and not (session and other.project == session.project)
     }
+    return Others(projects, set(map(tree, others)) - {"", tree(session)} if session else set())
 
 
 def measure_work(
@@ -104,14 +120,14 @@ def measure_work(
 ) -> Work:
     if window is None:
         return Work()
-    theirs = others_projects(session, window, sessions)
+    others = others_at_work(session, window, sessions)
     commits, not_counted = [], []
     for path, repo in repos.items():
-        if path in theirs or repo is STILL_LOOKING:
+        if path in others.projects or repo is STILL_LOOKING:
             continue
         found = repo if isinstance(repo, Unreadable) else own_commits(config, repo, int(window[0]), window[1])
         if isinstance(found, Unreadable):
             not_counted.append(path)
         else:
-            commits += [(path, commit) for commit in found]
+            commits += [(path, commit) for commit in found if commit.tree not in others.trees]
     return Work(tuple(sorted(commits, key=lambda pair: pair[1].time)), tuple(not_counted))

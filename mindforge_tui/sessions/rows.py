@@ -62,7 +62,7 @@ def rewrite_row(config: Config, old: Row, new: Row, session: Session | None) -> 
     with locked(config.state), Journal(config.state) as journal:
         edit_lines(config.state, log_file(config), change)
         if session:
-            journal.write("UPDATE sessions SET row = ? WHERE id = ?", new.line, session.id)
+            journal.write("UPDATE sessions SET row = ?, wrapped_late = 1 WHERE id = ?", new.line, session.id)
 
 
 def dismiss(config: Config, row: Row, session: Session | None) -> None:

@@ -30,6 +30,7 @@ class Session(NamedTuple):
     transcript: str = ""
     row: str = ""  # its line in sessions.log: rows carry no id, and two equal lines are interchangeable
     wrapped_from_shell: bool = False
+    wrapped_late: bool = False  # after it had ended, so with no checks
     queue_at_start: str = ""  # JSON: each row's next task, to tell later which rows were touched
     # The rest is not stored.
     mark: Mark | None = None

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from textual.content import Content
 from textual.widget import Widget
 
-from mindforge_tui.base.clock import DAY
-from mindforge_tui.base.text import count
+from mindforge_tui.base.clock import day
 from mindforge_tui.base.verdict import Answer
 from mindforge_tui.render.lines import Line, Look, Span, line
 from mindforge_tui.snapshot import Snapshot
@@ -76,6 +75,6 @@ def _health(snapshot: Snapshot) -> list[Span]:
     parts.append((f"{len(snapshot.live)} live", "" if snapshot.live else "dim"))
     if snapshot.unwrapped:
         parts.append((f"{len(snapshot.unwrapped)} not wrapped", "warn"))
-    if today := sum(snapshot.now - (note.written or 0) < DAY for note in snapshot.drift):
-        parts.append((count(today, "drift note"), "dim"))
+    if today := sum(day(note.written or 0) == day(snapshot.now) for note in snapshot.drift):
+        parts.append((f"{today} drift today", "dim"))
     return parts

@@ -151,7 +151,7 @@ def _past(snapshot: Snapshot, past: Past, work: Work | None, look: Look) -> Entr
         made = f"{len(work.commits)} commit{'s' * (len(work.commits) != 1)}" if work and work.commits else ""
         text = (look.join(place, made) or clock.span(past.seconds), "dim")
         result = ("not wrapped" if roomy else "no wrap", "warn" if work else "dim")
-    elif row.kind == "wrapped":
+    elif row.kind == "wrapped" and not (past.session and past.session.wrapped_late):
         result = ("NOT clean" if roomy else "!", "warn") if row.open_items else ("clean" if roomy else "", "good")
     words = " ".join((row.date, day, place, row.focus, *row.bullets, result[0]))
     return Entry(None, past, [spread(line((when, "dim")), text, line(result) if cells([result]) else (), look)], words)

@@ -1,0 +1,41 @@
+"""One reply in the wire format of each client's model. A reply is text, or `(tool name, arguments)`."""
+
+import json
+
+
+def stream_for(path, request, reply, number):
+    """The content type and the body."""
+    if "ount" in path.rpartition("/")[2]:  # counting tokens
+        return "application/json", b'{"input_tokens": 100, "totalTokens": 100}'
+    dialect = next(dialect for ending, dialect in _DIALECTS.items() if path.endswith(ending))
+    events = dialect(request, reply, f"{number:04}")
+    if isinstance(events, dict):
+        return "application/json", json.dumps(events).encode()
+    named = (
+        (f"event: {event['type']}\n" if isinstance(event, dict) and "type" in event else "", event) for event in events
+    )
+    chunks = (f"{name}data: {event if isinstance(event, str) else json.dumps(event)}\n\n" for name, event in named)
+    return "text/event-stream", "".join(chunks).encode()
+
+
+def _anthropic(request, reply, number):
+    message = {"id": f"msg_{number}", "type": "message", "role": "assistant", "model": request.get("model")}
+    message["usage"] = {"input_tokens": 100, "output_tokens": 1}
+    if isinstance(reply, str):
+        block, delta, stop = {"type": "text", "text": ""}, {"type": "text_delta", "text": reply}, "end_turn"
+    else:
+        block, stop = {"type": "tool_use", "id": f"toolu_{number}", "name": reply[0], "input": {}}, "tool_use"
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(reply[1])}
+    if not request.get("stream"):
+        return {**message, "content": [{"type": "text", "text": str(reply)}], "stop_reason": "end_turn"}
+    return [
+        {"type": "message_start", "message": {**message, "content": [], "stop_reason": None}},
+        {"type": "content_block_start", "index": 0, "content_block": block},
+        {"type": "content_block_delta", "index": 0, "delta": delta},
+        {"type": "content_block_stop", "index": 0},
+        {"type": "message_delta", "delta": {"stop_reason": stop}, "usage": {"output_tokens": 5}},
+        {"type": "message_stop"},
+    ]
+
+
+_DIALECTS = {"/messages": _anthropic}
