@@ -1,5 +1,7 @@
 """The benchmarks. Run them with `benchmarks/run`."""
 
+import itertools
+import json
 import os
 import platform
 import shutil
@@ -32,7 +34,42 @@ def brief(lab: Lab) -> None:
     report(side_by_side(work))
 
 
-BENCHMARKS = [brief]
+def hooks(lab: Lab) -> None:
+    """The prompt and tool hooks, with 300 rules"""
+    for number in range(300):
+        when = (
+            f'triggers: [topic{number}x, "other words {number}"]\npaths: ["**/*.x{number}"]\ncommands: [tool{number}]'
+        )
+        lab.write(lab.home / f".config/mindforge/rules/rule{number}.md", f"---\n{when}\n---\n{'Some advice. ' * 25}\n")
+    lab.write(lab.home / ".config/mindforge/config.toml", 'projects = ["~/Programs"]\n')
+    lab.write(lab.state / "always.txt", "An order.\n" * 8)
+    fresh = itertools.count()
+
+    def hook(event: str, **fields: object) -> str:
+        payload = {"hook_event_name": event, "session_id": "bench", "cwd": str(lab.repos[0]), **fields}
+        return lab.run("mindforge", "hook", "claude", cwd=lab.repos[0], stdin=json.dumps(payload))
+
+    def fires(event: str, **fields: object) -> None:
+        assert "Some advice" in hook(event, **fields)
+
+    hook("SessionStart", source="startup")
+    prompt = "Please look at why the importer drops the last row, and add a test for it. " * 3
+    work = {
+        'python -c "import json, sqlite3"': lambda: lab.run(sys.executable, "-c", "import json, sqlite3"),
+        "prompt, nothing fires": lambda: hook("UserPromptSubmit", prompt=prompt),
+        "prompt, a rule fires": lambda: fires("UserPromptSubmit", prompt=f"{prompt} topic{next(fresh)}x"),
+        "before a command, a rule fires": lambda: fires(
+            "PreToolUse", tool_name="Bash", tool_input={"command": f"cd src && tool{next(fresh)} -v | tail"}
+        ),
+        "before a write, a rule fires": lambda: fires(
+            "PreToolUse", tool_name="Write", tool_input={"file_path": f"src/new.x{next(fresh)}"}
+        ),
+        "after a tool": lambda: hook("PostToolUse", tool_name="Bash", tool_input={"command": "ls"}),
+    }
+    report(side_by_side(work, 41))
+
+
+BENCHMARKS = [brief, hooks]
 
 if __name__ == "__main__":
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")

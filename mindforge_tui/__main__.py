@@ -1,5 +1,7 @@
 """Picks a hook, a command, a job or the dashboard, and imports only that one."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -13,7 +15,7 @@ from mindforge_tui.base.errors import Failure, cause
 def main(arguments: list[str], now: Callable[[], float] = time.time) -> int:
     config = None
     try:
-        config = load_config(now=now)
+        config = load_config(now=now, caches=arguments[:1] == ["hook"])
         code = _dispatch(arguments, config)
         sys.stdout.flush()
         return code
@@ -66,7 +68,13 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    sys.exit(main(sys.argv[1:]))
+    if sys.argv[1:2] != ["hook"]:
+        sys.exit(main(sys.argv[1:]))
+    # The chat waits for a hook, and collecting garbage and tidying up take a tenth of its time.
+    gc.disable()
+    main(sys.argv[1:])
+    atexit._run_exitfuncs()
+    os._exit(0)
 
 
 if __name__ == "__main__":

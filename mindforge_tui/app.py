@@ -17,7 +17,7 @@ from mindforge_tui.base.errors import Failure, cause
 from mindforge_tui.base.files import text_or_empty
 from mindforge_tui.base.writes import write_text
 from mindforge_tui.screens.background import in_background
-from mindforge_tui.screens.now import NowScreen
+from mindforge_tui.screens.main import MainScreen
 from mindforge_tui.widgets.text import look_for
 
 # Whole cells only: the Linux console's font has no eighth-blocks.
@@ -40,13 +40,13 @@ FORGE = Theme(
 
 class Dashboard(App[None]):
     TITLE = "mindforge"
-    CSS_PATH: ClassVar = ["styles/now.tcss", "styles/dialogs.tcss"]
+    CSS_PATH: ClassVar = ["styles/main.tcss", "styles/dialogs.tcss"]
 
     def __init__(self, config: Config) -> None:
         no_colour = "NO_COLOR" in config.env
         super().__init__(ansi_color=no_colour or None)  # said up front, or Textual turns every colour to black
         self._config = config
-        self._now = NowScreen(config, look_for(config.env.get("TERM", "")))
+        self._main = MainScreen(config, look_for(config.env.get("TERM", "")))
         self.animation_level = "none"
         self.crash: Exception | None = None
         self.register_theme(FORGE)
@@ -57,14 +57,14 @@ class Dashboard(App[None]):
         self.theme = self._remembered = str(saved) if known else "ansi-dark" if console or no_colour else FORGE.name
 
     def get_default_screen(self) -> Screen[None]:
-        return self._now
+        return self._main
 
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, self._remember_theme)
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        if screen is self._now:
-            yield from self._now.commands()
+        if screen is self._main:
+            yield from self._main.commands()
         yield SystemCommand("Theme", "Choose the colours; the choice is remembered", self.action_change_theme)
 
     def _preferences_file(self) -> Path:
@@ -89,7 +89,7 @@ class Dashboard(App[None]):
         def failed(reason: str) -> None:
             self.notify(f"The theme was not saved: {reason}", markup=False, severity="warning")
 
-        in_background(self._now, save, lambda _: None, failed)
+        in_background(self._main, save, lambda _: None, failed)
 
     def _fatal_error(self) -> None:
         # Textual would print the traceback with every local variable, the environment included.

@@ -10,12 +10,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from mindforge_tui.agreement.rules import global_folder
 from mindforge_tui.assistants import claude
 from mindforge_tui.assistants.event import Event
 from mindforge_tui.base import clock
 from mindforge_tui.base.clock import DAY, HOUR, MINUTE
 from mindforge_tui.base.config import Config, load_config
 from mindforge_tui.base.errors import Failure
+from mindforge_tui.hooks.notice import on_notice
+from mindforge_tui.hooks.prompt import on_prompt
 from mindforge_tui.projects.git import Git, GitFailed
 from mindforge_tui.sessions.lifecycle import end_session, start_session
 from mindforge_tui.sessions.log import Row
@@ -46,6 +49,16 @@ _PAST = (
     (2, 10, 110, "tidepool names the row that failed", ("line numbers in errors",), ""),
 )
 _DRIFT = ((16, "added a dependency without asking"), (5, "said the tests passed without running them"))
+
+_RULES = {
+    "plain-words": ("always: true", "Write as you would talk to a colleague."),
+    "migrations": (
+        'triggers: [migrat, "foreign key"]\npaths: ["**/*.sql"]',
+        "Never edit a migration that has shipped.",
+    ),
+    "releases": ('triggers: [releas, publish]\ncommands: ["git tag"]', "Tag first, then publish from the tag."),
+    "retries": ("triggers: [retr, backoff]", "Every retry loop has a cap, and a test that reaches it."),
+}
 
 
 @contextmanager
@@ -105,7 +118,7 @@ class _Demo:
     def repositories(self) -> None:
         steps = "# tidepool\n- [x] read both date formats\n- [ ] retry failed imports\n- [ ] a dry-run flag\n"
         self.commit("tidepool", 23 * DAY, "Read both date formats", "TODO.md", steps)
-        self.commit("tidepool", 2 * DAY, "Name the row that failed")
+        self.commit("tidepool", 2 * DAY, "Name the row that failed", "CLAUDE.md", "# tidepool\n" + "A fact.\n" * 45)
         self.commit("tidepool", 50 * MINUTE, "Retry an import three times", "retry.py")
         self.commit("tidepool", 25 * MINUTE, "Back off between retries", "TODO.md", steps + "- [ ] test the backoff\n")
         self.pushed("tidepool")
@@ -138,11 +151,11 @@ class _Demo:
         self.write(memory / "releases.md", "Tag first, then publish.\n", 9 * DAY)
         self.write(memory / "MEMORY.md", "- [Releases](releases.md)\n", 9 * DAY)
         program = f"{shlex.quote(sys.executable)} -m mindforge_tui"
-        doors = {"SessionStart": "session-start", "SessionEnd": "session-end"}
-        hooks = {
-            event: [{"hooks": [{"type": "command", "command": f"{program} {door}"}]}] for event, door in doors.items()
-        }
+        hook = [{"hooks": [{"type": "command", "command": f"{program} hook claude"}]}]
+        hooks = dict.fromkeys(("SessionStart", "SessionEnd", "UserPromptSubmit"), hook)
         self.write(config.claude_folder / "settings.json", json.dumps({"hooks": hooks}, indent=2))
+        for name, (when, text) in _RULES.items():
+            self.write(global_folder(config) / f"{name}.md", f"---\n{when}\n---\n{text}\n")
 
     def history(self) -> None:
         def day(days_ago: int) -> str:
@@ -172,13 +185,19 @@ class _Demo:
         def at(ago: float) -> Config:
             return self.config._replace(now=lambda: self.now - ago)
 
-        def start(session: str, project: str, ago: float) -> str:
-            start_session(at(ago), Event(claude.NAME, session, self.root / project, pid=os.getpid()))
-            return session
+        def start(session: str, project: str, ago: float, prompt: str, assistant: str = claude.NAME) -> Event:
+            event = Event(assistant, session, self.root / project, pid=os.getpid())
+            start_session(at(ago), event)
+            typed = event._replace(kind="prompt", name="UserPromptSubmit", text=prompt, state="working")
+            on_prompt(at(ago - MINUTE)._replace(cwd=event.folder), typed)
+            return event
 
-        left = start("5b1e77c0-0d1c-4c57-9b0e-6a3f0c2d8e11", "lantern", DAY)
-        leave_note(at(DAY - 40 * MINUTE), left, "links pass the contrast check; buttons do not yet")
-        end_session(at(DAY - 45 * MINUTE), left)
-        working = start("a41c9d02-7be3-4f19-8c55-2e90b7d4f6a3", "tidepool", HOUR + 5 * MINUTE)
-        leave_note(at(17 * MINUTE), working, "retry loop written, backoff test still red: do not release")
-        start("e8f03b6a-52d9-4a70-b1c4-9d27c5a0e3f8", "atlas", 12 * MINUTE)
+        left = start("5b1e77c0-0d1c-4c57-9b0e-6a3f0c2d8e11", "lantern", DAY, "get the theme ready to release")
+        leave_note(at(DAY - 40 * MINUTE), left.session, "links pass the contrast check; buttons do not yet")
+        end_session(at(DAY - 45 * MINUTE), left.session)
+        asking = start("a41c9d02-7be3-4f19-8c55-2e90b7d4f6a3", "tidepool", HOUR + 5 * MINUTE, "retry failed imports")
+        leave_note(at(17 * MINUTE), asking.session, "retry loop written, backoff test still red: do not release")
+        on_notice(
+            at(3 * MINUTE), asking._replace(kind="notice", state="waiting", asks="Bash: pytest tests/test_retry.py")
+        )
+        start("e8f03b6a-52d9-4a70-b1c4-9d27c5a0e3f8", "atlas", 12 * MINUTE, "sketch the legend", "codex")

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from mindforge_tui.actions.github import issues_due, refresh_issues
 from mindforge_tui.actions.setup import is_first_run
+from mindforge_tui.agreement.receipts import last_fired
 from mindforge_tui.agreement.tiers import Agreement, read_agreement
-from mindforge_tui.assistants import claude
-from mindforge_tui.assistants.claude_settings import HookHealth, hook_health
+from mindforge_tui.assistants.health import HookHealth
+from mindforge_tui.assistants.table import assistants_in_use, hook_settings
 from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.faults import read_faults
@@ -37,7 +38,7 @@ from mindforge_tui.sessions.drift import Drift, read_drift
 from mindforge_tui.sessions.lifecycle import close_crashed, floor_row
 from mindforge_tui.sessions.log import Log, read_log
 from mindforge_tui.sessions.past import Past, Work, measure_work, past_sessions, unwrapped
-from mindforge_tui.sessions.session import Session, read_sessions
+from mindforge_tui.sessions.session import Session, in_order_of_need, read_sessions, sharing_a_tree
 from mindforge_tui.sessions.wip import Note, read_notes
 
 PAST_ROWS = 200
@@ -71,18 +72,20 @@ class Snapshot(NamedTuple):
     drift: tuple[Drift, ...]
     agreement: Agreement
     memory: Memory | None
-    hooks: HookHealth | None
+    hooks: dict[str, HookHealth]
     heard: dict[Issue, Heard]  # only the issues that the queue refers to
     findings: tuple[Finding, ...]
     snoozed: tuple[tuple[Finding, Snooze], ...]
     problems: tuple[Problem, ...]
     timings: dict[str, float]
     first_run: bool
+    sharing_a_tree: frozenset[str]
+    fired: dict[str, float] = {}  # noqa: RUF012 (when each rule last went; only the dashboard asks)
     vault: list[VaultFile] | Unreadable | None = None  # only the full brief pays for walking it
 
     @property
     def live(self) -> list[Session]:
-        return [session for session in self.sessions if session.live]
+        return in_order_of_need(self.sessions)
 
 
 def collect(
@@ -150,8 +153,14 @@ def assemble(
     queue, places, sessions, log, session_problems = found
     past = tuple(islice(past_sessions(log, sessions), PAST_ROWS))
     notes, note_problems = read_notes(config)
-    agreement, memory = read_agreement(config), read_memory(config)
-    hooks = hook_health(config) if claude.in_use(config) else None
+    here = places.at(config.cwd)
+    in_play = [
+        here and here.repo,
+        *(p.repo for p in places.projects if p.row),
+        *(s.project for s in sessions if s.live),
+    ]
+    agreement, memory = read_agreement(config._replace(caches=keep), filter(None, in_play)), read_memory(config)
+    hooks = {name: hook_settings(name).hook_health(config) for name in assistants_in_use(config)}
     all_heard = read_heard(config)
     all_heard |= {issue: new for issue, new in (news or {}).items() if new.at >= all_heard.get(issue, new).at}
     issues = (issue_of(project, repos) for project in places.projects)
@@ -176,7 +185,7 @@ def assemble(
         queue=queue,
         places=places,
         repos=repos,
-        here=places.at(config.cwd),
+        here=here,
         sessions=tuple(sessions),
         log=log,
         past=past,
@@ -191,8 +200,14 @@ def assemble(
         snoozed=tuple((finding, asleep[finding.key]) for finding in findings if finding.key in asleep),
         problems=tidy_problems(config, problems),
         timings=timings,
+        sharing_a_tree=sharing_a_tree(sessions),
         first_run=is_first_run(config),
     )
+
+
+def with_fired(config: Config, snapshot: Snapshot) -> Snapshot:
+    with Journal(config.state, create=False, wait=_LOCK_WAIT_S) as journal:
+        return snapshot._replace(fired=last_fired(journal))
 
 
 def with_vault(snapshot: Snapshot) -> Snapshot:

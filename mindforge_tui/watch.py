@@ -1,5 +1,6 @@
 """Keeping a snapshot current: stats are polled, and git is asked only about what changed."""
 
+import os
 import threading
 import time
 from collections.abc import Callable
@@ -7,13 +8,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.actions.github import issues_due, refresh_issues
+from mindforge_tui.agreement.rules import PROJECT_FOLDER, global_folder
 from mindforge_tui.agreement.tiers import LISTS
 from mindforge_tui.assistants import claude
-from mindforge_tui.assistants.claude_settings import settings_files
+from mindforge_tui.assistants.table import assistant, hook_settings
 from mindforge_tui.base.config import Config, config_files
 from mindforge_tui.base.faults import faults_folder
 from mindforge_tui.base.files import Fingerprint, children, fingerprint
 from mindforge_tui.base.processes import is_running
+from mindforge_tui.base.settings import ASSISTANTS
 from mindforge_tui.base.verdict import Answer
 from mindforge_tui.memory.folder import INDEX
 from mindforge_tui.projects.discover import find_roots
@@ -27,7 +30,7 @@ from mindforge_tui.sessions.drift import drift_file
 from mindforge_tui.sessions.log import log_file
 from mindforge_tui.sessions.marks import marks_folder
 from mindforge_tui.sessions.wip import note_file, notes_folder
-from mindforge_tui.snapshot import Snapshot, Survey, assemble, survey
+from mindforge_tui.snapshot import Snapshot, Survey, assemble, survey, with_fired
 
 POLL_S = 1.0
 # An edit in a working tree changes nothing under .git, so each repository is also asked this often.
@@ -56,6 +59,7 @@ class Watcher:
         self._survey: Survey | None = None
         self._repos: Repos = {}
         self._files: list[str] = []
+        self._rule_files: list[Path] = []
         self._stats: object = None
         self._surveyed_at = 0.0
         self._news: dict[Issue, Heard] = {}
@@ -107,7 +111,15 @@ class Watcher:
         repos = {path: answers.get(path, STILL_LOOKING) for path in paths}
         if (changed or repos != self._repos) and not self._stopped:
             self._repos = repos
-            self._publish(assemble(self.config, self._survey, repos, news=self._news))
+            snapshot = with_fired(self.config, assemble(self.config, self._survey, repos, news=self._news))
+            written = [
+                *(Path(rule.file) for rule in snapshot.agreement.rules),
+                *(each.path for each in snapshot.agreement.l2),
+            ]
+            folders = (repo / PROJECT_FOLDER for repo in paths)
+            if (rule_files := [*written, *filter(os.path.isdir, folders)]) != self._rule_files:
+                self._rule_files, self._again = rule_files, True
+            self._publish(snapshot)
             self._ask_github(self._survey, everything)
 
     def _watched_files(self) -> list[str]:
@@ -116,7 +128,9 @@ class Watcher:
         files = [where(config) for where in state] + [note_file(config, ""), *(config.state / name for name in LISTS)]
         files += [*children(marks_folder(config)), *children(notes_folder(config))]
         files += [faults_folder(config.state)]
-        files += [*config_files(config), *settings_files(config), claude.own_file(config, "CLAUDE.md")]
+        files += [*config_files(config), global_folder(config), claude.own_file(config, "rules"), *self._rule_files]
+        for name in ASSISTANTS:
+            files += [*hook_settings(name).settings_files(config), assistant(name).global_file(config)]
         return [str(path) for path in (*files, memory, memory / INDEX, *find_roots(config)[0])]
 
     def _file_stats(self) -> object:

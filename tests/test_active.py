@@ -118,3 +118,10 @@ async def test_the_detail_shows_hazards_and_no_refresh_runs_the_script(world, ha
         world.queue("one\tsecond")
         await ui.sees("queue: second")
     assert (world.home / "runs").read_text() == "x\n"
+
+
+def test_a_written_no_wins(world):
+    repo = with_script(world, "one")
+    world.queue("one\tx")
+    world.write(world.state / "trusted.txt", f"No\t{repo}\n")
+    assert "was not run" in world.run("one").out

@@ -142,6 +142,8 @@ def test_heard_check_hits(world, text):
     [
         "no errors this time",
         "should we leave it?",
+        "the installer didn't ask for a password",
+        "tell me what you missed",
         "/review I told you",
         "<task-notification>you forgot",
         "fix:\n```\nyou forgot\n```",

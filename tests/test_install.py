@@ -90,10 +90,8 @@ def test_an_assistant_cannot_install_or_remove_them(world, sign):
 
 def test_the_old_block_is_accepted_then_replaced_and_its_tone_stays_on(world):
     path = world.write(SETTINGS, {"hooks": OLD_BLOCK})
-    assert world.run("hooks", "--check")[:2] == (
-        0,
-        "hooks: session-start and session-end are installed\n  optional, not installed: chime\n",
-    )
+    check = world.run("hooks", "--check")
+    assert check.code == 0 and "are installed\n  optional, not installed: chime\n" in check.out
     assert world.hook("Stop", last_assistant_message="## Summary") == {}
     world.run("hooks", "--install", "--yes")
     (ours,) = commands(path, "SessionStart")
@@ -191,7 +189,7 @@ def test_init_again_overwrites_nothing(world, newcomer):
     assert "{{" in (world.home / ".claude/CLAUDE.md").read_text()
     edited = [world.write(name, "# mine\n") for name in (".claude/CLAUDE.md", ".claude/state/queue.md")]
     result = world.run("init", "--yes", "--l0", "--json").json
-    assert (result["wrote"], result["hooks"]["result"]) == ([], "unchanged")
+    assert (result["wrote"], result["hooks"]["claude"]["result"]) == ([], "unchanged")
     assert [path.read_text() for path in edited] == ["# mine\n"] * 2
 
 
@@ -223,3 +221,67 @@ async def test_the_dashboard_offers_the_same(world, newcomer):
         await ui.press("enter")
         await ui.sees("hooks ok", "retry imports")
         assert "First run" not in ui.text
+
+
+@pytest.mark.parametrize("command", ["mindforge session-end; ~/bin/backup", "MINDFORGE_TONE=remind mindforge tone"])
+def test_an_entry_that_does_more_is_never_dropped(world, command):
+    path = world.write(SETTINGS, {"hooks": {"SessionEnd": [{"hooks": [entry(command)]}]}})
+    result = world.run("hooks", "--install", "--yes")
+    assert result.code == 1 and command in result.err and commands(path, "SessionEnd") == [command]
+
+
+def test_the_diff_shows_no_key(world):
+    world.write(SETTINGS, json.dumps({"env": {"ANTHROPIC_API_KEY": "sk-ant-" + "k1" * 20}}))
+    assert "k1k1" not in world.run("hooks", "--install", "--yes").out and "k1k1" in (world.home / SETTINGS).read_text()
+
+
+@pytest.mark.parametrize(
+    ("agent", "file", "event", "timeout"),
+    [("codex", ".codex/hooks.json", "SessionEnd", 3), ("gemini", ".gemini/settings.json", "BeforeAgent", 5000)],
+)
+def test_other_clients_keep_their_entries_first(world, agent, file, event, timeout):
+    theirs = {"hooks": {event: [{"hooks": [entry("theirs")]}]}}
+    path = world.write(file, theirs)
+    assert [finding["subject"] for finding in world.findings()] == [agent]
+    assert world.run("hooks", "--install", "--yes").code == world.run("hooks", "--check", "--agent", agent).code == 0
+    first, ours = json.loads(path.read_text())["hooks"][event]
+    assert first == theirs["hooks"][event][0] and ours["hooks"][0]["timeout"] == timeout
+    assert ours["hooks"][0]["command"].endswith(f"hook {agent} || true")
+    world.run("hooks", "--uninstall", "--yes")
+    assert json.loads(path.read_text()) == theirs
+
+
+def test_with_only_codex_init_leaves_no_finding_and_names_the_trust_step(world):
+    world.write(".codex/config.toml", "")
+    world.write(".codex/AGENTS.md", "mine\n")
+    world.write(".claude/CLAUDE.md", "left over\n" * 90)
+    assert "trust the hooks" in world.run("init", "--yes").out
+    assert world.messages() == [] and not (world.home / SETTINGS).exists()
+    world.write(".codex/AGENTS.md", "x\n" * 61)
+    assert world.messages() == ["L0 is 61 lines, 1 over its budget of 60 (~/.codex/AGENTS.md)"]
+
+
+@pytest.mark.parametrize(
+    ("agent", "file", "text", "said"),
+    [
+        ("codex", ".codex/hooks.json", '{"version": 1}', 'no key "version"'),
+        ("codex", ".codex/config.toml", "[features]\nhooks = false", "all hooks disabled"),
+        ("gemini", ".gemini/settings.json", '// mine\n{"hooksConfig": {"enabled": false}}', "all hooks disabled"),
+    ],
+)
+def test_each_clients_own_ways_to_be_off(world, agent, file, text, said):
+    world.write(file, text)
+    assert said in world.run("hooks", "--check", "--agent", agent).out
+
+
+def test_geminis_comments_are_not_dropped(world):
+    path = world.write(".gemini/settings.json", "// mine\n{}")
+    assert "drop its comments" in world.run("hooks", "--install", "--yes").err and path.read_text() == "// mine\n{}"
+
+
+def test_the_opencode_plugin_comes_and_goes(world):
+    plugin = world.home / ".config/opencode/plugins/mindforge.js"
+    world.run("hooks", "--install", "--yes", "--agent", "opencode")
+    assert '"hook", "opencode"]' in plugin.read_text() and world.run("hooks").code == 0
+    world.run("hooks", "--uninstall", "--yes")
+    assert not plugin.exists() and world.run("hooks").code == 1

@@ -31,7 +31,7 @@ def test_the_vault(world, vault):
 
 def test_named_files(world, vault):
     assert world.run("scrub", "vault/fiction/one.md").out.startswith("scrub: 1 file(s), no scoped name")
-    assert world.run("scrub", world.write("a.md", "the harbour trust".encode("utf-16"))).code == 1
+    assert world.run("scrub", world.write("a.md", "the _harbour\ntrust_".encode("utf-16"))).code == 1
     missing = world.run("scrub", "gone.md")
     assert (missing.code, missing.out) == (2, "") and world.run("scrub").code == 2
 
@@ -84,7 +84,7 @@ def test_each_shape_is_refused_and_never_printed_whole(world, repo, text):
 
 
 def test_clean_partial_and_bypassed(world, repo):
-    fine = "172.32.0.1 v10.0.0.1 /home/user/x git@github.com:a/b icon@2x.png pkg@1.2.3"
+    fine = "172.32.0.1 v10.0.0.1 /home/user/x git@github.com:a/b icon@2x.png pkg@1.2.3 pages/home/a/b x==10.3.5.147"
     assert guard(world, repo, {"old.txt": f"{TOKEN}\n{fine}\n"})[:2] == (
         0,
         "scrub clean: 1 file(s), 7 shapes, 2 private word(s)\n",
@@ -107,12 +107,17 @@ def test_clean_partial_and_bypassed(world, repo):
         {"blob.bin": b"\0\xff\1" + TOKEN.encode() + b"\0"},
         {"hidden.txt": f"++ {TOKEN}", ".gitattributes": "* -diff"},
         {"kestrel-notes.md": "nothing"},
+        {f"{TOKEN}.txt": "nothing"},
+        {"wide-cyrillic.txt": b"x\n" + "Сокол".encode("utf-16-le")},
+        {"cp1251.txt": "привет Сокол".encode("cp1251")},
+        {"short.bin": b"Kestrel\0"},
+        {"escape.txt": f"\x1b]0;{TOKEN}\x07"},
     ],
     ids=lambda files: next(iter(files)),
 )
 def test_it_fails_closed(world, repo, files):
     result = guard(world, repo, files)
-    assert result.code == 1 and "kestrel" not in result.out
+    assert result.code == 1 and "kestrel" not in result.out and TOKEN not in result.out
 
 
 def test_a_rename_with_an_edit_and_a_file_gone_from_disk(world, repo):
@@ -177,3 +182,11 @@ def test_secrets_are_redacted(template):
 def test_hashes_and_names_survive():
     text = f"revert {'a1b2' * 10}; read $GITHUB_TOKEN, token=$TOKEN; the password field; task-runner-configuration-v2"
     assert redact(text) == text
+
+
+def test_a_hook_that_is_shared_gets_no_path_of_this_machine(world, repo):
+    world.git(repo, "config", "core.hooksPath", str(world.home / "all-repos"))
+    assert world.run("scrub", "--install-hook", cwd=repo).code == 1 and not (world.home / "all-repos").exists()
+    world.git(repo, "config", "core.hooksPath", ".githooks")
+    world.run("scrub", "--install-hook", cwd=repo)
+    assert "|| mindforge scrub --staged" in (repo / ".githooks/pre-commit").read_text()

@@ -23,6 +23,9 @@ SCENES = {
     "project": ((80, 24), {}, ["enter"], "Recommended first"),
     "finding": ((40, 24), {}, ["2", "enter"], "To mend it"),
     "help": ((60, 40), {}, ["question_mark"], "Everywhere"),
+    "agreement": ((80, 24), {}, ["t"], "migrations"),
+    "rule": ((40, 24), {}, ["t", "j", "n"], "When a tool touches"),
+    "session": ((80, 36), {}, ["4", "enter"], "Holds now"),
 }
 
 

@@ -93,6 +93,10 @@ class World:
         slug = "".join(c if c.isalnum() else "-" for c in str(self.home))
         return self.write(f".claude/projects/{slug}/memory/{name}", text, ago)
 
+    def rule(self, name, when, text=None, repo=None):
+        folder = repo / ".mindforge/rules" if repo else self.home / ".config/mindforge/rules"
+        return self.write(folder / f"{name}.md", f"---\n{when}\n---\n{text or f'TEXT-{name}.'}\n")
+
     def program(self, name, script):
         """Put a shell script first on PATH."""
         path = self.write(f"bin/{name}", f"#!/bin/sh\n{script}\n")

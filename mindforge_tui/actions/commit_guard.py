@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,12 +13,12 @@ from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.base.files import content_lines, decode, read_bytes, read_text, split_lines
 from mindforge_tui.base.paths import WINDOWS, expand
 from mindforge_tui.base.program import program_words, shell_command
-from mindforge_tui.base.text import clean, one_line
+from mindforge_tui.base.text import one_line
 from mindforge_tui.base.verdict import Unreadable
 from mindforge_tui.base.writes import locked, replace_bytes
-from mindforge_tui.privacy.shapes import Hit, masked, matcher_works, scan
+from mindforge_tui.privacy.shapes import Hit, masked, matcher_works, scan, words_in_bytes
 from mindforge_tui.projects.git import Git, GitFailed
-from mindforge_tui.projects.locate import locate
+from mindforge_tui.projects.locate import locate, real
 
 LARGEST_FILE = 256 * 1024 * 1024
 
@@ -56,6 +57,8 @@ def guard_staged(config: Config) -> Guarded:
         staged = _staged(git)
         for file, old, new in _contents(git, staged):
             found = scan([*([] if file.old.strip("0") and old != new else [(0, file.name)]), *_added(old, new)], words)
+            if not found and not _is_utf8_text(new):
+                found = words_in_bytes(old, new, words)
             if found:
                 hits.setdefault(one_line(masked(file.name, words)), []).extend(found)
     except GitFailed as reason:
@@ -117,11 +120,18 @@ def _split_blobs(output: bytes) -> dict[str, bytes]:
     return blobs
 
 
+def _is_utf8_text(data: bytes) -> bool:
+    try:
+        return "\0" not in data.decode()
+    except UnicodeError:
+        return False
+
+
 def _lines(data: bytes) -> list[str]:
     try:
         text, form = decode(data)
         if b"\0" not in data or (form.bom and form.encoding != "utf-8"):
-            return split_lines(clean(text))
+            return split_lines(text)
     except UnicodeError:
         pass
     # Binary, or UTF-16 that does not say so or was appended to UTF-8: every run of text in it, narrow or wide.
@@ -148,7 +158,15 @@ def install_guard(config: Config) -> tuple[Path, str]:
     except GitFailed as reason:
         raise Failure(str(reason)) from None
     program = shell_command(program_words(), windows=WINDOWS, home=str(config.home))
-    ours = f"{program} scrub --staged || exit 1 ".encode() + _MARK + b"\n"
+    call = f"{program} scrub --staged || exit 1"
+    checkout = locate(config.cwd)
+    if checkout and not real(path.parent).is_relative_to(checkout.common):
+        call = "! command -v mindforge >/dev/null || mindforge scrub --staged || exit 1"  # others will run it too
+        if not real(path.parent).is_relative_to(checkout.top):
+            raise Failure(f"core.hooksPath shares {path} with other repos, so it was not changed; you can add: {call}")
+        if not shutil.which("mindforge", path=config.env.get("PATH")):
+            raise Failure(f"{path} is part of the repo and can only call `mindforge` by name, which is not on PATH")
+    ours = f"{call} ".encode() + _MARK + b"\n"
     with locked(config.state):
         present = read_bytes(path)
         if isinstance(present, Unreadable):

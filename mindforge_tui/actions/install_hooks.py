@@ -1,17 +1,18 @@
 """Installing and removing the hook entries. Only a person does this."""
 
+import shutil
 import time
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.assistants import claude_settings
+from mindforge_tui.actions.chores import BACKUP_MARK, backups_folder
 from mindforge_tui.assistants.installing import Change
+from mindforge_tui.assistants.table import assistants_in_use, hook_settings
 from mindforge_tui.base.config import CARRIED_OVER, Config
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.files import read_bytes
-from mindforge_tui.base.writes import edit_text, locked, replace_bytes
-
-BACKUP_MARK = ".bak-mindforge-"
+from mindforge_tui.base.settings import ASSISTANTS
+from mindforge_tui.base.writes import edit_text, locked, remove, replace_bytes
 
 _ASSISTANT_SHELLS = (
     "CLAUDECODE",
@@ -20,6 +21,7 @@ _ASSISTANT_SHELLS = (
     "CODEX_THREAD_ID",
     "GEMINI_CLI",
     "OPENCODE",
+    "OPENCODE_SESSION_ID",
 )
 # Under `hook` these are off until asked for. Someone who had the bash tool's entry has asked.
 _CARRIED = {"tone": ("tone", "rewrite"), "chime": ("chime", True), "session-start": ("notify", True)}
@@ -43,8 +45,15 @@ def must_be_a_person(config: Config) -> None:
         )
 
 
-def plan(config: Config, *, project: bool = False, install: bool = True) -> list[Change]:
-    return [change for change in claude_settings.changes(config, project, install) if change.after != change.before]
+def assistants_found(config: Config) -> list[str]:
+    """Those in use, and those that are installed and have not been run yet."""
+    in_use = assistants_in_use(config)
+    on_path = [name for name in ASSISTANTS if shutil.which(name, path=config.env.get("PATH"))]
+    return [name for name in ASSISTANTS if name in in_use or (name in on_path and not config.settings.assistants)]
+
+
+def plan(config: Config, name: str, *, project: bool = False, install: bool = True) -> list[Change]:
+    return [change for change in hook_settings(name).changes(config, project, install) if change.after != change.before]
 
 
 def apply(config: Config, changes: list[Change], *, install: bool = True) -> Installed:
@@ -67,6 +76,8 @@ def _write(config: Config, change: Change) -> None:
         return change.after
 
     edit_text(config.state, change.path, swap)
+    if not change.after:
+        remove(change.path)
 
 
 def _back_up(config: Config, path: Path) -> Path | None:
@@ -74,7 +85,7 @@ def _back_up(config: Config, path: Path) -> Path | None:
         return None
     # Beside a file of the person's own; but no litter in a repository.
     own = path.parent == config.claude_folder or path.parent.parent == config.home
-    folder = path.parent if own else config.state / "mindforge-backups"
+    folder = path.parent if own else backups_folder(config)
     backup = folder / f"{path.name}{BACKUP_MARK}{time.strftime('%Y%m%d-%H%M%S', time.localtime(config.now()))}"
     while backup.exists():
         backup = backup.with_name(f"{backup.name}+")

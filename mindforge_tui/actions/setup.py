@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.assistants import claude
+from mindforge_tui.agreement.phrases import ENGLISH
+from mindforge_tui.agreement.tiers import l0_files
 from mindforge_tui.base import clock
 from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.base.files import children
-from mindforge_tui.base.paths import short
+from mindforge_tui.base.paths import TEMPLATES, short
 from mindforge_tui.base.text import count, cut
 from mindforge_tui.base.writes import locked, write_text
 from mindforge_tui.privacy.scope import scope_file
@@ -21,7 +22,6 @@ from mindforge_tui.projects.queue import FROM_INIT, Queue, queue_file
 from mindforge_tui.projects.repo import Repo
 from mindforge_tui.projects.todo import read_todo
 
-TEMPLATES = Path(__file__).parent.parent / "templates"
 EXAMPLES = ("L0.md", "L1-guide.md", "L1-destructive-scripts.md", "L2.md", "handoff.md")
 
 _NOT_CODE = frozenset({"Library", "AppData", "Applications", "Downloads", "Music", "Pictures", "Videos", "Movies"})
@@ -45,6 +45,13 @@ def is_first_run(config: Config) -> bool:
 
 
 def template(name: str) -> str:
+    if name == "phrases":
+        import tomli_w
+
+        return (
+            "# For ~/.config/mindforge/phrases.toml. Keep those that you change, with their {fields}.\n"
+            + tomli_w.dumps(ENGLISH)
+        )
     known = {key: path for path in children(TEMPLATES) for key in (path.name.lower(), path.stem.lower())}
     if name.lower() not in known:
         raise BadInput(f"there is no template {name}; there are {', '.join(path.stem for path in children(TEMPLATES))}")
@@ -75,7 +82,7 @@ def plan_setup(config: Config) -> list[Starter]:
 
 
 def l0_starter(config: Config) -> Starter:
-    return Starter(claude.own_file(config, "CLAUDE.md"), template("L0"), "L0: fill in its {{PLACEHOLDERS}}")
+    return Starter(l0_files(config)[0].path, template("L0"), "L0: fill in its {{PLACEHOLDERS}}")
 
 
 def write_starters(config: Config, starters: list[Starter]) -> list[Starter]:

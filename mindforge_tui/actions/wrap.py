@@ -18,9 +18,10 @@ from mindforge_tui.projects.pointer import move_pointer, named_by
 from mindforge_tui.sessions.lifecycle import session_row
 from mindforge_tui.sessions.log import NOT_VERIFIED, Row
 from mindforge_tui.sessions.marks import NO_SESSION, write_mark
+from mindforge_tui.sessions.own import own_id
 from mindforge_tui.sessions.past import Past
 from mindforge_tui.sessions.rows import put_row, rewrite_row
-from mindforge_tui.sessions.session import Session, own_id, read_session, read_sessions, save_session
+from mindforge_tui.sessions.session import Session, read_session, read_sessions, save_session
 from mindforge_tui.sessions.wip import Note, clear_note, read_notes
 
 

@@ -20,9 +20,11 @@ from mindforge_tui.projects.locate import project_of
 from mindforge_tui.projects.pool import read_repos
 from mindforge_tui.projects.queue import Row, queue_file, read_queue
 from mindforge_tui.projects.repo import Repo, own_commits
+from mindforge_tui.sessions.activity import worked_in
 from mindforge_tui.sessions.drift import NO_SESSION, read_drift
+from mindforge_tui.sessions.own import own_id
 from mindforge_tui.sessions.past import others_at_work
-from mindforge_tui.sessions.session import Session, own_id, read_sessions
+from mindforge_tui.sessions.session import Session, read_sessions
 
 Result = Literal["ok", "open", "unverified", "info"]
 
@@ -59,6 +61,7 @@ class _Repositories:
         self.since = int(session.started) if session and known_start else None
         with Journal(config.state, create=False) as journal:
             sessions = read_sessions(config, journal)
+            self.worked_in = worked_in(journal, session.id) if session else set()
         # The current folder is the session's only if the wrap runs in its shell, or we know of no other.
         in_its_shell = session is None or not session.folder or session.id == own_id(config)
         self.own = set(filter(None, (session and session.project, (in_its_shell and project_of(config.cwd)) or None)))
@@ -96,7 +99,7 @@ class _Repositories:
             yield Check("info", f"elsewhere, and not counted: {some(elsewhere, 8)}")
 
     def _changed(self, repo: Repo) -> bool:
-        if self.since is None or repo.path in self.others.projects:
+        if self.since is None or (repo.path in self.others.projects and str(repo.path) not in self.worked_in):
             return False
         last_commit = max((commit.time for commit in repo.history.own), default=0)
         return max([last_commit, *(tree.newest_change or 0 for tree in repo.trees)]) >= self.since

@@ -1,31 +1,67 @@
-"""What the person has told their assistants to hold to: L0, L1, standing orders, scope and the day's nudge."""
+"""The agreement as a whole, for the brief and the dashboard: each tier's files, and how full they are."""
 
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from mindforge_tui.agreement.phrases import Phrases
+from mindforge_tui.agreement.rules import Rule, personal_rules, project_rules
+from mindforge_tui.agreement.standing import L2_NAMES
 from mindforge_tui.assistants import claude
+from mindforge_tui.assistants.common import existing
+from mindforge_tui.assistants.table import assistant, assistants_in_use
 from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import children, content_lines, read_text, split_lines
+from mindforge_tui.base.files import content_lines, read_text, split_lines
 from mindforge_tui.base.text import one_line
 from mindforge_tui.base.verdict import Problem, Unreadable
 
 L0_BUDGET = 60
+L1_BUDGET = 100
+L2_BUDGET = 80
 LISTS = ("always.txt", "persona.txt", "rules.txt")
 
 
+class Document(NamedTuple):
+    path: Path
+    lines: int | Unreadable | None  # None when there is no such file
+
+
 class Agreement(NamedTuple):
-    l0_file: Path
-    l0_lines: int | Unreadable | None
-    l1_files: tuple[Path, ...]
+    l0: tuple[Document, ...]  # never empty
+    l2: tuple[Document, ...]
+    rules: tuple[Rule, ...]
     orders: tuple[str, ...]
+    orders_file: Path
     scope: str
     nudge: str
     problems: tuple[Problem, ...]
 
+    @property
+    def order_count(self) -> int:
+        """An `always` rule of the person's own counts as an order."""
+        return len(self.orders) + sum(rule.always and rule.scope == "global" for rule in self.rules)
 
-def read_agreement(config: Config) -> Agreement:
-    problems = []
+
+def _document(path: Path) -> Document:
+    text = read_text(path)
+    return Document(path, len(split_lines(text)) if isinstance(text, str) else text)
+
+
+def l0_files(config: Config) -> tuple[Document, ...]:
+    """The global file of each assistant in use. One that has none is sent Claude Code's."""
+    names = assistants_in_use(config) or [claude.NAME]
+    own = [_document(assistant(name).global_file(config)) for name in names]
+    if any(document.lines is None for document in own):
+        own.append(_document(claude.global_file(config)))
+    present = {document.path.resolve(): document for document in reversed(own) if document.lines is not None}
+    return tuple(reversed(present.values())) or (own[0],)
+
+
+def read_agreement(config: Config, repos: Iterable[Path] = ()) -> Agreement:
+    """With the rules and instruction files of these repositories."""
+    rules, problems = personal_rules(config)
+    problems += Phrases(config).problems
 
     def lines_of(name: str) -> list[str]:
         text = read_text(config.state / name)
@@ -35,13 +71,17 @@ def read_agreement(config: Config) -> Agreement:
         return [one_line(line) for _, line in content_lines(text or "")]
 
     orders, persona, nudges = map(lines_of, LISTS)
-    l0_file = claude.own_file(config, "CLAUDE.md")
-    l0 = read_text(l0_file)
+    tops = list(dict.fromkeys(repos))
+    for top in tops:
+        found = project_rules(config, top)
+        rules += found.rules
+        problems += found.problems
     return Agreement(
-        l0_file=l0_file,
-        l0_lines=len(split_lines(l0)) if isinstance(l0, str) else l0,
-        l1_files=tuple(children(claude.own_file(config, "rules"), ".md")),
+        l0=l0_files(config),
+        l2=tuple(map(_document, existing(tops, *L2_NAMES))),
+        rules=tuple(rules),
         orders=tuple(orders),
+        orders_file=config.state / "always.txt",
         scope=persona[0] if persona else "",
         nudge=nudges[time.localtime(config.now()).tm_yday % len(nudges)] if nudges else "",
         problems=tuple(problems),

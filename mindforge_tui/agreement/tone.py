@@ -17,7 +17,7 @@ _KINDS = (
 
 
 def outside_code(text: str) -> str:
-    pieces = text.replace("\r\n", "\n").split("```")
+    pieces = text.replace("\r\n", "\n").replace("\n~~~", "\n```").split("```")
     # After a fence that never closes, the text still counts.
     return "".join(pieces[::2]) + (pieces[-1] if len(pieces) % 2 == 0 else "")
 

@@ -1,19 +1,29 @@
 """Claude Code: where it keeps its files and what its hooks are told."""
 
-import json
 import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from mindforge_tui.assistants.event import Event, Kind, Reply
+from mindforge_tui.assistants.common import existing, read_event, read_tool, text_in, with_imports, write_reply
+from mindforge_tui.assistants.event import Event
 from mindforge_tui.base.config import Config
 from mindforge_tui.base.files import children
 
 NAME = "claude"
+TITLE = "Claude Code"
+SESSION_VARIABLE = "CLAUDE_CODE_SESSION_ID"
+RESUME = "claude --resume"
+CAN_SEND_BACK = True
+LIMITS = ("runs no hook until the folder is trusted",)
 
-KINDS: dict[str, Kind] = {"SessionStart": "start", "SessionEnd": "end", "Stop": "stop", "Notification": "notice"}
+# These subagents are given no CLAUDE.md and no rules folder.
+BARE_AGENTS = ("Explore", "Plan")
+
+_WRITERS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
+
+reply = write_reply
 
 
 def in_use(config: Config) -> bool:
@@ -23,10 +33,6 @@ def in_use(config: Config) -> bool:
     if any(map(os.path.lexists, paths)):
         return True
     return any(children(project, ".jsonl") for project in children(config.claude_folder / "projects"))
-
-
-def session_id(env: Mapping[str, str]) -> str:
-    return env.get("CLAUDE_CODE_SESSION_ID", "")
 
 
 def slug(folder: str) -> str:
@@ -40,6 +46,10 @@ def own_file(config: Config, *parts: str) -> Path:
     return usual if not os.path.lexists(moved) and os.path.lexists(usual) else moved
 
 
+def global_file(config: Config) -> Path:
+    return own_file(config, "CLAUDE.md")
+
+
 def memory_folder(config: Config) -> Path:
     return config.settings.memory or own_file(config, "projects", slug(str(config.home)), "memory")
 
@@ -49,36 +59,32 @@ def find_transcript(config: Config, session: str) -> str:
     return next((str(path) for path in paths if os.path.exists(path)), "")
 
 
+def loads(config: Config, agent_type: str) -> list[Path]:
+    if agent_type in BARE_AGENTS:
+        return []
+    own, above = existing([config.claude_folder], "CLAUDE.md"), [*reversed(config.cwd.parents), config.cwd]
+    named = existing(above, "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+    projects = [file for file in named if file != config.home / ".claude" / "CLAUDE.md"]
+    return with_imports([*own, *(projects or existing(above, "AGENTS.md"))], config.home)
+
+
 def event(config: Config, payload: Mapping[str, Any]) -> Event:
-    def text(key: str) -> str:
-        value = payload.get(key)
-        return value if isinstance(value, str) else ""
-
-    pid = config.env.get("CLAUDE_PID", "")
-    return Event(
-        assistant=NAME,
-        session=text("session_id") or session_id(config.env),
-        folder=Path(text("cwd") or config.cwd),
-        kind=KINDS.get(text("hook_event_name"), ""),
-        name=text("hook_event_name"),
-        source=text("source"),
-        transcript=text("transcript_path"),
+    found, pid = read_event(NAME, config, payload), config.env.get("CLAUDE_PID", "")
+    found = found._replace(
+        session=found.session or config.env.get(SESSION_VARIABLE, ""),
         pid=int(pid) if pid.isdecimal() else 0,
-        turn=text("prompt_id"),
-        text=next(
-            (v for key in ("prompt", "last_assistant_message", "message") if isinstance(v := payload.get(key), str)),
-            None,
-        ),
-        retried=payload.get("stop_hook_active") is True,
+        unattended=config.env.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk"),
     )
-
-
-def reply(event: Event, answer: Reply) -> str:
-    output: dict[str, Any] = {}
-    if answer.context:
-        output["hookSpecificOutput"] = {"hookEventName": event.name, "additionalContext": answer.context}
-    if answer.send_back:
-        output.update(decision="block", reason=answer.send_back)
-    if answer.notice:
-        output["systemMessage"] = answer.notice
-    return json.dumps(output, ensure_ascii=False) + "\n" if output else ""
+    if found.kind == "tool":
+        before = found.name == "PreToolUse"
+        found = found._replace(tool=read_tool(payload, shell="Bash", writers=_WRITERS, takes_context=before))
+    if text_in(payload, "tool_name") == "AskUserQuestion" and found.name in ("PreToolUse", "PermissionRequest"):
+        questions = payload["tool_input"].get("questions") if isinstance(payload.get("tool_input"), dict) else None
+        first = questions[0] if isinstance(questions, list) and questions else None
+        return found._replace(state="waiting", asks=text_in(first, "question"))
+    match text_in(payload, "notification_type"):
+        case "permission_prompt" | "elicitation_dialog":
+            return found._replace(state="waiting", asks=text_in(payload, "message"))
+        case "idle_prompt":
+            return found._replace(state="idle")
+    return found

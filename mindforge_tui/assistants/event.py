@@ -1,9 +1,18 @@
 """One thing that happened in an assistant, and our answer, in words that are the same for every client."""
 
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-Kind = Literal["", "start", "end", "prompt", "stop", "notice"]
+Kind = Literal["", "start", "end", "prompt", "subagent", "tool", "stop", "notice", "loaded", "compacted"]
+State = Literal["", "working", "waiting", "idle"]
+
+
+class Tool(NamedTuple):
+    command: str = ""
+    reads: tuple[str, ...] = ()
+    writes: tuple[str, ...] = ()
+    takes_context: bool = False  # each client lets us add text at one of a call's two events only
+    arguments: Any = None
 
 
 class Event(NamedTuple):
@@ -15,9 +24,16 @@ class Event(NamedTuple):
     source: str = ""  # why a session starts: startup, resume, clear, compact, fork
     transcript: str = ""
     pid: int = 0
+    unattended: bool = False
     turn: str = ""
-    text: str | None = None  # the prompt, the last reply or the notice; None when the client did not say
+    text: str | None = None  # the prompt, the last reply, a loaded file's path; None when the client did not say
     retried: bool = False  # this reply is already the answer to a block
+    agent: str = ""  # inside a subagent, its id
+    agent_type: str = ""
+    tool: Tool = Tool()
+    state: State = ""  # what the session is doing from now on, if this event tells
+    asks: str = ""  # what it waits for
+    unheard: bool = False  # the client drops whatever we add to this event
 
 
 class Reply(NamedTuple):

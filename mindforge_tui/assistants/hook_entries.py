@@ -20,6 +20,7 @@ class Entry(NamedTuple):
     matcher: str
     program: str
     door: str  # the subcommand: `hook`, or one of the bash tool's, such as `session-start`
+    place: tuple[int, int]  # its group's position and its own
 
     def runs_for(self, value: str) -> bool:
         if self.matcher in ("", "*"):
@@ -36,12 +37,12 @@ def our_entries(settings: Mapping[str, Any]) -> Iterator[Entry]:
     """Malformed parts are skipped, as the clients skip them."""
     hooks = settings.get("hooks")
     for event, groups in hooks.items() if isinstance(hooks, dict) else ():
-        for group in groups if isinstance(groups, list) else ():
+        for group_at, group in enumerate(groups if isinstance(groups, list) else ()):
             if not isinstance(group, dict) or not isinstance(matcher := group.get("matcher", ""), str):
                 continue
-            for hook in group["hooks"] if isinstance(group.get("hooks"), list) else ():
+            for at, hook in enumerate(group["hooks"] if isinstance(group.get("hooks"), list) else ()):
                 if call := our_call(hook):
-                    yield Entry(event, matcher, *call)
+                    yield Entry(event, matcher, *call, (group_at, at))
 
 
 def our_call(hook: Any) -> tuple[str, str] | None:
@@ -58,6 +59,20 @@ def our_call(hook: Any) -> tuple[str, str] | None:
         if word == "-m" and index and words[index + 1] == "mindforge_tui" and words[index + 2 :]:
             return next(word for word in reversed(words[:index]) if not word.startswith("-")), words[index + 2]
     return None
+
+
+def does_more(hook: Any) -> bool:
+    """Does this entry of ours also run something else, or set a variable?"""
+    words = (
+        []
+        if "args" in hook
+        else _words(re.sub(r"\s*(\d?>>?\s*/dev/null|2>&1|\|\|\s*(true|:)\s*$)", "", hook["command"]))
+    )
+    return (
+        any(word in (";", "&&", "||", "|", "&") for word in words)
+        or "\n" in hook["command"].strip()
+        or "=" in "".join(words[:1]).partition("/")[0]
+    )
 
 
 def _words(command: str) -> list[str]:

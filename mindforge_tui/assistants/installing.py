@@ -1,13 +1,19 @@
 """Putting our entries into a client's `hooks` table and taking them out, leaving everything else as it is."""
 
-import difflib
 import json
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mindforge_tui.assistants.hook_entries import our_call
-from mindforge_tui.base.errors import Failure
+from mindforge_tui.assistants.common import repo_top
+from mindforge_tui.assistants.health import Broken, Table
+from mindforge_tui.assistants.hook_entries import does_more, our_call
+from mindforge_tui.base.config import Config
+from mindforge_tui.base.errors import BadInput, Failure
+from mindforge_tui.base.files import decode, read_bytes
+from mindforge_tui.base.paths import short
+from mindforge_tui.base.program import program_words, shell_command
 
 # What `hook` now does. An entry that calls anything else of ours, such as `drift`, is the person's own.
 _REPLACED = frozenset({"hook", "session-start", "session-end", "active", "tone", "chime"})
@@ -20,18 +26,50 @@ Groups = dict[str, dict[str, Any]]  # for each event, the one group that we want
 class Change(NamedTuple):
     path: Path
     before: str
-    after: str
+    after: str  # empty to remove the file
     replaced_doors: frozenset[str] = frozenset()
 
     def diff(self) -> list[str]:
+        import difflib
+
         old, new = self.before.splitlines(), self.after.splitlines()
         return list(difflib.unified_diff(old, new, str(self.path), str(self.path), lineterm="", n=2))
 
 
-def change_for(path: Path, text: str, settings: dict[str, Any], wanted: Groups) -> Change:
-    """`settings` is `text`, parsed. With nothing wanted, ours are removed."""
+def groups_for(
+    config: Config, name: str, timeouts: dict[str, int], windows: bool, extra: Table | None = None
+) -> Groups:
+    program = shell_command(program_words(), windows=windows, home=str(config.home) if windows else "")
+    # Exit 2, and in Gemini CLI a program that is gone, would discard the person's prompt.
+    entry = {"type": "command", "command": f"{program} hook {name} || true", **(extra or {})}
+    return {event: {"hooks": [{**entry, "timeout": timeout}]} for event, timeout in timeouts.items()}
+
+
+def as_json(groups: Groups) -> str:
+    return json.dumps({"hooks": {event: [group] for event, group in groups.items()}}, indent=2) + "\n"
+
+
+def project_top(config: Config) -> Path:
+    if (top := repo_top(config.cwd)) is None:
+        raise BadInput("--project needs to be run inside a git repository")
+    return top
+
+
+def json_change(config: Config, path: Path, parse: Callable[[Path, bytes], Table | Broken], wanted: Groups) -> Change:
+    """With nothing wanted, ours are removed."""
+    data = read_bytes(path) or b""
+    settings = parse(path, data) if isinstance(data, bytes) else Broken(data.why)
+    if isinstance(settings, Broken):
+        raise Failure(f"{short(path, config.home)}: {settings.why}; nothing was written")
+    text = decode(data)[0] if isinstance(data, bytes) else ""
     table = settings.get("hooks", {})
-    doors = {call[1] for groups in table.values() for hook in _hooks(groups) if (call := our_call(hook))} & _REPLACED
+    calls = [(hook, call[1]) for groups in table.values() for hook in _hooks(groups) if (call := our_call(hook))]
+    doors = {door for _, door in calls} & _REPLACED
+    if mixed := next((hook["command"] for hook, door in calls if door in doors and does_more(hook)), None):
+        raise Failure(
+            f"{short(path, config.home)}: the entry `{mixed}` does more than call mindforge; "
+            "give your part an entry of its own, or a setting in config.toml. Nothing was written"
+        )
     new_table = {}
     for event in dict.fromkeys([*table, *wanted]):
         groups = table.get(event, [])
@@ -46,6 +84,8 @@ def change_for(path: Path, text: str, settings: dict[str, Any], wanted: Groups) 
     after = {**settings, "hooks": new_table}
     if not new_table:
         del after["hooks"]
+    if not after and path.name == "settings.local.json":
+        return Change(path, text, "", frozenset(doors))  # no litter in a repository
     indent = re.search(r'^([ \t]+)"', text, re.MULTILINE)
     written = json.dumps(after, indent=indent[1] if indent else 2, ensure_ascii=False)
     return Change(path, text, written + ("\n" if text.endswith("\n") or not text.strip() else ""), frozenset(doors))

@@ -30,7 +30,7 @@ def save(path: Path, value: Any, key: str = "") -> None:
     draft = path.with_name(f".{path.name}.{os.getpid()}.{get_ident()}")
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        draft.write_text(json.dumps({"key": f"{__version__} {key}", "value": value}), encoding="ascii")
+        draft.write_text(json.dumps({"key": f"{__version__} {key}", "value": value}, default=str), encoding="ascii")
         os.replace(draft, path)
     except OSError:
         with suppress(OSError):

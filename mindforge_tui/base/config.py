@@ -10,6 +10,7 @@ from mindforge_tui.base.files import read_text
 from mindforge_tui.base.paths import WINDOWS, expand, native
 from mindforge_tui.base.settings import PROJECT_MAY_SET, Settings, read_value, variable
 from mindforge_tui.base.text import one_line
+from mindforge_tui.base.toml_files import read_toml
 from mindforge_tui.base.verdict import Problem, Unreadable
 
 CARRIED_OVER = "carried-over.toml"
@@ -26,6 +27,7 @@ class Config(NamedTuple):
     settings: Settings
     claude_folder: Path
     problems: tuple[Problem, ...]
+    caches: bool = False  # keep what was parsed: for hooks, which run hundreds of times an hour
 
     @property
     def state(self) -> Path:
@@ -36,15 +38,23 @@ class Config(NamedTuple):
         """The person's own configuration."""
         return _config_folder(self.home)
 
+    @property
+    def cache_under(self) -> Path | None:
+        return self.state if self.caches else None
+
     def reload(self) -> "Config":
-        return load_config(self.env, self.cwd, self.now)
+        return load_config(self.env, self.cwd, self.now, caches=self.caches)
 
     def at(self, folder: Path) -> "Config":
-        return self if folder == self.cwd or not os.path.isdir(folder) else load_config(self.env, folder, self.now)
+        return self if folder == self.cwd or not os.path.isdir(folder) else self._replace(cwd=folder).reload()
 
 
 def load_config(
-    env: Mapping[str, str] | None = None, cwd: Path | None = None, now: Callable[[], float] = time.time
+    env: Mapping[str, str] | None = None,
+    cwd: Path | None = None,
+    now: Callable[[], float] = time.time,
+    *,
+    caches: bool = False,
 ) -> Config:
     env = dict(os.environ if env is None else env)
     home = Path(native(env.get("HOME") or (WINDOWS and env.get("USERPROFILE")) or str(Path.home())))
@@ -53,9 +63,11 @@ def load_config(
     shell_file = _config_folder(home) / "config"
     shell = _shell_variables(shell_file, {**env, "HOME": str(home)}, problems)
 
-    layers = [_toml_layer(_config_folder(home) / CARRIED_OVER, problems), (str(shell_file), _from_variables(shell))]
-    layers.append(_toml_layer(_config_folder(home) / "config.toml", problems))
-    layers.extend(_project_layers(cwd, home, problems))
+    # The cache has to be found before config.toml is read.
+    named = {**shell, **env}.get(variable("state")) or "~/.claude/state"
+    state = expand(named, home) if caches and (named[0] in "~$" or os.path.isabs(named)) else None
+    carried, own = (_toml_layer(_config_folder(home) / name, state, problems) for name in (CARRIED_OVER, "config.toml"))
+    layers = [carried, (str(shell_file), _from_variables(shell)), own, *_project_layers(cwd, home, state, problems)]
     layers.append(("the environment", _from_variables(env)))
 
     values: dict[str, Any] = {}
@@ -73,7 +85,7 @@ def load_config(
                 problems.append(Problem(source, one_line(f"{spelling} should be {expected}, not {value!r}")))
 
     claude = {**shell, **env}.get("CLAUDE_CONFIG_DIR") or "~/.claude"
-    return Config(home, cwd, env, now, Settings(**values), expand(claude, home), tuple(problems))
+    return Config(home, cwd, env, now, Settings(**values), expand(claude, home), tuple(problems), caches)
 
 
 def config_files(config: Config) -> list[Path]:
@@ -117,15 +129,8 @@ def _shell_variables(path: Path, env: Mapping[str, str], problems: list[Problem]
     return values
 
 
-def _toml_layer(path: Path, problems: list[Problem]) -> tuple[str, dict[str, Any]]:
-    table: dict[str, Any] = {}
-    if text := _read(path, problems):
-        import tomllib
-
-        try:
-            table = tomllib.loads(text)
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            problems.append(Problem(str(path), one_line(f"ignored, as it is not valid TOML: {error}")))
+def _toml_layer(path: Path, state: Path | None, problems: list[Problem]) -> tuple[str, dict[str, Any]]:
+    table = read_toml(path, state, problems)
     problems.extend(Problem(str(path), _unknown(key, Settings._fields)) for key in table if key not in Settings._fields)
     return str(path), {key: value for key, value in table.items() if key in Settings._fields}
 
@@ -139,9 +144,11 @@ def _project_files(cwd: Path, home: Path) -> list[Path]:
     return []
 
 
-def _project_layers(cwd: Path, home: Path, problems: list[Problem]) -> Iterator[tuple[str, dict[str, Any]]]:
+def _project_layers(
+    cwd: Path, home: Path, state: Path | None, problems: list[Problem]
+) -> Iterator[tuple[str, dict[str, Any]]]:
     for path in _project_files(cwd, home):
-        source, table = _toml_layer(path, problems)
+        source, table = _toml_layer(path, state, problems)
         for key in sorted(table.keys() - PROJECT_MAY_SET):
             problems.append(Problem(source, f"{key} is ignored: only your own config.toml can set it"))
         yield source, {key: value for key, value in table.items() if key in PROJECT_MAY_SET}

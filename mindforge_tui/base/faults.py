@@ -9,6 +9,8 @@ from mindforge_tui.base.files import children, modified, text_or_empty
 from mindforge_tui.base.text import one_line
 from mindforge_tui.base.verdict import Problem
 
+FAULT_PREFIX = "hook "
+
 _SHOWN_FOR = 2 * clock.DAY
 
 
@@ -30,7 +32,7 @@ def note_outcome(state: Path, hook: str, fault: str) -> None:
 def read_faults(state: Path, now: float) -> list[Problem]:
     times = ((path, modified(path) or 0) for path in children(faults_folder(state)))
     return [
-        Problem(f"hook {path.name}", f"{text_or_empty(path)} (at {clock.stamp(time)})")
+        Problem(FAULT_PREFIX + path.name, f"{text_or_empty(path)} (at {clock.stamp(time)})")
         for path, time in times
         if now - time < _SHOWN_FOR
     ]

@@ -3,8 +3,8 @@
 import os
 import sqlite3
 import time
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -69,6 +69,19 @@ class Journal:
         except sqlite3.DatabaseError as error:
             self._carry_on(error)
             _transact(self._db, statements)
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """Reads and writes that no other writer can come between."""
+        try:
+            self._db.execute("BEGIN IMMEDIATE")
+        except sqlite3.DatabaseError as error:
+            self._carry_on(error)
+        yield  # on an exception, closing rolls it back
+        try:
+            self._db.commit()
+        except sqlite3.DatabaseError as error:
+            self._carry_on(error)
 
     def problems(self, now: float) -> list[Problem]:
         found = [Problem(str(self.path), f"the journal cannot be used: {self.fault}")] if self.fault else []
@@ -153,10 +166,13 @@ def _migrate(db: sqlite3.Connection) -> None:
 
 
 def _transact(db: sqlite3.Connection, statements: Iterable[Statement]) -> None:
-    db.execute("BEGIN IMMEDIATE")  # a deferred BEGIN fails at once when it has to upgrade its lock
-    with db:
-        for sql, values in statements:
-            db.execute(sql, values)
+    joined = db.in_transaction
+    if not joined:
+        db.execute("BEGIN IMMEDIATE")  # a deferred BEGIN fails at once when it has to upgrade its lock
+    for sql, values in statements:
+        db.execute(sql, values)
+    if not joined:
+        db.commit()
 
 
 def _in_memory() -> sqlite3.Connection:

@@ -4,6 +4,7 @@ import re
 import sys
 from pathlib import Path
 
+TEMPLATES = Path(__file__).parent.parent / "templates"
 WINDOWS = sys.platform == "win32"
 
 
@@ -25,7 +26,11 @@ def split_roots(text: str, windows: bool = WINDOWS) -> list[str]:
 
 def expand(path: str, home: Path) -> Path:
     """A path as a person writes it in a setting. A relative one starts at home."""
-    return home / native(re.sub(r"^(?:~|\$HOME|\$\{HOME\})(?:[\\/]+|$)", "", path.strip()))
+    path = path.strip()
+    for spelling in ("~", "$HOME", "${HOME}"):
+        if path == spelling or path.startswith((f"{spelling}/", f"{spelling}\\")):
+            return home / native(path[len(spelling) :].lstrip("/\\"))
+    return home / native(path)
 
 
 def short(path: Path | str, home: Path) -> str:

@@ -2,11 +2,13 @@
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from mindforge_tui.base.files import text_or_empty
+from mindforge_tui.base.files import read_bytes, text_or_empty
 from mindforge_tui.base.verdict import Answer
+
+_MOST_ANCESTORS = 8
 
 
 def identify(pid: int) -> str:
@@ -55,6 +57,43 @@ def _started(pid: int) -> str | None:
     except (OSError, OverflowError):
         return None
     return "-"
+
+
+def ancestors(*, ask_ps: bool = True) -> Iterator[tuple[int, list[str]]]:
+    """Our parent, its parent and so on, each with its command line. Without /proc it takes a `ps` for each."""
+    pid = os.getppid()
+    for _ in range(_MOST_ANCESTORS):
+        if pid <= 1:
+            return
+        if os.path.isdir("/proc/self"):
+            fields = text_or_empty(Path(f"/proc/{pid}/stat")).rpartition(")")[2].split()
+            line = read_bytes(Path(f"/proc/{pid}/cmdline"))
+            parent, words = "".join(fields[1:2]), os.fsdecode(line).split("\0") if isinstance(line, bytes) else []
+        elif ask_ps and sys.platform != "win32":
+            parent, *words = _ps(pid) or [""]
+        else:
+            return
+        yield pid, words
+        pid = int(parent) if parent.isdecimal() else 0
+
+
+def _ps(pid: int) -> list[str]:
+    import subprocess
+
+    try:
+        return os.fsdecode(subprocess.check_output(["ps", "-o", "ppid=,command=", "-p", str(pid)], timeout=1)).split()
+    except (OSError, subprocess.SubprocessError):
+        return []
+
+
+def client_process(name: str, *, ask_ps: bool) -> tuple[int, list[str]]:
+    """The nearest ancestor that is this program, or an interpreter that runs it; and its arguments."""
+    for pid, words in ancestors(ask_ps=ask_ps):
+        plain = [word for word in words if not word.startswith("-")][:2]
+        for word in plain if plain and os.path.basename(plain[0]).startswith(("node", "bun")) else plain[:1]:
+            if os.path.basename(word).startswith(name) or f"/{name}-cli/" in word:
+                return pid, words[words.index(word) + 1 :]
+    return 0, []
 
 
 def start_job(name: str, env: Mapping[str, str], folder: Path) -> None:

@@ -17,7 +17,8 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             row TEXT NOT NULL,
             wrapped_from_shell INTEGER NOT NULL,
             wrapped_late INTEGER NOT NULL,
-            queue_at_start TEXT NOT NULL
+            queue_at_start TEXT NOT NULL,
+            unattended INTEGER NOT NULL
         )""",
         "CREATE INDEX sessions_by_start ON sessions (started)",
         """CREATE TABLE findings (
@@ -30,6 +31,36 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             standing INTEGER NOT NULL,
             PRIMARY KEY (rule, subject)
         )""",
+        """CREATE TABLE activity (
+            session TEXT PRIMARY KEY,
+            state TEXT NOT NULL,
+            since REAL NOT NULL,
+            asks TEXT NOT NULL,
+            asker TEXT NOT NULL,
+            prompts INTEGER NOT NULL,
+            compactions INTEGER NOT NULL
+        )""",
+        """CREATE TABLE receipts (
+            session TEXT NOT NULL,
+            agent TEXT NOT NULL,
+            compactions INTEGER NOT NULL,
+            prompt INTEGER NOT NULL,
+            at REAL NOT NULL,
+            event TEXT NOT NULL,
+            kind TEXT NOT NULL,
+            name TEXT NOT NULL,
+            source TEXT NOT NULL,
+            key TEXT NOT NULL,
+            trigger TEXT NOT NULL,
+            outcome TEXT NOT NULL,
+            why TEXT NOT NULL,
+            chars INTEGER NOT NULL,
+            text TEXT NOT NULL
+        )""",
+        "CREATE INDEX receipts_by_context ON receipts (session, agent, compactions)",
+        "CREATE INDEX receipts_by_rule ON receipts (kind, source, outcome, at)",
+        "CREATE TABLE worked_in (session TEXT, project TEXT, PRIMARY KEY (session, project))",
+        "CREATE TABLE hook_runs (assistant TEXT PRIMARY KEY, at REAL NOT NULL)",
         "CREATE TABLE sent_back (session TEXT PRIMARY KEY, turn TEXT NOT NULL, at REAL NOT NULL)",
         "CREATE TABLE rot_days (day TEXT PRIMARY KEY)",
     ),

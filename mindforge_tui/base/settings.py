@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 from mindforge_tui.base.paths import expand, split_roots
 
+ASSISTANTS = ("claude", "codex", "gemini", "opencode")
+
 
 class Settings(NamedTuple):
     """A field `log_rows` is `log_rows` in TOML and `MINDFORGE_LOG_ROWS` in the environment."""
@@ -15,6 +17,7 @@ class Settings(NamedTuple):
     memory: Path | None = None
     vault: Path | None = None
     scope: Path | None = None
+    assistants: tuple[str, ...] = ()  # unset, those that have left their files in home
     always_max: int = 10
     min_session_min: int = 2
     mark_ttl_h: int = 12
@@ -81,6 +84,13 @@ def _url(value: Any, _: Path) -> str:
     return value.strip().rstrip("/")
 
 
+def _assistants(value: Any, _: Path) -> tuple[str, ...]:
+    names = value.replace(",", " ").split() if isinstance(value, str) else value
+    if not isinstance(names, list) or not all(name in ASSISTANTS for name in names):
+        raise ValueError(f"a list of {', '.join(ASSISTANTS)}")
+    return tuple(names)
+
+
 def _tone(value: Any, _: Path) -> str:
     names = {
         "rewrite": "rewrite",
@@ -116,6 +126,7 @@ _READERS: dict[str, Callable[[Any, Path], Any]] = {
     "github_api": _url,
     "offline": _switch,
     "status_timeout": _seconds,
+    "assistants": _assistants,
     "tone": _tone,
     "chime": _chime,
     "chime_player": _program,

@@ -3,13 +3,14 @@
 import re
 import unicodedata
 
-# Whole escape sequences first, so that a colour code does not leave "[31m" behind.
-_CONTROL = re.compile(
+# Patterns, not compiled ones: most text needs none of them, and a hook pays for each compilation.
+# Whole escape sequences come first, so that a colour code does not leave "[31m" behind.
+_CONTROL = (
     r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)"
     r"|[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff\u202a-\u202e\u2066-\u2069]"
 )
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
-_BREAKS = re.compile(r" *[\t\n\r\x0b\x0c\x85\u2028\u2029][\s]*")
+_SURROGATE = r"[\ud800-\udfff]"
+_BREAKS = r" *[\t\n\r\x0b\x0c\x85\u2028\u2029]\s*"
 
 
 def _as_windows_text(match: re.Match[str]) -> str:
@@ -20,14 +21,14 @@ def _as_windows_text(match: re.Match[str]) -> str:
 
 def clean(text: str) -> str:
     """Without escapes and control characters. Tabs and newlines stay."""
-    if text.isprintable():
+    if text.isprintable() or text.replace("\n", "").replace("\t", "").isprintable():
         return text
-    return _CONTROL.sub("", _SURROGATE.sub(_as_windows_text, text))
+    return re.sub(_CONTROL, "", re.sub(_SURROGATE, _as_windows_text, text))
 
 
 def one_line(text: str) -> str:
     """Safe as one field of one record."""
-    return (text if text.isprintable() else clean(_BREAKS.sub(" ", text))).strip()
+    return (text if text.isprintable() else clean(re.sub(_BREAKS, " ", text))).strip()
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

@@ -1,5 +1,17 @@
 """Finding a word in text, in any case and script, without a regular expression for each word."""
 
+import unicodedata
+
+# Thai and Lao, Tibetan, Myanmar, Khmer, kana and Han.
+_SCRIPTS_WITHOUT_SPACES = (
+    (0x0E00, 0x109F),
+    (0x1780, 0x17FF),
+    (0x2E80, 0x30FF),
+    (0x3400, 0x9FFF),
+    (0xF900, 0xFAFF),
+    (0x20000, 0x323AF),
+)
+
 
 def _is_word_character(character: str) -> bool:
     return character.isalnum() or character == "_"
@@ -15,3 +27,27 @@ def has_word(text: str, word: str) -> bool:
             return True
         at = text.find(word, at + 1)
     return False
+
+
+def fold(text: str) -> str:
+    """One spelling for comparing: any case, any Unicode form, single spaces."""
+    if not text.isascii():
+        # A Turkish İ folds to an i with a dot above it.
+        text = unicodedata.normalize("NFKC", text).casefold().replace("i\u0307", "i").replace("’", "'")
+    return " ".join(text.lower().split())
+
+
+def starts_a_word(text: str, start: str) -> bool:
+    """Both are folded. In a script without spaces, anywhere is the start of a word."""
+    at = text.find(start)
+    while at >= 0:
+        before = text[at - 1] if at else " "
+        inside = _is_word_character(before) or unicodedata.category(before)[0] == "M"
+        if not inside or _has_no_spaces(before) or _has_no_spaces(start[0]):
+            return True
+        at = text.find(start, at + 1)
+    return False
+
+
+def _has_no_spaces(character: str) -> bool:
+    return any(first <= ord(character) <= last for first, last in _SCRIPTS_WITHOUT_SPACES)

@@ -1,6 +1,7 @@
 """The commands that the bash tool's hook entries call: thin doors to what `hook` does."""
 
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from mindforge_tui.assistants.event import Event
 from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.base.files import read_text
+from mindforge_tui.base.settings import ASSISTANTS
 from mindforge_tui.base.verdict import Unreadable
 from mindforge_tui.commands.call import Call
 from mindforge_tui.hooks.payload import read_payload
@@ -30,11 +32,11 @@ def _asked_for(config: Config, **wanted: Any) -> Config:
 
 def _session_event(call: Call) -> Event:
     event = claude.event(call.config, read_payload(_SESSION_WAIT_S))
-    return event._replace(session=claude.session_id(call.config.env) or event.session)
+    return event._replace(state="", session=call.config.env.get(claude.SESSION_VARIABLE) or event.session)
 
 
 def hook(call: Call) -> int:
-    call.parser.add_argument("assistant", nargs="?", default="", help="claude")
+    call.parser.add_argument("assistant", nargs="?", default="", help=", ".join(ASSISTANTS))
     return run_hook(call.config, call.parse(reports=False, lenient=True).assistant)
 
 
@@ -59,12 +61,15 @@ def session_end(call: Call) -> None:
 
 
 def tone(call: Call) -> int:
-    from mindforge_tui.hooks.stop import on_stop
+    from mindforge_tui.hooks.stop import check_tone
 
     call.parser.add_argument("--check", metavar="FILE", help="print the kinds found in a file, and exit 1 if any")
     if (file := call.parse(lenient=True).check) is None:
         event = claude.event(call.config, {**read_payload(_WAIT_S), "hook_event_name": "Stop"})
-        answer(call.config, event, lambda config, _: on_stop(_asked_for(config, tone="rewrite", chime=True), event))
+        if call.config.settings.tone != "off":
+            answer(
+                _asked_for(call.config, tone="rewrite", chime=True), event._replace(folder=call.config.cwd), check_tone
+            )
         return 0
     text = sys.stdin.read() if file in ("-", "/dev/stdin") else read_text(Path(file))
     if not isinstance(text, str):
@@ -95,7 +100,7 @@ def heard(call: Call) -> int:
 
 def chime(call: Call) -> None:
     from mindforge_tui.base.desktop import chime_command
-    from mindforge_tui.hooks.notice import on_notice
+    from mindforge_tui.hooks.notice import chime as play
 
     call.parser.add_argument("--test", action="store_true", help="also say which player and sound are used")
     if call.parse(lenient=True).test:
@@ -103,8 +108,8 @@ def chime(call: Call) -> None:
         said = command.why if isinstance(command, Unreadable) else f"{command[0]} {command[-1]}"
         said += " (but the chime setting is off)" if call.config.settings.chime is False else ""
         call.console.report([line(f"chime: {said}")], {"chime": said})
-    event = claude.event(call.config, {"hook_event_name": "Notification"})
-    answer(call.config, event, lambda config, _: on_notice(_asked_for(config, chime=True), event))
+    with suppress(OSError):
+        play(_asked_for(call.config, chime=True), claude.event(call.config, {}))
 
 
 def memcheck(call: Call) -> None:

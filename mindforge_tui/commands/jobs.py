@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from filelock import FileLock, Timeout
 
+from mindforge_tui.actions.chores import do_chores
 from mindforge_tui.actions.github import issues_due, refresh_issues
 from mindforge_tui.base.config import Config
 from mindforge_tui.base.desktop import play_chime
@@ -21,7 +22,7 @@ def _github(config: Config) -> None:
     refresh_issues(config, issues_due(config, places, read_repos(config, list(queued), seconds=_TIME_LIMIT_S / 2)))
 
 
-JOBS: dict[str, Callable[[Config], None]] = {"github": _github, "chime": play_chime}
+JOBS: dict[str, Callable[[Config], None]] = {"github": _github, "chime": play_chime, "chores": do_chores}
 
 
 def run_job(name: str, config: Config) -> int:

@@ -8,7 +8,8 @@ from mindforge_tui.render import data
 from mindforge_tui.render.lines import Line, Look, line
 from mindforge_tui.sessions.drift import log_drift
 from mindforge_tui.sessions.marks import NO_SESSION
-from mindforge_tui.sessions.session import by_id, own_id
+from mindforge_tui.sessions.own import own_id
+from mindforge_tui.sessions.session import by_id
 from mindforge_tui.sessions.wip import Note, clear_note, leave_note, read_notes
 from mindforge_tui.snapshot import read_sessions_and_log
 

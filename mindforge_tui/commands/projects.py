@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from mindforge_tui.actions.banner import Banner, banner_for, banner_of
+from mindforge_tui.agreement.phrases import Phrases
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.base.paths import expand, native
 from mindforge_tui.commands.brief import named_project
@@ -18,7 +19,7 @@ from mindforge_tui.render import data
 from mindforge_tui.render.lines import Line, line
 from mindforge_tui.render.papers import banner_lines
 from mindforge_tui.sessions.log import read_log
-from mindforge_tui.sessions.session import own_id
+from mindforge_tui.sessions.own import own_id
 
 
 def active(call: Call) -> int:
@@ -52,7 +53,9 @@ def active(call: Call) -> int:
 def _show(call: Call, first: list[Line], banner: Banner | None) -> int:
     papers = banner.papers if banner else None
     about = {"active": banner and banner.folder, **(data.papers(papers) if papers else {})}
-    call.console.report([*first, *(banner_lines(banner, call.console.look) if banner else ())], about)
+    call.console.report(
+        [*first, *(banner_lines(banner, call.console.look, Phrases(call.config)) if banner else ())], about
+    )
     return papers.status.code if papers and papers.status else 0
 
 

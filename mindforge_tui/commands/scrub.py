@@ -1,5 +1,6 @@
 """`scrub`: scoped names in notes, and private data in commits."""
 
+import os
 from itertools import groupby
 from pathlib import Path
 
@@ -56,7 +57,7 @@ def _vault_notes(call: Call) -> list[tuple[Path, str]]:
 
 def _named_files(call: Call, names: list[str]) -> list[tuple[Path, str]]:
     cwd = call.config.cwd
-    paths = (cwd / name for name in names)
+    paths = (Path(os.path.normpath(cwd / name)) for name in names)
     return [(path, str(path.relative_to(cwd) if path.is_relative_to(cwd) else path)) for path in paths]
 
 
@@ -85,11 +86,12 @@ def _staged(call: Call) -> int:
     except Failure as failure:
         raise Failure(f"commit refused, as it could not be scanned: {failure}") from None
     result = "refused" if hits else "clean" if words else "partial"
+    word_list = call.config.env.get("MINDFORGE_SCRUB_LIST") or "~/.config/mindforge/scrub.local"
     checked = f"{files} file(s), {SHAPE_COUNT} shapes"
     last = {
         "refused": line(("commit refused", "bad"), ": take these out, or pass one commit with MINDFORGE_SCRUB=off"),
         "clean": line((f"scrub clean: {checked}, {words} private word(s)", "good")),
-        "partial": line((f"scrub PARTIAL: {checked}, but no word list (~/.config/mindforge/scrub.local)", "warn")),
+        "partial": line((f"scrub PARTIAL: {checked}, but no words in {word_list}", "warn")),
     }[result]
     found = [{"file": file, **hit._asdict()} for file, each in hits.items() for hit in each]
     lines = [spans for file, each in hits.items() for spans in _hit_lines(file, each)]

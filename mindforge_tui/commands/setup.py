@@ -1,20 +1,22 @@
 """`init` and `hooks`: getting from an install to a briefed assistant."""
 
-import json
-import shutil
 import sys
 from typing import Any
 
 from mindforge_tui.actions import install_hooks
 from mindforge_tui.actions.install_hooks import NotAPerson
 from mindforge_tui.actions.setup import l0_starter, plan_setup, template, write_starters
-from mindforge_tui.assistants import claude, claude_settings
+from mindforge_tui.assistants import claude
+from mindforge_tui.assistants.table import assistant, assistants_in_use, hook_settings
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.base.paths import WINDOWS, short
+from mindforge_tui.base.settings import ASSISTANTS
 from mindforge_tui.base.verdict import Answer
 from mindforge_tui.commands.call import Call, ask, is_interactive
-from mindforge_tui.render.lines import BLANK, Line, line
+from mindforge_tui.render import data
+from mindforge_tui.render.lines import BLANK, Line, line, title
 from mindforge_tui.render.setup import diff_lines, installed_lines, starter_lines
+from mindforge_tui.render.status import health_lines
 
 
 def _agrees(question: str) -> bool:
@@ -37,19 +39,12 @@ def init(call: Call) -> int:
         return 0
     config = call.config
     starters, l0 = plan_setup(config), l0_starter(config)
-    found = claude.in_use(config) or shutil.which(claude.NAME, path=config.env.get("PATH")) is not None
+    found = install_hooks.assistants_found(config)
     written = write_starters(config, [*starters, l0] if options.l0 else starters)
     _say(call, [*starter_lines([*starters, l0] if options.l0 else starters, written, config.home), BLANK])
-    hooks: dict[str, Any] = {"result": "no assistant found"}
-    code = 0
     if not found:
         _say(call, [line("No assistant was found. Once you have one, run `mindforge hooks --install`.")])
-    else:
-        try:
-            hooks = _change_hooks(call, yes=options.yes, project=False, install=True)
-        except Failure as failure:
-            hooks, code = {"result": "not installed", "reason": str(failure)}, int(not isinstance(failure, NotAPerson))
-            call.warn(f"the hooks were NOT installed: {failure}")
+    hooks = _for_each(call, found, yes=options.yes, project=False, install=True)
     if found and not l0.exists and not options.yes and not options.json and is_interactive():
         question = f"Write a starter L0 with placeholders to {short(l0.path, config.home)}? Every session reads it."
         if _agrees(question):
@@ -58,7 +53,7 @@ def init(call: Call) -> int:
     if options.json:
         kept = [starter.path for starter in starters if starter not in written]
         call.console.json({"wrote": [starter.path for starter in written], "kept": kept, "hooks": hooks})
-    return code
+    return int(any(each["result"] == "failed" for each in hooks.values()))
 
 
 def hooks(call: Call) -> int:
@@ -68,29 +63,51 @@ def hooks(call: Call) -> int:
     one_of("--install", action="store_true", help="show the change to the settings, ask, and make it")
     one_of("--uninstall", action="store_true", help="the same, to remove them")
     add("--yes", action="store_true", help="do not ask; refused in an assistant's shell")
-    add("--agent", metavar="NAME", choices=[claude.NAME], help="the assistant: %(choices)s")
+    add("--agent", metavar="NAME", choices=ASSISTANTS, help="%(choices)s (default: each one in use)")
     add("--project", action="store_true", help="for the current project only")
     add("--windows", action="store_true", default=WINDOWS, help="with --print: for Git Bash on Windows")
     add("--linux", action="store_false", dest="windows", help="with --print: for Linux and macOS")
     options = call.parse()
+    config = call.config
     if options.print:
-        groups = claude_settings.wanted(call.config, options.windows)
-        print(json.dumps({"hooks": {event: [group] for event, group in groups.items()}}, indent=2))
-        print("Merge this into your settings.json, or let `mindforge hooks --install` do it.", file=sys.stderr)
+        settings = hook_settings(options.agent or claude.NAME)
+        print(settings.printed(config, options.windows), end="")
+        where = short(settings.settings_files(config)[0], config.home)
+        print(f"This belongs in {where}; `mindforge hooks --install` puts it there.", file=sys.stderr)
         return 0
+    found = install_hooks.assistants_found(config) if options.install else assistants_in_use(config)
+    names = [options.agent] if options.agent else found or [claude.NAME]
     if not (options.install or options.uninstall):
-        return _check(call)
-    result = _change_hooks(call, yes=options.yes, project=options.project, install=options.install)
-    if options.json:
-        call.console.json(result)
-    return 1 if result["result"] == "declined" else 0
-
-
-def _change_hooks(call: Call, *, yes: bool, project: bool, install: bool) -> dict[str, Any]:
-    config, verb = call.config, "installed" if install else "removed"
-    if call.console.as_json and not yes and call.name == "hooks":
+        return _check(call, names)
+    if options.json and not options.yes:
         raise BadInput("--json cannot ask; add --yes")
-    if not (changes := install_hooks.plan(config, project=project, install=install)):
+    results = _for_each(call, names, yes=options.yes, project=options.project, install=options.install)
+    if options.json:
+        call.console.json(results)
+    return int(any(each["result"] in ("declined", "refused", "failed") for each in results.values()))
+
+
+def _for_each(call: Call, names: list[str], *, yes: bool, project: bool, install: bool) -> dict[str, dict[str, Any]]:
+    """One assistant's broken settings do not keep the others from their hooks."""
+    results = {}
+    for name in names:
+        _say(call, [title(assistant(name).TITLE)] if len(names) > 1 else [])
+        try:
+            results[name] = _change_hooks(call, name, yes=yes, project=project, install=install)
+        except BadInput:
+            raise
+        except Failure as failure:
+            results[name] = {
+                "result": "refused" if isinstance(failure, NotAPerson) else "failed",
+                "reason": str(failure),
+            }
+            call.warn(f"{assistant(name).TITLE}'s hooks were NOT changed: {failure}")
+    return results
+
+
+def _change_hooks(call: Call, name: str, *, yes: bool, project: bool, install: bool) -> dict[str, Any]:
+    config, verb = call.config, "installed" if install else "removed"
+    if not (changes := install_hooks.plan(config, name, project=project, install=install)):
         _say(call, [line("hooks: already installed" if install else "hooks: none of ours to remove")])
         return {"result": "unchanged"}
     install_hooks.must_be_a_person(config)
@@ -99,24 +116,20 @@ def _change_hooks(call: Call, *, yes: bool, project: bool, install: bool) -> dic
         _say(call, [line(f"hooks NOT {verb}; nothing was written")])
         return {"result": "declined"}
     done = install_hooks.apply(config, changes, install=install)
-    _say(call, installed_lines(done, config.home, verb))
-    answer, reason = claude_settings.hook_health(config).verdict
-    if install and answer is not Answer.YES:
-        call.warn(f"they will not run yet: {reason}")
+    health = hook_settings(name).hook_health(config)
+    _say(call, [*installed_lines(done, config.home, verb), *(line((f"  {note}", "warn")) for note in health.notes)])
+    if install and health.verdict.answer is not Answer.YES:
+        call.warn(f"they will not run yet: {health.verdict.reason}")
     return {"result": verb, **done._asdict()}
 
 
-def _check(call: Call) -> int:
-    health, settings = claude_settings.hook_health(call.config), call.config.settings
-    answer, reason = health.verdict
-    said = {
-        Answer.YES: line(("hooks: session-start and session-end are installed", "good")),
-        Answer.NO: line((f"hooks: {reason}", "bad")),
-        Answer.UNKNOWN: line((f"hooks: could not check: {reason}", "warn")),
-    }[answer]
-    absent = [job for job in claude_settings.JOBS if job not in claude_settings.REQUIRED and job not in health.jobs]
-    notes = [f"optional, not installed: {', '.join(absent)}"] if absent and answer is not Answer.UNKNOWN else []
-    lines = [said, *(line(f"  {note}") for note in (*notes, *health.notes))]
-    about = {"answer": answer.value, "reason": reason, "installed": sorted(health.jobs), "notes": health.notes}
-    call.console.report(lines, {**about, "tone": settings.tone or None})
-    return 2 if answer is Answer.UNKNOWN or health.broken else int(answer is Answer.NO)
+def _check(call: Call, names: list[str]) -> int:
+    healths = {name: hook_settings(name).hook_health(call.config) for name in names}
+    lines = []
+    for name, health in healths.items():
+        lines += [*([title(assistant(name).TITLE)] if names != [claude.NAME] else []), *health_lines(health)]
+    call.console.report(lines, {name: data.hooks(health) for name, health in healths.items()})
+    answers = {health.verdict.answer for health in healths.values()}
+    return (
+        2 if Answer.UNKNOWN in answers or any(each.broken for each in healths.values()) else int(Answer.NO in answers)
+    )

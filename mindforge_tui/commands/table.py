@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from mindforge_tui import __version__
+from mindforge_tui.assistants import codex
 from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.commands.call import Call
@@ -25,6 +26,11 @@ COMMANDS = {
     "log": Command("log.log", "The last sessions.", warns=True),
     "init": Command("setup.init", "Find your repos, write the starter files and offer the hooks.", warns=True),
     "hooks": Command("setup.hooks", "Check, print, install or remove the hook entries."),
+    "status": Command("status.status", "Health: each assistant's hooks, live sessions, the journal."),
+    "context": Command("status.context", "Receipts: what a session was told, why, and what it did not get."),
+    "rules": Command(
+        "rules.rules", "List, add, edit and try rules, or start a project's instruction file.", warns=True
+    ),
     "active": Command("projects.active", "Show the active project's banner, or choose the project.", warns=True),
     "hazards": Command("projects.hazards", "The HAZARD: lines in a project's Markdown.", warns=True),
     "scrub": Command("scrub.scrub", "Look for scoped names in notes, or for private data in a commit.", warns=True),
@@ -37,6 +43,7 @@ COMMANDS = {
     "session-end": Command("doors.session_end", "For a hook: close the session, with a row if it was not wrapped."),
 }
 HELP_FLAGS = ("-h", "--help")
+_SANDBOX = "Codex's sandbox forbids writing there; ask the person to do this in the dashboard or their own shell"
 FORM_FLAGS = ("--plain", "--json")
 
 
@@ -90,7 +97,8 @@ def _run(call: Call) -> int:
     try:
         return int(getattr(import_module(f"mindforge_tui.commands.{module}"), function)(call) or 0)
     except Failure as failure:
-        call.warn(str(failure))
+        sandboxed = "cannot write" in str(failure) and call.config.env.get(codex.SESSION_VARIABLE)
+        call.warn(f"{failure}. {_SANDBOX}" if sandboxed else str(failure))
         return failure.exit_code
     except SystemExit as done:  # argparse, after printing the help
         return int(done.code or 0)

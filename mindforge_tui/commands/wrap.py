@@ -5,7 +5,7 @@ import re
 
 from mindforge_tui.actions.wrap import wrap as record_wrap
 from mindforge_tui.actions.wrap import wrap_earlier
-from mindforge_tui.assistants import claude
+from mindforge_tui.assistants.event import Event
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.commands.call import Call, ask, is_interactive
 from mindforge_tui.render import data
@@ -15,9 +15,10 @@ from mindforge_tui.sessions.choose import SeveralOpen, SeveralUnwrapped, earlier
 from mindforge_tui.sessions.lifecycle import new_session
 from mindforge_tui.sessions.log import Log
 from mindforge_tui.sessions.marks import NO_SESSION
+from mindforge_tui.sessions.own import own_id, own_session
 from mindforge_tui.sessions.past import past_sessions, unwrapped
 from mindforge_tui.sessions.rows import dismiss
-from mindforge_tui.sessions.session import Session, by_id, own_id
+from mindforge_tui.sessions.session import Session, by_id
 from mindforge_tui.snapshot import read_sessions_and_log
 
 
@@ -71,8 +72,9 @@ def _which_session(call: Call, named: str | None, sessions: list[Session]) -> Se
     config = call.config
     if named is not None:
         return None if named == "none" else by_id(sessions, named)
-    if own := own_id(config):
-        return next((s for s in sessions if s.id == own), None) or new_session(config, claude.event(config, {}))
+    name, own = own_session(config)
+    if own:
+        return next((s for s in sessions if s.id == own), None) or new_session(config, Event(name, own, config.cwd))
     try:
         return for_persons_shell(sessions, config.cwd)
     except SeveralOpen as several:

@@ -1,15 +1,20 @@
-"""The assistant wants the person's attention."""
+"""Events that only change what a session is doing: it waits, was interrupted, or lost its context."""
 
 from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.base.config import Config
 from mindforge_tui.base.processes import start_job
+from mindforge_tui.hooks.ledger import ledger_for, trouble_with
 
 
 def on_notice(config: Config, event: Event) -> Reply:
-    chime(config, event)
-    return Reply()
+    with ledger_for(config, event) as ledger:
+        pass
+    # Claude Code follows a permission request with a notification; the others have only the one.
+    if event.name == "Notification" or (event.state == "waiting" and event.assistant != "claude"):
+        chime(config, event)
+    return Reply(trouble=trouble_with(ledger))
 
 
 def chime(config: Config, event: Event) -> None:
-    if config.settings.chime:
+    if config.settings.chime and not event.unattended:
         start_job("chime", config.env, config.cwd)

@@ -1,61 +1,66 @@
-"""A session starts: note it, and brief the assistant."""
+"""A session starts, or goes on after a compaction."""
 
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-from mindforge_tui.actions.banner import banner_for
-from mindforge_tui.actions.github import issues_due
+from mindforge_tui.agreement.delivery import NO_ROOM, Delivery
+from mindforge_tui.agreement.items import Item
+from mindforge_tui.agreement.traps import traps_item
 from mindforge_tui.assistants.event import Event, Reply
-from mindforge_tui.base import clock
 from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.journal import Journal
-from mindforge_tui.base.processes import start_job
 from mindforge_tui.base.verdict import Problem
-from mindforge_tui.projects.locate import project_of
-from mindforge_tui.projects.pool import read_repos
-from mindforge_tui.render.brief import scope_lines, state_of_work
-from mindforge_tui.render.briefing import briefing
-from mindforge_tui.render.lines import UNICODE, Look, plain
-from mindforge_tui.render.papers import banner_lines
-from mindforge_tui.rot.ages import mark_told
+from mindforge_tui.hooks.ledger import ledger_for, trouble_with
+from mindforge_tui.hooks.prompt import after_compaction
+from mindforge_tui.projects.hazards import read_hazards
+from mindforge_tui.projects.locate import locate
+from mindforge_tui.render.lines import UNICODE, Look
 from mindforge_tui.sessions.lifecycle import start_session
-from mindforge_tui.snapshot import Snapshot, assemble, survey
 
 # Of the five seconds that a session start may take, git and the status script get this many.
 _LOOK_BY_S = 3.0
+_HAZARDS_S = 0.5
+_UNHEARD = "the client drops text at this event; it goes with the first prompt"
 
 
 def on_start(config: Config, event: Event, look: Look = UNICODE, *, with_banner: bool = True) -> Reply:
-    began = time.monotonic()
-    problems = []
+    deadline = time.monotonic() + _LOOK_BY_S
+    trouble = ""
     try:
         start_session(config, event)
     except Failure as failure:
-        problems.append(Problem(str(config.state), f"this session was NOT recorded: {failure}"))
-    here = project_of(event.folder)
-    found = survey(config, also=[here] if here else [])
-    found.problems.extend(problems)
-    seconds = max(0.2, _LOOK_BY_S - (time.monotonic() - began))
-    with ThreadPoolExecutor(1) as beside:
-        reading = beside.submit(read_repos, config, list(found.places.names), seconds=seconds)
-        where = (found.queue, found.places, found.log)
-        banner = banner_for(config, *where, in_session=True, seconds=seconds) if with_banner else None
-        snapshot = assemble(config, found, reading.result())
-    result = briefing(snapshot, look, banner_lines(banner, look) if banner else [])
-    with Journal(config.state, create=False, wait=0.2) as journal:
-        mark_told(journal, [item.finding for item in result.sent if item.finding], snapshot.now)
-    with suppress(Failure, OSError):  # the briefing matters more than either
-        if issues_due(config, snapshot.places, snapshot.repos):
-            start_job("github", config.env, config.cwd)
-        if config.settings.notify:
-            _pop_up(config, snapshot)
-    return Reply(result.text, trouble="; ".join(problem.what for problem in problems))
+        trouble = f"this session was NOT recorded: {failure}"
+    delivery, compacted = Delivery(config, event), event.source == "compact"
+    traps = [] if compacted or event.source == "resume" else _traps(delivery)
+
+    if compacted or event.unattended:  # nobody is there to hear a briefing, or they have heard it
+        with ledger_for(config, event) as ledger:
+            standing = delivery.standing(ledger)
+            first = [item for item in standing if item.kind != "file"]
+            text = delivery.send(ledger, [*first, *after_compaction(delivery, ledger), *standing, *traps])
+        return Reply(text, trouble=trouble_with(ledger, trouble))
+
+    from mindforge_tui.hooks.briefing import afterwards, gather
+    from mindforge_tui.render.briefing import briefing
+
+    problems = [Problem(str(config.state), trouble)] if trouble else []
+    snapshot, banner = gather(config, deadline, problems, with_banner=with_banner)
+    with ledger_for(config, event) as ledger:
+        # A resumed session still has its earlier context.
+        standing = [item for item in delivery.standing(ledger) if event.source != "resume" or ledger.is_due(item)]
+        result = briefing(snapshot, [*standing, *traps], banner, look, delivery.say)
+        if event.unheard:
+            ledger.record(result.sent, "held back", _UNHEARD, keep_text=True)
+        else:
+            ledger.record(result.sent, "sent")
+        ledger.record(result.left_out, "held back", NO_ROOM)
+    with suppress(Failure, OSError):  # the briefing matters more than any of this
+        afterwards(config, snapshot, result.findings)
+    return Reply("" if event.unheard else result.text, trouble=trouble_with(ledger, trouble))
 
 
-def _pop_up(config: Config, snapshot: Snapshot) -> None:
-    from mindforge_tui.base.desktop import popup
-
-    title = UNICODE.join("mindForge", f"{clock.weekday(snapshot.now)} {clock.minute(snapshot.now)}")
-    popup(config, title, "\n".join(map(plain, [*state_of_work(snapshot, UNICODE), *scope_lines(snapshot)])))
+def _traps(delivery: Delivery) -> list[Item]:
+    if (checkout := locate(delivery.config.cwd)) is None or checkout.top == delivery.config.home:
+        return []
+    hazards = read_hazards(checkout.top, _HAZARDS_S, seconds=_HAZARDS_S).found
+    return traps_item(checkout.top, [hazard.headline for hazard in hazards], delivery.say)

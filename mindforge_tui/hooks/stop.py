@@ -2,32 +2,35 @@
 
 import zlib
 
+from mindforge_tui.agreement.phrases import Phrases
+from mindforge_tui.agreement.prompts import SENT_BACK
 from mindforge_tui.agreement.reminders import reminder_file
 from mindforge_tui.agreement.tone import tone_of
 from mindforge_tui.assistants.event import Event, Reply
+from mindforge_tui.assistants.table import assistant
 from mindforge_tui.assistants.transcripts import last_reply
 from mindforge_tui.base import clock
 from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.journal import Journal
 from mindforge_tui.base.writes import append_lines, locked, write_text
+from mindforge_tui.hooks.ledger import ledger_for, trouble_with
 from mindforge_tui.hooks.notice import chime
-
-_REWRITE = (
-    "mindforge tone: your reply has {kinds}. Say the same facts again in plain sentences, as you would to a "
-    "colleague, with no headings or labels. Add nothing, and do not mention this message."
-)
 
 
 def on_stop(config: Config, event: Event) -> Reply:
-    if config.settings.tone in ("", "off"):
-        return Reply()
+    with ledger_for(config, event) as ledger:
+        pass
+    return Reply(trouble=trouble_with(ledger)) if config.settings.tone in ("", "off") else check_tone(config, event)
+
+
+def check_tone(config: Config, event: Event) -> Reply:
     text = last_reply(event.transcript) if event.text is None else event.text
     kinds, problems = tone_of(config, text) if text else ([], [])
     trouble = "; ".join(map(str, problems))
     if not kinds:
         return Reply(trouble=trouble)
-    said, remind = ", ".join(kinds), config.settings.tone == "remind"
+    said, remind = ", ".join(kinds), config.settings.tone == "remind" or not assistant(event.assistant).CAN_SEND_BACK
     try:
         with locked(config.state, 1):
             append_lines(config.state, config.state / "tone.log", f"{clock.stamp(config.now())}\t{said}")
@@ -36,7 +39,11 @@ def on_stop(config: Config, event: Event) -> Reply:
     except Failure as failure:
         trouble = str(failure)
     if not remind and may_send_back(config, event, text):
-        return Reply(notice=f"tie alert: {said}", send_back=_REWRITE.format(kinds=said), trouble=trouble)
+        return Reply(
+            notice=f"tie alert: {said}",
+            send_back=SENT_BACK + Phrases(config)("tone_rewrite", kinds=said),
+            trouble=trouble,
+        )
     chime(config, event)
     return Reply(notice=f"tie alert ({'noted' if remind else 'second pass'}): {said}", trouble=trouble)
 

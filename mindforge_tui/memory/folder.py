@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.assistants import claude
+from mindforge_tui.assistants.table import assistants_in_use
 from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import cause
 from mindforge_tui.base.files import modified, read_text, split_lines, text_or_empty
@@ -56,6 +57,8 @@ class Memory(NamedTuple):
 def read_memory(config: Config) -> Memory | None:
     """None when there is no such folder and the person never named one."""
     folder = claude.memory_folder(config)
+    if not config.settings.memory and claude.NAME not in (assistants_in_use(config) or [claude.NAME]):
+        return None  # left behind by an assistant that is not in use
     try:
         names = sorted(name for name in os.listdir(folder) if name.endswith(".md") and not name.startswith("."))
     except FileNotFoundError:

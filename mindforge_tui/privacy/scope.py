@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import content_lines, read_text, split_lines
+from mindforge_tui.base.files import content_lines, read_text
 from mindforge_tui.base.verdict import Unreadable
-from mindforge_tui.base.words import has_word
 
 
 class Term(NamedTuple):
@@ -57,8 +57,16 @@ def scrub_files(files: list[tuple[Path, str]], terms: list[Term]) -> Scrubbed:
             unreadable.append((name, text.why if text else "there is no such file"))
             continue
         text, where = _plain(text), _plain(name).replace("\\", "/").casefold()
+        # Markdown's _italics_ are no part of a word, and a wrapped line may break a name in two.
+        text = re.sub(r"(?<![^\W_])_+|_+(?![^\W_])", " ", text)
         for term in terms:
-            if has_word(text, term.name) and not any(part.casefold() in where for part in term.parts):
-                lines = (number for number, line in enumerate(split_lines(text), 1) if has_word(line, term.name))
-                mentions.append(Mention(name, term, tuple(lines)))
+            name_in_text = r"(?<!\w)" + r"\s+".join(map(re.escape, term.name.split())) + r"(?!\w)"
+            starts = [match.start() for match in re.finditer(name_in_text, text, re.IGNORECASE)]
+            if starts and not any(part.casefold() in where for part in term.parts):
+                mentions.append(Mention(name, term, _line_numbers(text, starts)))
     return Scrubbed(len(files) - len(unreadable), tuple(mentions), tuple(unreadable))
+
+
+def _line_numbers(text: str, positions: list[int]) -> tuple[int, ...]:
+    steps = (text.count("\n", start, end) for start, end in pairwise([0, *positions]))
+    return tuple(dict.fromkeys(total + 1 for total in accumulate(steps)))

@@ -5,18 +5,19 @@ import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from mindforge_tui.privacy.secrets import TOKENS
+from mindforge_tui.base.text import one_line
+from mindforge_tui.privacy.secrets import TOKENS, redact
 
 PRIVATE_WORD = "a word from your private list"
 
 _OCTET = r"\.\d{1,3}"
-_ADDRESS = r"(?<![\w.])(?:{})(?!\.?\d)"
+_ADDRESS = r"(?<![\w.])(?<![=<>~]=)(?:{})(?!\.?\d)"
 _SHAPES: tuple[tuple[str, tuple[str, ...], str], ...] = (
     # `git@host` is a remote and `icon@2x.png` a file.
     (
         "an email address",
         ("@",),
-        r"(?<![\w.%+-])(?!git@)[\w.%+-]{1,64}@(?!\dx\.)(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,24}\b",
+        r"(?<![\w.%+-])(?!git@)[\w.%+-]{1,64}@(?!\dx\.)(?:[a-z0-9-]{1,63}\.){1,8}(?!service\b)[a-z]{2,24}\b",
     ),
     (
         "a private IP address",
@@ -29,7 +30,7 @@ _SHAPES: tuple[tuple[str, tuple[str, ...], str], ...] = (
         _ADDRESS.format(rf"100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7]){_OCTET}{_OCTET}"),
     ),
     ("a private key", ("private key",), r"BEGIN [A-Z ]{0,20}PRIVATE KEY"),
-    ("a home folder", ("/home/",), r"/home/(?!user/)\w[\w.-]{0,63}/"),
+    ("a home folder", ("/home/",), r"(?<![\w.~}-])/home/(?!user/)\w[\w.-]{0,63}/"),
     ("an SSH public key", ("ssh-",), r"ssh-(?:rsa|ed25519) +AAAA[\w+/]{8,}"),
     *(("a token", signs, pattern) for _, signs, pattern in TOKENS),
 )
@@ -57,15 +58,27 @@ def scan(lines: Iterable[tuple[int, str]], words: list[str]) -> list[Hit]:
         for name, pattern in shapes:
             if match := pattern.search(text):
                 shown = "" if private else match[0][: min(4, len(match[0]) // 3)]
-                hits.append(Hit(name, number, f"{shown}... ({len(match[0])} characters)"))
+                hits.append(Hit(name, number, f"{one_line(shown)}... ({len(match[0])} characters)"))
         if private:
             hits.append(Hit(PRIVATE_WORD, number, ""))
     return list({hit[:2]: hit for hit in hits}.values())
 
 
+def words_in_bytes(old: bytes, new: bytes, words: list[str]) -> list[Hit]:
+    """For a file that is not UTF-8, whose encoding cannot be known: each word as it may have been saved."""
+    cases = {spelling for word in words for spelling in (word, word.lower(), word.upper(), word.capitalize())}
+    for encoding in ("utf-8", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "koi8-r", "shift_jis", "gbk"):
+        for word in cases:
+            saved = word.encode(encoding, "ignore")
+            # Under four bytes, any compressed file would hold it by chance.
+            if len(saved) >= 4 and saved.decode(encoding) == word and new.count(saved) > old.count(saved):
+                return [Hit(PRIVATE_WORD, 1 + new.count(b"\n", 0, new.index(saved)), "")]
+    return []
+
+
 def masked(name: str, words: list[str]) -> str:
-    """A file's name can hold a private word too."""
-    name = unicodedata.normalize("NFC", name)
+    """A file's name can hold a private word or a token too."""
+    name = redact(unicodedata.normalize("NFC", name))
     for word in words:
         name = re.sub(re.escape(unicodedata.normalize("NFC", word)), "***", name, flags=re.IGNORECASE)
     return name

@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,13 +34,17 @@ class Hazards(NamedTuple):
     not_read: tuple[str, ...] = ()
 
 
-def read_hazards(folder: Path, timeout: float) -> Hazards:
+def read_hazards(folder: Path, timeout: float, *, seconds: float = float("inf")) -> Hazards:
+    """`timeout` is for git, and `seconds` for reading the files."""
     try:
         names = _markdown_files(folder, timeout)
     except GitFailed as reason:
         return Hazards((), (str(reason),))
-    found, not_read = [], []
+    found, not_read = list[Hazard](), list[str]()
+    deadline = time.monotonic() + seconds
     for name in names:
+        if time.monotonic() > deadline:
+            return Hazards(tuple(found), (*not_read, "there was no time to read every file"))
         if _VENDORED.intersection(name.split("/")) or os.path.islink(folder / name):
             continue  # a link could lead out of the project
         text = read_text(folder / name)

@@ -58,14 +58,14 @@ def adopt_old_pointer(config: Config) -> None:
 
 def move_pointer(config: Config, folder: Path | None, *, by_person: bool) -> None:
     """The bash tool's pointer counts as a yes. So a yes is written down before the pointer leaves,
-    and a no before a wrap points it at a project that has none."""
+    and "unasked" before a wrap points it at a project that has none."""
     with locked(config.state):
         adopt_old_pointer(config)
         before, answers = read_pointer(config), _answers(config)
         if before and real(before) not in answers:
-            _answer(config, answers, real(before), True)
+            _answer(config, answers, real(before), "yes")
         if folder and (by_person or folder not in answers):
-            _answer(config, answers, folder, by_person)
+            _answer(config, answers, folder, "yes" if by_person else "unasked")
         if folder:
             write_text(config.state, _pointer_file(config), f"{folder}\n")
         else:
@@ -76,30 +76,30 @@ def is_trusted(config: Config, folder: Path, queue: Queue, places: Places) -> bo
     """May its status script run? A yes to a project holds in its worktrees."""
     checkout = locate(folder)
     same = {real(folder), *([checkout.project / real(folder).relative_to(checkout.top)] if checkout else [])}
-    if any(p.row and p.folder in same and p.name not in queue.from_init for p in places.projects):
-        return True
     answers, pointer = _answers(config), read_pointer(config)
-    return any(answers.get(place, pointer is not None and real(pointer) == place) for place in same)
+    said = {answers.get(place, "yes" if pointer and real(pointer) == place else "unasked") for place in same}
+    queued = any(p.row and p.folder in same and p.name not in queue.from_init for p in places.projects)
+    return said <= {"yes", "unasked"} and (queued or "yes" in said)  # any other word is a no
 
 
 def _trust_file(config: Config) -> Path:
     return config.state / "trusted.txt"
 
 
-def _parse(line: str, config: Config) -> tuple[Path, bool] | None:
+def _parse(line: str, config: Config) -> tuple[Path, str] | None:
     word, *path = line.split(None, 1) or [""]
-    return (expand(path[0], config.home), word == "yes") if path and word in ("yes", "no") else None
+    return (expand(path[0], config.home), word.lower()) if path and not word.startswith("#") else None
 
 
-def _answers(config: Config) -> dict[Path, bool]:
+def _answers(config: Config) -> dict[Path, str]:
     return dict(filter(None, (_parse(line, config) for _, line in content_lines(text_or_empty(_trust_file(config))))))
 
 
-def _answer(config: Config, answers: dict[Path, bool], folder: Path, yes: bool) -> None:
-    answers[folder] = yes
+def _answer(config: Config, answers: dict[Path, str], folder: Path, word: str) -> None:
+    answers[folder] = word
 
     def change(lines: list[str]) -> list[str]:
         others = [line for line in lines if (_parse(line, config) or [None])[0] != folder]
-        return [*(others if lines else [f"# May {STATUS_SCRIPT} run here?"]), f"{'yes' if yes else 'no'}\t{folder}"]
+        return [*(others if lines else [f"# May {STATUS_SCRIPT} run here?"]), f"{word}\t{folder}"]
 
     edit_lines(config.state, _trust_file(config), change)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mindforge_tui.base.files import split_lines, text_or_empty
 from mindforge_tui.base.text import one_line
 
-_STEP = re.compile(r"\s*[-*+] +\[([ xX])\]\s*(.*)")
+_STEP = re.compile(r"\s*(?:[-*+]|\d+[.)]) +\[([ xX])\]\s*(.*)")
 
 
 class Step(NamedTuple):

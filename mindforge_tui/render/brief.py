@@ -1,7 +1,10 @@
 """The headline and the full brief."""
 
+from mindforge_tui.agreement.phrases import ENGLISH
 from mindforge_tui.agreement.tiers import L0_BUDGET
+from mindforge_tui.assistants.table import assistant
 from mindforge_tui.base import clock
+from mindforge_tui.base.paths import short
 from mindforge_tui.base.text import cut, one_line, pad, some, width
 from mindforge_tui.base.verdict import Answer, Unreadable
 from mindforge_tui.projects.discover import Project
@@ -19,10 +22,14 @@ def date_line(snapshot: Snapshot, look: Look) -> Line:
 
 
 def hooks_lines(snapshot: Snapshot) -> list[Line]:
-    answer, reason = snapshot.hooks.verdict if snapshot.hooks else (Answer.YES, "")
-    if answer is Answer.UNKNOWN:
-        return [line((f"hooks: could not check: {reason}", "warn"))]
-    return [line((f"hooks: {reason}", "bad"), " (so no briefing, and no session rows)")] if answer is Answer.NO else []
+    lines = []
+    for name, health in snapshot.hooks.items():
+        answer, reason = health.verdict
+        if answer is Answer.UNKNOWN:
+            lines.append(line((f"hooks: could not check: {reason}", "warn")))
+        elif answer is Answer.NO:
+            lines.append(line((f"hooks: {reason}", "bad"), f" (so {assistant(name).TITLE} gets no briefing or rules)"))
+    return lines
 
 
 def last_session_lines(snapshot: Snapshot, look: Look) -> list[Line]:
@@ -44,8 +51,7 @@ def order_lines(snapshot: Snapshot) -> list[Line]:
     orders, most = snapshot.agreement.orders, snapshot.settings.always_max
     lines = [line(("always: ", "dim"), order) for order in orders[:most]]
     if len(orders) > most:
-        how = f"MINDFORGE_ALWAYS_MAX is {most}; shorten always.txt"
-        lines.append(line((f"always: [{len(orders) - most} MORE ALWAYS-ON RULES NOT SHOWN: {how}]", "warn")))
+        lines.append(line((ENGLISH["more_orders"].format(count=len(orders) - most, most=most), "warn")))
     return lines
 
 
@@ -153,12 +159,11 @@ def _state(snapshot: Snapshot) -> list[Line]:
         facts.append(("memory", f"{len(memory.times)} files{newest}"))
         handoffs = [f"{note.name}, written {clock.stamp(note.modified)}" for note in memory.handoffs]
         facts += [("handoff", text) for text in handoffs or ["none declared, so R12 has nothing to check"]]
-    match agreement.l0_lines:
-        case Unreadable(why):
-            facts.append(("L0", f"cannot be read: {why}"))
-        case lines:
-            facts.append(("L0", "none yet" if lines is None else f"{lines}/{L0_BUDGET} lines"))
-    facts.append(("L1", f"{len(agreement.l1_files)} domains"))
+    for path, lines in agreement.l0:
+        which = f" in {short(path, snapshot.home)}" if len(agreement.l0) > 1 else ""
+        said = "none yet" if lines is None else f"{lines}/{L0_BUDGET} lines"
+        facts.append(("L0", (f"cannot be read: {lines.why}" if isinstance(lines, Unreadable) else said) + which))
+    facts.append(("L1", f"{sum(rule.scope != 'project' for rule in agreement.rules)} domains"))
     if isinstance(snapshot.vault, Unreadable):
         facts.append(("vault", f"could not look: {snapshot.vault.why}"))
     elif snapshot.vault is not None:

@@ -4,7 +4,10 @@ from datetime import datetime
 from typing import Any
 
 from mindforge_tui.actions.wrap import Wrapped
+from mindforge_tui.agreement.receipts import Receipt
+from mindforge_tui.agreement.rules import Rule
 from mindforge_tui.agreement.tiers import L0_BUDGET
+from mindforge_tui.assistants.health import HookHealth
 from mindforge_tui.base import clock
 from mindforge_tui.base.verdict import Problem, Unreadable
 from mindforge_tui.projects.commits import Commit
@@ -48,6 +51,11 @@ def session(value: Session) -> Data:
         "branch": value.branch or None,
         "started": moment(value.started),
         "wrapped": value.wrapped,
+        "unattended": bool(value.unattended),
+        "state": value.activity.state or None,
+        "asks": value.activity.asks or None,
+        "prompts": value.activity.prompts,
+        "compactions": value.activity.compactions,
     }
 
 
@@ -137,11 +145,26 @@ def project_brief(snapshot: Snapshot, value: Project, read: Papers) -> Data:
     }
 
 
+def hooks(health: HookHealth) -> Data:
+    answer, reason = health.verdict
+    return {"answer": answer.value, "reason": reason, "not_installed": health.absent, "notes": health.notes}
+
+
+def rule(value: Rule, fired: float | None) -> Data:
+    shown = {name: field for name, field in value._asdict().items() if name != "starts"}
+    return {**shown, "last_fired": moment(fired)}
+
+
+def receipt(value: Receipt) -> Data:
+    shown = {name: field for name, field in value._asdict().items() if name != "key"}
+    return {**shown, "agent": value.agent or None, "at": moment(value.at)}
+
+
 def headline(snapshot: Snapshot) -> Data:
-    hooks, last_wrap = snapshot.hooks, snapshot.log.last_wrap()
+    last_wrap = snapshot.log.last_wrap()
     return {
         "now": moment(snapshot.now),
-        "hooks": hooks and {"answer": hooks.verdict.answer.value, "reason": hooks.verdict.reason},
+        "hooks": {name: hooks(health) for name, health in snapshot.hooks.items()},
         "last_session": past(snapshot.past[0]) if snapshot.past else None,
         "last_wrap": last_wrap and row(last_wrap),
         "open_sessions": list(map(session, snapshot.live)),
@@ -158,7 +181,7 @@ def headline(snapshot: Snapshot) -> Data:
 
 
 def brief(snapshot: Snapshot) -> Data:
-    l0, memory = snapshot.agreement.l0_lines, snapshot.memory
+    l0, memory = snapshot.agreement.l0[0].lines, snapshot.memory
     return {
         **headline(snapshot),
         "projects": [project(snapshot, each) for each in snapshot.places.projects],
@@ -171,7 +194,7 @@ def brief(snapshot: Snapshot) -> Data:
             "memory_files": len(memory.times) if memory and not memory.why_unreadable else None,
             "l0_lines": l0 if isinstance(l0, int) else None,
             "l0_budget": L0_BUDGET,
-            "l1_files": len(snapshot.agreement.l1_files),
+            "l1_files": sum(each.scope != "project" for each in snapshot.agreement.rules),
         },
         **rot(snapshot),
         "nudge": snapshot.agreement.nudge or None,

@@ -3,6 +3,7 @@
 import shlex
 
 from mindforge_tui.actions.banner import Banner
+from mindforge_tui.agreement.phrases import Phrases
 from mindforge_tui.base.text import cut, one_line
 from mindforge_tui.projects.hazards import Hazards
 from mindforge_tui.projects.papers import Papers
@@ -15,7 +16,7 @@ _MOST_NEXT = 5
 _MOST_HAZARDS = 20
 
 
-def banner_lines(banner: Banner, look: Look) -> list[Line]:
+def banner_lines(banner: Banner, look: Look, say: Phrases) -> list[Line]:
     folder, papers = banner.folder, banner.papers
     name, path = one_line(folder.name), one_line(str(folder))
     if papers is None:
@@ -27,8 +28,8 @@ def banner_lines(banner: Banner, look: Look) -> list[Line]:
         lines.append(line(("ACTIVE PROJECT DISAGREES:", "warn"), disagreement, " Ask the person which one is meant."))
     return [
         *lines,
-        line(("ACTIVE PROJECT", "bold"), f": {name} ({path}). Show the person this summary."),
-        line("Standing instruction: after each step, show the summary again and keep TODO.md current."),
+        title(say("banner", name=name, path=path)),
+        line(say("banner_standing")),
         *board_lines(papers),
         *script_lines(papers),
         *(todo_summary(papers.todo, look) if papers.status is None else ()),

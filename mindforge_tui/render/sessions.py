@@ -1,9 +1,11 @@
 """Sessions, their notes and their wraps as lines."""
 
+import shlex
 from collections.abc import Iterable
 
 from mindforge_tui.actions.wrap import Wrapped
 from mindforge_tui.actions.wrap_checks import Check
+from mindforge_tui.assistants.table import assistant
 from mindforge_tui.base import clock
 from mindforge_tui.base.paths import short
 from mindforge_tui.base.text import count, cut, one_line, some
@@ -46,10 +48,27 @@ def log_line(past: Past, look: Look) -> Line:
     return line(f"{row.date} {times(row, look)}  ", kind, f" {row.focus}", (true_length(past), "dim"))
 
 
+def state_word(session: Session) -> Span:
+    words: dict[str, Span] = {"waiting": ("waiting", "warn"), "working": ("working", "good"), "idle": ("idle", "dim")}
+    if session.wrapped and session.activity.state in ("", "idle"):
+        return ("wrapped", "dim")
+    return words.get(session.activity.state, ("open", "good"))
+
+
 def open_line(session: Session, now: float, look: Look) -> Line:
-    since = f"since {clock.stamp(session.started)} ({clock.span(now - session.started)})"
-    about = look.join(place(session), session.branch, since, "wrapped" if session.wrapped else "")
+    activity = session.activity
+    since = f"since {clock.stamp(session.started)} ({clock.span((session.ended or now) - session.started)})"
+    state = state_word(session)[0] if session.live else ""
+    if state == "waiting":
+        state = f"waiting on you for {clock.span(now - activity.since)}" + (activity.asks and f": {activity.asks}")
+    compactions = count(activity.compactions, "compaction") if activity.compactions else ""
+    about = look.join(place(session), session.branch, session.assistant, since, compactions, state)
     return line("  ", (session.short_id, "accent"), f"  {about}")
+
+
+def resume_command(session: Session) -> str:
+    resume = f"{assistant(session.assistant).RESUME} {shlex.quote(session.id)}"
+    return f"cd {shlex.quote(session.folder)} && {resume}" if session.folder else resume
 
 
 def earlier_line(past: Past, look: Look) -> Line:
@@ -145,7 +164,16 @@ def session_detail(
         lines.append(line(("open     ", "dim"), look.join(since, clock.span(snapshot.now - session.started))))
     if session:
         folder = one_line(short(session.folder, snapshot.home)) if session.folder else ""
-        facts = (("folder", folder), ("branch", session.branch), ("session", look.join(session.assistant, session.id)))
+        activity = session.activity
+        waits = f"for {clock.span(snapshot.now - activity.since)}: {activity.asks or 'for you'}"
+        so_far = look.join(count(activity.prompts, "prompt"), count(activity.compactions, "compaction"))
+        facts = (
+            ("waiting", waits if activity.state == "waiting" else ""),
+            ("so far", so_far if activity.state else ""),
+            ("folder", folder + ", shared with another live session" * (session.id in snapshot.sharing_a_tree)),
+            ("branch", session.branch),
+            ("session", look.join(session.assistant, session.id)),
+        )
         lines += [line((f"{name:<9}", "dim"), value) for name, value in facts if value]
     if past and past.row.open_items:
         lines += [BLANK, title("Open at the wrap"), line((f"  {past.row.open_items}", "warn"))]

@@ -7,6 +7,7 @@ from mindforge_tui.actions.setup import Starter
 from mindforge_tui.assistants.installing import Change
 from mindforge_tui.base.paths import short
 from mindforge_tui.base.text import clean
+from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.render.lines import Line, Style, line
 
 _DIFF_STYLES: dict[str, Style] = {"+": "good", "-": "bad", "@": "accent"}
@@ -22,7 +23,9 @@ def starter_lines(starters: list[Starter], written: list[Starter], home: Path, v
 
 
 def diff_lines(changes: list[Change]) -> list[Line]:
-    return [line((clean(text), _DIFF_STYLES.get(text[:1], "dim"))) for change in changes for text in change.diff()]
+    return [
+        line((redact(clean(text)), _DIFF_STYLES.get(text[:1], "dim"))) for change in changes for text in change.diff()
+    ]
 
 
 def installed_lines(done: Installed, home: Path, verb: str) -> list[Line]:

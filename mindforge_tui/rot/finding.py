@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from mindforge_tui.agreement.tiers import Agreement
-from mindforge_tui.assistants.claude_settings import HookHealth
+from mindforge_tui.assistants.health import HookHealth
 from mindforge_tui.base.settings import Settings
 from mindforge_tui.memory.folder import Memory
 from mindforge_tui.projects.aur import Twins
@@ -61,7 +61,7 @@ class Facts(NamedTuple):
     repos: Repos
     twins: list[Twins]
     heard: dict[Issue, Heard]
-    hooks: HookHealth | None  # None when no assistant is in use
+    hooks: dict[str, HookHealth]  # for each assistant in use
     agreement: Agreement
     memory: Memory | None
     past: tuple[Past, ...]

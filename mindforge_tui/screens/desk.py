@@ -16,7 +16,7 @@ from mindforge_tui.render.lines import Line, Look
 from mindforge_tui.render.sessions import wrapped_lines
 from mindforge_tui.screens.background import in_background
 from mindforge_tui.screens.detail import Choice, Detail
-from mindforge_tui.screens.form import Form
+from mindforge_tui.screens.dialog import Dialog
 from mindforge_tui.screens.wrap import Draft, Target, WrapDialog
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.watch import Watcher
@@ -49,7 +49,7 @@ class Desk:
     def then(self, work: Callable[[], T], done: Callable[[T], object]) -> None:
         in_background(self._screen, work, done, self.warn)
 
-    def ask(self, form: Form) -> AwaitMount:
+    def ask(self, form: Dialog[str]) -> AwaitMount:
         return self._app.push_screen(form, self.tell)
 
     def show(self, title: str, lines: Callable[[], list[Line]], *choices: Choice) -> None:

@@ -16,6 +16,8 @@ _MARKS = (
     ("?", "could not look"),
     ("*3", "3 uncommitted files"),
     ("↑2", "2 unpushed commits"),
+    ("&", "shares its working tree with another live session"),
+    ("c2", "compacted twice"),
 )
 
 
@@ -25,7 +27,7 @@ def key_name(binding: Binding) -> str:
 
 
 def _described(bindings: Iterable[BindingType]) -> list[Key]:
-    real = (binding for binding in bindings if isinstance(binding, Binding))
+    real = (binding for binding in bindings if isinstance(binding, Binding) and binding.description)
     return [(key_name(binding), binding.tooltip or binding.description) for binding in real]
 
 

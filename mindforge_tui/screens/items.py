@@ -5,23 +5,32 @@ from pathlib import Path
 
 from textual.widget import AwaitMount
 
+from mindforge_tui.agreement.receipts import read_receipts
+from mindforge_tui.agreement.rules import Rule, rules_here
 from mindforge_tui.base import clock
 from mindforge_tui.base.errors import Failure
+from mindforge_tui.base.files import read_text, split_lines
+from mindforge_tui.base.journal import Journal
 from mindforge_tui.base.paths import expand
+from mindforge_tui.base.text import clean
 from mindforge_tui.base.verdict import Problem
 from mindforge_tui.projects.discover import Project, queue_name
 from mindforge_tui.projects.papers import Papers
 from mindforge_tui.projects.queue import Row, add_directive, queue_file
 from mindforge_tui.render.findings import finding_detail, rule_title, until
-from mindforge_tui.render.lines import BLANK, Line, line
+from mindforge_tui.render.lines import BLANK, Line, blocks, line
 from mindforge_tui.render.project import project_body
-from mindforge_tui.render.sessions import note_origin, session_detail
+from mindforge_tui.render.receipts import standing, standing_lines
+from mindforge_tui.render.rules import Gauge, rule_detail
+from mindforge_tui.render.sessions import note_origin, resume_command, session_detail
 from mindforge_tui.rot.finding import Finding
 from mindforge_tui.rot.snoozes import Snooze, snoozes_file, wake
 from mindforge_tui.screens import forms
 from mindforge_tui.screens.desk import Desk
 from mindforge_tui.screens.detail import Choice
+from mindforge_tui.screens.rule import RuleDialog
 from mindforge_tui.screens.setup import offer_hooks
+from mindforge_tui.sessions.activity import read_activity
 from mindforge_tui.sessions.log import log_file, parse_row
 from mindforge_tui.sessions.past import Past, measure_work
 from mindforge_tui.sessions.rows import dismiss
@@ -52,12 +61,20 @@ def choices_for(desk: Desk, item: object) -> list[Choice]:
         case Note(session):
             return [Choice("x", "Clear", lambda: _confirm_clear(desk, item)), edit(note_file(config, session))]
         case Session():
-            return [Choice("w", "Wrap", lambda: desk.wrap(item))]
+            return [
+                Choice("w", "Wrap", lambda: desk.wrap(item)),
+                Choice("c", "Copy resume", lambda: desk.copy(resume_command(item))),
+            ]
+        case Rule(_, path_text):
+            return [Choice("n", "Change", lambda: edit_rule(desk, item)), edit(Path(path_text))]
+        case Gauge(path=Path() as document):
+            return [edit(document)]
         case Past(row) if row.unwrapped:
             put_away = Choice("x", "Dismiss", lambda: _confirm_dismiss(desk, item))
             return [Choice("w", "Wrap", lambda: desk.wrap(item)), put_away, edit(log_file(config))]
-        case Past():
-            return [edit(log_file(config))]
+        case Past(_, ended):
+            resume = [Choice("c", "Copy resume", lambda: desk.copy(resume_command(ended)))] if ended else []
+            return [*resume, edit(log_file(config))]
     return [edit(snoozes_file(config))] if item == SNOOZED else []
 
 
@@ -77,9 +94,13 @@ def open_item(desk: Desk, item: object) -> None:
             desk.show("In flight", lambda: lines, change, *choices)
         case Session():
             note = Choice("i", "Its note", lambda: desk.ask(forms.note_form(desk.config, desk.snapshot, item.id)))
-            desk.show("Open session", lambda: _session_lines(desk, item, None), *choices, note)
+            desk.show("Live session", lambda: _session_lines(desk, item, None), *choices, note)
         case Past(_, session):
             desk.show("Session", lambda: _session_lines(desk, session, item), *choices)
+        case Rule(name):
+            desk.show(name, lambda: rule_detail(desk.snapshot, item), *choices)
+        case Gauge(path=Path() as document):
+            desk.show(item.name, lambda: _file_lines(document), *choices)
         case _ if item == SNOOZED:
             _open_snoozed(desk, choices)
 
@@ -87,6 +108,17 @@ def open_item(desk: Desk, item: object) -> None:
 def edit_row(desk: Desk, project: Project | None) -> AwaitMount:
     name = queue_name(desk.config, project.repo) if project and project.repo else ""
     return desk.ask(forms.row_form(desk.config, (project and project.row) or Row(name, "", "3", "no", "-")))
+
+
+def edit_rule(desk: Desk, rule: Rule | None) -> AwaitMount:
+    return desk.ask(RuleDialog(desk.config, desk.snapshot, rule))
+
+
+def _file_lines(path: Path) -> list[Line]:
+    text = read_text(path)
+    if isinstance(text, str):
+        return [line(each) for each in split_lines(clean(text).expandtabs(4))]
+    return [line((f"It cannot be read: {text.why}" if text else "There is no such file yet.", "dim"))]
 
 
 def _project_lines(desk: Desk, opened: Project, papers: Papers) -> list[Line]:
@@ -97,11 +129,18 @@ def _project_lines(desk: Desk, opened: Project, papers: Papers) -> list[Line]:
 
 def _session_lines(desk: Desk, session: Session | None, past: Past | None) -> list[Line]:
     snapshot = desk.snapshot
+    session = next((newer for newer in snapshot.sessions if session and newer.id == session.id), session)
     window = past.window if past else (session.started, snapshot.now) if session else None
     work = measure_work(desk.config, session, window, snapshot.repos, list(snapshot.sessions))
     if session and not past and session.wrapped and (row := parse_row(session.row)):
         past = Past(row, session)
-    return session_detail(snapshot, session, past, work, desk.look)
+    lines = session_detail(snapshot, session, past, work, desk.look)
+    if session is None:
+        return lines
+    with Journal(desk.config.state, create=False) as journal:
+        receipts, activity = read_receipts(journal, session.id), read_activity(journal, session.id)
+    rules = rules_here(desk.config.at(Path(session.folder or desk.config.cwd))).rules
+    return blocks(lines, standing_lines(receipts, standing(receipts, activity.compactions, rules), desk.look))
 
 
 def _mend(desk: Desk, finding: Finding) -> list[Choice]:
@@ -120,7 +159,7 @@ def _mend(desk: Desk, finding: Finding) -> list[Choice]:
         "command": Choice("enter", "Copy command", lambda: desk.copy(target)),
         "queue": Choice("enter", "Queue row", change_row),
         "local": Choice("enter", "Keep local", lambda: desk.change(keep_local)),
-        "hooks": Choice("enter", "Install", lambda: offer_hooks(desk)),
+        "hooks": Choice("enter", "Install", lambda: offer_hooks(desk, [target])),
         "ask": Choice("enter", "Ask again", lambda: desk.watcher.look_now(everything=True)),
     }
     return [mends[action]] if action else []

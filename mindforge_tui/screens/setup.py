@@ -2,7 +2,6 @@
 
 from mindforge_tui.actions import install_hooks
 from mindforge_tui.actions.setup import Starter, plan_setup, write_starters
-from mindforge_tui.assistants import claude
 from mindforge_tui.assistants.installing import Change
 from mindforge_tui.base.text import count
 from mindforge_tui.render.lines import BLANK, line, plain
@@ -16,20 +15,23 @@ def offer_setup(desk: Desk) -> None:
 
     def written(starters: list[Starter]) -> None:
         desk.tell(f"Wrote {count(len(starters), 'file')}.")
-        if claude.in_use(config):
-            offer_hooks(desk)
+        if found := install_hooks.assistants_found(config):
+            offer_hooks(desk, found)
+        else:
+            desk.tell("No assistant was found. Once you have one, press S again for its hooks.")
 
     def show(starters: list[Starter]) -> None:
         missing = [starter for starter in starters if not starter.exists]
         lines = [line("Nothing is overwritten, and every example is commented out."), BLANK]
         lines += starter_lines(starters, missing, config.home, "new  ")
+        lines += [BLANK, line(("`mindforge init --l0` also writes a starter L0.", "dim"))]
         write = Choice("enter", "Write them", lambda: desk.then(lambda: write_starters(config, starters), written))
         desk.show("Set up", lambda: lines, write)
 
     desk.then(lambda: plan_setup(config), show)
 
 
-def offer_hooks(desk: Desk) -> None:
+def offer_hooks(desk: Desk, names: list[str]) -> None:
     config = desk.config
 
     def show(changes: list[Change]) -> None:
@@ -44,4 +46,4 @@ def offer_hooks(desk: Desk) -> None:
         else:
             desk.tell("The hooks are already installed.")
 
-    desk.then(lambda: install_hooks.plan(config), show)
+    desk.then(lambda: [change for name in names for change in install_hooks.plan(config, name)], show)

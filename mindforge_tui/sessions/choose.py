@@ -24,7 +24,7 @@ class SeveralUnwrapped(Failure):
 
 def for_persons_shell(sessions: list[Session], folder: Path) -> Session | None:
     """A shell has no session of its own. It may close an open one, or correct a wrap that it made itself."""
-    live = [session for session in sessions if session.live]
+    live = [session for session in sessions if session.live and not session.unattended]
     here = _nearest(live, folder)
     unwrapped = [session for session in here or live if not session.wrapped]
     candidates = unwrapped or [session for session in here or live if session.wrapped_from_shell]

@@ -30,6 +30,7 @@ def new_session(config: Config, event: Event) -> Session:
         branch=checkout.branch() if checkout else "",
         process=processes.identify(event.pid),
         transcript=event.transcript,
+        unattended=event.unattended,
         queue_at_start=json.dumps([row[:2] for row in read_queue(config).rows]),
     )
 
@@ -51,6 +52,7 @@ def start_session(config: Config, event: Event) -> Session:
             session = here._replace(
                 started=known.started,
                 ended=None,
+                unattended=known.unattended and session.unattended,
                 process=session.process,
                 transcript=session.transcript or known.transcript,
             )
@@ -81,13 +83,13 @@ def close_crashed(config: Config, sessions: list[Session]) -> bool:
 
 
 def floor_row(config: Config, session: Session) -> Row | None:
-    """None for a session that is wrapped, or was too short to be one."""
+    """None for a session that is wrapped, ran unattended, or was too short to be one."""
     end = session.seen
     # A crash with no sign of life after the start tells nothing about the length, so it is not called short.
     silent = session.crashed and end - session.started < 1 + clock.MINUTE * (not session.in_journal)
     minutes = ((config.now() if silent else end) - session.started) // clock.MINUTE
     start_unknown = session.mark is not None and session.mark.started is None
-    if session.wrapped or (minutes < config.settings.min_session_min and not start_unknown):
+    if session.wrapped or session.unattended or (minutes < config.settings.min_session_min and not start_unknown):
         return None
     return session_row(session, max(end, session.started), NOT_WRAPPED)._replace(kind="auto")
 

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from mindforge_tui.base import clock
 from mindforge_tui.base.config import Config
 from mindforge_tui.base.files import children, modified, text_or_empty
-from mindforge_tui.base.writes import write_text
 
 NO_SESSION = "_nosession"
 
@@ -49,6 +48,8 @@ def read_marks(config: Config) -> list[Mark]:
 
 
 def write_mark(config: Config, session: str, started: float, wrapped_at: str = "") -> None:
+    from mindforge_tui.base.writes import write_text  # most hooks only touch
+
     fields = [clock.day(started), clock.minute(started), *([wrapped_at] if wrapped_at else [])]
     write_text(config.state, marks_folder(config) / session, "\t".join(fields) + "\n")
     touch(config, session)

@@ -1,5 +1,6 @@
 """A session: its mark says that it is open, and the journal says the rest."""
 
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,8 +12,10 @@ from mindforge_tui.base.errors import BadInput
 from mindforge_tui.base.files import modified
 from mindforge_tui.base.journal import Journal
 from mindforge_tui.base.verdict import Answer
+from mindforge_tui.projects.locate import locate
+from mindforge_tui.sessions.activity import Activity, read_activity
 from mindforge_tui.sessions.log import parse_row
-from mindforge_tui.sessions.marks import Mark, marks_folder, read_mark, read_marks, safe_id
+from mindforge_tui.sessions.marks import Mark, marks_folder, read_mark, read_marks
 
 _MOST_RECENT = 300
 
@@ -32,10 +35,12 @@ class Session(NamedTuple):
     wrapped_from_shell: bool = False
     wrapped_late: bool = False  # after it had ended, so with no checks
     queue_at_start: str = ""  # JSON: each row's next task, to tell later which rows were touched
+    unattended: bool = False
     # The rest is not stored.
     mark: Mark | None = None
     crashed: bool = False
     in_journal: bool = False
+    activity: Activity = Activity()
 
     @property
     def live(self) -> bool:
@@ -65,19 +70,13 @@ _SAVE = (
 )
 
 
-def own_id(config: Config) -> str:
-    """The session whose shell this is; empty in a person's own."""
-    session = claude.session_id(config.env)
-    return safe_id(session) if session else ""
-
-
 def read_sessions(config: Config, journal: Journal) -> list[Session]:
     """The open ones and the recent ones, newest first."""
     recent = map(_from_journal, journal.rows(f"{_SELECT} ORDER BY s.started DESC LIMIT {_MOST_RECENT}"))
     sessions = {session.id: session for session in recent}
     for mark in read_marks(config):
         known = sessions.get(mark.session) or _stored(journal, mark.session)
-        sessions[mark.session] = _opened(config, known, mark)
+        sessions[mark.session] = _opened(config, known, mark)._replace(activity=read_activity(journal, mark.session))
     return sorted(sessions.values(), key=lambda session: (session.started, session.id), reverse=True)
 
 
@@ -91,6 +90,23 @@ def save_session(journal: Journal, session: Session) -> None:
     project = stored["project"] = _storable(str(session.project)) if session.project else None
     registered = [("INSERT OR IGNORE INTO projects (path) VALUES (?)", (project,))] if project else []
     journal.write_all([*registered, (_SAVE, [stored[name] for name in _STORED])])
+
+
+def in_order_of_need(sessions: Iterable[Session]) -> list[Session]:
+    """The live ones: those that wait for the person, the longest wait on top; then those at work."""
+
+    def need(session: Session) -> tuple[int, float]:
+        state = session.activity.state
+        return (0, session.activity.since) if state == "waiting" else (1 if state == "working" else 2, 0)
+
+    return sorted((session for session in sessions if session.live), key=need)
+
+
+def sharing_a_tree(sessions: Iterable[Session]) -> frozenset[str]:
+    """Live sessions that can overwrite each other's edits."""
+    trees = {s.id: checkout.top for s in sessions if s.live and s.folder and (checkout := locate(Path(s.folder)))}
+    uses = Counter(trees.values())
+    return frozenset(session for session, tree in trees.items() if uses[tree] > 1)
 
 
 def by_id(sessions: Iterable[Session], start_of_id: str) -> Session:
@@ -125,4 +141,6 @@ def _opened(config: Config, known: Session | None, mark: Mark) -> Session:
     running = processes.is_running(session.process)
     silent_too_long = config.now() - seen > config.settings.mark_ttl_h * clock.HOUR
     crashed = running is Answer.NO or (running is Answer.UNKNOWN and silent_too_long)
-    return session._replace(started=started, seen=seen, ended=None, mark=mark, crashed=crashed)
+    checkout = locate(Path(session.folder)) if session.folder and not crashed else None
+    branch = checkout.branch() if checkout else session.branch  # it may have switched since the start
+    return session._replace(started=started, seen=seen, ended=None, mark=mark, crashed=crashed, branch=branch)

@@ -14,7 +14,8 @@ from mindforge_tui.base.verdict import Problem, Unreadable
 from mindforge_tui.base.writes import locked, remove, write_text
 from mindforge_tui.projects.locate import locate
 from mindforge_tui.sessions.marks import NO_SESSION, touch
-from mindforge_tui.sessions.session import own_id, read_session
+from mindforge_tui.sessions.own import own_id
+from mindforge_tui.sessions.session import read_session
 from mindforge_tui.sessions.stamped import split_stamp
 
 _WHERE = re.compile(r"^# (project|branch): (.+)$", re.MULTILINE)

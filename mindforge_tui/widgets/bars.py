@@ -6,12 +6,17 @@ from textual.content import Content
 from textual.widget import Widget
 
 from mindforge_tui.base.clock import day
+from mindforge_tui.base.faults import FAULT_PREFIX
+from mindforge_tui.base.text import cut
 from mindforge_tui.base.verdict import Answer
 from mindforge_tui.render.lines import Line, Look, Span, line
 from mindforge_tui.snapshot import Snapshot
+from mindforge_tui.widgets.tabs import TABS
 from mindforge_tui.widgets.text import cells, content, spread
 
 Key = tuple[str, str]
+
+_ROOM_FOR_NAME = 70
 
 
 class KeyBar(Widget):
@@ -41,40 +46,61 @@ class TopBar(Widget):
         super().__init__()
         self._look = look
         self._parts: list[Span] = []
+        self._tab = next(iter(TABS))
 
     def show(self, snapshot: Snapshot) -> None:
         if (parts := _health(snapshot)) != self._parts:
             self._parts = parts
             self.refresh()
 
+    def show_tab(self, tab: str) -> None:
+        self._tab = tab
+        self.refresh()
+
     def show_failure(self, reason: str) -> None:
-        self._parts = [("not up to date", "bad"), (reason, "bad")]
+        self._parts = [(f"not up to date: {reason}", "bad")]
         self.refresh()
 
     def render(self) -> Content:
-        look, name = self._look._replace(width=self.content_size.width), line(("mindforge", "bold"))
+        look = self._look._replace(width=self.content_size.width)
+        # Brackets as well as colour show the tab, and are the keys that change it.
+        tabs = [line((f"[{tab}]", "accent") if tab == self._tab else (f" {tab} ", "dim")) for tab in TABS]
+        name = line(
+            ("mindforge  ", "bold") if look.width >= _ROOM_FOR_NAME else "", *(span for tab in tabs for span in tab)
+        )
 
         def joined(parts: list[Span]) -> Line:
             return line(*(span for part in parts for span in line((f" {look.dot} ", "dim"), part)))[1:]
 
-        parts = list(self._parts)
-        while parts and cells(joined(parts)) + cells(name) + 2 > look.width:
+        parts, room = list(self._parts), look.width - cells(name) - 2
+        while len(parts) > 1 and cells(joined(parts)) > room:
             parts.remove(max(reversed(parts), key=lambda part: ("bad", "warn", "", "good", "dim").index(part[1])))
+        parts = [(cut(text, max(0, room), look.more), style) for text, style in parts]
         return content([spread(name, ("", ""), joined(parts), look)])
 
 
+def _hooks(snapshot: Snapshot) -> Span:
+    healths = snapshot.hooks.values()
+    off = [name for name, health in snapshot.hooks.items() if health.verdict.answer is Answer.NO]
+    if fault := next((problem for problem in snapshot.problems if problem.where.startswith(FAULT_PREFIX)), None):
+        return (f"hook failed: {fault.what}", "bad")
+    if off:
+        return ("hooks off" if len(off) == len(healths) else f"hooks off in {', '.join(off)}", "bad")
+    if any(health.verdict.answer is Answer.UNKNOWN for health in healths):
+        return ("hooks unknown", "warn")
+    if any(health.awaits_approval for health in healths):
+        return ("hooks await approval", "warn")
+    return ("hooks ok" if healths else "", "good")
+
+
 def _health(snapshot: Snapshot) -> list[Span]:
-    parts: list[Span] = []
-    if snapshot.hooks:
-        said: dict[Answer, Span] = {
-            Answer.YES: ("hooks ok", "good"),
-            Answer.NO: ("hooks off", "bad"),
-            Answer.UNKNOWN: ("hooks unknown", "warn"),
-        }
-        parts.append(said[snapshot.hooks.verdict.answer])
-    parts.append((f"{len(snapshot.live)} live", "" if snapshot.live else "dim"))
-    if snapshot.unwrapped:
-        parts.append((f"{len(snapshot.unwrapped)} not wrapped", "warn"))
-    if today := sum(day(note.written or 0) == day(snapshot.now) for note in snapshot.drift):
-        parts.append((f"{today} drift today", "dim"))
-    return parts
+    waiting = sum(session.activity.state == "waiting" for session in snapshot.live)
+    drift = sum(day(note.written or 0) == day(snapshot.now) for note in snapshot.drift)
+    parts: list[Span] = [
+        _hooks(snapshot),
+        (f"{len(snapshot.live)} live", "" if snapshot.live else "dim"),
+        (f"{waiting} waiting on you" if waiting else "", "warn"),
+        (f"{len(snapshot.unwrapped)} not wrapped" if snapshot.unwrapped else "", "warn"),
+        (f"{drift} drift today" if drift else "", "dim"),
+    ]
+    return [part for part in parts if part[0]]

@@ -31,10 +31,13 @@ def _split(total: int, main: int, other: int) -> int:
 
 
 def arrange(needs: list[int], size: Size, focused: int) -> list[Region]:
-    """Queue, rot, notes and sessions, in that order."""
+    """Four panes are queue, rot, notes and sessions. Any other number stacks, with the last taking the spare rows."""
     width, height = size
-    if width < WIDE:
-        heights = [rows + _BORDER for rows in share_rows(needs, height - _BORDER * len(needs), focused)]
+    if width < WIDE or len(needs) != 4:
+        total = height - _BORDER * len(needs)
+        if len(needs) != 4 and sum(needs[:-1]) <= total // 2:
+            needs, focused = [*needs[:-1], total - sum(needs[:-1])], 0
+        heights = [rows + _BORDER for rows in share_rows(needs, total, focused)]
         return [Region(0, sum(heights[:at]), width, rows) for at, rows in enumerate(heights)]
     # With this much room, nothing moves when the focus does.
     half, total = width // 2, height - 2 * _BORDER

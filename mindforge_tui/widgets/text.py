@@ -5,7 +5,11 @@ from collections.abc import Iterable
 from textual.content import Content
 
 from mindforge_tui.base.text import cut, pad, width
-from mindforge_tui.render.lines import ASCII, UNICODE, Line, Look, Span
+from mindforge_tui.render.lines import ASCII, UNICODE, Line, Look, Span, line
+
+# Below this many cells, words give way to marks; below the second, the lesser columns go.
+ROOMY = 44
+AMPLE = 52
 
 _STYLES = {
     "good": "$text-success",
@@ -25,6 +29,10 @@ def content(lines: Iterable[Line]) -> Content:
         return Content.assemble(*(Content.styled(text, _STYLES.get(style, style)) for text, style in spans if text))
 
     return Content("\n").join(map(styled, lines))
+
+
+def hint(before: str, key: str, after: str) -> Line:
+    return line((f"{before} Press ", "dim"), (key, "accent"), (f" {after}", "dim"))
 
 
 def cells(spans: Iterable[Span]) -> int:

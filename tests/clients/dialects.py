@@ -38,4 +38,50 @@ def _anthropic(request, reply, number):
     ]
 
 
-_DIALECTS = {"/messages": _anthropic}
+def _responses(request, reply, number):
+    if isinstance(reply, str):
+        item = {"type": "message", "id": f"msg_{number}", "role": "assistant"}
+        item["content"] = [{"type": "output_text", "text": reply}]
+    else:
+        namespace, _, name = reply[0].rpartition(".")
+        item = {"type": "function_call", "call_id": f"call_{number}", "name": name, "arguments": json.dumps(reply[1])}
+        item |= {"namespace": namespace} if namespace else {}
+    usage = {"input_tokens": 100, "output_tokens": 5, "total_tokens": 105}
+    return [
+        {"type": "response.created", "response": {"id": f"resp_{number}"}},
+        {"type": "response.output_item.done", "item": item},
+        {"type": "response.completed", "response": {"id": f"resp_{number}", "usage": usage}},
+    ]
+
+
+def _chat(request, reply, number):
+    if isinstance(reply, str):
+        delta, stop = {"content": reply}, "stop"
+    else:
+        function = {"name": reply[0], "arguments": json.dumps(reply[1])}
+        delta = {"tool_calls": [{"index": 0, "id": f"call_{number}", "type": "function", "function": function}]}
+        stop = "tool_calls"
+    usage = {"prompt_tokens": 100, "completion_tokens": 5, "total_tokens": 105}
+    return [
+        {"id": number, "choices": [{"index": 0, "delta": {"role": "assistant", **delta}}]},
+        {"id": number, "choices": [{"index": 0, "delta": {}, "finish_reason": stop}], "usage": usage},
+        "[DONE]",
+    ]
+
+
+def _gemini(request, reply, number):
+    part = {"text": reply} if isinstance(reply, str) else {"functionCall": {"name": reply[0], "args": reply[1]}}
+    usage = {"promptTokenCount": 100, "candidatesTokenCount": 5, "totalTokenCount": 105}
+    return {
+        "candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}],
+        "usageMetadata": usage,
+    }
+
+
+_DIALECTS = {
+    "/messages": _anthropic,
+    "/responses": _responses,
+    "/chat/completions": _chat,
+    ":generateContent": _gemini,
+    ":streamGenerateContent": lambda *args: [_gemini(*args)],
+}

@@ -1,5 +1,6 @@
 """A real assistant against a scripted model on loopback. `scripts/test --clients` provides the isolation."""
 
+import html
 import json
 import os
 import shlex
@@ -11,10 +12,18 @@ import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+import tomli_w
 from dialects import stream_for
 from world import eventually
 
 KEY = "a-dummy-key-for-the-scripted-model"
+
+
+def _strings(value):
+    if isinstance(value, str):
+        yield html.unescape(value)  # Gemini CLI escapes what hooks add
+    for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        yield from _strings(inner)
 
 
 class Model:
@@ -31,7 +40,7 @@ class Model:
                 with lock:
                     real_turn = bool(body.get("tools")) and "ount" not in path.rpartition("/")[2]
                     reply = model.script.pop(0) if real_turn and model.script else "Done."
-                    model.requests += [json.dumps(body, ensure_ascii=False)] * real_turn
+                    model.requests += ["\n".join(_strings(body))] * real_turn
                     kind, data = stream_for(path, body, reply, len(model.requests))
                 self.send_response(200)
                 self.send_header("Content-Type", kind)
@@ -73,10 +82,50 @@ class Lab:
         }
         self.world.write(".claude.json", {**seen, "projects": {str(self.project): {"hasTrustDialogAccepted": True}}})
 
+    def _codex(self, url):
+        os.environ["LAB_KEY"] = KEY
+        settings = {
+            "model": "scripted",
+            "model_provider": "lab",
+            "check_for_update_on_startup": False,
+            "analytics": {"enabled": False},
+            "features": dict.fromkeys(("plugins", "apps", "daemon_auto_start", "daemon_updates"), False),
+            "model_providers": {
+                "lab": {"name": "lab", "base_url": f"{url}/v1", "env_key": "LAB_KEY", "wire_api": "responses"}
+            },
+            "projects": {str(self.project): {"trust_level": "trusted"}},
+        }
+        self.world.write(".codex/config.toml", tomli_w.dumps(settings))
+
+    def _gemini(self, url):
+        os.environ.update(GEMINI_API_KEY=KEY, GOOGLE_GEMINI_BASE_URL=url)
+        settings = {
+            "security": {"auth": {"selectedType": "gemini-api-key"}},
+            "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+            "privacy": {"usageStatisticsEnabled": False},
+            "model": {"name": "gemini-2.5-pro"},
+        }
+        self.world.write(".gemini/settings.json", settings)
+        self.world.write(".gemini/trustedFolders.json", {str(self.project): "TRUST_FOLDER"})
+
+    def _opencode(self, url):
+        off = ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS", "SHARE")
+        os.environ.update(
+            {f"OPENCODE_DISABLE_{name}": "1" for name in off}, npm_config_offline="true", npm_config_registry=url
+        )
+        provider = {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": f"{url}/v1", "apiKey": KEY}}
+        provider["models"] = {"m": {"limit": {"context": 100_000, "output": 4000}}}
+        settings = {"model": "lab/m", "enabled_providers": ["lab"], "provider": {"lab": provider}}
+        self.world.write(".config/opencode/opencode.json", settings)
+
+    def press(self, *keys):
+        self._tmux("send-keys", *keys)
+
     def run(self, *args):
         done = subprocess.run(
             [self.program, *args],
             cwd=self.project,
+            env={**os.environ, "PWD": str(self.project)},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,

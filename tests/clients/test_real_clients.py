@@ -1,6 +1,7 @@
 """Opt in with `scripts/test --clients`. A client that is not on PATH is skipped."""
 
 import os
+import time
 
 import pytest
 from lab import Lab
@@ -36,3 +37,101 @@ def test_after_init_an_interactive_claude_is_briefed_and_its_wrap_is_its_own(wor
     lab.say("/exit")
     eventually(lambda: os.listdir(world.state / "marks") == ["another-session"])
     assert len(world.rows()) == 1
+
+
+UNATTENDED = {
+    "claude": ["--permission-mode", "manual", "--allowedTools", "Bash", "Agent", "-p"],
+    "codex": ["exec", "--dangerously-bypass-hook-trust", "--sandbox", "danger-full-access"],
+    "gemini": ["--yolo", "-p"],
+    "opencode": ["run"],
+}
+SHELL = {
+    "claude": lambda command: ("Bash", {"command": command}),
+    "codex": lambda command: ("exec_command", {"cmd": command}),
+    "gemini": lambda command: ("run_shell_command", {"command": command}),
+    "opencode": lambda command: ("bash", {"command": command, "description": "Run it"}),
+}
+TASK = "SUBTASK: list the files"
+SUBAGENT = {
+    "claude": [("Agent", {"description": "d", "prompt": TASK, "subagent_type": "Explore", "run_in_background": False})],
+    "codex": [("multi_agent_v1.spawn_agent", {"message": TASK}), SHELL["codex"]("sleep 3"), SHELL["codex"]("sleep 3")],
+    "gemini": [("invoke_agent", {"agent_name": "generalist", "prompt": TASK}), ("complete_task", {"result": "ok"})],
+    "opencode": [("task", {"description": "d", "prompt": TASK, "subagent_type": "general"})],
+}
+INTERACTIVE = {
+    "claude": ([], "❯", "/compact"),
+    "codex": (["--no-daemon"], "rust", "/compact"),
+    "gemini": ([], "Type your message", "/compress"),
+    "opencode": ([], "Ask anything", "/compact"),
+}
+
+
+def agreed(world, lab_for, client):
+    lab = lab_for(client)
+    world.write(world.state / "always.txt", "ORDER-ask-first\n")
+    world.rule("migrations", "triggers: [migrat]")
+    world.rule("quiet", "triggers: [kubernetes]")
+    world.rule("git-log", 'commands: ["git log"]')
+    assert world.run_process("hooks", "--install", "--yes", "--agent", client).code == 0
+    return lab
+
+
+def assert_receipts_agree(world, lab):
+    receipts = world.run("context", "--json").json["receipts"]
+    sent = [receipt for receipt in receipts if receipt["outcome"] == "sent"]
+    everything = "\n".join(lab.model.requests)
+    assert [receipt["name"] for receipt in sent if receipt["text"] not in everything] == []
+    for name in ("migrations", "quiet", "git-log"):
+        assert (f"TEXT-{name}" in everything) == any(receipt["name"] == name for receipt in sent)
+    assert "TEXT-quiet" not in everything and world.run("status", "--json").json["problems"] == []
+    return sent
+
+
+@pytest.mark.parametrize("client", UNATTENDED)
+def test_an_unattended_run_and_its_subagent_get_the_rules_and_no_briefing(world, lab_for, client):
+    lab = agreed(world, lab_for, client)
+    os.environ["MINDFORGE_MIN_SESSION_MIN"] = "0"
+    lab.model.script = [SHELL[client]("git log -1 && mindforge wip from its shell"), *SUBAGENT[client]]
+    lab.run(*UNATTENDED[client], "PROMPT: add a migration")
+    first, second = lab.model.requests[:2]
+    assert "ORDER-ask-first" in first and "TEXT-migrations" in first and "INSTRUCTION:" not in first
+    assert "TEXT-git-log" not in first and "TEXT-git-log" in second
+    inside = next(request for request in lab.model.requests if TASK in request and "PROMPT:" not in request)
+    assert "ORDER-ask-first" in inside and "TEXT-migrations" in inside
+    assert any(receipt["agent"] for receipt in assert_receipts_agree(world, lab))
+    (note,) = world.run("wip", "--json").json
+    assert note["session"] == world.run("context", "--json").json["session"]["id"]
+    assert world.run("log", "--json").json == [] and world.run("log", "--open", "--json").json == []
+
+
+@pytest.mark.parametrize("client", INTERACTIVE)
+def test_the_rules_are_back_after_a_compaction(world, lab_for, client):
+    lab = agreed(world, lab_for, client)
+    arguments, ready, compact = INTERACTIVE[client]
+    lab.open(*arguments, ready=ready)
+    if client == "codex":
+        assert "not approved yet" in world.run("hooks", "--agent", "codex").out
+        lab.press("2", "Enter")
+        eventually(lambda: "not approved" not in world.run("hooks", "--agent", "codex").out, 10)
+        lab.sees("scripted")
+
+    def session():
+        return next(iter(world.run("status", "--json").json["sessions"]), {})
+
+    # Long, because Gemini CLI keeps a history that a summary would not shorten.
+    for prompt in ("add a migration", "go on"):
+        lab.model.script = ["words " * 2000 + f"End of {len(prompt)}."]
+        lab.say(prompt)
+        lab.sees(f"End of {len(prompt)}.")
+        eventually(lambda: session().get("state") == "idle")
+    assert "<session-briefing>" in lab.model.requests[0] and "TEXT-migrations" in lab.model.requests[0]
+    lab.say(compact)
+    time.sleep(4)
+    lab.model.script = ["Still with you."]
+    lab.say("and now")
+    lab.sees("Still with you.")
+    last = lab.model.requests[-1]
+    assert "ORDER-ask-first" in last and "TEXT-migrations" in last and session()["compactions"] == 1
+    assert {receipt["name"] for receipt in assert_receipts_agree(world, lab) if receipt["compactions"]} >= {
+        "migrations"
+    }

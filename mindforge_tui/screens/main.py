@@ -1,4 +1,4 @@
-"""The dashboard's screen: does anything need me, and what next?"""
+"""The dashboard's one screen: the tabs, their panes, and the keys that work everywhere."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -22,7 +22,7 @@ from mindforge_tui.screens.background import on_screen
 from mindforge_tui.screens.desk import Desk
 from mindforge_tui.screens.detail import Choice, Detail
 from mindforge_tui.screens.help import help_lines, key_name
-from mindforge_tui.screens.items import choices_for, edit_row, open_item
+from mindforge_tui.screens.items import choices_for, edit_row, edit_rule, open_item
 from mindforge_tui.screens.setup import offer_setup
 from mindforge_tui.screens.wrap import Target
 from mindforge_tui.sessions.choose import SeveralOpen, for_persons_shell
@@ -35,31 +35,31 @@ from mindforge_tui.watch import Watcher
 from mindforge_tui.widgets.bars import Key, KeyBar, TopBar
 from mindforge_tui.widgets.board import Board
 from mindforge_tui.widgets.field import Field
-from mindforge_tui.widgets.listings import PANES
 from mindforge_tui.widgets.pane import Pane
 from mindforge_tui.widgets.prose import Prose
+from mindforge_tui.widgets.tabs import TABS
 
 _ALWAYS: list[Key] = [("w", "Wrap"), ("d", "Drift"), ("i", "In flight")]
-_IF_ROOM: list[Key] = [("/", "Filter"), ("q", "Quit"), ("^p", "Commands")]
+_IF_ROOM: list[Key] = [("]", "Tab"), ("/", "Filter"), ("q", "Quit"), ("^p", "Commands")]
 
 
-class NowScreen(Screen[None]):
+class MainScreen(Screen[None]):
     AUTO_FOCUS = "#queue"
     # A key that opens a field has priority and waits for it, or a fast typist's next letters would be commands.
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("w", "wrap", "Wrap", tooltip="Wrap a session", priority=True),
         Binding("d", "drift", "Drift", tooltip="Log a drift note", priority=True),
         Binding("i", "note", "In flight", tooltip="Leave an in-flight note", priority=True),
-        Binding("a", "add", "Add", tooltip="Add a queue row", priority=True),
+        Binding("a", "add", "Add", tooltip="Add a queue row, or a rule", priority=True),
         Binding("e", "edit", "Editor", tooltip="Open the pane's file in your editor"),
         Binding("slash", "filter", "Filter", tooltip="Filter every pane", priority=True),
         Binding("escape", "clear_filter", "Clear filter", tooltip="Clear the filter"),
         Binding("S", "setup", "Set up", tooltip="Write the starter files, and install the hooks"),
         Binding("r,R", "look", "Refresh", tooltip="Ask git and GitHub again"),
-        *(
-            Binding(str(n), f"pane('{kind.id}')", kind.title, tooltip=f"Go to {kind.title}")
-            for n, kind in enumerate(PANES, 1)
-        ),
+        Binding("1", "pane(1)", "First pane", key_display="1-4", tooltip="Go to that pane"),
+        *(Binding(str(number), f"pane({number})") for number in (2, 3, 4)),
+        Binding("right_square_bracket,t", "tab(1)", "Next tab", key_display="] t", tooltip="Go to the next tab"),
+        Binding("left_square_bracket", "tab(-1)", "Previous tab", key_display="[", tooltip="Go to the previous tab"),
         Binding("tab", "app.focus_next", "Next pane", tooltip="Go to the next pane"),
         Binding("ctrl+p", "app.command_palette", "Commands", tooltip="Every action, and themes"),
         Binding("question_mark,f1", "help", "Help", tooltip="These keys"),
@@ -71,15 +71,25 @@ class NowScreen(Screen[None]):
         self.desk: Desk | None = None  # until the first snapshot
         self._look = look
         self._watcher = Watcher(config, lambda result: on_screen(self, self._show, result))
-        self._panes = [Pane(kind, number, look) for number, kind in enumerate(PANES, 1)]
+        self._tab = next(iter(TABS))
+        self._boards: dict[str, list[Pane]] = {}  # a tab is built when it is first shown
+        self._first_board = self._new_board()
         self._pane = self._panes[0]
         self._filter = Field(example="filter every pane", id="filter")
         self._failure = ""
 
+    @property
+    def _panes(self) -> list[Pane]:
+        return self._boards[self._tab]
+
+    def _new_board(self) -> Board:
+        self._boards[self._tab] = [Pane(kind, number, self._look) for number, kind in enumerate(TABS[self._tab], 1)]
+        return Board(*self._panes, id=self._tab)
+
     def compose(self) -> ComposeResult:
         yield TopBar(self._look)
         yield Prose([line(("First run: press ", "warn"), ("S", "accent"), (" to set up.", "warn"))], id="welcome")
-        yield Board(*self._panes)
+        yield self._first_board
         yield self._filter
         yield KeyBar(_ALWAYS, ("?", "Help"))
 
@@ -125,8 +135,9 @@ class NowScreen(Screen[None]):
             return
         clear = [("esc", "Clear filter")] if self._filter.value else []
         row = [key for key in self._row_keys() if key[0] not in "we"]
-        add = [("a", "Add")] if self._pane.id == "queue" else []
-        self.query_one(KeyBar).show([*clear, *_ALWAYS, *row, *add, *_IF_ROOM])
+        add = [("a", "Add")] if self._pane.id in ("queue", "rules") else []
+        keys = [*_ALWAYS, *row, *add] if self._tab == "Now" else [*add, *row]
+        self.query_one(KeyBar).show([*clear, *keys, *_IF_ROOM])
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if isinstance(event.widget, Pane):
@@ -153,12 +164,29 @@ class NowScreen(Screen[None]):
             if choice.key not in "we":
                 yield SystemCommand(choice.label, f"For the row under the cursor ({choice.key})", choice.act)
         for binding in self.BINDINGS:
-            if isinstance(binding, Binding) and binding.action != "app.command_palette":
+            if isinstance(binding, Binding) and binding.tooltip and binding.action != "app.command_palette":
                 explained = f"{binding.tooltip} ({key_name(binding)})"
                 yield SystemCommand(binding.description, explained, partial(self.run_action, binding.action))
 
-    def action_pane(self, name: str) -> None:
-        self.query_one(f"#{name}").focus()
+    def action_pane(self, number: int) -> None:
+        if number <= len(self._panes):
+            self.set_focus(self._panes[number - 1])
+
+    async def action_tab(self, step: int) -> None:
+        names = list(TABS)
+        self._tab = names[(names.index(self._tab) + step) % len(names)]
+        if self._tab not in self._boards:
+            await self.mount(self._new_board(), after=self._first_board)
+        for board in self.query(Board):
+            board.display = board.id == self._tab
+        self.query_one(TopBar).show_tab(self._tab)
+        self._pane = self._panes[0 if self._tab == names[0] else -1]
+        self.set_focus(self._pane)
+        self._draw_panes()
+
+    async def on_click(self, event: events.Click) -> None:
+        if isinstance(event.widget, TopBar):
+            await self.action_tab(1)
 
     def action_filter(self) -> None:
         self._filter.display = True
@@ -189,7 +217,9 @@ class NowScreen(Screen[None]):
             await desk.ask(forms.note_form(desk.config, desk.snapshot))
 
     async def action_add(self) -> None:
-        if desk := self.desk:
+        if self.desk and self._tab == "Agreement":
+            await edit_rule(self.desk, None)
+        elif desk := self.desk:
             item = self._pane.item
             await edit_row(desk, item if isinstance(item, Project) and not item.row else None)
 
@@ -199,7 +229,7 @@ class NowScreen(Screen[None]):
             own = next((choice for choice in self._choices() if choice.key == "e"), None)
             if own:
                 own.act()
-            else:
+            elif self._tab == "Now":
                 desk.edit(files.get(self._pane.kind.id, queue_file(desk.config)))
 
     async def action_wrap(self) -> None:

@@ -1,0 +1,69 @@
+"""Deciding what goes to an assistant at one event, and keeping the receipts."""
+
+from pathlib import Path
+
+from mindforge_tui.agreement.items import ROOM_BYTES, Item, rule_item, size, within_bytes, within_rule_budget
+from mindforge_tui.agreement.phrases import Phrases
+from mindforge_tui.agreement.receipts import CARRIED, Ledger
+from mindforge_tui.agreement.rules import Rule, rules_here
+from mindforge_tui.agreement.standing import always_items, file_items, loads_itself, order_items
+from mindforge_tui.agreement.triggers import Fired
+from mindforge_tui.assistants.event import Event
+from mindforge_tui.assistants.table import assistant
+from mindforge_tui.base.config import Config
+from mindforge_tui.base.files import text_or_empty
+from mindforge_tui.base.paths import short
+
+NO_ROOM = "no room in this reply; it goes with the next prompt"
+OVER_BUDGET = "over the budget for one prompt; it goes with its next match"
+
+
+class Delivery:
+    def __init__(self, config: Config, event: Event) -> None:
+        self.config, self.event, self.say = config, event, Phrases(config)
+        everything, problems = rules_here(config)
+        self.problems = [*problems, *self.say.problems]
+        self.rules, self._native = list[Rule](), list[Rule]()
+        for rule in everything:
+            (self._native if loads_itself(event.assistant, event.agent_type, rule) else self.rules).append(rule)
+
+    def standing(self, ledger: Ledger) -> list[Item]:
+        """All that should be held at any time, whether it is due or not."""
+        config, client = self.config, assistant(self.event.assistant)
+        orders, past_the_cap = order_items(config, self.say)
+        loaded = client.loads(config, self.event.agent_type)
+        ledger.record(past_the_cap, "held back", "past always_max")
+        own = [*map(str, loaded), *(rule.file for rule in self._native if not rule.paths)]
+        ledger.record((loaded_item(config, path) for path in own), "expected")
+        files = file_items(config, loaded, client.global_file(config), self.say)
+        return [*orders, *always_items(self.rules, self.say), *files]
+
+    def still_in_force(self, sources: set[str], trigger: str = CARRIED) -> list[Item]:
+        return [rule_item(rule, trigger, self.say) for rule in self.rules if rule.file in sources and not rule.always]
+
+    def triggered(self, ledger: Ledger, fired: Fired) -> list[Item]:
+        items = (rule_item(rule, trigger, self.say) for rule, trigger in fired)
+        going, waiting = within_rule_budget(list(filter(ledger.is_due, items)))
+        ledger.record(waiting, "held back", OVER_BUDGET)
+        return going
+
+    def send(self, ledger: Ledger, items: list[Item], room: int = ROOM_BYTES) -> str:
+        """Earlier items get their room first. Returns the text for the model."""
+        opening = self.say("agreement")
+        first_of_each = {item.key: item for item in reversed(items)}
+        unique = [item for item in items if first_of_each[item.key] is item]
+        going, waiting = within_bytes(list(dict.fromkeys(unique)), room - size(opening))
+        ledger.record(going, "sent")
+        ledger.record(waiting, "held back", NO_ROOM)
+        return "\n".join([opening, *(item.text for item in in_reading_order(going))]) if going else ""
+
+
+def in_reading_order(items: list[Item]) -> list[Item]:
+    """Orders first. Files are chosen nearest first and read nearest last, as the one that wins."""
+    kinds = {"order": 0, "rule": 1, "file": 2}
+    files = [item for item in reversed(items) if item.kind == "file"]
+    return sorted([*files, *(item for item in items if item.kind != "file")], key=lambda item: kinds.get(item.kind, 3))
+
+
+def loaded_item(config: Config, path: str, trigger: str = "the client reads it") -> Item:
+    return Item("file", short(path, config.home), text_or_empty(Path(path)), trigger, path)

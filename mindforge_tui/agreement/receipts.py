@@ -1,0 +1,117 @@
+"""What each session was told, why, and what it did not get."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from mindforge_tui.agreement.items import Item
+from mindforge_tui.base.journal import Journal
+from mindforge_tui.privacy.secrets import redact
+from mindforge_tui.sessions.activity import Activity
+
+AGAIN_AFTER_PROMPTS = 30
+# A rule that goes again only because it was in force before. Its own trigger still fires it once.
+CARRIED = "in force before compaction"
+
+# "loaded" is the client's own word that it read the file; "expected" is only ours.
+Outcome = Literal["sent", "cut", "held back", "loaded", "expected"]
+ARRIVED = ("sent", "cut")
+
+
+class Receipt(NamedTuple):
+    session: str
+    agent: str
+    compactions: int
+    prompt: int
+    at: float
+    event: str
+    kind: str
+    name: str
+    source: str
+    key: str
+    trigger: str
+    outcome: Outcome
+    why: str  # for one that was held back
+    chars: int
+    text: str
+
+
+_COLUMNS = ", ".join(f'"{name}"' for name in Receipt._fields)
+
+
+class Ledger:
+    """The receipts of one context: a session's own, or one subagent's."""
+
+    def __init__(self, journal: Journal, session: str, agent: str, activity: Activity, event: str, now: float) -> None:
+        self.journal, self.activity = journal, activity
+        # A subagent's context is its own: the session's prompts and compactions do not touch it.
+        counts = (0, 0) if agent else (activity.compactions, activity.prompts)
+        self._stamp = (session, agent, *counts, now, event)
+        sql = "SELECT key, trigger, outcome, prompt FROM receipts WHERE session = ? AND agent = ? AND compactions = ?"
+        self._rows = journal.rows(sql, *self._stamp[:3])
+        self._arrived = {key: (trigger, prompt) for key, trigger, outcome, prompt in self._rows if outcome in ARRIVED}
+
+    @property
+    def has_been_told(self) -> bool:
+        """Anything, since it began or was last compacted."""
+        return bool(self._arrived)
+
+    def is_due(self, item: Item) -> bool:
+        if item.key not in self._arrived:
+            return True
+        trigger, prompt = self._arrived[item.key]
+        if item.trigger == CARRIED or item.kind not in ("order", "rule"):
+            return False
+        return bool(trigger == CARRIED or self._stamp[3] - prompt >= AGAIN_AFTER_PROMPTS)
+
+    def rules_in_force(self, *, before_compaction: bool) -> set[str]:
+        """The files of the rules that the session itself was sent."""
+        sql = "SELECT source FROM receipts WHERE session = ? AND agent = '' AND compactions = ? AND kind = 'rule'"
+        compactions = self.activity.compactions - before_compaction
+        rows = self.journal.rows(f"{sql} AND outcome IN {ARRIVED}", self._stamp[0], compactions)
+        return {source for (source,) in rows}
+
+    def unheard(self) -> list[Item]:
+        """What was ready for an event that the client drops."""
+        if self.activity.prompts != 1:
+            return []
+        sql = "SELECT kind, name, text, trigger FROM receipts WHERE session = ? AND outcome = 'held back'"
+        rows = self.journal.rows(f"{sql} AND kind IN ('briefing', 'traps') AND text != ''", self._stamp[0])
+        return [Item(*row) for row in rows]
+
+    def record(self, items: Iterable[Item], outcome: Outcome, why: str = "", *, keep_text: bool = False) -> None:
+        noted = {(key, each) for key, _, each, _ in self._rows}
+        rows = []
+        for item in items:
+            if outcome == "sent" or (item.key, outcome) not in noted:
+                names = (item.kind, _safe(item.name), _storable(item.source), item.key, _safe(item.trigger))
+                text = _safe(item.text) if outcome == "sent" or keep_text else ""
+                result = "cut" if item.cut and outcome == "sent" else outcome
+                rows.append((*self._stamp, *names, result, why, len(item.text), text))
+        marks = ", ".join("?" * len(Receipt._fields))
+        self.journal.write_all([(f"INSERT INTO receipts ({_COLUMNS}) VALUES ({marks})", row) for row in rows])
+
+
+def _storable(text: str) -> str:
+    return text.encode("utf-8", "replace").decode()
+
+
+def _safe(text: str) -> str:
+    return redact(_storable(text))
+
+
+def read_receipts(journal: Journal, session: str) -> list[Receipt]:
+    """Oldest first. A file that the client confirmed is no longer only expected."""
+    rows = list(
+        map(Receipt._make, journal.rows(f"SELECT {_COLUMNS} FROM receipts WHERE session = ? ORDER BY rowid", session))
+    )
+    confirmed = {(row.agent, row.compactions, row.source) for row in rows if row.outcome == "loaded"}
+    return [
+        row for row in rows if row.outcome != "expected" or (row.agent, row.compactions, row.source) not in confirmed
+    ]
+
+
+def last_fired(journal: Journal) -> dict[str, float]:
+    """For each rule's file."""
+    return dict(
+        journal.rows(f"SELECT source, max(at) FROM receipts WHERE kind = 'rule' AND outcome IN {ARRIVED} GROUP BY 1")
+    )

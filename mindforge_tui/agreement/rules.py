@@ -1,0 +1,111 @@
+"""The rule files that apply in a folder. Each is statted at every event, and parsed only when it has changed."""
+
+import os
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from mindforge_tui.assistants import claude
+from mindforge_tui.base import cache
+from mindforge_tui.base.config import Config
+from mindforge_tui.base.errors import cause
+from mindforge_tui.base.verdict import Problem
+from mindforge_tui.projects.locate import locate
+
+PROJECT_FOLDER = ".mindforge/rules"
+MOST_RULES = 5000
+
+# "claude" is ~/.claude/rules, which Claude Code loads by itself.
+Scope = Literal["project", "global", "claude"]
+
+
+class Rule(NamedTuple):
+    name: str
+    file: str
+    scope: Scope
+    text: str
+    always: bool = False
+    triggers: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
+    commands: tuple[str, ...] = ()
+    starts: tuple[str, ...] = ()  # the triggers, folded
+
+    @property
+    def when(self) -> str:
+        said = [*self.triggers, *self.paths, *(f"$ {command}" for command in self.commands)]
+        return "always" if self.always else ", ".join(said) or "nothing triggers it"
+
+
+class Rules(NamedTuple):
+    rules: list[Rule]
+    problems: list[Problem]
+
+
+def global_folder(config: Config) -> Path:
+    return config.folder / "rules"
+
+
+def rules_here(config: Config) -> Rules:
+    """The project's first."""
+    found, checkout = personal_rules(config), locate(config.cwd)
+    # Rules that were never committed are in the main checkout only.
+    tops = dict.fromkeys((checkout.top, checkout.project)) if checkout else {}
+    by_name: dict[str, Rule] = {}
+    for top in tops:
+        rules, problems = project_rules(config, top)
+        by_name |= {rule.name: rule for rule in rules if rule.name not in by_name}
+        found.problems.extend(problems)
+    return Rules([*by_name.values(), *found.rules], found.problems)
+
+
+def personal_rules(config: Config) -> Rules:
+    own = _read_folder(config, global_folder(config), "global", None)
+    claudes = _read_folder(config, claude.own_file(config, "rules"), "claude", None)
+    linked = {os.path.realpath(rule.file) for rule in claudes.rules}
+    rules = [rule for rule in own.rules if not linked or os.path.realpath(rule.file) not in linked]
+    return Rules([*rules, *claudes.rules], [*own.problems, *claudes.problems])
+
+
+def project_rules(config: Config, top: Path) -> Rules:
+    return _read_folder(config, top / PROJECT_FOLDER, "project", top)
+
+
+def _read_folder(config: Config, folder: Path, scope: Scope, repo: Path | None) -> Rules:
+    try:
+        with os.scandir(folder) as entries:
+            stats = {e.name: _stat(e) for e in entries if e.name.endswith(".md") and not e.name.startswith(".")}
+    except (FileNotFoundError, NotADirectoryError):
+        return Rules([], [])
+    except OSError as error:
+        return Rules([], [Problem(str(folder), f"cannot be read: {cause(error)}")])
+    if len(stats) > MOST_RULES:
+        return Rules([], [Problem(str(folder), f"is ignored: it has more than {MOST_RULES} rules")])
+    file = cache.file_for(config.state, "rules", str(folder))
+    before = known if isinstance(known := cache.load(file, str(folder)), dict) else {}
+    compiled = {
+        name: before[name] if name in before and before[name][0] == stat else _compile(folder / name, scope, repo, stat)
+        for name, stat in sorted(stats.items())
+    }
+    if compiled != before and config.cache_under:
+        cache.save(file, compiled, str(folder))
+    found = Rules([], [])
+    for name, (_, rule, problems) in compiled.items():
+        found.rules.extend([Rule._make(rule)] if rule else ())
+        found.problems.extend(Problem(str(folder / name), what, line) for what, line in problems)
+    return found
+
+
+def _stat(entry: os.DirEntry[str]) -> list[int]:
+    try:
+        info = entry.stat()
+    except OSError:
+        return []
+    return [info.st_mtime_ns, info.st_ctime_ns, info.st_size, info.st_ino]
+
+
+def _compile(path: Path, scope: Scope, repo: Path | None, stat: list[int]) -> list[Any]:
+    from mindforge_tui.agreement.rule_files import read_rule  # YAML
+
+    if repo and not Path(os.path.realpath(path)).is_relative_to(repo):
+        return [stat, None, [["the rule is NOT sent: it is a link that leaves its repository", 0]]]
+    rule, problems = read_rule(path, scope)
+    return [stat, rule, [[problem.what, problem.line] for problem in problems]]

@@ -1,0 +1,190 @@
+"""The simple commands in a line of shell, as far as can be told without running it."""
+
+from typing import NamedTuple
+
+_DEEPEST = 8
+_LONGEST = 200_000
+_SHELLS = frozenset({"sh", "bash", "zsh", "dash", "ksh"})
+_KEYWORDS = frozenset({"if", "then", "elif", "else", "while", "until", "do", "!", "{", "}", "time"})
+# Programs that run another, with those of their own options that take a value.
+_WRAPPERS = {
+    "sudo": ("-u", "-g", "-h", "-p", "-C", "-D", "--user", "--group"),
+    "doas": ("-u",),
+    "env": ("-u", "-C", "--unset", "--chdir"),
+    "nice": ("-n",),
+    "timeout": ("-k", "-s"),
+    "xargs": ("-n", "-I", "-P", "-L", "-d", "-a"),
+    **dict.fromkeys(("command", "exec", "nohup", "stdbuf", "setsid", "npx", "uvx", "bunx"), ()),
+}
+_RUNNERS = frozenset(
+    {("uv", "run"), ("poetry", "run"), ("pipenv", "run"), ("pdm", "run"), ("bundle", "exec"), ("pnpm", "exec")}
+)
+_READERS = frozenset({"cat", "head", "tail", "less", "more", "nl", "bat", "sed", "awk"})
+_WRITERS = frozenset({"touch", "tee", "rm", "mv", "truncate"})
+
+
+class Command(NamedTuple):
+    words: list[str]  # the first is the program's bare name
+    redirected_to: list[str]
+
+    @property
+    def reads(self) -> list[str]:
+        return self._files if self.words[:1] and self.words[0] in _READERS else []
+
+    @property
+    def writes(self) -> list[str]:
+        program = self.words[0] if self.words else ""
+        in_place = program == "sed" and any(word.startswith(("-i", "--in-place")) for word in self.words)
+        named = self._files if program in _WRITERS or in_place else self._files[-1:] if program == "cp" else []
+        return [*self.redirected_to, *named]
+
+    @property
+    def _files(self) -> list[str]:
+        return [word for word in self.words[1:] if not word.startswith("-")]
+
+    def matches(self, pattern: str) -> bool:
+        """The same program, with the pattern's other words among the arguments, in order."""
+        program, *wanted = pattern.split() or [""]
+        if not self.words or self.words[0] != _bare(program):
+            return False
+        arguments = iter(self.words[1:])
+        return all(any(_same_word(word, argument) for argument in arguments) for word in wanted)
+
+
+def _same_word(word: str, argument: str) -> bool:
+    if word == argument or (word.startswith("--") and argument.startswith(f"{word}=")):
+        return True
+    letters = word[:1] == argument[:1] == "-" and word[1:].isalpha() and argument[1:].isalpha()
+    return letters and set(word) <= set(argument)  # `-f` is in `-uf`
+
+
+def _bare(program: str) -> str:
+    return program.replace("\\", "/").rpartition("/")[2].removesuffix(".exe")
+
+
+def commands_in(script: str, depth: int = 0) -> list[Command]:
+    """A wrapper such as `sudo` gives two: itself, and what it runs."""
+    if depth > _DEEPEST:
+        return []
+    found = []
+    for words, targets in _Reader(script[:_LONGEST]).read():
+        for _ in range(_DEEPEST):
+            while words and (words[0] in _KEYWORDS or ("=" in words[0] and words[0].partition("=")[0].isidentifier())):
+                words = words[1:]
+            words = [_bare(words[0]), *words[1:]] if words else []
+            found.append(Command(words, targets))
+            found += [command for inner in _scripts_in(words) for command in commands_in(inner, depth + 1)]
+            if not (words := _wrapped_by(words)):
+                break
+    return found
+
+
+def _scripts_in(words: list[str]) -> list[str]:
+    if words[:1] == ["eval"]:
+        return [" ".join(words[1:])]
+    if words and words[0] in _SHELLS:
+        flags = [at for at, word in enumerate(words) if word[:1] == "-" and word[1:].isalpha() and "c" in word]
+        return [word for word in words[flags[0] + 1 :] if not word.startswith("-")][:1] if flags else []
+    return []
+
+
+def _wrapped_by(words: list[str]) -> list[str]:
+    program, *rest = words or [""]
+    if (program, *rest[:1]) in _RUNNERS or (program.startswith("python") and rest[:1] == ["-m"]):
+        rest = rest[1:]
+    elif program not in _WRAPPERS or (program == "command" and rest[:1] in (["-v"], ["-V"])):
+        return []
+    while rest and rest[0].startswith("-"):
+        rest = rest[2 if rest[0] in _WRAPPERS.get(program, ()) else 1 :]
+    return rest[1:] if program == "timeout" else rest
+
+
+class _Reader:
+    """Splits at operators and takes quotes off. Substitutions are commands too; comments and here-documents are not."""
+
+    def __init__(self, text: str) -> None:
+        self.text, self.at = text, 0
+        self.found: list[tuple[list[str], list[str]]] = []
+        self.here_documents: list[str] = []
+
+    def read(self, closing: str = "", depth: int = 0) -> list[tuple[list[str], list[str]]]:
+        words: list[str] = []
+        targets: list[str] = []
+        open_brackets = 0
+        while self.at < len(self.text):
+            character = self.text[self.at]
+            if character == closing and (closing == "`" or not open_brackets):
+                self.at += 1
+                break
+            if character in " \t\r" or self.text.startswith("\\\n", self.at):
+                self.at += 1 + (character == "\\")
+            elif character == "#":
+                self._skip_to("\n")
+            elif character in "<>" or self.text.startswith("&>", self.at):
+                if words and words[-1].isdigit() and self.text[self.at - 1].isdigit():
+                    words.pop()  # the 2 of 2>&1
+                targets += self._redirection(closing, depth)
+            elif character in ";&|()\n":
+                open_brackets = max(0, open_brackets + (character == "(") - (character == ")"))
+                self.at += 1
+                self.found += [(words, targets)] * bool(words or targets)
+                words, targets = [], []
+                if character == "\n":
+                    self._skip_here_documents()
+            else:
+                words.append(self._word(closing, depth))
+        self.found += [(words, targets)] * bool(words or targets)
+        return self.found
+
+    def _skip_to(self, ending: str) -> str:
+        start, end = self.at, self.text.find(ending, self.at)
+        self.at = len(self.text) if end < 0 else end
+        return self.text[start : self.at]
+
+    def _redirection(self, closing: str, depth: int) -> list[str]:
+        start = self.at
+        while self.at < len(self.text) and self.text[self.at] in "<>&|":
+            self.at += 1
+        operator = self.text[start : self.at]
+        self.at += operator == "<<" and self.text.startswith("-", self.at)
+        while self.text[self.at : self.at + 1] in (" ", "\t"):
+            self.at += 1
+        word = self._word(closing, depth)
+        if operator == "<<":
+            self.here_documents.append(word)
+        return [word] if word and ">" in operator and not operator.endswith("&") else []
+
+    def _skip_here_documents(self) -> None:
+        for ending in self.here_documents:
+            while self.at < len(self.text):
+                line = self._skip_to("\n")
+                self.at += 1
+                if line.strip() == ending:
+                    break
+        self.here_documents = []
+
+    def _word(self, closing: str, depth: int) -> str:
+        parts, quoted = [], False
+        while self.at < len(self.text):
+            character = self.text[self.at]
+            if not quoted and (character in " \t\r\n;&|()<>" or character == closing):
+                break
+            self.at += 1
+            if character == '"':
+                quoted = not quoted
+            elif character == "'" and not quoted:
+                parts.append(self._skip_to("'"))
+                self.at += 1
+            elif character == "\\":
+                following = self.text[self.at : self.at + 1]
+                parts.append(
+                    "" if following == "\n" else following if not quoted or following in '$`"\\' else f"\\{following}"
+                )
+                self.at += 1
+            elif depth < _DEEPEST and (character == "`" or (character == "$" and self.text.startswith("(", self.at))):
+                self.at += character == "$"
+                self.read("`" if character == "`" else ")", depth + 1)
+                parts.append("$")
+            else:
+                parts.append(character)
+        return "".join(parts)

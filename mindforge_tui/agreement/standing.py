@@ -1,0 +1,104 @@
+"""What an assistant should hold all the time: orders, `always` rules, and the instruction files that it would miss."""
+
+import os
+from pathlib import Path
+
+from mindforge_tui.agreement.items import LARGEST_ITEM_BYTES, Item, cut_to, rule_item
+from mindforge_tui.agreement.phrases import Phrases
+from mindforge_tui.agreement.rules import Rule
+from mindforge_tui.assistants import claude
+from mindforge_tui.assistants.common import down_to, existing, repo_top
+from mindforge_tui.assistants.table import assistant
+from mindforge_tui.base.config import Config
+from mindforge_tui.base.files import content_lines, read_text, text_or_empty
+from mindforge_tui.base.paths import expand, short
+from mindforge_tui.base.settings import ASSISTANTS
+from mindforge_tui.base.text import clean, one_line
+from mindforge_tui.privacy.secrets import redact
+
+L2_NAMES = ("CLAUDE.md", "AGENTS.md", "GEMINI.md", "FORGE.md")
+FILE_BYTES = 4096
+
+_DEEPEST_SEE = 3
+_MOST_SEEN = 20
+
+
+def order_items(config: Config, say: Phrases) -> tuple[list[Item], list[Item]]:
+    """The orders with, if some are past the cap, the line that says so; and those past the cap."""
+    path, most = config.state / "always.txt", config.settings.always_max
+    lines = [one_line(line) for _, line in content_lines(text_or_empty(path))]
+    items = []
+    for line in lines:
+        text, cut = cut_to(line, FILE_BYTES, str(path), say)
+        items.append(Item("order", line[:60], say("order", text=text), cut=cut))
+    notice = Item("order", "the count of those left out", say("more_orders", count=len(items) - most, most=most))
+    return [*items[:most], *([notice] if items[most:] else [])], items[most:]
+
+
+def loads_itself(name: str, agent_type: str, rule: Rule) -> bool:
+    return rule.scope == "claude" and name == claude.NAME and agent_type not in claude.BARE_AGENTS
+
+
+def always_items(rules: list[Rule], say: Phrases) -> list[Item]:
+    return [rule_item(rule, "always", say) for rule in rules if rule.always]
+
+
+def file_items(config: Config, loaded: list[Path], own_l0: Path, say: Phrases) -> list[Item]:
+    """The nearest first. Nothing that the client has `loaded` is among them, under whatever name."""
+    has = {text_or_empty(path).strip() for path in loaded}
+    top = repo_top(config.cwd)
+    wanted = [(path, "forge", FILE_BYTES) for path in reversed(forge_files(config))]
+    if top and top != config.home and not any(path.is_relative_to(top) and path.name in L2_NAMES for path in loaded):
+        wanted += [(path, "file", FILE_BYTES) for path in existing([top], *L2_NAMES[:3])[:1]]
+    if own_l0 not in loaded or not text_or_empty(own_l0).strip():
+        candidates = (assistant(name).global_file(config) for name in ASSISTANTS)
+        if l0 := next((path for path in (own_l0, *candidates) if text_or_empty(path).strip()), None):
+            wanted.insert(0, (l0, "file", LARGEST_ITEM_BYTES))
+    items = []
+    for path, phrase, most in wanted:
+        name, text = short(path, config.home), _read(config, path, path, say)
+        if text and text not in has:
+            has.add(text)
+            text, cut = cut_to(clean(text), most, name, say)
+            if phrase == "forge":
+                text, also_cut = cut_to(_with_seen(config, text, [path], say), LARGEST_ITEM_BYTES, name, say)
+                cut = cut or also_cut
+            items.append(Item("file", name, say(phrase, path=name, text=text), "not loaded by the client", cut=cut))
+    return items
+
+
+def forge_files(config: Config) -> list[Path]:
+    """From the weakest to the strongest."""
+    start = config.home if config.cwd.is_relative_to(config.home) else Path(config.cwd.anchor)
+    own = existing([config.folder, config.home / ".isonforge"], "FORGE.md")[:1]
+    return list(dict.fromkeys([*own, *existing(down_to(config.cwd, start), "FORGE.md")]))
+
+
+def _read(config: Config, path: Path, named_by: Path, say: Phrases) -> str:
+    """A repository's file reaches only that repository: a clone must not be able to send the model your keys."""
+    repo, real = repo_top(named_by.parent), Path(os.path.realpath(path))
+    is_persons = repo is None or config.home.is_relative_to(repo) or named_by.is_relative_to(config.folder)
+    if repo and not is_persons and (not real.is_relative_to(os.path.realpath(repo)) or ".git" in real.parts):
+        return say("not_included", name=short(path, config.home), why="it is outside this repository")
+    if not isinstance(text := read_text(path), str):
+        return say("not_included", name=short(path, config.home), why=text.why if text else "there is no such file")
+    return text.strip()
+
+
+def _with_seen(config: Config, text: str, chain: list[Path], say: Phrases) -> str:
+    """Each `{see FILE}` becomes that file."""
+    first, *pieces = text.split("{see ", _MOST_SEEN)
+    for piece in pieces:
+        name, closed, rest = piece.partition("}")
+        if not closed or "\n" in name or first.endswith("`"):
+            first += "{see " + piece
+            continue
+        name = name.strip()
+        path = expand(name, config.home) if name.startswith("~") else Path(os.path.normpath(chain[-1].parent / name))
+        if path in chain or len(chain) > _DEEPEST_SEE or len(first) > LARGEST_ITEM_BYTES:
+            seen = say("not_included", name=name, why="it is already here, nested too deeply, or past the limit")
+        else:
+            inner = cut_to(redact(clean(_read(config, path, chain[0], say))), FILE_BYTES, name, say)[0]
+            seen = _with_seen(config, inner, [*chain, path], say)
+        first += seen + rest
+    return first

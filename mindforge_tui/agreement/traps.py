@@ -1,0 +1,43 @@
+"""The first few of a project's traps, once a session."""
+
+import os
+import re
+from pathlib import Path
+
+from mindforge_tui.agreement.items import Item
+from mindforge_tui.agreement.phrases import Phrases
+from mindforge_tui.agreement.standing import L2_NAMES
+from mindforge_tui.assistants.common import existing
+from mindforge_tui.base.files import split_lines, text_or_empty
+from mindforge_tui.base.text import cut, one_line
+
+_FILES = (*L2_NAMES, ".claude/CLAUDE.md", "START.md", "brain/START.md", ".argoforge/brain/START.md")
+_HEADINGS = ("traps", "ловушки")
+_MOST = 3
+
+
+def traps_item(top: Path, hazards: list[str], say: Phrases) -> list[Item]:
+    """`hazards` are the headlines of its HAZARD: lines."""
+    found: dict[str, str] = {}
+    for path in existing([top], *_FILES):
+        if Path(os.path.realpath(path)).is_relative_to(top):
+            for headline in _headlines(text_or_empty(path)):
+                found.setdefault(headline, path.relative_to(top).as_posix())
+    for headline in hazards:
+        found.setdefault(cut(headline, 160), "`mindforge hazards .`")
+    if not found:
+        return []
+    listed = "\n".join(f"- {headline}" for headline in list(found)[:_MOST])
+    text = say("traps", traps=listed, count=len(found), where=", ".join(dict.fromkeys(found.values())))
+    return [Item("traps", "traps", text, "once a session")]
+
+
+def _headlines(text: str) -> list[str]:
+    headlines, inside = [], False
+    for line in split_lines("".join(text.split("```")[::2])):
+        if line.startswith(("# ", "## ")):
+            inside = line.startswith("## ") and line[3:].strip(" :#").casefold() in _HEADINGS
+        elif inside and (bullet := re.match(r" ?(?:[-*+]|\d+[.)]) +(.+)", line)):
+            bold = re.match(r"\*\*(.+?)\*\*", bullet[1])
+            headlines.append(cut(one_line(bold[1] if bold else re.split(r"(?<=[.!?])\s", bullet[1])[0]), 160))
+    return headlines

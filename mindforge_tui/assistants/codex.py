@@ -1,0 +1,56 @@
+"""Codex CLI."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from mindforge_tui.assistants.common import down_to, existing, read_event, read_tool, repo_top, write_reply
+from mindforge_tui.assistants.event import Event
+from mindforge_tui.base.config import Config
+from mindforge_tui.base.paths import expand
+from mindforge_tui.base.processes import client_process
+
+NAME = "codex"
+TITLE = "Codex"
+SESSION_VARIABLE = "CODEX_SESSION_ID"
+RESUME = "codex resume"
+CAN_SEND_BACK = True
+LIMITS = (
+    "runs no hook until you approve it, and `codex exec` skips unapproved hooks in silence",
+    "its sandbox keeps `wrap`, `wip` and `drift` from writing; use the dashboard or your own shell",
+    "a session left with /clear stays open until Codex exits",
+)
+
+reply = write_reply
+
+
+def folder(config: Config) -> Path:
+    return expand(config.env.get("CODEX_HOME") or "~/.codex", config.home)
+
+
+def in_use(config: Config) -> bool:
+    return os.path.isdir(folder(config))
+
+
+def _instructions(folders: list[Path]) -> list[Path]:
+    return [file for each in folders for file in existing([each], "AGENTS.override.md", "AGENTS.md")[:1]]
+
+
+def global_file(config: Config) -> Path:
+    return next(iter(_instructions([folder(config)])), folder(config) / "AGENTS.md")
+
+
+def loads(config: Config, agent_type: str) -> list[Path]:
+    return _instructions([folder(config), *down_to(config.cwd, repo_top(config.cwd))])
+
+
+def event(config: Config, payload: Mapping[str, Any]) -> Event:
+    found = read_event(NAME, config, payload)
+    if found.kind == "tool":
+        before = found.name == "PreToolUse"
+        return found._replace(tool=read_tool(payload, shell="Bash", writers=(), takes_context=before))
+    if found.kind in ("start", "prompt", "stop"):
+        pid, words = client_process(NAME, ask_ps=found.kind == "start")
+        return found._replace(pid=pid, unattended="exec" in words or words[:1] == ["e"])
+    return found

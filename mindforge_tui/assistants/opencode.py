@@ -1,0 +1,51 @@
+"""OpenCode. It has no command hooks; our plugin, `templates/opencode.js`, sends its events in the common format."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from mindforge_tui.assistants.common import down_to, existing, read_event, read_tool, repo_top, write_reply
+from mindforge_tui.assistants.event import Event
+from mindforge_tui.base.config import Config
+from mindforge_tui.base.paths import expand
+
+NAME = "opencode"
+TITLE = "OpenCode"
+SESSION_VARIABLE = "OPENCODE_SESSION_ID"
+RESUME = "opencode --session"
+CAN_SEND_BACK = False
+LIMITS = (
+    "cannot send a reply back, so tone `rewrite` acts as `remind`",
+    "path and command rules arrive with the tool's result, not before the call",
+)
+
+reply = write_reply
+
+
+def folder(config: Config) -> Path:
+    return expand(config.env.get("XDG_CONFIG_HOME") or "~/.config", config.home) / "opencode"
+
+
+def in_use(config: Config) -> bool:
+    return os.path.isdir(folder(config)) or os.path.isdir(config.home / ".local" / "share" / "opencode")
+
+
+def global_file(config: Config) -> Path:
+    own = folder(config) / "AGENTS.md"
+    return next(filter(os.path.isfile, (own, config.home / ".claude" / "CLAUDE.md")), own)
+
+
+def loads(config: Config, agent_type: str) -> list[Path]:
+    folders = down_to(config.cwd, repo_top(config.cwd))
+    projects = existing(folders, "AGENTS.md") or existing(folders, "CLAUDE.md")
+    return [*filter(os.path.isfile, [global_file(config)]), *projects]
+
+
+def event(config: Config, payload: Mapping[str, Any]) -> Event:
+    found, pid = read_event(NAME, config, payload), payload.get("pid")
+    found = found._replace(pid=pid if isinstance(pid, int) else 0, unattended=payload.get("unattended") is True)
+    if found.kind == "tool":
+        after = found.name == "PostToolUse"
+        return found._replace(tool=read_tool(payload, shell="bash", writers=("write", "edit"), takes_context=after))
+    return found

@@ -1,0 +1,49 @@
+"""Our plugin in OpenCode's plugins folder."""
+
+import json
+import re
+from pathlib import Path
+
+from mindforge_tui.assistants import opencode
+from mindforge_tui.assistants.common import repo_top
+from mindforge_tui.assistants.health import HookHealth, program_gone
+from mindforge_tui.assistants.hook_entries import program_exists
+from mindforge_tui.assistants.installing import Change, project_top
+from mindforge_tui.base.config import Config
+from mindforge_tui.base.errors import Failure
+from mindforge_tui.base.files import read_text
+from mindforge_tui.base.paths import TEMPLATES, short
+from mindforge_tui.base.program import program_words
+from mindforge_tui.base.verdict import Answer, Unreadable, Verdict
+
+_PLUGIN = "plugins/mindforge.js"
+_COMMAND = re.compile(r'^const COMMAND = \[("(?:\\.|[^"\\])*").*"hook", "opencode"\]$', re.MULTILINE)
+
+
+def settings_files(config: Config) -> list[Path]:
+    return [opencode.folder(config) / _PLUGIN, (repo_top(config.cwd) or config.cwd) / ".opencode" / _PLUGIN]
+
+
+def printed(config: Config, windows: bool) -> str:
+    command = json.dumps([*program_words(), "hook", opencode.NAME])
+    return (TEMPLATES / "opencode.js").read_text(encoding="utf-8").replace("{{COMMAND}}", command)
+
+
+def changes(config: Config, project: bool, install: bool) -> list[Change]:
+    path = project_top(config) / ".opencode" / _PLUGIN if project else settings_files(config)[0]
+    text = read_text(path) or ""
+    if isinstance(text, Unreadable) or (text and not _COMMAND.search(text)):
+        raise Failure(f"{short(path, config.home)} is not a plugin of ours; nothing was written")
+    return [Change(path, text, printed(config, False) if install else "")]
+
+
+def hook_health(config: Config) -> HookHealth:
+    paths, program = settings_files(config), ""
+    for path in paths:
+        if isinstance(text := read_text(path), Unreadable):
+            return HookHealth(Verdict(Answer.UNKNOWN, f"{short(path, config.home)} cannot be read: {text.why}"), path)
+        if match := _COMMAND.search(text or ""):
+            program = json.loads(match[1])
+            if program_exists(program, config.env, config.cwd):
+                return HookHealth(Verdict(Answer.YES), path)
+    return HookHealth(Verdict(Answer.NO, f"NOT INSTALLED: the plugin{program_gone(program)}"), paths[0])

@@ -1,0 +1,31 @@
+"""A person's TOML files. Importing the parser costs a hook a third of its time, so hooks keep the result."""
+
+from pathlib import Path
+from typing import Any
+
+from mindforge_tui.base import cache
+from mindforge_tui.base.files import read_text
+from mindforge_tui.base.text import one_line
+from mindforge_tui.base.verdict import Problem, Unreadable
+
+
+def read_toml(path: Path, state: Path | None, problems: list[Problem]) -> dict[str, Any]:
+    """Cached under `state`, if that is given."""
+    text = read_text(path)
+    if isinstance(text, Unreadable):
+        problems.append(Problem(str(path), f"cannot be read: {text.why}"))
+    if not text or not isinstance(text, str):
+        return {}
+    file = cache.file_for(state, "toml", str(path)) if state else None
+    if file and isinstance(known := cache.load(file, text), dict):
+        return known
+    import tomllib
+
+    try:
+        table = tomllib.loads(text.replace("\xa0", " "))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        problems.append(Problem(str(path), one_line(f"ignored, as it is not valid TOML: {error}")))
+        return {}
+    if file and "state" not in table:  # or the cache would be left outside the state folder
+        cache.save(file, table, text)
+    return table

@@ -1,0 +1,89 @@
+"""`status` and `context`: is it working, and what was each session told?"""
+
+from pathlib import Path
+
+from mindforge_tui.agreement.receipts import read_receipts
+from mindforge_tui.agreement.rules import rules_here
+from mindforge_tui.assistants.table import assistant, assistants_in_use, hook_settings
+from mindforge_tui.base.errors import Failure
+from mindforge_tui.base.faults import read_faults
+from mindforge_tui.base.files import fingerprint
+from mindforge_tui.base.journal import Journal
+from mindforge_tui.base.paths import short
+from mindforge_tui.base.schema import MIGRATIONS
+from mindforge_tui.commands.call import Call
+from mindforge_tui.projects.locate import project_of
+from mindforge_tui.render import data
+from mindforge_tui.render.findings import problem_line
+from mindforge_tui.render.lines import blocks, line, title
+from mindforge_tui.render.receipts import standing, standing_lines, text_lines
+from mindforge_tui.render.sessions import open_line
+from mindforge_tui.render.status import assistant_lines
+from mindforge_tui.sessions.activity import last_hook_runs, read_activity
+from mindforge_tui.sessions.own import own_id
+from mindforge_tui.sessions.session import by_id, in_order_of_need
+from mindforge_tui.snapshot import read_sessions_and_log, tidy_problems
+
+
+def status(call: Call) -> None:
+    call.parse()
+    config, look, now = call.config, call.console.look, call.config.now()
+    sessions, _, problems = read_sessions_and_log(config)
+    live = in_order_of_need(sessions)
+    with Journal(config.state, create=False) as journal:
+        ran = last_hook_runs(journal)
+    healths = {
+        name: hook_settings(name).hook_health(config) for name in dict.fromkeys([*assistants_in_use(config), *ran])
+    }
+    found = tidy_problems(
+        config, [*config.problems, *problems, *read_faults(config.state, now), *rules_here(config).problems]
+    )
+    size = (fingerprint(journal.path) or (0, 0, 0))[1]
+    kept = f"{size // 1024} KiB, schema {len(MIGRATIONS)}" if size else "not made yet"
+    lines = blocks(
+        *(assistant_lines(name, health, ran.get(name), now) for name, health in healths.items()),
+        [] if healths else [line("No assistant is in use yet.")],
+        [title("Live sessions"), *([open_line(session, now, look) for session in live] or [line("  none")])],
+        [
+            title("Journal"),
+            line(f"  {short(journal.path, config.home)}: ", (journal.fault, "bad") if journal.fault else kept),
+        ],
+        [title("Problems"), *map(problem_line, found)] if found else [],
+    )
+    report = {
+        "assistants": {
+            name: {**data.hooks(health), "last_ran": data.moment(ran.get(name)), "limits": assistant(name).LIMITS}
+            for name, health in healths.items()
+        },
+        "sessions": list(map(data.session, live)),
+        "journal": {"path": journal.path, "bytes": size, "schema": len(MIGRATIONS), "fault": journal.fault or None},
+        "problems": list(map(data.problem, found)),
+    }
+    call.console.report(lines, report)
+
+
+def context(call: Call) -> None:
+    call.parser.add_argument("--session", metavar="ID", help="default: this shell's, or the latest in this project")
+    named, config, look = call.parse().session, call.config, call.console.look
+    sessions, _, _ = read_sessions_and_log(config, keep=False)
+    if not sessions:
+        raise Failure("no session has been recorded yet; `mindforge status` says whether the hooks run")
+    project, own = project_of(config.cwd), own_id(config)
+    likeliest = max(sessions, key=lambda each: (each.id == own, each.live, each.project == project, each.seen))
+    session = likeliest if named is None else by_id(sessions, named)
+    with Journal(config.state, create=False) as journal:
+        receipts, activity = read_receipts(journal, session.id), read_activity(journal, session.id)
+    if journal.fault:
+        raise Failure(f"the receipts cannot be read: {journal.fault}")
+    session = session._replace(activity=activity)
+    state = standing(receipts, activity.compactions, rules_here(config.at(Path(session.folder or config.cwd))).rules)
+    heading = line("session" if session.live else "ended session", *open_line(session, config.now(), look))
+    report = {
+        "session": data.session(session),
+        "characters": state.chars,
+        "holds": [row.name for row in state.holds],
+        "did_not_get": [row.name for row in state.missed],
+        "not_triggered": state.untriggered,
+        "receipts": list(map(data.receipt, receipts)),
+    }
+    call.console.report(blocks([heading], standing_lines(receipts, state, look), text_lines(receipts, look)), report)

@@ -1,0 +1,47 @@
+"""The slow half of a session start: looking at every repository, and what is set going afterwards."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from mindforge_tui.actions.banner import Banner, banner_for
+from mindforge_tui.actions.chores import chores_are_due
+from mindforge_tui.actions.github import issues_due
+from mindforge_tui.base import clock
+from mindforge_tui.base.config import Config
+from mindforge_tui.base.journal import Journal
+from mindforge_tui.base.processes import start_job
+from mindforge_tui.base.verdict import Problem
+from mindforge_tui.projects.locate import project_of
+from mindforge_tui.projects.pool import read_repos
+from mindforge_tui.render.brief import scope_lines, state_of_work
+from mindforge_tui.render.lines import UNICODE, plain
+from mindforge_tui.rot.ages import mark_told
+from mindforge_tui.rot.finding import Finding
+from mindforge_tui.snapshot import Snapshot, assemble, survey
+
+
+def gather(
+    config: Config, deadline: float, problems: list[Problem], *, with_banner: bool
+) -> tuple[Snapshot, Banner | None]:
+    found = survey(config, also=filter(None, [project_of(config.cwd)]))
+    found.problems.extend(problems)
+    seconds = max(0.2, deadline - time.monotonic())
+    with ThreadPoolExecutor(1) as beside:
+        reading = beside.submit(read_repos, config, list(found.places.names), seconds=seconds)
+        where = (found.queue, found.places, found.log)
+        banner = banner_for(config, *where, in_session=True, seconds=seconds) if with_banner else None
+        return assemble(config, found, reading.result()), banner
+
+
+def afterwards(config: Config, snapshot: Snapshot, told: list[Finding]) -> None:
+    with Journal(config.state, create=False, wait=0.2) as journal:
+        mark_told(journal, told, snapshot.now)
+        if chores_are_due(config, journal):
+            start_job("chores", config.env, config.cwd)
+    if issues_due(config, snapshot.places, snapshot.repos):
+        start_job("github", config.env, config.cwd)
+    if config.settings.notify:
+        from mindforge_tui.base.desktop import popup
+
+        title = UNICODE.join("mindForge", f"{clock.weekday(snapshot.now)} {clock.minute(snapshot.now)}")
+        popup(config, title, "\n".join(map(plain, [*state_of_work(snapshot, UNICODE), *scope_lines(snapshot)])))

@@ -1,0 +1,30 @@
+"""What every event does first: note that it happened, and open its session's receipts."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from mindforge_tui.agreement.receipts import Ledger
+from mindforge_tui.assistants.event import Event
+from mindforge_tui.base.config import Config
+from mindforge_tui.base.journal import Journal
+from mindforge_tui.sessions.activity import note_event, note_hook_ran
+from mindforge_tui.sessions.marks import safe_id, touch
+
+# With a locked journal, repeating a rule is better than holding up the prompt.
+_WAIT_S = 0.4
+
+
+@contextmanager
+def ledger_for(config: Config, event: Event) -> Iterator[Ledger]:
+    """One transaction, so that parallel tool calls do not each send the same rule, and a hook that
+    gives up leaves no receipt for what it never sent."""
+    session, now = safe_id(event.session), config.now()
+    with Journal(config.state, wait=_WAIT_S) as journal, journal.together():
+        note_hook_ran(journal, event, now)
+        yield Ledger(journal, session, event.agent, note_event(journal, session, event, now), event.name, now)
+    touch(config, session)  # last: this is what the dashboard watches
+
+
+def trouble_with(ledger: Ledger, *others: object) -> str:
+    fault = ledger.journal.fault and f"the journal cannot be used, so rules are repeated: {ledger.journal.fault}"
+    return "; ".join(str(each) for each in (fault, *others) if each)

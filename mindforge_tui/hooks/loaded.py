@@ -1,0 +1,12 @@
+"""The client says that it has read an instruction file."""
+
+from mindforge_tui.agreement.delivery import loaded_item
+from mindforge_tui.assistants.event import Event, Reply
+from mindforge_tui.base.config import Config
+from mindforge_tui.hooks.ledger import ledger_for, trouble_with
+
+
+def on_loaded(config: Config, event: Event) -> Reply:
+    with ledger_for(config, event) as ledger:
+        ledger.record([loaded_item(config, event.text)] if event.text else [], "loaded")
+    return Reply(trouble=trouble_with(ledger))

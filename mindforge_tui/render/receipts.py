@@ -1,0 +1,82 @@
+"""A session's receipts: what it holds now, what it never got, and what that cost."""
+
+from typing import NamedTuple
+
+from mindforge_tui.agreement.receipts import ARRIVED, Receipt
+from mindforge_tui.agreement.rules import Rule
+from mindforge_tui.base import clock
+from mindforge_tui.base.text import clean, count, some
+from mindforge_tui.render.lines import Line, Look, Style, blocks, line, title
+
+_SAID: dict[str, tuple[str, Style]] = {
+    "sent": ("sent", "good"),
+    "cut": ("cut", "warn"),
+    "held back": ("held back", "warn"),
+    "loaded": ("loaded by the client", "good"),
+    "expected": ("expected from the client", "dim"),
+}
+
+
+class Standing(NamedTuple):
+    holds: list[Receipt]
+    missed: list[Receipt]
+    lost: list[Receipt]  # to a compaction, and not sent since
+    untriggered: list[str]
+    chars: int  # all that we have sent it, subagents included
+
+
+def standing(receipts: list[Receipt], compactions: int, rules: list[Rule]) -> Standing:
+    def latest(rows: list[Receipt]) -> dict[tuple[str, str], Receipt]:
+        return {(row.kind, row.source or row.name): row for row in rows}
+
+    own = [row for row in receipts if not row.agent]
+    now = [row for row in own if row.compactions == compactions]
+    holds = latest([row for row in now if row.outcome != "held back"])
+    held_keys = {row.key for row in holds.values()}
+    missed = latest([row for row in now if row.outcome == "held back" and row.key not in held_keys])
+    earlier = latest([row for row in own if row.outcome in ARRIVED and row.kind != "briefing"])
+    known = {row.source for row in receipts}
+    return Standing(
+        holds=list(holds.values()),
+        missed=list(missed.values()),
+        lost=[row for key, row in earlier.items() if key not in holds and key not in missed],
+        untriggered=[rule.name for rule in rules if rule.file not in known],
+        chars=sum(row.chars for row in receipts if row.outcome in ARRIVED),
+    )
+
+
+def _row(receipt: Receipt, look: Look) -> Line:
+    said, style = _SAID[receipt.outcome]
+    why = "" if receipt.outcome in ("loaded", "expected") else receipt.trigger
+    about = look.join("", why, receipt.why, f"{receipt.chars:,} chars" if receipt.chars else "")
+    name = receipt.name if receipt.name == receipt.kind else f"{receipt.kind} {receipt.name}"
+    return line(f"  {name}  ", (said, style), (f" {look.dot} {about}" if about else "", "dim"))
+
+
+def standing_lines(receipts: list[Receipt], state: Standing, look: Look) -> list[Line]:
+    if not receipts:
+        return [line(("No receipts: no hook of ours has told this session anything.", "dim"))]
+
+    def section(name: str, rows: list[Receipt]) -> list[Line]:
+        return [title(name), *(_row(row, look) for row in rows)] if rows else []
+
+    agents = dict.fromkeys(row.agent for row in receipts if row.agent)
+    never = [title(f"Not triggered: {count(len(state.untriggered), 'rule')}"), line(f"  {some(state.untriggered, 12)}")]
+    return blocks(
+        [line(("cost  ", "dim"), f"{state.chars:,} characters sent")],
+        section("Holds now", state.holds),
+        section("Did not get", state.missed),
+        section("Lost at compaction", state.lost),
+        never if state.untriggered else [],
+        *(section(f"Subagent {agent}", [row for row in receipts if row.agent == agent]) for agent in agents),
+    )
+
+
+def text_lines(receipts: list[Receipt], look: Look) -> list[Line]:
+    """Every delivery in order, with the exact text."""
+    lines = []
+    for row in (row for row in receipts if row.outcome in ARRIVED):
+        to = f"subagent {row.agent}" if row.agent else f"prompt {row.prompt}" if row.prompt else ""
+        lines.append(line((look.join(clock.minute(row.at), row.event, to, f"{row.kind} {row.name}"), "accent")))
+        lines += [line(text) for text in clean(row.text).split("\n")]
+    return [title("The exact text"), *lines] if lines else []

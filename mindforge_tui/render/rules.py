@@ -1,0 +1,67 @@
+"""Rules and tiers as lines."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from mindforge_tui.agreement.rules import Rule
+from mindforge_tui.agreement.tiers import L0_BUDGET, L1_BUDGET, L2_BUDGET
+from mindforge_tui.base import clock
+from mindforge_tui.base.paths import short
+from mindforge_tui.base.text import one_line
+from mindforge_tui.base.verdict import Unreadable
+from mindforge_tui.render.lines import BLANK, Line, Look, line
+from mindforge_tui.snapshot import Snapshot
+
+
+class Gauge(NamedTuple):
+    tier: str
+    name: str
+    path: Path | None
+    used: int | None  # None when it could not be read
+    budget: int  # 0 for none
+    unit: str = "lines"
+
+
+def gauges(snapshot: Snapshot) -> list[Gauge]:
+    agreement, home = snapshot.agreement, snapshot.home
+
+    def used(lines: int | Unreadable | None) -> int | None:
+        return None if isinstance(lines, Unreadable) else lines or 0
+
+    found = [Gauge("L0", short(path, home), path, used(lines), L0_BUDGET) for path, lines in agreement.l0]
+    orders = agreement.order_count, snapshot.settings.always_max
+    found.append(Gauge("L0", "standing orders", agreement.orders_file, *orders, "orders"))
+    if longest := max(agreement.rules, key=lambda rule: rule.text.count("\n"), default=None):
+        name = f"longest rule: {longest.name}"
+        found.append(Gauge("L1", name, Path(longest.file), longest.text.count("\n") + 1, L1_BUDGET))
+    for path, lines in agreement.l2:
+        found.append(Gauge("L2", f"{snapshot.places.name_of(path.parent)}/{path.name}", path, used(lines), L2_BUDGET))
+    if memory := snapshot.memory:
+        notes = None if memory.why_unreadable else len(memory.notes)
+        found.append(Gauge("L3", "memory", memory.folder / "MEMORY.md", notes, 0, "notes"))
+    return found
+
+
+def owner(rule: Rule) -> str:
+    """Its project's name, or whose it is."""
+    return one_line(Path(rule.file).parents[2].name) if rule.scope == "project" else rule.scope
+
+
+def last_fired(rule: Rule, fired: dict[str, float], now: float) -> str:
+    return clock.ago(fired[rule.file], now) if rule.file in fired else "never"
+
+
+def rule_line(rule: Rule, fired: dict[str, float], now: float, look: Look) -> Line:
+    about = look.join(owner(rule), f"last sent {last_fired(rule, fired, now)}")
+    return line("  ", (rule.name, "accent"), f"  {rule.when}", (f"  ({about})", "dim"))
+
+
+def rule_detail(snapshot: Snapshot, rule: Rule) -> list[Line]:
+    facts = (
+        ("when", rule.when),
+        ("sent", last_fired(rule, snapshot.fired, snapshot.now)),
+        ("file", one_line(short(rule.file, snapshot.home))),
+        ("note", "Claude Code loads it by itself; we send it only where it would not" * (rule.scope == "claude")),
+    )
+    about = [line((f"{name}  ", "dim"), value) for name, value in facts if value]
+    return [*about, BLANK, *map(line, rule.text.expandtabs(4).split("\n"))]

@@ -1,0 +1,31 @@
+"""Health: each assistant's hooks, the live sessions and the journal."""
+
+from mindforge_tui.assistants.health import HookHealth
+from mindforge_tui.assistants.table import assistant
+from mindforge_tui.base import clock
+from mindforge_tui.base.verdict import Answer
+from mindforge_tui.render.lines import Line, line, title
+
+
+def health_lines(health: HookHealth) -> list[Line]:
+    answer, reason = health.verdict
+    said = {
+        Answer.YES: line(("hooks: session-start and session-end are installed", "good")),
+        Answer.NO: line((f"hooks: {reason}", "bad")),
+        Answer.UNKNOWN: line((f"hooks: could not check: {reason}", "warn")),
+    }[answer]
+    absent = [job for job in health.absent if job != "rules"]
+    lines = [said, *([line(f"  optional, not installed: {', '.join(absent)}")] if absent else [])]
+    if answer is Answer.YES and "rules" in health.absent:
+        lines.append(line("  no prompt hook, so triggered rules do not arrive: `mindforge hooks --install` adds it"))
+    return [*lines, *(line((f"  {note}", "warn")) for note in health.notes)]
+
+
+def assistant_lines(name: str, health: HookHealth, last_ran: float | None, now: float) -> list[Line]:
+    client = assistant(name)
+    return [
+        title(client.TITLE),
+        *(line("  ", *spans) for spans in health_lines(health)),
+        line("  last ran: ", clock.ago(last_ran, now) if last_ran else "never"),
+        *(line((f"  limit: {limit}", "dim")) for limit in client.LIMITS),
+    ]

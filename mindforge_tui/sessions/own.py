@@ -1,0 +1,36 @@
+"""Which session's shell this is."""
+
+from mindforge_tui.assistants import claude, gemini
+from mindforge_tui.assistants.table import assistant
+from mindforge_tui.base.config import Config
+from mindforge_tui.base.journal import Journal
+from mindforge_tui.base.processes import ancestors, identify
+from mindforge_tui.base.settings import ASSISTANTS
+from mindforge_tui.projects.locate import project_of
+from mindforge_tui.sessions.marks import safe_id
+from mindforge_tui.sessions.session import read_sessions
+
+
+def own_id(config: Config) -> str:
+    """Empty in a person's own shell."""
+    return own_session(config)[1]
+
+
+def own_session(config: Config) -> tuple[str, str]:
+    """The assistant and the session's id."""
+    named = ((name, config.env.get(assistant(name).SESSION_VARIABLE)) for name in ASSISTANTS)
+    found = {safe_id(session): name for name, session in named if session}
+    in_gemini = bool(config.env.get(gemini.SHELL_SIGN))
+    if len(found) <= 1 and not in_gemini:
+        return next(((name, session) for session, name in found.items()), (claude.NAME, ""))
+    with Journal(config.state, create=False) as journal:
+        live = [session for session in read_sessions(config, journal) if session.live]
+    if in_gemini:  # it gives its shell no id, so its process has to tell, or else its folder
+        above, project = {identify(pid) for pid, _ in ancestors()} - {""}, project_of(config.cwd)
+        its = [session for session in live if session.assistant == gemini.NAME]
+        here = [session for session in its if session.project == project]
+        chosen = [session for session in its if session.process in above] or (here if len(here) == 1 else [])
+        found[chosen[0].id if chosen else "gemini-unknown"] = gemini.NAME
+    # One assistant run from another's shell inherits its variables; the inner one began later.
+    session = next((session.id for session in live if session.id in found), next(reversed(found)))
+    return found[session], session

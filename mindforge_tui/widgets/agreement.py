@@ -1,0 +1,53 @@
+"""What the Agreement tab lists."""
+
+from pathlib import Path
+
+from mindforge_tui.agreement.rules import Rule
+from mindforge_tui.base.text import cut, pad, width
+from mindforge_tui.render.lines import Line, Look, Style, line
+from mindforge_tui.render.rules import Gauge, gauges, last_fired, owner
+from mindforge_tui.snapshot import Snapshot
+from mindforge_tui.widgets.pane import Entry, Listing
+from mindforge_tui.widgets.text import AMPLE, ROOMY, hint, spread
+
+
+def tiers(snapshot: Snapshot, look: Look) -> Listing:
+    entries = []
+    for gauge in gauges(snapshot):
+        row = spread(line((f"{gauge.tier}  ", "accent")), (gauge.name, ""), _bar(gauge, look), look)
+        entries.append(Entry((gauge.tier, gauge.name), gauge, [row], f"{gauge.tier} {gauge.name}"))
+    return Listing(entries, ())
+
+
+def _bar(gauge: Gauge, look: Look) -> Line:
+    if gauge.used is None:
+        return line(("could not look", "warn"))
+    if not gauge.budget:
+        return line((f"{gauge.used} {gauge.unit}", "dim"))
+    cells = 10 if look.width >= ROOMY else 5
+    full = min(cells, -(-gauge.used * cells // gauge.budget))
+    over = gauge.used > gauge.budget
+    # Only L0's budget is hard.
+    style: Style = "good" if not over else "bad" if gauge.tier == "L0" else "warn"
+    figure = f"{'!' * over}{gauge.used}/{gauge.budget}"
+    return line(("■" * full, style), ("·" * (cells - full), "dim"), (f"{figure:>7}", style if over else ""))
+
+
+def rules(snapshot: Snapshot, look: Look) -> Listing:
+    listed = sorted(snapshot.agreement.rules, key=lambda rule: (not rule.always, _name(rule).casefold()))
+    names = min(max(map(width, map(_name, listed)), default=0), look.width // 3)
+    entries = []
+    for rule in listed:
+        fired = last_fired(rule, snapshot.fired, snapshot.now)
+        name = line((pad(cut(_name(rule), names, look.more), names) + "  ", "bold"))
+        when = line((fired if look.width >= AMPLE else fired.removesuffix(" ago"), "dim"))
+        row = spread(name, (rule.when, "accent" if rule.always else ""), when, look)
+        entries.append(Entry(rule.file, rule, [row], f"{_name(rule)} {rule.when} {rule.text[:2000]}"))
+    for problem in (problem for problem in snapshot.problems if Path(problem.where).parent.name == "rules"):
+        row = spread(line(("?  ", "warn")), (f"{Path(problem.where).name}: {problem.what}", "warn"), (), look)
+        entries.insert(0, Entry(problem, problem, [row], str(problem)))
+    return Listing(entries, hint("No rules yet.", "a", "to add one."), str(len(listed) or ""))
+
+
+def _name(rule: Rule) -> str:
+    return rule.name if rule.scope == "global" else f"{owner(rule)}/{rule.name}"

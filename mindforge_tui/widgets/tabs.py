@@ -1,0 +1,17 @@
+"""The dashboard's tabs and their panes. A new pane is one function and one line here."""
+
+from mindforge_tui.widgets import agreement, listings, sessions
+from mindforge_tui.widgets.pane import PaneKind
+
+TABS = {
+    "Now": (
+        PaneKind("queue", "Queue", listings.queue),
+        PaneKind("rot", "Rot", listings.rot),
+        PaneKind("notes", "In flight", listings.in_flight),
+        PaneKind("sessions", "Sessions", sessions.sessions),
+    ),
+    "Agreement": (
+        PaneKind("tiers", "Tiers", agreement.tiers),
+        PaneKind("rules", "Rules", agreement.rules),
+    ),
+}
