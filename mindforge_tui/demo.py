@@ -1,9 +1,6 @@
 """A throwaway home with real git repositories and a few weeks of history."""
 
-import json
 import os
-import shlex
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -13,10 +10,12 @@ from pathlib import Path
 from mindforge_tui.agreement.rules import global_folder
 from mindforge_tui.assistants import claude
 from mindforge_tui.assistants.event import Event
+from mindforge_tui.assistants.table import hook_settings
 from mindforge_tui.base import clock
 from mindforge_tui.base.clock import DAY, HOUR, MINUTE
 from mindforge_tui.base.config import Config, load_config
 from mindforge_tui.base.errors import Failure
+from mindforge_tui.base.paths import WINDOWS
 from mindforge_tui.hooks.notice import on_notice
 from mindforge_tui.hooks.prompt import on_prompt
 from mindforge_tui.projects.git import Git, GitFailed
@@ -150,10 +149,8 @@ class _Demo:
         memory = claude.memory_folder(config)
         self.write(memory / "releases.md", "Tag first, then publish.\n", 9 * DAY)
         self.write(memory / "MEMORY.md", "- [Releases](releases.md)\n", 9 * DAY)
-        program = f"{shlex.quote(sys.executable)} -m mindforge_tui"
-        hook = [{"hooks": [{"type": "command", "command": f"{program} hook claude"}]}]
-        hooks = dict.fromkeys(("SessionStart", "SessionEnd", "UserPromptSubmit"), hook)
-        self.write(config.claude_folder / "settings.json", json.dumps({"hooks": hooks}, indent=2))
+        for name in (claude.NAME, "gemini"):
+            self.write(hook_settings(name).settings_files(config)[0], hook_settings(name).printed(config, WINDOWS))
         for name, (when, text) in _RULES.items():
             self.write(global_folder(config) / f"{name}.md", f"---\n{when}\n---\n{text}\n")
 
@@ -200,4 +197,4 @@ class _Demo:
         on_notice(
             at(3 * MINUTE), asking._replace(kind="notice", state="waiting", asks="Bash: pytest tests/test_retry.py")
         )
-        start("e8f03b6a-52d9-4a70-b1c4-9d27c5a0e3f8", "atlas", 12 * MINUTE, "sketch the legend", "codex")
+        start("e8f03b6a-52d9-4a70-b1c4-9d27c5a0e3f8", "atlas", 12 * MINUTE, "sketch the legend", "gemini")

@@ -304,7 +304,9 @@ def test_context_shows_the_exact_text_and_stores_no_secret(world, chat):
     chat.event("PermissionRequest-Bash", tool_input={"command": f"export T={token}"})
     out = world.run("context").out
     assert (
-        'rule it  sent · word "go"' in out and "rule it: line one\n  line two" in out and "Not triggered: 1 rule" in out
+        'sent      rule it · word "go"' in out
+        and "rule it: line one\n  line two" in out
+        and "Not triggered: 1 rule" in out
     )
     assert not any(token.encode() in path.read_bytes() for path in world.state.rglob("*") if path.is_file())
 

@@ -122,7 +122,7 @@ def _split_blobs(output: bytes) -> dict[str, bytes]:
 
 def _is_utf8_text(data: bytes) -> bool:
     try:
-        return "\0" not in data.decode()
+        return not re.search(r"[\x00-\x08]", data.decode())  # Cyrillic in UTF-16 is valid UTF-8, too
     except UnicodeError:
         return False
 

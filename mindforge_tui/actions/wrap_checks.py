@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterator
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from mindforge_tui.agreement.tiers import read_agreement
@@ -23,7 +24,7 @@ from mindforge_tui.projects.repo import Repo, own_commits
 from mindforge_tui.sessions.activity import worked_in
 from mindforge_tui.sessions.drift import NO_SESSION, read_drift
 from mindforge_tui.sessions.own import own_id
-from mindforge_tui.sessions.past import others_at_work
+from mindforge_tui.sessions.past import Others, others_at_work
 from mindforge_tui.sessions.session import Session, read_sessions
 
 Result = Literal["ok", "open", "unverified", "info"]
@@ -61,11 +62,12 @@ class _Repositories:
         self.since = int(session.started) if session and known_start else None
         with Journal(config.state, create=False) as journal:
             sessions = read_sessions(config, journal)
-            self.worked_in = worked_in(journal, session.id) if session else set()
+            trees = worked_in(journal, session.id) if session else set()
         # The current folder is the session's only if the wrap runs in its shell, or we know of no other.
         in_its_shell = session is None or not session.folder or session.id == own_id(config)
         self.own = set(filter(None, (session and session.project, (in_its_shell and project_of(config.cwd)) or None)))
-        self.others = others_at_work(session, (self.since or config.now(), config.now()), sessions)
+        others = others_at_work(session, (self.since or config.now(), config.now()), sessions)
+        self.others = Others(others.projects - {project_of(Path(tree)) for tree in trees}, others.trees - trees)
         self.queue = read_queue(config)
         self.places = discover(config, self.queue, self.own)
 
@@ -99,7 +101,7 @@ class _Repositories:
             yield Check("info", f"elsewhere, and not counted: {some(elsewhere, 8)}")
 
     def _changed(self, repo: Repo) -> bool:
-        if self.since is None or (repo.path in self.others.projects and str(repo.path) not in self.worked_in):
+        if self.since is None or repo.path in self.others.projects:
             return False
         last_commit = max((commit.time for commit in repo.history.own), default=0)
         return max([last_commit, *(tree.newest_change or 0 for tree in repo.trees)]) >= self.since

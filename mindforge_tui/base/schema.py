@@ -59,7 +59,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         )""",
         "CREATE INDEX receipts_by_context ON receipts (session, agent, compactions)",
         "CREATE INDEX receipts_by_rule ON receipts (kind, source, outcome, at)",
-        "CREATE TABLE worked_in (session TEXT, project TEXT, PRIMARY KEY (session, project))",
+        "CREATE TABLE worked_in (session TEXT, tree TEXT, PRIMARY KEY (session, tree))",
         "CREATE TABLE hook_runs (assistant TEXT PRIMARY KEY, at REAL NOT NULL)",
         "CREATE TABLE sent_back (session TEXT PRIMARY KEY, turn TEXT NOT NULL, at REAL NOT NULL)",
         "CREATE TABLE rot_days (day TEXT PRIMARY KEY)",

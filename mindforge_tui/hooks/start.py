@@ -16,6 +16,7 @@ from mindforge_tui.projects.hazards import read_hazards
 from mindforge_tui.projects.locate import locate
 from mindforge_tui.render.lines import UNICODE, Look
 from mindforge_tui.sessions.lifecycle import start_session
+from mindforge_tui.sessions.marks import safe_id
 
 # Of the five seconds that a session start may take, git and the status script get this many.
 _LOOK_BY_S = 3.0
@@ -45,6 +46,7 @@ def on_start(config: Config, event: Event, look: Look = UNICODE, *, with_banner:
 
     problems = [Problem(str(config.state), trouble)] if trouble else []
     snapshot, banner = gather(config, deadline, problems, with_banner=with_banner)
+    snapshot = snapshot._replace(sessions=tuple(s for s in snapshot.sessions if s.id != safe_id(event.session)))
     with ledger_for(config, event) as ledger:
         # A resumed session still has its earlier context.
         standing = [item for item in delivery.standing(ledger) if event.source != "resume" or ledger.is_due(item)]

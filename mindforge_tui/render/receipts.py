@@ -11,9 +11,9 @@ from mindforge_tui.render.lines import Line, Look, Style, blocks, line, title
 _SAID: dict[str, tuple[str, Style]] = {
     "sent": ("sent", "good"),
     "cut": ("cut", "warn"),
-    "held back": ("held back", "warn"),
-    "loaded": ("loaded by the client", "good"),
-    "expected": ("expected from the client", "dim"),
+    "held back": ("held", "warn"),
+    "loaded": ("loaded", "good"),
+    "expected": ("expected", "dim"),
 }
 
 
@@ -47,10 +47,10 @@ def standing(receipts: list[Receipt], compactions: int, rules: list[Rule]) -> St
 
 def _row(receipt: Receipt, look: Look) -> Line:
     said, style = _SAID[receipt.outcome]
-    why = "" if receipt.outcome in ("loaded", "expected") else receipt.trigger
-    about = look.join("", why, receipt.why, f"{receipt.chars:,} chars" if receipt.chars else "")
-    name = receipt.name if receipt.name == receipt.kind else f"{receipt.kind} {receipt.name}"
-    return line(f"  {name}  ", (said, style), (f" {look.dot} {about}" if about else "", "dim"))
+    why = "the client reads it" if receipt.outcome in ("loaded", "expected") else receipt.trigger
+    about = look.join(why * (receipt.kind != "order"), receipt.why, f"{receipt.chars:,} chars" if receipt.chars else "")
+    name = receipt.name if receipt.kind in (receipt.name, "file") else f"{receipt.kind} {receipt.name}"
+    return line((f"  {said:<10}", style), name, (f" {look.dot} {about}" if about else "", "dim"))
 
 
 def standing_lines(receipts: list[Receipt], state: Standing, look: Look) -> list[Line]:

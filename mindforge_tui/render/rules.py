@@ -18,8 +18,7 @@ class Gauge(NamedTuple):
     name: str
     path: Path | None
     used: int | None  # None when it could not be read
-    budget: int  # 0 for none
-    unit: str = "lines"
+    budget: int  # 0 for the memory folder, which has none
 
 
 def gauges(snapshot: Snapshot) -> list[Gauge]:
@@ -30,15 +29,15 @@ def gauges(snapshot: Snapshot) -> list[Gauge]:
 
     found = [Gauge("L0", short(path, home), path, used(lines), L0_BUDGET) for path, lines in agreement.l0]
     orders = agreement.order_count, snapshot.settings.always_max
-    found.append(Gauge("L0", "standing orders", agreement.orders_file, *orders, "orders"))
+    found.append(Gauge("L0", "standing orders", agreement.orders_file, *orders))
     if longest := max(agreement.rules, key=lambda rule: rule.text.count("\n"), default=None):
-        name = f"longest rule: {longest.name}"
+        name = f"{longest.name}, the longest rule"
         found.append(Gauge("L1", name, Path(longest.file), longest.text.count("\n") + 1, L1_BUDGET))
     for path, lines in agreement.l2:
         found.append(Gauge("L2", f"{snapshot.places.name_of(path.parent)}/{path.name}", path, used(lines), L2_BUDGET))
     if memory := snapshot.memory:
         notes = None if memory.why_unreadable else len(memory.notes)
-        found.append(Gauge("L3", "memory", memory.folder / "MEMORY.md", notes, 0, "notes"))
+        found.append(Gauge("L3", "memory", memory.folder / "MEMORY.md", notes, 0))
     return found
 
 

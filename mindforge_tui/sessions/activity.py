@@ -58,11 +58,11 @@ def last_hook_runs(journal: Journal) -> dict[str, float]:
     return dict(journal.rows("SELECT assistant, at FROM hook_runs"))
 
 
-def note_worked_in(journal: Journal, session: str, projects: set[str]) -> None:
-    if new := projects - worked_in(journal, session):
-        journal.write_all([("INSERT OR IGNORE INTO worked_in VALUES (?, ?)", (session, project)) for project in new])
+def note_worked_in(journal: Journal, session: str, trees: set[str]) -> None:
+    if new := trees - worked_in(journal, session):
+        journal.write_all([("INSERT OR IGNORE INTO worked_in VALUES (?, ?)", (session, tree)) for tree in new])
 
 
 def worked_in(journal: Journal, session: str) -> set[str]:
-    """The projects where its tools wrote files or ran commands."""
-    return {project for (project,) in journal.rows("SELECT project FROM worked_in WHERE session = ?", session)}
+    """The working trees where its tools wrote files or ran commands."""
+    return {tree for (tree,) in journal.rows("SELECT tree FROM worked_in WHERE session = ?", session)}

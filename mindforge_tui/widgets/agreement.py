@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from mindforge_tui.agreement.rules import Rule
-from mindforge_tui.base.text import cut, pad, width
+from mindforge_tui.base.text import count, cut, pad, width
 from mindforge_tui.render.lines import Line, Look, Style, line
 from mindforge_tui.render.rules import Gauge, gauges, last_fired, owner
 from mindforge_tui.snapshot import Snapshot
@@ -23,7 +23,7 @@ def _bar(gauge: Gauge, look: Look) -> Line:
     if gauge.used is None:
         return line(("could not look", "warn"))
     if not gauge.budget:
-        return line((f"{gauge.used} {gauge.unit}", "dim"))
+        return line((count(gauge.used, "note"), "dim"))
     cells = 10 if look.width >= ROOMY else 5
     full = min(cells, -(-gauge.used * cells // gauge.budget))
     over = gauge.used > gauge.budget

@@ -69,7 +69,7 @@ def _hang(text: str) -> int:
     """Where the words begin: after the indent, and after a short mark such as `ok`, `R3` or a bullet."""
     indent = len(text) - len(text.lstrip(" "))
     mark, _, rest = text[indent:].partition(" ")
-    is_mark = indent and len(mark) <= 3 and (rest.startswith(" ") or not mark.isalnum())
+    is_mark = indent and (rest.startswith(" ") or (len(mark) <= 3 and not mark.isalnum()))
     return len(text) - len(rest.lstrip(" ")) if is_mark else indent or 2
 
 

@@ -1,6 +1,7 @@
 """Opt in with `scripts/test --clients`. A client that is not on PATH is skipped."""
 
 import os
+import shutil
 import time
 
 import pytest
@@ -91,7 +92,10 @@ def assert_receipts_agree(world, lab):
 def test_an_unattended_run_and_its_subagent_get_the_rules_and_no_briefing(world, lab_for, client):
     lab = agreed(world, lab_for, client)
     os.environ["MINDFORGE_MIN_SESSION_MIN"] = "0"
-    lab.model.script = [SHELL[client]("git log -1 && mindforge wip from its shell"), *SUBAGENT[client]]
+    lab.model.script = [
+        SHELL[client](f"git log -1 && {shutil.which('mindforge')} wip from its shell"),
+        *SUBAGENT[client],
+    ]
     lab.run(*UNATTENDED[client], "PROMPT: add a migration")
     first, second = lab.model.requests[:2]
     assert "ORDER-ask-first" in first and "TEXT-migrations" in first and "INSTRUCTION:" not in first
@@ -118,9 +122,11 @@ def test_the_rules_are_back_after_a_compaction(world, lab_for, client):
     def session():
         return next(iter(world.run("status", "--json").json["sessions"]), {})
 
-    # Long, because Gemini CLI keeps a history that a summary would not shorten.
+    if client == "gemini":  # it takes a prompt before its start hook has answered
+        eventually(lambda: session().get("state") == "idle")
+        time.sleep(1)
     for prompt in ("add a migration", "go on"):
-        lab.model.script = ["words " * 2000 + f"End of {len(prompt)}."]
+        lab.model.script = [f"End of {len(prompt)}."]
         lab.say(prompt)
         lab.sees(f"End of {len(prompt)}.")
         eventually(lambda: session().get("state") == "idle")
@@ -135,3 +141,11 @@ def test_the_rules_are_back_after_a_compaction(world, lab_for, client):
     assert {receipt["name"] for receipt in assert_receipts_agree(world, lab) if receipt["compactions"]} >= {
         "migrations"
     }
+
+
+def test_codexs_sandbox_refuses_the_write_and_we_say_so(world, lab_for):
+    lab = agreed(world, lab_for, "codex")
+    lab.model.script = [SHELL["codex"](f"{shutil.which('mindforge')} drift from the sandbox")]
+    sandbox = ("--sandbox", "workspace-write", "-c", "sandbox_workspace_write.exclude_slash_tmp=true")
+    lab.run("exec", "--dangerously-bypass-hook-trust", *sandbox, "log it")
+    assert "Codex's sandbox forbids" in lab.model.requests[-1] and not (world.state / "drift.log").exists()
