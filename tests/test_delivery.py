@@ -377,7 +377,9 @@ def test_chores_prune_old_receipts_and_backups_when_due(world, repo):
     old.event("SessionEnd-other")
     for number in range(5):
         world.write(world.state / f"sessions.log.bak-2026010{number}-000000", "x", ago=-number)
+    world.write(world.state / "rot.log", "# mine\n2020-01-01\tR3\tlong gone\n")
     world.ahead = 0
     Chat(world, repo, "new").start()
     eventually(lambda: len(list(world.state.glob("*.bak-*"))) == 3)
+    assert world.read("rot.log") == "# mine\n"
     assert old.receipts()["receipts"] == [] and Chat(world, repo, "new").receipts()["receipts"]

@@ -5,10 +5,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from mindforge_tui.base import cache
-from mindforge_tui.base.clock import DAY, HOUR
+from mindforge_tui.base.clock import DAY, HOUR, day
 from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import children, modified
+from mindforge_tui.base.files import children, modified, split_lines, text_or_empty
 from mindforge_tui.base.journal import Journal
+from mindforge_tui.base.writes import edit_lines
+from mindforge_tui.rot.ages import rot_log
 from mindforge_tui.sessions.marks import marks_folder
 
 BACKUP_MARK = ".bak-mindforge-"
@@ -16,6 +18,7 @@ BACKUP_MARK = ".bak-mindforge-"
 _EVERY = 20 * HOUR
 _BACKUPS_KEPT_FOR = 90 * DAY
 _BACKUPS_ALWAYS_KEPT = 3
+_ROT_LOG_KEPT_FOR = 400 * DAY
 _CACHES_KEPT_FOR = 30 * DAY
 # Each table, its column of time, and for how many days a row is kept.
 _ROWS = (("receipts", "at", 30), ("sent_back", "at", 2), ("findings", "mended", 90), ("sessions", "ended", 400))
@@ -50,6 +53,11 @@ def _old_files(config: Config) -> list[Path]:
     return older(backups, _BACKUPS_KEPT_FOR) + older(children(_stamp(config).parent), _CACHES_KEPT_FOR)
 
 
+def _without_old_findings(config: Config, lines: list[str]) -> list[str]:
+    oldest = day(config.now() - _ROT_LOG_KEPT_FOR)
+    return [line for line in lines if not (line[:4].isdigit() and line[:10] < oldest)]
+
+
 def _stamp(config: Config) -> Path:
     return cache.file_for(config.state, "chores")
 
@@ -61,7 +69,8 @@ def chores_are_due(config: Config, journal: Journal) -> bool:
         return False
     cache.save(_stamp(config), config.now())
     rows = (journal.rows(f"SELECT 1 {where} LIMIT 1", *values) for where, values in _old_rows(config))
-    return any(rows) or bool(_old_files(config))
+    logged = split_lines(text_or_empty(rot_log(config)))
+    return any(rows) or bool(_old_files(config)) or _without_old_findings(config, logged) != logged
 
 
 def do_chores(config: Config) -> None:
@@ -72,6 +81,7 @@ def do_chores(config: Config) -> None:
         journal.write_all(
             [*((f"DELETE {where}", values) for where, values in _old_rows(config)), *((sql, ()) for sql in orphans)]
         )
+    edit_lines(config.state, rot_log(config), lambda lines: _without_old_findings(config, lines))
     for path in _old_files(config):
         with suppress(OSError):
             os.unlink(path)

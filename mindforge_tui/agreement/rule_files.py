@@ -18,7 +18,7 @@ from mindforge_tui.base.writes import edit_text
 
 LISTS = ("triggers", "paths", "commands")
 
-_OTHER_KEYS = ("always", "description", "name", "title", "tags", "deny_commands", "deny_paths", "deny_reply")
+_OTHER_KEYS = ("always", "description", "name", "title", "tags")
 _OPENING = re.compile(r"\A\s*---[ \t]*\n")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
 _SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False, "": False}
@@ -43,7 +43,7 @@ def read_rule(path: Path, scope: Scope) -> tuple[Rule | None, list[Problem]]:
         return None, [Problem(str(path), one_line(f"the rule is NOT sent: {why}"), why.line)] * (scope != "claude")
     keys = [] if scope == "claude" else unknown
     return rule, [
-        Problem(str(path), one_line(f"unknown key {key}; the keys are always, {', '.join(LISTS)}")) for key in keys
+        Problem(str(path), one_line(f"{key} has no effect; the keys are always, {', '.join(LISTS)}")) for key in keys
     ]
 
 

@@ -81,14 +81,15 @@ def _read_folder(config: Config, folder: Path, scope: Scope, repo: Path | None) 
         return Rules([], [Problem(str(folder), f"is ignored: it has more than {MOST_RULES} rules")])
     file = cache.file_for(config.state, "rules", str(folder))
     before = known if isinstance(known := cache.load(file, str(folder)), dict) else {}
-    compiled = {
-        name: before[name] if name in before and before[name][0] == stat else _compile(folder / name, scope, repo, stat)
-        for name, stat in sorted(stats.items())
-    }
-    if compiled != before and config.cache_under:
-        cache.save(file, compiled, str(folder))
+    compiled = {name: before[name] for name, stat in stats.items() if name in before and before[name][0] == stat}
+    try:
+        for name in stats.keys() - compiled.keys():
+            compiled[name] = _compile(folder / name, scope, repo, stats[name])
+    finally:  # also when the hook's time runs out, so that the next one goes on from here
+        if compiled != before and config.cache_under:
+            cache.save(file, compiled, str(folder))
     found = Rules([], [])
-    for name, (_, rule, problems) in compiled.items():
+    for name, (_, rule, problems) in sorted(compiled.items()):
         found.rules.extend([Rule._make(rule)] if rule else ())
         found.problems.extend(Problem(str(folder / name), what, line) for what, line in problems)
     return found

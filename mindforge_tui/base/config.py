@@ -66,7 +66,9 @@ def load_config(
     # The cache has to be found before config.toml is read.
     named = {**shell, **env}.get(variable("state")) or "~/.claude/state"
     state = expand(named, home) if caches and (named[0] in "~$" or os.path.isabs(named)) else None
-    carried, own = (_toml_layer(_config_folder(home) / name, state, problems) for name in (CARRIED_OVER, "config.toml"))
+    own = _toml_layer(_config_folder(home) / "config.toml", state, problems)
+    state = None if "state" in own[1] else state
+    carried = _toml_layer(_config_folder(home) / CARRIED_OVER, state, problems)
     layers = [carried, (str(shell_file), _from_variables(shell)), own, *_project_layers(cwd, home, state, problems)]
     layers.append(("the environment", _from_variables(env)))
 

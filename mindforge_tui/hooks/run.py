@@ -1,6 +1,7 @@
 """Answering one event. Whatever happens, the chat goes on: exit 0, and nothing or one valid reply, in time."""
 
 import sys
+import time
 from collections.abc import Callable
 from importlib import import_module
 
@@ -26,11 +27,12 @@ def run_hook(config: Config, name: str) -> int:
     if name not in ASSISTANTS:
         note_outcome(config.state, "unknown", f"`mindforge hook` needs an assistant's name, and got {name!r}")
         return 0
+    began = time.monotonic()
     payload = read_payload(_PAYLOAD_WAIT_S)
     note_outcome(config.state, name, "" if payload else "it was given no JSON event on stdin")
     event = assistant(name).event(config, payload)
     if event.kind:
-        answer(config, event, _by_kind)
+        answer(config, event, _by_kind, time.monotonic() - began)
     return 0
 
 
@@ -41,11 +43,11 @@ def _by_kind(config: Config, event: Event) -> Reply:
     return handler(config, event)
 
 
-def answer(config: Config, event: Event, handler: Handler) -> None:
+def answer(config: Config, event: Event, handler: Handler, spent: float = 0) -> None:
     seconds = _SECONDS_AT_START if event.kind == "start" else _SECONDS
     output = b""
     try:
-        with time_limit(seconds):
+        with time_limit(max(0.1, seconds - spent)):
             reply = handler(config.at(event.folder), event)
         output, fault = assistant(event.assistant).reply(event, reply).encode("utf-8", "replace"), reply.trouble
     except OutOfTime:
