@@ -77,6 +77,15 @@ def test_a_triggered_rule_goes_once_and_again_when_changed_or_30_prompts_later(w
         ("migrat", "why?\n```\nmigration failed\n```", False),
         ("migrat", "see `migrate` in db/migrations and migrate.py", False),
         ("migrat", "2026-01-02 10:00:01 migration failed\nERROR migration\n  at migrate (a.js:1)\nwhy?", False),
+        (
+            "migrat",
+            'Dec 25 10:00:01 h a: migration\nweb-1  | migrations\n{"msg":"migrate"}\n[main] INFO migrating',
+            False,
+        ),
+        ("deploy", "ok...deploy now", True),
+        ("deploy", "/deploy staging", True),
+        ("deploy", "<my_task> deploy it", True),
+        ("next.js, CI/CD", "is (Next.js) slow?", True),
         ("migrat", "token=migrat0123456789", False),
         ("migrat", "<task-notification>the migration ended</task-notification>", False),
         ("migrat", "<system-reminder>migration</system-reminder> hello", False),
@@ -158,6 +167,8 @@ def test_each_subagent_gets_the_standing_rules_once_and_explore_gets_l0(world, r
         ('paths: ["src/*.{ts,js}"]', "Edit", {"file_path": "src/a.js"}, True),
         ('paths: ["src/*.ts"]', "Edit", {"file_path": "src/deep/a.ts"}, False),
         ("paths: [migrations/]", "Bash", {"command": "cat > db/migrations/1.sql <<E\nx\nE"}, True),
+        ('paths: ["*.go", "!*_test.go"]', "Edit", {"file_path": "a_test.go"}, False),
+        ('paths: ["src/**/*.ts"]', "Bash", {"command": "cd src && touch b.ts"}, True),
         ("commands: [alembic]", "Bash", {"command": "cd db && A=1 sudo -u x uv run alembic upgrade"}, True),
         ('commands: ["git push"]', "Bash", {"command": "bash -lc '/usr/bin/git -C x push'"}, True),
         ('commands: ["git push"]', "Bash", {"command": 'echo "$(git push)"'}, True),
@@ -383,3 +394,29 @@ def test_chores_prune_old_receipts_and_backups_when_due(world, repo):
     eventually(lambda: len(list(world.state.glob("*.bak-*"))) == 3)
     assert world.read("rot.log") == "# mine\n"
     assert old.receipts()["receipts"] == [] and Chat(world, repo, "new").receipts()["receipts"]
+
+
+def test_a_rule_that_is_changed_back_goes_again(world, chat):
+    for text in ("TEXT-a", "TEXT-b", "TEXT-a"):
+        world.rule("it", "triggers: [go]", text)
+        assert text in chat.say()
+    world.rule("it", "triggers: [go]", "TEXT-c")
+    world.rule("bad", "always: maybe")
+    out = world.run("context").out
+    assert "edited since" in out and "bad.md" in out.partition("Did not get")[2]
+
+
+def test_the_files_project_decides_which_path_rules_apply(world, repo, chat):
+    two = world.repo("two")
+    world.rule("ours", 'paths: ["*.ts"]', repo=repo)
+    world.rule("theirs", 'paths: ["*.ts"]', repo=two)
+    assert rules_in(chat.event("PreToolUse-Write", tool_input={"file_path": two / "new/a.ts"})) == ["theirs"]
+
+
+def test_standing_in_for_the_client_we_follow_imports_and_its_rules_folder(world, repo, chat):
+    world.write("private.md", "TEXT-private")
+    world.write(repo / "CLAUDE.md", "@AGENTS.md @~/private.md")
+    world.write(repo / "AGENTS.md", "TEXT-imported")
+    world.write(repo / ".claude/rules/db/style.md", "TEXT-style")
+    assert rules_in(chat.start()) == []
+    assert rules_in(chat.event("SubagentStart", agent_type="Explore")) == ["style", "imported"]

@@ -47,8 +47,12 @@ class Ledger:
         counts = (0, 0) if agent else (activity.compactions, activity.prompts)
         self._stamp = (session, agent, *counts, now, event)
         sql = "SELECT key, trigger, outcome, prompt FROM receipts WHERE session = ? AND agent = ? AND compactions = ?"
-        self._rows = journal.rows(sql, *self._stamp[:3])
-        self._arrived = {key: (trigger, prompt) for key, trigger, outcome, prompt in self._rows if outcome in ARRIVED}
+        self._rows = journal.rows(f"{sql} ORDER BY rowid", *self._stamp[:3])
+        # Of a rule or a file, only the text that went last is in force.
+        latest = {
+            _what(key): (key, trigger, prompt) for key, trigger, outcome, prompt in self._rows if outcome in ARRIVED
+        }
+        self._arrived = {key: (trigger, prompt) for key, trigger, prompt in latest.values()}
 
     @property
     def has_been_told(self) -> bool:
@@ -89,6 +93,10 @@ class Ledger:
                 rows.append((*self._stamp, *names, result, why, len(item.text), text))
         marks = ", ".join("?" * len(Receipt._fields))
         self.journal.write_all([(f"INSERT INTO receipts ({_COLUMNS}) VALUES ({marks})", row) for row in rows])
+
+
+def _what(key: str) -> str:
+    return key.rsplit(" ", 2)[0] if key.startswith(("rule ", "file ")) else key
 
 
 def _storable(text: str) -> str:

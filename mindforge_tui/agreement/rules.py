@@ -1,6 +1,7 @@
 """The rule files that apply in a folder. Each is statted at every event, and parsed only when it has changed."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -14,7 +15,9 @@ from mindforge_tui.projects.locate import locate
 PROJECT_FOLDER = ".mindforge/rules"
 MOST_RULES = 5000
 
-# "claude" is ~/.claude/rules, which Claude Code loads by itself.
+_DEEPEST = 3
+
+# "claude" is a .claude/rules folder, the person's or a project's, which Claude Code loads by itself.
 Scope = Literal["project", "global", "claude"]
 
 
@@ -28,6 +31,7 @@ class Rule(NamedTuple):
     paths: tuple[str, ...] = ()
     commands: tuple[str, ...] = ()
     starts: tuple[str, ...] = ()  # the triggers, folded
+    repo: str = ""  # the working tree that it belongs to, if it is a project's
 
     @property
     def when(self) -> str:
@@ -49,12 +53,13 @@ def rules_here(config: Config) -> Rules:
     found, checkout = personal_rules(config), locate(config.cwd)
     # Rules that were never committed are in the main checkout only.
     tops = dict.fromkeys((checkout.top, checkout.project)) if checkout else {}
-    by_name: dict[str, Rule] = {}
+    by_place: dict[str, Rule] = {}
     for top in tops:
         rules, problems = project_rules(config, top)
-        by_name |= {rule.name: rule for rule in rules if rule.name not in by_name}
+        for rule in rules:
+            by_place.setdefault(rule.file.removeprefix(str(top)), rule)
         found.problems.extend(problems)
-    return Rules([*by_name.values(), *found.rules], found.problems)
+    return Rules([*by_place.values(), *found.rules], found.problems)
 
 
 def personal_rules(config: Config) -> Rules:
@@ -66,13 +71,14 @@ def personal_rules(config: Config) -> Rules:
 
 
 def project_rules(config: Config, top: Path) -> Rules:
-    return _read_folder(config, top / PROJECT_FOLDER, "project", top)
+    own = _read_folder(config, top / PROJECT_FOLDER, "project", top)
+    claudes = Rules([], []) if top == config.home else _read_folder(config, top / ".claude" / "rules", "claude", top)
+    return Rules([*own.rules, *claudes.rules], [*own.problems, *claudes.problems])
 
 
 def _read_folder(config: Config, folder: Path, scope: Scope, repo: Path | None) -> Rules:
     try:
-        with os.scandir(folder) as entries:
-            stats = {e.name: _stat(e) for e in entries if e.name.endswith(".md") and not e.name.startswith(".")}
+        stats = dict(_stats(str(folder)))
     except (FileNotFoundError, NotADirectoryError):
         return Rules([], [])
     except OSError as error:
@@ -95,6 +101,15 @@ def _read_folder(config: Config, folder: Path, scope: Scope, repo: Path | None) 
     return found
 
 
+def _stats(folder: str, inside: str = "") -> Iterator[tuple[str, list[int]]]:
+    with os.scandir(f"{folder}/{inside}") as entries:
+        for entry in (entry for entry in entries if not entry.name.startswith(".")):
+            if entry.name.endswith(".md"):
+                yield inside + entry.name, _stat(entry)
+            elif inside.count("/") < _DEEPEST and entry.is_dir():
+                yield from _stats(folder, f"{inside}{entry.name}/")
+
+
 def _stat(entry: os.DirEntry[str]) -> list[int]:
     try:
         info = entry.stat()
@@ -109,4 +124,4 @@ def _compile(path: Path, scope: Scope, repo: Path | None, stat: list[int]) -> li
     if repo and not Path(os.path.realpath(path)).is_relative_to(repo):
         return [stat, None, [["the rule is NOT sent: it is a link that leaves its repository", 0]]]
     rule, problems = read_rule(path, scope)
-    return [stat, rule, [[problem.what, problem.line] for problem in problems]]
+    return [stat, rule and rule._replace(repo=str(repo or "")), [[problem.what, problem.line] for problem in problems]]

@@ -1,13 +1,14 @@
 """What an assistant should hold all the time: orders, `always` rules, and the instruction files that it would miss."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from mindforge_tui.agreement.items import LARGEST_ITEM_BYTES, Item, cut_to, rule_item
 from mindforge_tui.agreement.phrases import Phrases
 from mindforge_tui.agreement.rules import Rule
 from mindforge_tui.assistants import claude
-from mindforge_tui.assistants.common import down_to, existing, repo_top
+from mindforge_tui.assistants.common import down_to, existing, repo_top, with_imports
 from mindforge_tui.assistants.table import assistant
 from mindforge_tui.base.config import Config
 from mindforge_tui.base.files import content_lines, read_text, text_or_empty
@@ -55,16 +56,23 @@ def file_items(config: Config, loaded: list[Path], own_l0: Path, say: Phrases) -
         if l0 := next((path for path in (own_l0, *candidates) if text_or_empty(path).strip()), None):
             wanted.insert(0, (l0, "file", LARGEST_ITEM_BYTES))
     items = []
-    for path, phrase, most in wanted:
-        name, text = short(path, config.home), _read(config, path, path, say)
+    for path, named_by, phrase, most in _with_imports(config, wanted):
+        name, text = short(path, config.home), _read(config, path, named_by, say)
         if text and text not in has:
             has.add(text)
-            text, cut = cut_to(clean(text), most, name, say)
+            text, cut = cut_to(clean(text if path == named_by else redact(text)), most, name, say)
             if phrase == "forge":
                 text, also_cut = cut_to(_with_seen(config, text, [path], say), LARGEST_ITEM_BYTES, name, say)
                 cut = cut or also_cut
             items.append(Item("file", name, say(phrase, path=name, text=text), "not loaded by the client", cut=cut))
     return items
+
+
+def _with_imports(config: Config, wanted: list[tuple[Path, str, int]]) -> Iterator[tuple[Path, Path, str, int]]:
+    """Standing in for the client, we follow `@path` as it would have."""
+    for path, phrase, most in wanted:
+        files = [path] if phrase == "forge" else with_imports([path], config.home)[:_MOST_SEEN]
+        yield from ((file, path, phrase, most) for file in files)
 
 
 def forge_files(config: Config) -> list[Path]:

@@ -7,11 +7,11 @@ from mindforge_tui.actions.rules import keep_rule
 from mindforge_tui.actions.starter_l2 import NAME, l2_file, write_starter_l2
 from mindforge_tui.agreement.items import RULE_CHARS, rule_item, within_rule_budget
 from mindforge_tui.agreement.phrases import Phrases
-from mindforge_tui.agreement.prompts import own_words, typed_by_person
+from mindforge_tui.agreement.prompts import typed_by_person
 from mindforge_tui.agreement.receipts import last_fired
 from mindforge_tui.agreement.rule_files import new_rule, read_rule, split_commas
 from mindforge_tui.agreement.rules import PROJECT_FOLDER, Rule, global_folder, rules_here
-from mindforge_tui.agreement.triggers import fired_by_tool, fired_by_words
+from mindforge_tui.agreement.triggers import fired_by_prompt, fired_by_tool, said_in
 from mindforge_tui.assistants.event import Tool
 from mindforge_tui.base.editor import editor_command, run_editor
 from mindforge_tui.base.errors import BadInput
@@ -118,8 +118,8 @@ def _test(call: Call, options: argparse.Namespace, words: list[str]) -> int:
     config, prompt = call.config, " ".join(words)
     if not (prompt or options.path or options.command):
         raise BadInput('give a prompt, a --path or a --command: rules test "add a migration"')
-    (found, problems), say, said = rules_here(config), Phrases(config), own_words(prompt)
-    fired = fired_by_words(found, said)
+    (found, problems), say = rules_here(config), Phrases(config)
+    fired, said = fired_by_prompt(found, prompt), said_in(found, prompt)
     by_tool = fired_by_tool(config, found, Tool("\n".join(options.command), tuple(options.path)))
     fired += [pair for pair in by_tool if pair[0] not in [rule for rule, _ in fired]]
     going, waiting = within_rule_budget([rule_item(rule, trigger, say) for rule, trigger in fired])
@@ -135,6 +135,10 @@ def _test(call: Call, options: argparse.Namespace, words: list[str]) -> int:
     ]
     lines += [line(("not      ", "dim"), f"{name}: {why}") for name, why in near]
     lines += [line(("always   ", "dim"), some(always, 12))] if always else []
+    if native := [rule.name for rule, _ in fired if rule.scope == "claude"]:
+        lines.append(
+            line(("note     ", "dim"), f"Claude Code loads {some(native)} by itself; we send it to the others")
+        )
     lines += [] if fired else [line(f"nothing would fire, of {count(len(found), 'rule')}")]
     result = {
         "fires": [{"name": item.name, "trigger": item.trigger, "chars": len(item.text)} for item in going],

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from mindforge_tui.agreement.phrases import Phrases
 from mindforge_tui.agreement.receipts import read_receipts
 from mindforge_tui.agreement.rules import rules_here
 from mindforge_tui.assistants.table import assistant, assistants_in_use, hook_settings
@@ -36,7 +37,14 @@ def status(call: Call) -> None:
         name: hook_settings(name).hook_health(config) for name in dict.fromkeys([*assistants_in_use(config), *ran])
     }
     found = tidy_problems(
-        config, [*config.problems, *problems, *read_faults(config.state, now), *rules_here(config).problems]
+        config,
+        [
+            *config.problems,
+            *problems,
+            *read_faults(config.state, now),
+            *rules_here(config).problems,
+            *Phrases(config).problems,
+        ],
     )
     size = (fingerprint(journal.path) or (0, 0, 0))[1]
     kept = f"{size // 1024} KiB, schema {len(MIGRATIONS)}" if size else "not made yet"
@@ -76,7 +84,9 @@ def context(call: Call) -> None:
     if journal.fault:
         raise Failure(f"the receipts cannot be read: {journal.fault}")
     session = session._replace(activity=activity)
-    state = standing(receipts, activity.compactions, rules_here(config.at(Path(session.folder or config.cwd))).rules)
+    state = standing(
+        receipts, activity.compactions, rules_here(config.at(Path(session.folder or config.cwd))), Phrases(config)
+    )
     heading = line("session" if session.live else "ended session", *open_line(session, config.now(), look))
     report = {
         "session": data.session(session),

@@ -2,10 +2,9 @@
 
 from mindforge_tui.agreement.delivery import Delivery
 from mindforge_tui.agreement.items import Item
-from mindforge_tui.agreement.prompts import own_words
 from mindforge_tui.agreement.receipts import Ledger
 from mindforge_tui.agreement.reminders import take_reminder
-from mindforge_tui.agreement.triggers import fired_by_words
+from mindforge_tui.agreement.triggers import fired_by_prompt
 from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure
@@ -19,7 +18,7 @@ def on_prompt(config: Config, event: Event) -> Reply:
     unstarted = not (marks_folder(config) / safe_id(event.session)).exists()
     trouble = _start_late(config, event) if unstarted else ""
     delivery = Delivery(config, event)
-    fired = fired_by_words(delivery.rules, own_words(event.text or ""))
+    fired = fired_by_prompt(delivery.rules, event.text or "")
     kinds = take_reminder(config, event.session)
     reminder = [Item("reminder", "tone", delivery.say("tone_reminder", kinds=kinds), kinds)] if kinds else []
     with ledger_for(config, event) as ledger:

@@ -163,7 +163,7 @@ def _state(snapshot: Snapshot) -> list[Line]:
         which = f" in {short(path, snapshot.home)}" if len(agreement.l0) > 1 else ""
         said = "none yet" if lines is None else f"{lines}/{L0_BUDGET} lines"
         facts.append(("L0", (f"cannot be read: {lines.why}" if isinstance(lines, Unreadable) else said) + which))
-    facts.append(("L1", f"{sum(rule.scope != 'project' for rule in agreement.rules)} domains"))
+    facts.append(("L1", f"{sum(not rule.repo for rule in agreement.rules)} domains"))
     if isinstance(snapshot.vault, Unreadable):
         facts.append(("vault", f"could not look: {snapshot.vault.why}"))
     elif snapshot.vault is not None:

@@ -194,7 +194,7 @@ def brief(snapshot: Snapshot) -> Data:
             "memory_files": len(memory.times) if memory and not memory.why_unreadable else None,
             "l0_lines": l0 if isinstance(l0, int) else None,
             "l0_budget": L0_BUDGET,
-            "l1_files": sum(each.scope != "project" for each in snapshot.agreement.rules),
+            "l1_files": sum(not each.repo for each in snapshot.agreement.rules),
         },
         **rot(snapshot),
         "nudge": snapshot.agreement.nudge or None,

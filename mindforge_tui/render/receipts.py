@@ -2,10 +2,14 @@
 
 from typing import NamedTuple
 
+from mindforge_tui.agreement.items import rule_item
+from mindforge_tui.agreement.phrases import Phrases
 from mindforge_tui.agreement.receipts import ARRIVED, Receipt
-from mindforge_tui.agreement.rules import Rule
+from mindforge_tui.agreement.rules import PROJECT_FOLDER, Rules
 from mindforge_tui.base import clock
 from mindforge_tui.base.text import clean, count, some
+from mindforge_tui.base.verdict import Problem
+from mindforge_tui.render.findings import problem_line
 from mindforge_tui.render.lines import Line, Look, Style, blocks, line, title
 
 _SAID: dict[str, tuple[str, Style]] = {
@@ -17,15 +21,19 @@ _SAID: dict[str, tuple[str, Style]] = {
 }
 
 
+_OUTDATED = "it has been edited since; the new text goes when it is next due"
+
+
 class Standing(NamedTuple):
     holds: list[Receipt]
     missed: list[Receipt]
     lost: list[Receipt]  # to a compaction, and not sent since
     untriggered: list[str]
+    malformed: list[Problem]
     chars: int  # all that we have sent it, subagents included
 
 
-def standing(receipts: list[Receipt], compactions: int, rules: list[Rule]) -> Standing:
+def standing(receipts: list[Receipt], compactions: int, found: Rules, say: Phrases) -> Standing:
     def latest(rows: list[Receipt]) -> dict[tuple[str, str], Receipt]:
         return {(row.kind, row.source or row.name): row for row in rows}
 
@@ -35,12 +43,17 @@ def standing(receipts: list[Receipt], compactions: int, rules: list[Rule]) -> St
     held_keys = {row.key for row in holds.values()}
     missed = latest([row for row in now if row.outcome == "held back" and row.key not in held_keys])
     earlier = latest([row for row in own if row.outcome in ARRIVED and row.kind != "briefing"])
+    current = {rule.file: rule_item(rule, "", say).key for rule in found.rules}
     known = {row.source for row in receipts}
     return Standing(
-        holds=list(holds.values()),
+        holds=[
+            row._replace(why=_OUTDATED) if current.get(row.source, row.key) != row.key and row.kind == "rule" else row
+            for row in holds.values()
+        ],
+        malformed=[problem for problem in found.problems if "NOT sent" in problem.what],
         missed=list(missed.values()),
         lost=[row for key, row in earlier.items() if key not in holds and key not in missed],
-        untriggered=[rule.name for rule in rules if rule.file not in known],
+        untriggered=[rule.name for rule in found.rules if rule.file not in known],
         chars=sum(row.chars for row in receipts if row.outcome in ARRIVED),
     )
 
@@ -50,6 +63,7 @@ def _row(receipt: Receipt, look: Look) -> Line:
     why = "the client reads it" if receipt.outcome in ("loaded", "expected") else receipt.trigger
     about = look.join(why * (receipt.kind != "order"), receipt.why, f"{receipt.chars:,} chars" if receipt.chars else "")
     name = receipt.name if receipt.kind in (receipt.name, "file") else f"{receipt.kind} {receipt.name}"
+    name += " (the project's)" * (PROJECT_FOLDER in receipt.source)
     return line((f"  {said:<10}", style), name, (f" {look.dot} {about}" if about else "", "dim"))
 
 
@@ -60,12 +74,13 @@ def standing_lines(receipts: list[Receipt], state: Standing, look: Look) -> list
     def section(name: str, rows: list[Receipt]) -> list[Line]:
         return [title(name), *(_row(row, look) for row in rows)] if rows else []
 
+    missed = [*(_row(row, look) for row in state.missed), *map(problem_line, state.malformed)]
     agents = dict.fromkeys(row.agent for row in receipts if row.agent)
     never = [title(f"Not triggered: {count(len(state.untriggered), 'rule')}"), line(f"  {some(state.untriggered, 12)}")]
     return blocks(
         [line(("cost  ", "dim"), f"{state.chars:,} characters sent")],
         section("Holds now", state.holds),
-        section("Did not get", state.missed),
+        [title("Did not get"), *missed] if missed else [],
         section("Lost at compaction", state.lost),
         never if state.untriggered else [],
         *(section(f"Subagent {agent}", [row for row in receipts if row.agent == agent]) for agent in agents),

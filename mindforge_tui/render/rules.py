@@ -43,7 +43,7 @@ def gauges(snapshot: Snapshot) -> list[Gauge]:
 
 def owner(rule: Rule) -> str:
     """Its project's name, or whose it is."""
-    return one_line(Path(rule.file).parents[2].name) if rule.scope == "project" else rule.scope
+    return one_line(Path(rule.repo).name) if rule.repo else rule.scope
 
 
 def last_fired(rule: Rule, fired: dict[str, float], now: float) -> str:

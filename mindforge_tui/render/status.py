@@ -16,7 +16,9 @@ def health_lines(health: HookHealth) -> list[Line]:
     }[answer]
     absent = [job for job in health.absent if job != "rules"]
     lines = [said, *([line(f"  optional, not installed: {', '.join(absent)}")] if absent else [])]
-    if answer is Answer.YES and "rules" in health.absent:
+    if answer is Answer.YES and "rules" not in health.absent:
+        lines.append(line("  so is the prompt hook, which sends triggered rules"))
+    elif answer is Answer.YES:
         lines.append(line("  no prompt hook, so triggered rules do not arrive: `mindforge hooks --install` adds it"))
     return [*lines, *(line((f"  {note}", "warn")) for note in health.notes)]
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from textual.widget import AwaitMount
 
+from mindforge_tui.agreement.phrases import Phrases
 from mindforge_tui.agreement.receipts import read_receipts
 from mindforge_tui.agreement.rules import Rule, rules_here
 from mindforge_tui.base import clock
@@ -139,8 +140,11 @@ def _session_lines(desk: Desk, session: Session | None, past: Past | None) -> li
         return lines
     with Journal(desk.config.state, create=False) as journal:
         receipts, activity = read_receipts(journal, session.id), read_activity(journal, session.id)
-    rules = rules_here(desk.config.at(Path(session.folder or desk.config.cwd))).rules
-    return blocks(lines, standing_lines(receipts, standing(receipts, activity.compactions, rules), desk.look))
+    rules = rules_here(desk.config.at(Path(session.folder or desk.config.cwd)))
+    return blocks(
+        lines,
+        standing_lines(receipts, standing(receipts, activity.compactions, rules, Phrases(desk.config)), desk.look),
+    )
 
 
 def _mend(desk: Desk, finding: Finding) -> list[Choice]:

@@ -36,6 +36,7 @@ class RuleDialog(Dialog[str]):
         )
         self._config, self._rule = config, rule
         self._repos = snapshot.places.names
+        self._may_discard = rule.text if rule else ""
 
     def body(self) -> ComposeResult:
         rule = self._rule
@@ -63,6 +64,13 @@ class RuleDialog(Dialog[str]):
 
     def on_input_submitted(self) -> None:
         self.focus_next()
+
+    def action_close(self) -> None:
+        if (text := self.query_one(TextArea).text) == self._may_discard:
+            super().action_close()
+        else:
+            self._may_discard = text
+            self.say("Not saved. Esc again discards it.")
 
     def action_save(self) -> None:
         config, before = self._config, self._rule

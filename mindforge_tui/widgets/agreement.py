@@ -43,7 +43,7 @@ def rules(snapshot: Snapshot, look: Look) -> Listing:
         when = line((fired if look.width >= AMPLE else fired.removesuffix(" ago"), "dim"))
         row = spread(name, (rule.when, "accent" if rule.always else ""), when, look)
         entries.append(Entry(rule.file, rule, [row], f"{_name(rule)} {rule.when} {rule.text[:2000]}"))
-    for problem in (problem for problem in snapshot.problems if Path(problem.where).parent.name == "rules"):
+    for problem in (problem for problem in snapshot.problems if "rules" in Path(problem.where).parts[:-1]):
         row = spread(line(("?  ", "warn")), (f"{Path(problem.where).name}: {problem.what}", "warn"), (), look)
         entries.insert(0, Entry(problem, problem, [row], str(problem)))
     return Listing(entries, hint("No rules yet.", "a", "to add one."), str(len(listed) or ""))
