@@ -149,3 +149,23 @@ def test_codexs_sandbox_refuses_the_write_and_we_say_so(world, lab_for):
     sandbox = ("--sandbox", "workspace-write", "-c", "sandbox_workspace_write.exclude_slash_tmp=true")
     lab.run("exec", "--dangerously-bypass-hook-trust", *sandbox, "log it")
     assert "Codex's sandbox forbids" in lab.model.requests[-1] and not (world.state / "drift.log").exists()
+
+
+@pytest.mark.parametrize("client", ["claude", "gemini", "opencode"])
+def test_a_permission_request_shows_as_waiting_until_it_is_answered(world, lab_for, client):
+    lab = agreed(world, lab_for, client)
+    if client == "opencode":
+        os.environ["OPENCODE_PERMISSION"] = '{"bash": "ask"}'
+    lab.model.script = [SHELL[client]("touch new.txt"), "Made it."]
+    lab.open(*(["--permission-mode", "manual"] if client == "claude" else []), ready=INTERACTIVE[client][1])
+    time.sleep(2)
+    lab.say("make the file")
+
+    def states():
+        return [(each["state"], each["asks"]) for each in world.run("status", "--json").json["sessions"]]
+
+    eventually(lambda: any(state == "waiting" and "touch new.txt" in asks for state, asks in states()))
+    time.sleep(1)
+    lab.press("Enter")
+    lab.sees("Made it.")
+    eventually(lambda: states() == [("idle", None)])
