@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Callable
 
+from mindforge_tui.base import light_pathlib  # noqa: F401
 from mindforge_tui.base.config import Config, load_config
 from mindforge_tui.base.errors import Failure, cause
 

@@ -368,7 +368,7 @@ def test_the_frequent_hooks_load_nothing_heavy_and_start_no_git(world, repo, cha
     payload = {**recorded("claude", event), "session_id": "s", "cwd": str(repo)}
     err = world.run_process("hook", "claude", stdin=payload, env={"PYTHONPROFILEIMPORTTIME": "1"}).err
     loaded = {line.rpartition("|")[2].strip() for line in err.splitlines()}
-    heavy = "textual rich git httpx yaml tomllib argparse filelock dataclasses subprocess"
+    heavy = "textual rich git httpx yaml tomllib argparse filelock dataclasses subprocess ipaddress"
     assert "sqlite3" in loaded and loaded.isdisjoint(heavy.split()) and not (world.home / "git-ran").exists()
 
 

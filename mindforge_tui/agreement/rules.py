@@ -94,11 +94,11 @@ def _read_folder(config: Config, folder: Path, scope: Scope, repo: Path | None) 
     finally:  # also when the hook's time runs out, so that the next one goes on from here
         if compiled != before and config.cache_under:
             cache.save(file, compiled, str(folder))
-    found = Rules([], [])
-    for name, (_, rule, problems) in sorted(compiled.items()):
-        found.rules.extend([Rule._make(rule)] if rule else ())
-        found.problems.extend(Problem(str(folder / name), what, line) for what, line in problems)
-    return found
+    in_order = sorted(compiled.items())
+    return Rules(
+        [Rule._make(rule) for _, (_, rule, _) in in_order if rule],
+        [Problem(str(folder / name), what, line) for name, (_, _, problems) in in_order for what, line in problems],
+    )
 
 
 def _stats(folder: str, inside: str = "") -> Iterator[tuple[str, list[int]]]:

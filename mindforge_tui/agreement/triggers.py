@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mindforge_tui.agreement.prompts import own_words
 from mindforge_tui.agreement.rules import Rule, project_rules
@@ -13,6 +13,9 @@ from mindforge_tui.base.config import Config
 from mindforge_tui.base.words import starts_a_word
 from mindforge_tui.projects.locate import Checkout, locate
 
+if TYPE_CHECKING:
+    from mindforge_tui.agreement.shell import Command
+
 _MOST_PATHS = 200
 
 Fired = list[tuple[Rule, str]]
@@ -20,8 +23,12 @@ Fired = list[tuple[Rule, str]]
 
 def fired_by_prompt(rules: list[Rule], prompt: str) -> Fired:
     words = said_in(rules, prompt)
-    hits = ((rule, next((s for s in rule.starts if s in words and starts_a_word(words, s)), "")) for rule in rules)
-    return [(rule, f'word "{start}"') for rule, start in hits if start and not rule.always]
+    hits = [(rule, start) for rule in rules for start in rule.starts if start in words and not rule.always]
+    fired: dict[str, tuple[Rule, str]] = {}
+    for rule, start in hits:
+        if starts_a_word(words, start):
+            fired.setdefault(rule.file, (rule, f'word "{start}"'))
+    return list(fired.values())
 
 
 def said_in(rules: list[Rule], prompt: str) -> str:
@@ -62,15 +69,24 @@ def fired_by_tool(config: Config, rules: list[Rule], tool: Tool) -> Fired:
     programs = {command.words[0] for command in commands if command.words}
     fired = []
     for rule in (*theirs, *rules):
-        reasons = [
-            f'command "{pattern}"'
-            for pattern in rule.commands
-            if any(program in pattern for program in programs) and any(each.matches(pattern) for each in commands)
-        ]
-        reasons += [f"path {file.inside}" for file in files if rule.paths and _is_for(config, rule, file)]
-        if reasons and not rule.always:
-            fired.append((rule, reasons[0]))
+        if reason := not rule.always and (_ran(rule, commands, programs) or _touched(config, rule, files)):
+            fired.append((rule, reason))
     return fired
+
+
+def _ran(rule: Rule, commands: "list[Command]", programs: set[str]) -> str:
+    for pattern in rule.commands:
+        for program in programs:  # the cheap test first: there may be hundreds of rules
+            if program in pattern and any(command.matches(pattern) for command in commands):
+                return f'command "{pattern}"'
+    return ""
+
+
+def _touched(config: Config, rule: Rule, files: list[_File]) -> str:
+    for file in files if rule.paths else ():
+        if _is_for(config, rule, file):
+            return f"path {file.inside}"
+    return ""
 
 
 def _whole(config: Config, folder: Path, name: str) -> Path:

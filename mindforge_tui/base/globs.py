@@ -19,11 +19,15 @@ def expand_braces(pattern: str) -> list[str]:
 
 def matches(pattern: str, path: str) -> bool:
     """Both use `/`. A pattern without one matches a name at any depth; one that ends in `/`, all below it."""
+    # Hundreds of patterns are tried for each tool call, and most end in an extension that rules them out.
+    ending = pattern.rpartition("*")[2]
+    if ending[1:].isalnum() and ending[0] == "." and "*" in pattern and not path.endswith(ending):
+        return False
     if "{" in pattern and (choices := expand_braces(pattern)) != [pattern]:
         return any(matches(choice, path) for choice in choices)
     pattern = pattern.removeprefix("./") if "/" in pattern.rstrip("/") else f"**/{pattern}"
     names = (f"{pattern}**" if pattern.endswith("/") else pattern).split("/")
-    # Hundreds of patterns are tried for each tool call, and fnmatch compiles each one that it sees.
+    # fnmatch compiles each pattern that it sees.
     if not all(piece in path for name in names if "[" not in name for piece in name.replace("?", "*").split("*")):
         return False
     parts = path.split("/")
