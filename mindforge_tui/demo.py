@@ -1,6 +1,8 @@
 """A throwaway home with real git repositories and a few weeks of history."""
 
 import os
+import signal
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -64,6 +66,9 @@ _RULES = {
 def demo_home(now: Callable[[], float] = time.time) -> Iterator[Config]:
     """While it lasts, this process and its children see only the throwaway home."""
     before = dict(os.environ)
+    # Closing the terminal must take the folder away too.
+    endings = [getattr(signal, name) for name in ("SIGHUP", "SIGTERM") if hasattr(signal, name)]
+    handlers = {ending: signal.signal(ending, lambda number, _: sys.exit(128 + number)) for ending in endings}
     with tempfile.TemporaryDirectory(prefix="mindforge-demo-", ignore_cleanup_errors=True) as folder:
         home = Path(folder).resolve()
         kept = {name: before[name] for name in (*_KEPT_VARIABLES, *_KEPT_ON_WINDOWS) if name in before}
@@ -78,6 +83,8 @@ def demo_home(now: Callable[[], float] = time.time) -> Iterator[Config]:
         finally:
             os.environ.clear()
             os.environ.update(before)
+            for ending, handler in handlers.items():
+                signal.signal(ending, handler)
 
 
 class _Demo:
