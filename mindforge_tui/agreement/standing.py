@@ -8,10 +8,10 @@ from mindforge_tui.agreement.items import LARGEST_ITEM_BYTES, Item, cut_to, rule
 from mindforge_tui.agreement.phrases import Phrases
 from mindforge_tui.agreement.rules import Rule
 from mindforge_tui.assistants import claude
-from mindforge_tui.assistants.common import down_to, existing, repo_top, with_imports
+from mindforge_tui.assistants.common import down_to, existing, with_imports
 from mindforge_tui.assistants.table import assistant
 from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import content_lines, read_text, text_or_empty
+from mindforge_tui.base.files import content_lines, read_text, repo_top, text_or_empty
 from mindforge_tui.base.paths import expand, short
 from mindforge_tui.base.settings import ASSISTANTS
 from mindforge_tui.base.text import clean, one_line

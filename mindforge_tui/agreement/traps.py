@@ -2,28 +2,33 @@
 
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from mindforge_tui.agreement.items import Item
 from mindforge_tui.agreement.phrases import Phrases
 from mindforge_tui.agreement.standing import L2_NAMES
 from mindforge_tui.assistants.common import existing
+from mindforge_tui.base.config import Config
 from mindforge_tui.base.files import split_lines, text_or_empty
 from mindforge_tui.base.text import cut, one_line
+from mindforge_tui.projects.locate import locate
 
 _FILES = (*L2_NAMES, ".claude/CLAUDE.md", "START.md", "brain/START.md", ".argoforge/brain/START.md")
 _HEADINGS = ("traps", "ловушки")
 _MOST = 3
 
 
-def traps_item(top: Path, hazards: list[str], say: Phrases) -> list[Item]:
-    """`hazards` are the headlines of its HAZARD: lines."""
+def traps_item(config: Config, say: Phrases, hazards_in: Callable[[Path], list[str]] = lambda _: []) -> list[Item]:
+    """`hazards_in` gives the headlines of HAZARD: lines, for an event that may run git to find them."""
+    if (checkout := locate(config.cwd)) is None or (top := checkout.top) == config.home:
+        return []
     found: dict[str, str] = {}
     for path in existing([top], *_FILES):
         if Path(os.path.realpath(path)).is_relative_to(top):
             for headline in _headlines(text_or_empty(path)):
                 found.setdefault(headline, path.relative_to(top).as_posix())
-    for headline in hazards:
+    for headline in hazards_in(top):
         found.setdefault(cut(headline, 160), "`mindforge hazards .`")
     if not found:
         return []

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from mindforge_tui.agreement.prompts import own_words
 from mindforge_tui.agreement.rules import Rule, project_rules
-from mindforge_tui.assistants.common import repo_top
 from mindforge_tui.assistants.event import Tool
 from mindforge_tui.base import globs
 from mindforge_tui.base.config import Config
+from mindforge_tui.base.files import repo_top
 from mindforge_tui.base.words import starts_a_word
 from mindforge_tui.projects.locate import Checkout, locate
 

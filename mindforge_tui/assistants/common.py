@@ -87,10 +87,6 @@ def write_reply(event: Event, answer: Reply) -> str:
     return json.dumps(output, ensure_ascii=False) + "\n" if output else ""
 
 
-def repo_top(folder: Path) -> Path | None:
-    return next((above for above in (folder, *folder.parents) if os.path.exists(f"{above}/.git")), None)
-
-
 def down_to(folder: Path, top: Path | None) -> list[Path]:
     """The folders from `top` down to this one; only this one if it is not under `top`."""
     folders = [folder, *folder.parents]

@@ -6,12 +6,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mindforge_tui.assistants.common import repo_top
 from mindforge_tui.assistants.health import Broken, Table
 from mindforge_tui.assistants.hook_entries import does_more, our_call
 from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import BadInput, Failure
-from mindforge_tui.base.files import decode, read_bytes
+from mindforge_tui.base.files import decode, read_bytes, repo_top
 from mindforge_tui.base.paths import short
 from mindforge_tui.base.program import program_words, shell_command
 

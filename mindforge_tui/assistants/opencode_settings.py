@@ -5,13 +5,12 @@ import re
 from pathlib import Path
 
 from mindforge_tui.assistants import opencode
-from mindforge_tui.assistants.common import repo_top
 from mindforge_tui.assistants.health import HookHealth, program_gone
 from mindforge_tui.assistants.hook_entries import program_exists
 from mindforge_tui.assistants.installing import Change, project_top
 from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.files import read_text
+from mindforge_tui.base.files import read_text, repo_top
 from mindforge_tui.base.paths import TEMPLATES, short
 from mindforge_tui.base.program import program_words
 from mindforge_tui.base.verdict import Answer, Unreadable, Verdict

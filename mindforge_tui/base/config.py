@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mindforge_tui.base.files import read_text
+from mindforge_tui.base.files import read_text, repo_top
 from mindforge_tui.base.paths import WINDOWS, expand, native
 from mindforge_tui.base.settings import PROJECT_MAY_SET, Settings, read_value, variable
 from mindforge_tui.base.text import one_line
@@ -138,12 +138,10 @@ def _toml_layer(path: Path, state: Path | None, problems: list[Problem]) -> tupl
 
 
 def _project_files(cwd: Path, home: Path) -> list[Path]:
-    for folder in (cwd, *cwd.parents):
-        if folder == home:
-            break
-        if os.path.exists(folder / ".git"):
-            return [folder / ".mindforge" / "config.toml", folder / ".mindforge" / "config.local.toml"]
-    return []
+    top = repo_top(cwd)
+    if top is None or home.is_relative_to(top):  # a home kept in git is no project
+        return []
+    return [top / ".mindforge" / "config.toml", top / ".mindforge" / "config.local.toml"]
 
 
 def _project_layers(

@@ -120,3 +120,8 @@ def children(folder: Path, suffix: str = "") -> list[Path]:
     except (OSError, ValueError):
         return []
     return [folder / name for name in sorted(names) if name.endswith(suffix) and not name.startswith(".")]
+
+
+def repo_top(folder: Path) -> Path | None:
+    """The nearest folder that holds `.git`, as the path is spelled. The folder itself need not exist."""
+    return next((above for above in (folder, *folder.parents) if os.path.exists(f"{above}/.git")), None)

@@ -24,7 +24,9 @@ def on_prompt(config: Config, event: Event) -> Reply:
     with ledger_for(config, event) as ledger:
         standing = [*delivery.standing(ledger), *after_compaction(delivery, ledger), *ledger.unheard()]
         if unstarted and ledger.activity.prompts == 1:
-            standing += _traps(delivery)
+            from mindforge_tui.agreement.traps import traps_item
+
+            standing += traps_item(config, delivery.say)
         due = list(filter(ledger.is_due, standing))
         orders = [item for item in due if item.kind == "order"]
         text = delivery.send(ledger, [*orders, *reminder, *delivery.triggered(ledger, fired), *due])
@@ -54,11 +56,3 @@ def _start_late(config: Config, event: Event) -> str:
     except Failure as failure:
         return f"this session was NOT recorded: {failure}"
     return ""
-
-
-def _traps(delivery: Delivery) -> list[Item]:
-    from mindforge_tui.agreement.traps import traps_item
-    from mindforge_tui.projects.locate import locate
-
-    checkout = locate(delivery.config.cwd)
-    return traps_item(checkout.top, [], delivery.say) if checkout else []

@@ -2,9 +2,9 @@
 
 import time
 from contextlib import suppress
+from pathlib import Path
 
 from mindforge_tui.agreement.delivery import NO_ROOM, Delivery
-from mindforge_tui.agreement.items import Item
 from mindforge_tui.agreement.traps import traps_item
 from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.base.config import Config
@@ -13,7 +13,6 @@ from mindforge_tui.base.verdict import Problem
 from mindforge_tui.hooks.ledger import ledger_for, trouble_with
 from mindforge_tui.hooks.prompt import after_compaction
 from mindforge_tui.projects.hazards import read_hazards
-from mindforge_tui.projects.locate import locate
 from mindforge_tui.render.lines import UNICODE, Look
 from mindforge_tui.sessions.lifecycle import start_session
 from mindforge_tui.sessions.marks import safe_id
@@ -32,7 +31,7 @@ def on_start(config: Config, event: Event, look: Look = UNICODE, *, with_banner:
     except Failure as failure:
         trouble = f"this session was NOT recorded: {failure}"
     delivery, compacted = Delivery(config, event), event.source == "compact"
-    traps = [] if compacted or event.source == "resume" else _traps(delivery)
+    traps = [] if compacted or event.source == "resume" else traps_item(config, delivery.say, _hazards_in)
 
     if compacted or event.unattended:  # nobody is there to hear a briefing, or they have heard it
         with ledger_for(config, event) as ledger:
@@ -61,8 +60,5 @@ def on_start(config: Config, event: Event, look: Look = UNICODE, *, with_banner:
     return Reply("" if event.unheard else result.text, trouble=trouble_with(ledger, trouble))
 
 
-def _traps(delivery: Delivery) -> list[Item]:
-    if (checkout := locate(delivery.config.cwd)) is None or checkout.top == delivery.config.home:
-        return []
-    hazards = read_hazards(checkout.top, _HAZARDS_S, seconds=_HAZARDS_S).found
-    return traps_item(checkout.top, [hazard.headline for hazard in hazards], delivery.say)
+def _hazards_in(top: Path) -> list[str]:
+    return [hazard.headline for hazard in read_hazards(top, _HAZARDS_S, seconds=_HAZARDS_S).found]
