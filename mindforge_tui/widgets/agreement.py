@@ -30,7 +30,7 @@ def _bar(gauge: Gauge, look: Look) -> Line:
     # Only L0's budget is hard.
     style: Style = "good" if not over else "bad" if gauge.tier == "L0" else "warn"
     figure = f"{'!' * over}{gauge.used}/{gauge.budget}"
-    return line(("■" * full, style), ("·" * (cells - full), "dim"), (f"{figure:>7}", style if over else ""))
+    return line(("■" * full, style), ("·" * (cells - full), "dim"), (f"{figure:>8}", style if over else ""))
 
 
 def rules(snapshot: Snapshot, look: Look) -> Listing:

@@ -26,8 +26,9 @@ def share_rows(needs: list[int], total: int, focused: int) -> list[int]:
 
 
 def _split(total: int, main: int, other: int) -> int:
-    """The rows of a column's main pane. The other gets a third, or more if it needs them and they can be spared."""
-    return max(1, total - max(total // 3, min(other, max(total // 2, total - main))))
+    """The rows of a column's main pane. The other keeps a third, unless it is short and the main one scrolls."""
+    least = min(total // 3, max(_FAIR_SHARE, total - main))
+    return max(1, total - max(least, min(other, max(total // 2, total - main))))
 
 
 def arrange(needs: list[int], size: Size, focused: int) -> list[Region]:
