@@ -4,7 +4,6 @@ import fcntl
 import os
 import pty
 import select
-import statistics
 import struct
 import subprocess
 import sys
@@ -12,7 +11,7 @@ import termios
 import time
 from pathlib import Path
 
-from lab import Lab, report, verdict
+from lab import Lab, report, typical, verdict
 
 from mindforge_tui.watch import SWEEP_S
 
@@ -69,7 +68,7 @@ def first_frame(lab: Lab) -> None:
             frame.append(terminal.shows(b"Queue"))
             rows.append(terminal.shows(b"1 unpushed"))
     names = ("an empty Textual app's first frame", "first frame", "first rows with git's answers")
-    report({name: statistics.median(each[1:]) for name, each in zip(names, (empty, frame, rows), strict=True)}, 1.5, 3)
+    report(typical(dict(zip(names, (empty, frame, rows), strict=True))), 1.5, 3)
 
 
 def at_rest(lab: Lab) -> None:

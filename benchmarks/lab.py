@@ -6,6 +6,7 @@ import statistics
 import subprocess
 import sys
 import time
+from operator import truediv
 from pathlib import Path
 
 BIN = Path(sys.executable).parent
@@ -77,14 +78,24 @@ class Lab:
 
 
 def side_by_side(work: dict, rounds: int = 15) -> dict[str, float]:
-    """Median seconds of each function. They take turns, so that a busy moment costs them alike."""
+    """Seconds of each function. They take turns, so that a busy moment costs them alike."""
     seconds: dict[str, list[float]] = {name: [] for name in work}
     for _ in range(rounds + 1):
         for name, function in work.items():
             began = time.perf_counter()
             function()
             seconds[name].append(time.perf_counter() - began)
-    return {name: statistics.median(times[1:]) for name, times in seconds.items()}
+    return typical(seconds)
+
+
+def typical(seconds: dict[str, list[float]]) -> dict[str, float]:
+    """One figure for each, from its ratio to the first within each round. The first round only warms up.
+
+    On a machine that is fast and slow by turns, two plain medians could come from different spells.
+    """
+    first = next(iter(seconds.values()))[1:]
+    ratios = {name: statistics.median(map(truediv, times[1:], first)) for name, times in seconds.items()}
+    return {name: ratio * statistics.median(first) for name, ratio in ratios.items()}
 
 
 def report(seconds: dict[str, float], *targets: float) -> None:
