@@ -83,6 +83,18 @@ async def test_the_cursor_and_typed_text_survive_a_refresh(world):
         assert world.read("wip.md").endswith("\thalf typed\n")
 
 
+async def test_a_pane_that_is_not_in_use_keeps_its_top_row_in_view(world):
+    names = [f"p{number:02}" for number in range(20)]
+    for name in ["last", *names]:
+        world.repo(name)
+    world.queue("last\tcan wait\t1")
+    async with dashboard(world, size=(60, 24)) as ui:
+        await ui.press("2")
+        world.queue("p00\tmost urgent\t5", *(f"{name}\tsoon\t3" for name in names[1:]), "last\tcan wait\t1")
+        await ui.sees("soon")
+        assert "most urgent" in ui.text
+
+
 async def test_the_filter_counts_and_clears(world):
     for name in ("alpha", "beta"):
         world.repo(name)

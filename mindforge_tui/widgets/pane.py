@@ -94,7 +94,9 @@ class Pane(OptionList):
         empty = line((f"nothing matches {self._filter}", "dim")) if listing.entries else listing.when_empty
         drawn = [entry.lines for entry in entries] or [wrapped(empty, look.width, hang=False)]
         at = self.highlighted or 0
-        key = self.entries[at].key if at < len(self.entries) else None
+        # Nobody chose the top row of an idle pane, and following it would scroll more urgent ones out of view.
+        chosen = at > 0 or self.screen.focused is self
+        key = self.entries[at].key if chosen and at < len(self.entries) else None
         same = drawn == self._drawn and [entry.key for entry in entries] == [entry.key for entry in self.entries]
         self.entries, self._drawn = entries, drawn
         if same:
