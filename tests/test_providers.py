@@ -3,11 +3,11 @@
 import json
 import os
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import ThreadingHTTPServer
 
 import pytest
 from chat import Chat
-from world import DAY, HOUR
+from world import DAY, HOUR, Answering
 
 LESSON = {"text": "Start the database with docker compose before running the migrations.", "events": [1, 2]}
 ANSWER = json.dumps({"lessons": [LESSON]})
@@ -31,7 +31,7 @@ def server(world):
     """`replies` are (status, body, headers), given in order. A status of 0 never answers."""
     released = threading.Event()
 
-    class Handler(BaseHTTPRequestHandler):
+    class Handler(Answering):
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             server.requests.append((self.path, {key.lower(): value for key, value in self.headers.items()}, body))
@@ -39,15 +39,7 @@ def server(world):
             if not status:
                 released.wait(30)
                 return
-            data = (reply if isinstance(reply, str) else json.dumps(reply)).encode()
-            self.send_response(status)
-            for name, value in {"Content-Length": len(data), **headers}.items():
-                self.send_header(name, str(value))
-            self.end_headers()
-            self.wfile.write(data)
-
-        def log_message(self, *_):
-            pass
+            self.answer(status, reply, headers)
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.requests, server.replies, server.url = [], [], f"http://127.0.0.1:{server.server_port}"

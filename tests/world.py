@@ -213,6 +213,19 @@ def eventually(check, seconds=30):
     return result
 
 
+class Answering(BaseHTTPRequestHandler):
+    def answer(self, status, body, headers):
+        data = (body if isinstance(body, str) else json.dumps(body)).encode()
+        self.send_response(status)
+        for name, value in {"Content-Length": len(data), **headers}.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(data)
+
+    def log_message(self, *_):
+        pass
+
+
 class GitHub(contextlib.AbstractContextManager):
     """Answers `/repos/<owner>/<repo>/issues/<n>` as told, and 404 otherwise."""
 
@@ -221,21 +234,13 @@ class GitHub(contextlib.AbstractContextManager):
         self.before_reply = lambda: None
         github = self
 
-        class Handler(BaseHTTPRequestHandler):
+        class Handler(Answering):
             def do_GET(self):
                 github.requests.append((self.path, self.headers.get("Authorization")))
                 github.before_reply()
                 status, body, headers = github.replies.get(self.path, (404, {"message": "Not Found"}, {}))
-                data = body.encode() if isinstance(body, str) else json.dumps(body).encode()
                 with contextlib.suppress(OSError):
-                    self.send_response(status)
-                    for name, value in {"Content-Length": len(data), **headers}.items():
-                        self.send_header(name, str(value))
-                    self.end_headers()
-                    self.wfile.write(data)
-
-            def log_message(self, *_):
-                pass
+                    self.answer(status, body, headers)
 
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self._server.server_port}"
