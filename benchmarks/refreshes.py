@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mindforge_tui.__main__ import GC_EVERY
 from mindforge_tui.app import Dashboard
-from mindforge_tui.base.config import load_config
+from mindforge_tui.config.config import load_config
 
 AFTER = (500, 2500, 5000)
 

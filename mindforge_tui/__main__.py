@@ -10,8 +10,8 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from mindforge_tui.base import light_pathlib  # noqa: F401
-from mindforge_tui.base.config import DISTILLING, Config, load_config
 from mindforge_tui.base.errors import Failure, cause
+from mindforge_tui.config.config import DISTILLING, Config, load_config
 
 GC_EVERY = 50_000
 _BASH_TOOLS_HOOKS = ("session-start", "session-end", "tone", "heard", "active", "chime")
@@ -33,7 +33,7 @@ def main(arguments: list[str], now: Callable[[], float] = time.time) -> int:
         print(f"mindforge: {failure}", file=sys.stderr)
         return failure.exit_code
     except Exception as error:
-        from mindforge_tui.base.crashes import keep_traceback
+        from mindforge_tui.desktop.crashes import keep_traceback
 
         print(f"mindforge: {cause(error)}. {keep_traceback(config, error)}", file=sys.stderr)
         return 0 if arguments[:1] in (["hook"], ["session-start"]) else 1

@@ -11,13 +11,13 @@ from textual.screen import Screen
 from textual.scrollbar import ScrollBarRender
 from textual.theme import Theme
 
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.crashes import keep_traceback
 from mindforge_tui.base.errors import Failure, cause
-from mindforge_tui.base.files import text_or_empty
-from mindforge_tui.base.writes import write_text
+from mindforge_tui.config.config import Config
+from mindforge_tui.desktop.crashes import keep_traceback
 from mindforge_tui.screens.background import in_background
 from mindforge_tui.screens.main import MainScreen
+from mindforge_tui.storage.writes import write_text
+from mindforge_tui.system.files import text_or_empty
 from mindforge_tui.widgets.text import look_for
 
 # Whole cells only: the Linux console's font has no eighth-blocks.

@@ -16,11 +16,8 @@ from mindforge_tui.agreement.rules import global_folder
 from mindforge_tui.assistants import claude
 from mindforge_tui.assistants.event import Event, Tool
 from mindforge_tui.assistants.table import hook_settings
-from mindforge_tui.base import clock
-from mindforge_tui.base.clock import DAY, HOUR, MINUTE
-from mindforge_tui.base.config import Config, load_config
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.paths import WINDOWS
+from mindforge_tui.config.config import Config, load_config
 from mindforge_tui.hooks.corrected import on_correction
 from mindforge_tui.hooks.notice import on_notice
 from mindforge_tui.hooks.prompt import on_prompt
@@ -34,6 +31,9 @@ from mindforge_tui.projects.git import Git, GitFailed
 from mindforge_tui.sessions.lifecycle import end_session, start_session
 from mindforge_tui.sessions.log import Row
 from mindforge_tui.sessions.wip import leave_note
+from mindforge_tui.system import clock
+from mindforge_tui.system.clock import DAY, HOUR, MINUTE
+from mindforge_tui.system.paths import WINDOWS
 
 _KEPT_VARIABLES = ("PATH", "TERM", "COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "VISUAL", "EDITOR")
 _KEPT_ON_WINDOWS = ("SYSTEMROOT", "PATHEXT", "COMSPEC", "TEMP", "TMP")

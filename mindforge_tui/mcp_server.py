@@ -12,11 +12,9 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from mindforge_tui import __version__
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.files import text_or_empty
-from mindforge_tui.base.text import clean
 from mindforge_tui.commands.table import run_command
+from mindforge_tui.config.config import Config
 from mindforge_tui.memory.brain import read
 from mindforge_tui.memory.brain.header import split_list
 from mindforge_tui.memory.brain.page import Page
@@ -24,6 +22,8 @@ from mindforge_tui.memory.brain.place import ROOTS, find_brain
 from mindforge_tui.memory.brain.write import Writer
 from mindforge_tui.privacy.secrets import redact, secrets_in
 from mindforge_tui.sessions.own import as_callers_shell
+from mindforge_tui.system.files import text_or_empty
+from mindforge_tui.text.text import clean
 
 _INSTRUCTIONS = (
     "mindforge keeps what you and the person must not forget between sessions. Call recall before you change a design "

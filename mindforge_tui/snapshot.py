@@ -12,16 +12,10 @@ from mindforge_tui.agreement.tiers import Agreement, read_agreement
 from mindforge_tui.assistants import claude
 from mindforge_tui.assistants.health import HookHealth
 from mindforge_tui.assistants.table import assistants_in_use, hook_settings
-from mindforge_tui.base.clock import DAY
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.faults import read_faults
-from mindforge_tui.base.journal import Journal
-from mindforge_tui.base.paths import short
 from mindforge_tui.base.problem import Problem, Unreadable
-from mindforge_tui.base.settings import Settings
-from mindforge_tui.base.text import one_line
-from mindforge_tui.base.writes import locked
+from mindforge_tui.config.config import Config
+from mindforge_tui.config.settings import Settings
 from mindforge_tui.memory.folder import Memory, read_memory, save_summaries
 from mindforge_tui.memory.vault import VaultFile, read_vault
 from mindforge_tui.projects.aur import read_twins
@@ -45,6 +39,12 @@ from mindforge_tui.sessions.past import Past, Work, measure_work, past_sessions,
 from mindforge_tui.sessions.session import Session, in_order_of_need, read_sessions, sharing_a_tree
 from mindforge_tui.sessions.silence import read_silences
 from mindforge_tui.sessions.wip import Note, read_notes
+from mindforge_tui.storage.faults import read_faults
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.storage.writes import locked
+from mindforge_tui.system.clock import DAY
+from mindforge_tui.system.paths import short
+from mindforge_tui.text.text import one_line
 
 if TYPE_CHECKING:
     from mindforge_tui.extras import Extras

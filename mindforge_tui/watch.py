@@ -14,12 +14,9 @@ from mindforge_tui.agreement.tiers import LISTS
 from mindforge_tui.agreement.tone import tone_log
 from mindforge_tui.assistants import claude
 from mindforge_tui.assistants.table import assistant, hook_settings
-from mindforge_tui.base.config import Config, config_files
-from mindforge_tui.base.faults import faults_folder
-from mindforge_tui.base.files import Fingerprint, children, fingerprint
-from mindforge_tui.base.processes import is_running
-from mindforge_tui.base.settings import ASSISTANTS
 from mindforge_tui.base.verdict import Answer
+from mindforge_tui.config.config import Config, config_files
+from mindforge_tui.config.settings import ASSISTANTS
 from mindforge_tui.extras import read_extras
 from mindforge_tui.memory.folder import INDEX
 from mindforge_tui.memory.lessons import store
@@ -36,6 +33,9 @@ from mindforge_tui.sessions.log import log_file
 from mindforge_tui.sessions.marks import marks_folder
 from mindforge_tui.sessions.wip import note_file, notes_folder
 from mindforge_tui.snapshot import Snapshot, Survey, assemble, survey
+from mindforge_tui.storage.faults import faults_folder
+from mindforge_tui.system.files import Fingerprint, children, fingerprint
+from mindforge_tui.system.processes import is_running
 
 POLL_S = 1.0
 # An edit in a working tree changes nothing under .git, so each repository is also asked this often.

@@ -4,7 +4,7 @@ import json
 
 from world import DAY, HOUR, eventually
 
-from mindforge_tui.base.processes import identify
+from mindforge_tui.system.processes import identify
 
 
 def test_with_no_config_it_finds_the_usual_folders_and_this_repo(world):

@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from mindforge_tui.base.shell_config import parse
+from mindforge_tui.config.shell_config import parse
 
 OLD, NEW = ".config/mindforge/config", ".config/mindforge/config.toml"
 

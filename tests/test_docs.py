@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from mindforge_tui.base.settings import Settings
 from mindforge_tui.commands.table import COMMANDS
+from mindforge_tui.config.settings import Settings
 from mindforge_tui.rot.checks import TITLES
 
 ROOT = Path(__file__).parent.parent

@@ -8,7 +8,7 @@ from chat import Chat, rules_in
 from driving import dashboard
 from world import DAY
 
-from mindforge_tui.base.schema import MIGRATIONS
+from mindforge_tui.storage.schema import MIGRATIONS
 
 
 @pytest.fixture

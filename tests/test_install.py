@@ -12,8 +12,8 @@ from driving import dashboard
 from world import DAY, STRANGER, recorded
 
 from mindforge_tui.assistants.claude import slug
-from mindforge_tui.base.paths import native, split_roots
-from mindforge_tui.base.program import shell_command
+from mindforge_tui.system.paths import native, split_roots
+from mindforge_tui.system.program import shell_command
 
 SETTINGS = ".claude/settings.json"
 

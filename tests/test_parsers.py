@@ -5,12 +5,12 @@ import random
 
 import pytest
 
-from mindforge_tui.base import shell_config
-from mindforge_tui.base.files import decode
-from mindforge_tui.base.text import one_line
+from mindforge_tui.config import shell_config
 from mindforge_tui.projects.aur import arrays
 from mindforge_tui.projects.queue import Row, parse_queue, read_queue, save_row
 from mindforge_tui.sessions import log
+from mindforge_tui.system.files import decode
+from mindforge_tui.text.text import one_line
 
 SAVED_AS = {
     "bom": lambda text: codecs.BOM_UTF8 + text.encode(),

@@ -11,10 +11,10 @@ import pytest
 from world import MINUTE
 
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.journal import Journal
-from mindforge_tui.base.schema import MIGRATIONS
-from mindforge_tui.base.writes import edit_text
 from mindforge_tui.projects.queue import read_queue, save_row
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.storage.schema import MIGRATIONS
+from mindforge_tui.storage.writes import edit_text
 
 WRITER = """
 import os, sys

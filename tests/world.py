@@ -14,7 +14,7 @@ from typing import NamedTuple
 from unittest import mock
 
 from mindforge_tui.__main__ import main
-from mindforge_tui.base.config import load_config
+from mindforge_tui.config.config import load_config
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 FIXTURES = Path(__file__).parent / "fixtures"

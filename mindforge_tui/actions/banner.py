@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.base.config import Config
+from mindforge_tui.config.config import Config
 from mindforge_tui.projects.discover import Places
 from mindforge_tui.projects.locate import locate, real
 from mindforge_tui.projects.papers import Papers, read_papers

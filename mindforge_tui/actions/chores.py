@@ -4,15 +4,16 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from mindforge_tui.base import cache
-from mindforge_tui.base.clock import DAY, HOUR, day
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import children, modified, split_lines, text_or_empty
-from mindforge_tui.base.journal import Journal
-from mindforge_tui.base.processes import start_job
-from mindforge_tui.base.writes import edit_lines
+from mindforge_tui.config.config import Config
 from mindforge_tui.rot.ages import rot_log
 from mindforge_tui.sessions.marks import marks_folder
+from mindforge_tui.storage import cache
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.storage.writes import edit_lines
+from mindforge_tui.system.clock import DAY, HOUR, day
+from mindforge_tui.system.files import children, modified, text_or_empty
+from mindforge_tui.system.processes import start_job
+from mindforge_tui.text.text import split_lines
 
 BACKUP_MARK = ".bak-mindforge-"
 

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.actions.commit_hook import add_commit_hook
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import BadInput, Failure
-from mindforge_tui.base.files import content_lines, decode, read_text, split_lines
-from mindforge_tui.base.paths import expand
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.base.text import one_line
+from mindforge_tui.config.config import Config
 from mindforge_tui.privacy.shapes import Hit, masked, matcher_works, scan, words_in_bytes
 from mindforge_tui.projects.git import Git, GitFailed
 from mindforge_tui.projects.locate import locate
+from mindforge_tui.system.files import decode, read_text
+from mindforge_tui.system.paths import expand
+from mindforge_tui.text.text import content_lines, one_line, split_lines
 
 LARGEST_FILE = 256 * 1024 * 1024
 

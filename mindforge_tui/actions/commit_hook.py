@@ -5,15 +5,15 @@ import re
 import shutil
 from pathlib import Path
 
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.files import read_bytes
-from mindforge_tui.base.paths import WINDOWS
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.base.program import program_words, shell_command
-from mindforge_tui.base.writes import locked, replace_bytes
+from mindforge_tui.config.config import Config
 from mindforge_tui.projects.git import Git, GitFailed
 from mindforge_tui.projects.locate import locate, real
+from mindforge_tui.storage.writes import locked, replace_bytes
+from mindforge_tui.system.files import read_bytes
+from mindforge_tui.system.paths import WINDOWS
+from mindforge_tui.system.program import program_words, shell_command
 
 _MOVED_ASIDE = "pre-commit.before-mindforge"
 

@@ -8,10 +8,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from mindforge_tui.agreement.drift_report import lapse_id, read_report
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure, cause
-from mindforge_tui.base.journal import Journal, Statement
-from mindforge_tui.base.text import count
+from mindforge_tui.config.config import Config
 from mindforge_tui.memory.lessons.asking import batches, lessons_in, prompt_for
 from mindforge_tui.memory.lessons.capture import is_captured
 from mindforge_tui.memory.lessons.events import FOR_THE_MODEL, MINED, UNMINED, Did, of_session, read_events
@@ -19,6 +17,8 @@ from mindforge_tui.memory.lessons.miner import RELATED, Mined, has_enough, mine
 from mindforge_tui.memory.lessons.store import BUILT_IN, TOUCHED, Lesson, accept, propose
 from mindforge_tui.memory.models.usage import end_call
 from mindforge_tui.sessions.session import read_sessions
+from mindforge_tui.storage.journal import Journal, Statement
+from mindforge_tui.text.text import count
 
 _MOST_EARLIER = 5
 

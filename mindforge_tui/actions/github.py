@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure
+from mindforge_tui.config.config import Config
 from mindforge_tui.projects.discover import Places
 from mindforge_tui.projects.issues import Heard, Issue, due, issue_of, read_heard, save_heard
 from mindforge_tui.projects.pool import Repos

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from mindforge_tui.actions.chores import BACKUP_MARK, backups_folder
 from mindforge_tui.assistants.installing import Change
 from mindforge_tui.assistants.table import assistants_in_use, hook_settings
-from mindforge_tui.base.config import CARRIED_OVER, Config
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.files import read_bytes
-from mindforge_tui.base.settings import ASSISTANTS
-from mindforge_tui.base.writes import edit_text, locked, remove, replace_bytes
+from mindforge_tui.config.config import CARRIED_OVER, Config
+from mindforge_tui.config.settings import ASSISTANTS
+from mindforge_tui.storage.writes import edit_text, locked, remove, replace_bytes
+from mindforge_tui.system.files import read_bytes
 
 _ASSISTANT_SHELLS = (
     "CLAUDECODE",

@@ -8,14 +8,13 @@ from mindforge_tui.agreement.drift_report import Group, decision_lines, decision
 from mindforge_tui.agreement.rule_files import new_rule, rule_text
 from mindforge_tui.agreement.rules import Rule, global_folder
 from mindforge_tui.agreement.tiers import Agreement, read_agreement
-from mindforge_tui.base import clock
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import BadInput, Failure
-from mindforge_tui.base.files import split_lines
-from mindforge_tui.base.moves import Step, move, present_text, take_back_unfinished
-from mindforge_tui.base.text import one_line
-from mindforge_tui.base.writes import locked
+from mindforge_tui.config.config import Config
 from mindforge_tui.sessions.lapses import Lapse
+from mindforge_tui.storage.moves import Step, move, present_text, take_back_unfinished
+from mindforge_tui.storage.writes import locked
+from mindforge_tui.system import clock
+from mindforge_tui.text.text import one_line, split_lines
 
 
 class L0IsFull(Failure):

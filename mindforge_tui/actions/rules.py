@@ -4,8 +4,8 @@ from mindforge_tui.actions.promote import L0IsFull, needs_room
 from mindforge_tui.agreement.rule_files import save_rule
 from mindforge_tui.agreement.rules import Rule
 from mindforge_tui.agreement.tiers import read_agreement
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.writes import locked
+from mindforge_tui.config.config import Config
+from mindforge_tui.storage.writes import locked
 
 
 def keep_rule(config: Config, before: Rule | None, after: Rule) -> None:

@@ -7,13 +7,8 @@ from typing import NamedTuple
 
 from mindforge_tui.agreement.phrases import ENGLISH
 from mindforge_tui.agreement.tiers import l0_files
-from mindforge_tui.base import clock
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import BadInput
-from mindforge_tui.base.files import children
-from mindforge_tui.base.paths import TEMPLATES, short
-from mindforge_tui.base.text import count, cut
-from mindforge_tui.base.writes import locked, write_text
+from mindforge_tui.config.config import Config
 from mindforge_tui.privacy.scope import scope_file
 from mindforge_tui.projects.discover import discover, find_roots, queue_name
 from mindforge_tui.projects.locate import is_repo, project_of
@@ -21,6 +16,11 @@ from mindforge_tui.projects.pool import read_repos
 from mindforge_tui.projects.queue import FROM_INIT, Queue, queue_file
 from mindforge_tui.projects.repo import Repo
 from mindforge_tui.projects.todo import read_todo
+from mindforge_tui.storage.writes import locked, write_text
+from mindforge_tui.system import clock
+from mindforge_tui.system.files import children
+from mindforge_tui.system.paths import TEMPLATES, short
+from mindforge_tui.text.text import count, cut
 
 EXAMPLES = ("L0.md", "L1-guide.md", "L1-destructive-scripts.md", "L2.md", "handoff.md")
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from mindforge_tui.agreement.standing import L2_NAMES
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.files import text_or_empty
-from mindforge_tui.base.text import cut, one_line
-from mindforge_tui.base.writes import locked, write_text
+from mindforge_tui.config.config import Config
+from mindforge_tui.storage.writes import locked, write_text
+from mindforge_tui.system.files import text_or_empty
+from mindforge_tui.text.text import cut, one_line
 
 # The one name that Claude Code, Codex and OpenCode all read. Gemini CLI is sent it.
 NAME = "AGENTS.md"

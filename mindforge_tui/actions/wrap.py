@@ -5,12 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.actions.wrap_checks import Check, is_clean, measure
-from mindforge_tui.base import clock
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import BadInput, Failure
-from mindforge_tui.base.journal import Journal
-from mindforge_tui.base.text import one_line
-from mindforge_tui.base.writes import locked, remove
+from mindforge_tui.config.config import Config
 from mindforge_tui.projects import queue
 from mindforge_tui.projects.discover import discover
 from mindforge_tui.projects.locate import project_of
@@ -23,6 +19,10 @@ from mindforge_tui.sessions.past import Past
 from mindforge_tui.sessions.rows import put_row, rewrite_row
 from mindforge_tui.sessions.session import Session, read_session, read_sessions, save_session
 from mindforge_tui.sessions.wip import Note, clear_note, read_notes
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.storage.writes import locked, remove
+from mindforge_tui.system import clock
+from mindforge_tui.text.text import one_line
 
 
 class Wrapped(NamedTuple):

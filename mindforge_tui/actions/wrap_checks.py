@@ -7,12 +7,8 @@ from typing import Literal, NamedTuple
 
 from mindforge_tui.agreement.drift_report import read_report
 from mindforge_tui.agreement.tiers import read_agreement
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import modified
-from mindforge_tui.base.journal import Journal
-from mindforge_tui.base.paths import short
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.base.text import one_line, some
+from mindforge_tui.config.config import Config
 from mindforge_tui.memory.folder import read_memory
 from mindforge_tui.memory.lessons.commands import still_failing
 from mindforge_tui.memory.lessons.events import of_session, summary_of
@@ -30,6 +26,10 @@ from mindforge_tui.sessions.marks import safe_id
 from mindforge_tui.sessions.own import own_id
 from mindforge_tui.sessions.past import Others, others_at_work
 from mindforge_tui.sessions.session import Session, read_sessions
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.system.files import modified
+from mindforge_tui.system.paths import short
+from mindforge_tui.text.text import one_line, some
 
 Result = Literal["ok", "open", "unverified", "info"]
 

@@ -4,8 +4,8 @@ import os
 import re
 
 from mindforge_tui.agreement.prompts import outside_code, typed_by_person
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.problem import Problem
+from mindforge_tui.config.config import Config
 
 _LONGEST = 4000
 # Each pattern sits behind a word that it cannot match without: compiling them all would slow every prompt.
@@ -77,6 +77,6 @@ def correction_in(config: Config, prompt: str, *, anger: bool = True) -> tuple[s
                 return match[0], []
     if not os.path.exists(local := config.folder / "heard.local"):
         return None, []
-    from mindforge_tui.base.patterns import search_patterns
+    from mindforge_tui.system.patterns import search_patterns
 
     return search_patterns(local, text, re.IGNORECASE)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from mindforge_tui.agreement.rules import Rule
 from mindforge_tui.agreement.triggers import fired_by_prompt
-from mindforge_tui.base.stems import EVERYDAY, stem, stems, telling_words
+from mindforge_tui.text.stems import EVERYDAY, stem, stems, telling_words
 
 # The words of correcting, which say nothing of the subject.
 _CORRECTING = stems(

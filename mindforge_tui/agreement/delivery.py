@@ -19,9 +19,9 @@ from mindforge_tui.agreement.standing import always_items, file_items, loads_its
 from mindforge_tui.agreement.triggers import Fired
 from mindforge_tui.assistants.event import Event
 from mindforge_tui.assistants.table import assistant
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import text_or_empty
-from mindforge_tui.base.paths import short
+from mindforge_tui.config.config import Config
+from mindforge_tui.system.files import text_or_empty
+from mindforge_tui.system.paths import short
 
 NO_ROOM = "no room in this reply; it goes with the next prompt"
 OVER_BUDGET = "over the budget for one prompt; it goes with its next match"

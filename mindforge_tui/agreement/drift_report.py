@@ -10,18 +10,19 @@ from mindforge_tui.agreement.covering import subject_of
 from mindforge_tui.agreement.ledger import IN_CONTEXT, LOST, NEVER_ARRIVED
 from mindforge_tui.agreement.rules import Rule
 from mindforge_tui.agreement.tone import tone_log
-from mindforge_tui.base import clock
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import BadInput
-from mindforge_tui.base.files import content_lines, read_text
-from mindforge_tui.base.journal import Journal
 from mindforge_tui.base.problem import Problem, Unreadable
-from mindforge_tui.base.stems import likeness
-from mindforge_tui.base.words import fold
-from mindforge_tui.base.writes import append_lines
+from mindforge_tui.config.config import Config
 from mindforge_tui.sessions.drift import Drift, drift_file
 from mindforge_tui.sessions.lapses import Kind, Lapse, Observed, observed_lapses
 from mindforge_tui.sessions.stamped import split_stamp
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.storage.writes import append_lines
+from mindforge_tui.system import clock
+from mindforge_tui.system.files import read_text
+from mindforge_tui.text.stems import likeness
+from mindforge_tui.text.text import content_lines
+from mindforge_tui.text.words import fold
 
 WEEKS = 8
 _ALIKE = 0.5

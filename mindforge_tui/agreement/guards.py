@@ -32,7 +32,7 @@ def refusals_of_call(call: "ToolCall", rules: list[Rule]) -> list[Refusal]:
 
 def refusals_of_reply(reply: str, rules: list[Rule]) -> tuple[list[Refusal], list[Problem]]:
     from mindforge_tui.agreement.prompts import outside_code
-    from mindforge_tui.base.patterns import BadPattern, search
+    from mindforge_tui.system.patterns import BadPattern, search
 
     text = re.sub(r"`[^`\n]*`", "``", outside_code(reply))
     found, problems = [], []

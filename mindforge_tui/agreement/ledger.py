@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from mindforge_tui.agreement.items import Item
-from mindforge_tui.base.journal import Journal
 from mindforge_tui.base.light_typing import Literal
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.sessions.activity import Activity
+from mindforge_tui.storage.journal import Journal
 
 AGAIN_AFTER_PROMPTS = 30
 # A rule that goes again only because it was in force before. Its own trigger still fires it once.

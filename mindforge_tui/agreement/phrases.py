@@ -1,8 +1,8 @@
 """Every fixed phrase that we put before an assistant. `phrases.toml` beside the config overrides them."""
 
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.problem import Problem
-from mindforge_tui.base.toml_files import read_toml
+from mindforge_tui.config.config import Config
+from mindforge_tui.config.toml_files import read_toml
 
 ENGLISH = {
     "instruction": (

@@ -2,8 +2,8 @@
 
 import re
 
-from mindforge_tui.base.words import fold
 from mindforge_tui.privacy.secrets import redact
+from mindforge_tui.text.words import fold
 
 # Our own reason for sending a reply back comes round again as a prompt in Gemini CLI.
 SENT_BACK = "mindforge tone: "

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mindforge_tui.agreement.ledger import ARRIVED, Outcome
-from mindforge_tui.base.journal import Journal
+from mindforge_tui.storage.journal import Journal
 
 
 class Receipt(NamedTuple):

@@ -3,10 +3,10 @@
 from mindforge_tui.agreement.items import Item, size
 from mindforge_tui.agreement.ledger import Ledger
 from mindforge_tui.agreement.phrases import Phrases
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.text import cut
+from mindforge_tui.config.config import Config
 from mindforge_tui.memory.recall.index import Doc
 from mindforge_tui.memory.recall.unasked import active_pages, learned_from
+from mindforge_tui.text.text import cut
 
 MEMORY_CHARS = 800
 _ITEM_CHARS = 390

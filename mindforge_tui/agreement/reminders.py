@@ -7,10 +7,10 @@ from pathlib import Path
 from mindforge_tui.agreement.items import Item
 from mindforge_tui.agreement.phrases import Phrases
 from mindforge_tui.agreement.prompts import GUARDED
-from mindforge_tui.base import clock
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import children, modified, text_or_empty
-from mindforge_tui.base.text import one_line
+from mindforge_tui.config.config import Config
+from mindforge_tui.system import clock
+from mindforge_tui.system.files import children, modified, text_or_empty
+from mindforge_tui.text.text import one_line
 
 _NAME = "tone.pending"
 _KEPT_FOR = 2 * clock.DAY

@@ -9,14 +9,14 @@ import yaml
 
 from mindforge_tui.agreement.rules import Rule, Scope
 from mindforge_tui.agreement.shell import why_not_a_pattern
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import BadInput, Failure
-from mindforge_tui.base.files import read_text
-from mindforge_tui.base.patterns import why_not_a_regex
 from mindforge_tui.base.problem import Problem, Unreadable
-from mindforge_tui.base.text import clean, one_line
-from mindforge_tui.base.words import fold
-from mindforge_tui.base.writes import edit_text
+from mindforge_tui.config.config import Config
+from mindforge_tui.storage.writes import edit_text
+from mindforge_tui.system.files import read_text
+from mindforge_tui.system.patterns import why_not_a_regex
+from mindforge_tui.text.text import clean, one_line
+from mindforge_tui.text.words import fold
 
 LISTS = ("triggers", "paths", "commands", "deny_commands", "deny_paths", "deny_reply")
 

@@ -4,13 +4,13 @@ import os
 from pathlib import Path
 
 from mindforge_tui.assistants import claude
-from mindforge_tui.base import cache
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import cause
-from mindforge_tui.base.files import stats_in
 from mindforge_tui.base.light_typing import Literal, NamedTuple
 from mindforge_tui.base.problem import Problem
+from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import locate
+from mindforge_tui.storage import cache
+from mindforge_tui.system.files import stats_in
 
 PROJECT_FOLDER = ".mindforge/rules"
 MOST_RULES = 5000

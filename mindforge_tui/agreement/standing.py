@@ -10,12 +10,12 @@ from mindforge_tui.agreement.rules import Rule
 from mindforge_tui.assistants import claude
 from mindforge_tui.assistants.common import down_to, existing, with_imports
 from mindforge_tui.assistants.table import assistant
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import content_lines, read_text, repo_top, text_or_empty
-from mindforge_tui.base.paths import expand, short
-from mindforge_tui.base.settings import ASSISTANTS
-from mindforge_tui.base.text import clean, one_line
+from mindforge_tui.config.config import Config
+from mindforge_tui.config.settings import ASSISTANTS
 from mindforge_tui.privacy.secrets import redact
+from mindforge_tui.system.files import read_text, repo_top, text_or_empty
+from mindforge_tui.system.paths import expand, short
+from mindforge_tui.text.text import clean, content_lines, one_line
 
 L2_NAMES = ("CLAUDE.md", "AGENTS.md", "GEMINI.md", "FORGE.md")
 FILE_BYTES = 4096

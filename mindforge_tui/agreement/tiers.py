@@ -11,10 +11,10 @@ from mindforge_tui.agreement.standing import L2_NAMES
 from mindforge_tui.assistants import claude
 from mindforge_tui.assistants.common import existing
 from mindforge_tui.assistants.table import assistant, assistants_in_use
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import content_lines, read_text, split_lines
 from mindforge_tui.base.problem import Problem, Unreadable
-from mindforge_tui.base.text import one_line
+from mindforge_tui.config.config import Config
+from mindforge_tui.system.files import read_text
+from mindforge_tui.text.text import content_lines, one_line, split_lines
 
 L0_BUDGET = 60
 L1_BUDGET = 100

@@ -7,12 +7,12 @@ from pathlib import Path
 from mindforge_tui.agreement.rules import Rule, project_rules
 from mindforge_tui.assistants.common import patched_files
 from mindforge_tui.assistants.event import Tool
-from mindforge_tui.base import globs
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import repo_top
 from mindforge_tui.base.light_typing import TYPE_CHECKING, NamedTuple
-from mindforge_tui.base.text import clean
+from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import Checkout, locate
+from mindforge_tui.system.files import repo_top
+from mindforge_tui.text import globs
+from mindforge_tui.text.text import clean
 
 if TYPE_CHECKING:
     from mindforge_tui.agreement.shell import Command

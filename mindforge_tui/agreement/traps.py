@@ -9,10 +9,10 @@ from mindforge_tui.agreement.items import Item
 from mindforge_tui.agreement.phrases import Phrases
 from mindforge_tui.agreement.standing import L2_NAMES
 from mindforge_tui.assistants.common import existing
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import split_lines, text_or_empty
-from mindforge_tui.base.text import cut, one_line
+from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import locate
+from mindforge_tui.system.files import text_or_empty
+from mindforge_tui.text.text import cut, one_line, split_lines
 
 _FILES = (*L2_NAMES, ".claude/CLAUDE.md", "START.md", "brain/START.md", ".argoforge/brain/START.md")
 _HEADINGS = ("traps", "ловушки")

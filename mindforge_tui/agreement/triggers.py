@@ -2,7 +2,7 @@
 
 from mindforge_tui.agreement.rules import Rule
 from mindforge_tui.base.light_typing import TYPE_CHECKING
-from mindforge_tui.base.words import starts_a_word
+from mindforge_tui.text.words import starts_a_word
 
 if TYPE_CHECKING:
     from mindforge_tui.agreement.tool_calls import ToolCall

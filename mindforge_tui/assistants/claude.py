@@ -6,9 +6,9 @@ from pathlib import Path
 
 from mindforge_tui.assistants.common import existing, read_event, read_tool, text_in, with_imports, write_reply
 from mindforge_tui.assistants.event import Event
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import children
 from mindforge_tui.base.light_typing import Any
+from mindforge_tui.config.config import Config
+from mindforge_tui.system.files import children
 
 NAME = "claude"
 TITLE = "Claude Code"

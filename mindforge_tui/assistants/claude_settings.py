@@ -5,10 +5,10 @@ from pathlib import Path
 from mindforge_tui.assistants import mcp_entries
 from mindforge_tui.assistants.health import Broken, Files, HookHealth, Table, judge, parse_json, read_files
 from mindforge_tui.assistants.installing import Change, Groups, as_json, groups_for, json_change, project_top
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.files import repo_top
-from mindforge_tui.base.paths import WINDOWS, short
+from mindforge_tui.config.config import Config
+from mindforge_tui.system.files import repo_top
+from mindforge_tui.system.paths import WINDOWS, short
 
 _JOBS = {
     "session-start": "SessionStart",

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from mindforge_tui.assistants.common import down_to, existing, read_event, read_tool, text_in, write_reply
 from mindforge_tui.assistants.event import Event
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import repo_top
 from mindforge_tui.base.light_typing import Any
-from mindforge_tui.base.paths import expand
-from mindforge_tui.base.processes import client_process
+from mindforge_tui.config.config import Config
+from mindforge_tui.system.files import repo_top
+from mindforge_tui.system.paths import expand
+from mindforge_tui.system.processes import client_process
 
 NAME = "codex"
 TITLE = "Codex"

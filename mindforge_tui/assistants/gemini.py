@@ -9,10 +9,10 @@ from pathlib import Path
 from mindforge_tui.assistants import common
 from mindforge_tui.assistants.common import down_to, existing, read_event, read_tool, text_in
 from mindforge_tui.assistants.event import Event, Reply
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import repo_top, text_or_empty
 from mindforge_tui.base.light_typing import Any
-from mindforge_tui.base.processes import client_process
+from mindforge_tui.config.config import Config
+from mindforge_tui.system.files import repo_top, text_or_empty
+from mindforge_tui.system.processes import client_process
 
 NAME = "gemini"
 TITLE = "Gemini CLI"

@@ -5,8 +5,8 @@ from pathlib import Path
 from mindforge_tui.assistants import gemini, mcp_entries
 from mindforge_tui.assistants.health import Broken, HookHealth, Table, judge, parse_json, read_files
 from mindforge_tui.assistants.installing import Change, Groups, as_json, groups_for, json_change, project_top
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.paths import WINDOWS
+from mindforge_tui.config.config import Config
+from mindforge_tui.system.paths import WINDOWS
 
 _JOBS = {
     "session-start": "SessionStart",

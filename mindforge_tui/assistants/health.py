@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mindforge_tui.assistants.hook_entries import Entry, our_entries, program_exists
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import read_bytes
-from mindforge_tui.base.paths import short
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.base.text import one_line
 from mindforge_tui.base.verdict import Answer, Verdict
+from mindforge_tui.config.config import Config
+from mindforge_tui.system.files import read_bytes
+from mindforge_tui.system.paths import short
+from mindforge_tui.text.text import one_line
 
 # By the bash tool's names for them.
 REQUIRED = ("session-start", "session-end")

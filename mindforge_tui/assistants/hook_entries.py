@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mindforge_tui.base.paths import native
+from mindforge_tui.system.paths import native
 
 _PROGRAM = re.compile(r"mindforge(\.(exe|cmd|ps1|sh))?", re.IGNORECASE)
 _VARIABLE = re.compile(r"^~(?=/)|\$(\w+)|\$\{(\w+)\}")

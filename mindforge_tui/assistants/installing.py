@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from mindforge_tui.assistants.health import Broken, Table
 from mindforge_tui.assistants.hook_entries import does_more, our_call
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import BadInput, Failure
-from mindforge_tui.base.files import decode, read_bytes, repo_top
-from mindforge_tui.base.paths import short
-from mindforge_tui.base.program import program_words, shell_command
+from mindforge_tui.config.config import Config
+from mindforge_tui.system.files import decode, read_bytes, repo_top
+from mindforge_tui.system.paths import short
+from mindforge_tui.system.program import program_words, shell_command
 
 # What `hook` now does. An entry that calls anything else of ours, such as `drift`, is the person's own.
 _REPLACED = frozenset({"hook", "session-start", "session-end", "active", "tone", "chime"})

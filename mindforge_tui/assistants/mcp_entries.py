@@ -7,9 +7,9 @@ from pathlib import Path
 from mindforge_tui.assistants.health import Broken, Table, parse_json
 from mindforge_tui.assistants.installing import Change, json_like
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.files import read_text
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.base.program import program_words
+from mindforge_tui.system.files import read_text
+from mindforge_tui.system.program import program_words
 
 NAME = "mindforge"
 

@@ -8,13 +8,13 @@ from mindforge_tui.assistants import mcp_entries, opencode
 from mindforge_tui.assistants.health import HookHealth, program_gone
 from mindforge_tui.assistants.hook_entries import program_exists
 from mindforge_tui.assistants.installing import Change, project_top
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.files import read_text, repo_top
-from mindforge_tui.base.paths import TEMPLATES, short
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.base.program import program_words
 from mindforge_tui.base.verdict import Answer, Verdict
+from mindforge_tui.config.config import Config
+from mindforge_tui.system.files import read_text, repo_top
+from mindforge_tui.system.paths import TEMPLATES, short
+from mindforge_tui.system.program import program_words
 
 _PLUGIN = "plugins/mindforge.js"
 _OUTDATED = "the plugin is not this version's, so guards may not hold: `mindforge hooks --install` renews it"

@@ -5,9 +5,9 @@ from importlib import import_module
 from pathlib import Path
 
 from mindforge_tui.assistants.event import Event, Reply
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.light_typing import TYPE_CHECKING, Any, Protocol, cast
-from mindforge_tui.base.settings import ASSISTANTS
+from mindforge_tui.config.config import Config
+from mindforge_tui.config.settings import ASSISTANTS
 
 if TYPE_CHECKING:
     from mindforge_tui.assistants.health import HookHealth

@@ -7,8 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.files import MAX_BYTES, decode, read_bytes
-from mindforge_tui.base.text import clean, count, one_line
 from mindforge_tui.commands.call import Call
 from mindforge_tui.memory.brain import read, wiring
 from mindforge_tui.memory.brain.header import listed, split_list
@@ -16,6 +14,8 @@ from mindforge_tui.memory.brain.page import CATEGORIES, KINDS, STATUSES, Page
 from mindforge_tui.memory.brain.place import PREFERENCES, find_brain
 from mindforge_tui.memory.brain.write import Writer
 from mindforge_tui.render.lines import line
+from mindforge_tui.system.files import MAX_BYTES, decode, read_bytes
+from mindforge_tui.text.text import clean, count, one_line
 
 _USAGE = """%(prog)s brain-dir | list-pages | read-page ID | read-root SLUG | reindex
        %(prog)s create-page --id ID --category C --title T [--tags a,b] [--status S] [--source S]

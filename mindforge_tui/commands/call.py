@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NoReturn, TextIO
 
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import BadInput
-from mindforge_tui.base.files import repo_top
-from mindforge_tui.base.text import one_line
+from mindforge_tui.config.config import Config
 from mindforge_tui.render.console import Console
 from mindforge_tui.render.lines import Line, plain
+from mindforge_tui.system.files import repo_top
+from mindforge_tui.text.text import one_line
 
 
 class Parser(argparse.ArgumentParser):

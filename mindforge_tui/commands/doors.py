@@ -9,15 +9,15 @@ from mindforge_tui.agreement.corrections import correction_in
 from mindforge_tui.agreement.tone import tone_of
 from mindforge_tui.assistants import claude
 from mindforge_tui.assistants.event import Event
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import BadInput
-from mindforge_tui.base.files import read_text
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.base.settings import ASSISTANTS
 from mindforge_tui.commands.call import Call
+from mindforge_tui.config.config import Config
+from mindforge_tui.config.settings import ASSISTANTS
 from mindforge_tui.hooks.payload import read_payload
 from mindforge_tui.hooks.run import answer, run_hook
 from mindforge_tui.render.lines import line
+from mindforge_tui.system.files import read_text
 
 # The two session commands never needed stdin, so a caller may have left it open.
 _SESSION_WAIT_S = 0.15
@@ -99,7 +99,7 @@ def heard(call: Call) -> int:
 
 
 def chime(call: Call) -> None:
-    from mindforge_tui.base.desktop import chime_command
+    from mindforge_tui.desktop.notifications import chime_command
     from mindforge_tui.hooks.notice import chime as play
 
     call.parser.add_argument("--test", action="store_true", help="also say which player and sound are used")

@@ -3,13 +3,13 @@
 from mindforge_tui.agreement.drift_report import dismiss, read_report
 from mindforge_tui.agreement.tiers import read_agreement
 from mindforge_tui.base.errors import BadInput, Failure
-from mindforge_tui.base.text import some
 from mindforge_tui.commands.call import Call
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.render import drift as render
 from mindforge_tui.render.lines import line
 from mindforge_tui.sessions.drift import log_drift
 from mindforge_tui.sessions.own import own_id
+from mindforge_tui.text.text import some
 
 
 def drift(call: Call) -> None:

@@ -9,12 +9,12 @@ from filelock import FileLock, Timeout
 
 from mindforge_tui.actions.chores import do_chores
 from mindforge_tui.actions.github import issues_due, refresh_issues
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.desktop import play_chime
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.faults import note_outcome
+from mindforge_tui.config.config import Config
+from mindforge_tui.desktop.notifications import play_chime
 from mindforge_tui.projects.pool import read_repos
 from mindforge_tui.snapshot import survey
+from mindforge_tui.storage.faults import note_outcome
 
 _TIME_LIMIT_S = 60
 _DISTIL_LIMIT_S = 900

@@ -7,12 +7,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from mindforge_tui.actions.lessons import evidence, promote_to_page, rule_for
-from mindforge_tui.base.editor import editor_command, run_editor
 from mindforge_tui.base.errors import BadInput, Failure
-from mindforge_tui.base.journal import Journal
-from mindforge_tui.base.paths import expand
-from mindforge_tui.base.text import clean, count, one_line
 from mindforge_tui.commands.call import Call
+from mindforge_tui.desktop.editor import editor_command, run_editor
 from mindforge_tui.memory.lessons import store
 from mindforge_tui.memory.lessons.commands import still_failing
 from mindforge_tui.memory.lessons.events import of_project
@@ -23,6 +20,9 @@ from mindforge_tui.projects.renames import names_of
 from mindforge_tui.render import lessons as render
 from mindforge_tui.render.lines import line
 from mindforge_tui.sessions.marks import safe_id
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.system.paths import expand
+from mindforge_tui.text.text import clean, count, one_line
 
 _USAGE = """%(prog)s [list] [--all]
        %(prog)s distill [--dry-run]

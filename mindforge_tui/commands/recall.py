@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from mindforge_tui.base.errors import BadInput, Failure
-from mindforge_tui.base.journal import Journal
 from mindforge_tui.commands.call import Call
 from mindforge_tui.memory.recall import search
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.projects.renames import follow_renames
 from mindforge_tui.render.hits import found_lines, hit_data
 from mindforge_tui.render.lines import line
+from mindforge_tui.storage.journal import Journal
 
 
 def note(call: Call) -> None:

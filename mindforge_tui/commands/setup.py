@@ -13,14 +13,14 @@ from mindforge_tui.assistants import claude
 from mindforge_tui.assistants.installing import Change
 from mindforge_tui.assistants.table import assistant, assistants_in_use, hook_settings
 from mindforge_tui.base.errors import BadInput, Failure
-from mindforge_tui.base.paths import WINDOWS, short
-from mindforge_tui.base.settings import ASSISTANTS
 from mindforge_tui.base.verdict import Answer
 from mindforge_tui.commands.call import Call, ask, is_interactive
+from mindforge_tui.config.settings import ASSISTANTS
 from mindforge_tui.render import data
 from mindforge_tui.render.lines import BLANK, Line, line, title
 from mindforge_tui.render.setup import diff_lines, installed_lines, purpose_line, starter_lines
 from mindforge_tui.render.status import health_lines
+from mindforge_tui.system.paths import WINDOWS, short
 
 
 def _agrees(question: str) -> bool:

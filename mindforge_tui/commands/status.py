@@ -7,11 +7,6 @@ from mindforge_tui.agreement.receipts import read_receipts
 from mindforge_tui.agreement.rules import rules_here
 from mindforge_tui.assistants.table import assistant, assistants_in_use, hook_settings
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.faults import read_faults
-from mindforge_tui.base.files import fingerprint
-from mindforge_tui.base.journal import Journal
-from mindforge_tui.base.paths import short
-from mindforge_tui.base.schema import MIGRATIONS
 from mindforge_tui.commands.call import Call
 from mindforge_tui.memory.lessons.health import read_learning
 from mindforge_tui.projects.issues import read_heard
@@ -26,6 +21,11 @@ from mindforge_tui.sessions.activity import last_hook_runs, read_activity
 from mindforge_tui.sessions.own import own_id
 from mindforge_tui.sessions.session import by_id, in_order_of_need
 from mindforge_tui.snapshot import read_sessions_and_log, tidy_problems
+from mindforge_tui.storage.faults import read_faults
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.storage.schema import MIGRATIONS
+from mindforge_tui.system.files import fingerprint
+from mindforge_tui.system.paths import short
 
 
 def status(call: Call) -> None:

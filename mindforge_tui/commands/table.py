@@ -6,9 +6,9 @@ from typing import NamedTuple, TextIO
 
 from mindforge_tui import __version__
 from mindforge_tui.assistants import codex
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.commands.call import Call
+from mindforge_tui.config.config import Config
 
 
 class Command(NamedTuple):

@@ -11,12 +11,12 @@ from mindforge_tui.agreement.tool_calls import ToolCall
 from mindforge_tui.agreement.triggers import fired_by_call, fired_by_prompt, said_in
 from mindforge_tui.assistants.event import Tool
 from mindforge_tui.base.errors import BadInput
-from mindforge_tui.base.text import count, cut, one_line, some
-from mindforge_tui.base.words import fold
 from mindforge_tui.commands.call import Call
 from mindforge_tui.render.findings import problem_line
 from mindforge_tui.render.lines import line
 from mindforge_tui.snapshot import tidy_problems
+from mindforge_tui.text.text import count, cut, one_line, some
+from mindforge_tui.text.words import fold
 
 
 def try_rules(call: Call, options: argparse.Namespace, words: list[str]) -> int:

@@ -1,8 +1,6 @@
 """`wip`: a line that must not be lost."""
 
-from mindforge_tui.base import clock
 from mindforge_tui.base.errors import BadInput, Failure
-from mindforge_tui.base.text import count, one_line
 from mindforge_tui.commands.call import Call
 from mindforge_tui.render import data
 from mindforge_tui.render.lines import Line, Look, line
@@ -11,6 +9,8 @@ from mindforge_tui.sessions.own import own_id
 from mindforge_tui.sessions.session import by_id
 from mindforge_tui.sessions.wip import Note, clear_note, leave_note, read_notes
 from mindforge_tui.snapshot import read_sessions_and_log
+from mindforge_tui.system import clock
+from mindforge_tui.text.text import count, one_line
 
 
 def wip(call: Call) -> None:

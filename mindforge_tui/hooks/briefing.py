@@ -6,11 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from mindforge_tui.actions.banner import Banner, banner_for
 from mindforge_tui.actions.chores import start_chores
 from mindforge_tui.actions.github import issues_due
-from mindforge_tui.base import clock
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.journal import Journal
 from mindforge_tui.base.problem import Problem
-from mindforge_tui.base.processes import start_job
+from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.projects.pool import read_repos
 from mindforge_tui.render.brief import scope_lines, state_of_work
@@ -18,6 +15,9 @@ from mindforge_tui.render.lines import UNICODE, plain
 from mindforge_tui.rot.ages import mark_told
 from mindforge_tui.rot.finding import Finding
 from mindforge_tui.snapshot import Snapshot, assemble, survey
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.system import clock
+from mindforge_tui.system.processes import start_job
 
 
 def gather(
@@ -40,7 +40,7 @@ def afterwards(config: Config, snapshot: Snapshot, told: list[Finding]) -> None:
     if issues_due(config, snapshot.places, snapshot.repos):
         start_job("github", config.env, config.cwd)
     if config.settings.notify:
-        from mindforge_tui.base.desktop import popup
+        from mindforge_tui.desktop.notifications import popup
 
         title = UNICODE.join("mindForge", f"{clock.weekday(snapshot.now)} {clock.minute(snapshot.now)}")
         popup(config, title, "\n".join(map(plain, [*state_of_work(snapshot, UNICODE), *scope_lines(snapshot)])))

@@ -8,12 +8,12 @@ from mindforge_tui.agreement.prompts import outside_code, typed_by_person
 from mindforge_tui.agreement.rules import Rule
 from mindforge_tui.agreement.standing import order_items
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.journal import Journal
-from mindforge_tui.base.writes import locked
 from mindforge_tui.sessions.activity import read_activity
 from mindforge_tui.sessions.drift import log_heard
 from mindforge_tui.sessions.lapses import as_kept, note_lapse, observed_lapses
 from mindforge_tui.sessions.marks import safe_id
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.storage.writes import locked
 
 CORRECTED = "a correction"
 # `heard` and the prompt hook may both be wired, and hear one prompt.

@@ -1,13 +1,13 @@
 """A session ends."""
 
 from mindforge_tui.assistants.event import Event, Reply
-from mindforge_tui.base.clock import DAY
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.journal import Journal
-from mindforge_tui.base.processes import start_job
+from mindforge_tui.config.config import Config
 from mindforge_tui.sessions.lifecycle import end_session
 from mindforge_tui.sessions.marks import safe_id
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.system.clock import DAY
+from mindforge_tui.system.processes import start_job
 
 
 def on_end(config: Config, event: Event) -> Reply:

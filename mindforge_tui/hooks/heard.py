@@ -5,10 +5,10 @@ from mindforge_tui.agreement.delivery import Delivery
 from mindforge_tui.agreement.phrases import Phrases
 from mindforge_tui.agreement.reminders import drop_stale_reminders, reminders
 from mindforge_tui.assistants.event import Event, Reply
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import content_lines, text_or_empty
-from mindforge_tui.base.text import cut
+from mindforge_tui.config.config import Config
 from mindforge_tui.hooks.corrected import on_correction
+from mindforge_tui.system.files import text_or_empty
+from mindforge_tui.text.text import content_lines, cut
 
 
 def on_heard(config: Config, event: Event) -> Reply:

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 
 from mindforge_tui.agreement.ledger import Ledger
 from mindforge_tui.assistants.event import Event
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.journal import Journal
+from mindforge_tui.config.config import Config
 from mindforge_tui.sessions.activity import note_event, note_hook_ran
 from mindforge_tui.sessions.marks import safe_id, touch
+from mindforge_tui.storage.journal import Journal
 
 # With a locked journal, repeating a rule is better than holding up the prompt.
 _WAIT_S = 0.4

@@ -1,9 +1,9 @@
 """Events that only change what a session is doing: it waits, was interrupted, or lost its context."""
 
 from mindforge_tui.assistants.event import Event, Reply
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.processes import start_job
+from mindforge_tui.config.config import Config
 from mindforge_tui.hooks.ledger import ledger_for, trouble_with
+from mindforge_tui.system.processes import start_job
 
 
 def on_notice(config: Config, event: Event) -> Reply:

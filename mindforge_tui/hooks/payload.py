@@ -5,7 +5,7 @@ import os
 import sys
 
 from mindforge_tui.base.light_typing import Any
-from mindforge_tui.base.time_limit import OutOfTime, time_limit
+from mindforge_tui.system.time_limit import OutOfTime, time_limit
 
 MAX_BYTES = 32 * 1024 * 1024
 TOO_LARGE = "mindforge: too large"

@@ -8,8 +8,8 @@ from mindforge_tui.agreement.remembered import memory_items, page_rows
 from mindforge_tui.agreement.reminders import reminders
 from mindforge_tui.agreement.triggers import fired_by_words, said_in
 from mindforge_tui.assistants.event import Event, Reply
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure
+from mindforge_tui.config.config import Config
 from mindforge_tui.hooks.ledger import ledger_for, trouble_with
 from mindforge_tui.memory.recall.unasked import called_up
 from mindforge_tui.sessions.marks import marks_folder, safe_id

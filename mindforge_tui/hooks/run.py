@@ -8,12 +8,12 @@ from importlib import import_module
 from mindforge_tui.agreement.items import CAP_BYTES
 from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.assistants.table import assistant
-from mindforge_tui.base.config import DISTILLING, Config
 from mindforge_tui.base.errors import cause
-from mindforge_tui.base.faults import note_outcome
-from mindforge_tui.base.settings import ASSISTANTS
-from mindforge_tui.base.time_limit import OutOfTime, time_limit
+from mindforge_tui.config.config import DISTILLING, Config
+from mindforge_tui.config.settings import ASSISTANTS
 from mindforge_tui.hooks.payload import MAX_BYTES, TOO_LARGE, read_payload
+from mindforge_tui.storage.faults import note_outcome
+from mindforge_tui.system.time_limit import OutOfTime, time_limit
 
 # The clients are promised 2.5 and 5 seconds; starting Python is part of those.
 _SECONDS = 2.2

@@ -11,14 +11,14 @@ from mindforge_tui.agreement.tone import tone_log, tone_of
 from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.assistants.table import assistant
 from mindforge_tui.assistants.transcripts import last_reply
-from mindforge_tui.base import clock
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.journal import Journal
-from mindforge_tui.base.writes import append_lines, locked, write_text
+from mindforge_tui.config.config import Config
 from mindforge_tui.hooks.ledger import ledger_for, trouble_with
 from mindforge_tui.hooks.notice import chime
 from mindforge_tui.sessions.lapses import note_lapse
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.storage.writes import append_lines, locked, write_text
+from mindforge_tui.system import clock
 
 
 def on_stop(config: Config, event: Event) -> Reply:

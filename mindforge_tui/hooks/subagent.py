@@ -3,7 +3,7 @@
 from mindforge_tui.agreement.delivery import Delivery
 from mindforge_tui.agreement.items import ROOM_BYTES, size
 from mindforge_tui.assistants.event import Event, Reply
-from mindforge_tui.base.config import Config
+from mindforge_tui.config.config import Config
 from mindforge_tui.hooks.ledger import ledger_for, trouble_with
 
 

@@ -5,13 +5,13 @@ import os
 from mindforge_tui.agreement.items import ROOM_BYTES, size
 from mindforge_tui.agreement.ledger import Ledger
 from mindforge_tui.assistants.event import Event, Reply
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.light_typing import TYPE_CHECKING
-from mindforge_tui.base.text import clean
+from mindforge_tui.config.config import Config
 from mindforge_tui.hooks.ledger import ledger_for, trouble_with
 from mindforge_tui.projects.locate import locate
 from mindforge_tui.sessions.activity import note_worked_in
 from mindforge_tui.sessions.marks import safe_id
+from mindforge_tui.text.text import clean
 
 if TYPE_CHECKING:
     from mindforge_tui.agreement.delivery import Delivery

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from mindforge_tui.assistants import claude
 from mindforge_tui.assistants.table import assistants_in_use
-from mindforge_tui.base import cache
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import cause
-from mindforge_tui.base.files import fingerprint, modified, read_text, split_lines, text_or_empty
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.base.text import one_line
-from mindforge_tui.base.writes import write_text
+from mindforge_tui.config.config import Config
 from mindforge_tui.privacy.secrets import secrets_in
+from mindforge_tui.storage import cache
+from mindforge_tui.storage.writes import write_text
+from mindforge_tui.system.files import fingerprint, modified, read_text, text_or_empty
+from mindforge_tui.text.text import one_line, split_lines
 
 INDEX = "MEMORY.md"
 

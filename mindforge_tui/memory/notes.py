@@ -4,17 +4,16 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.base import clock
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import BadInput
-from mindforge_tui.base.files import content_lines
-from mindforge_tui.base.journal import Journal
-from mindforge_tui.base.paths import expand, short
-from mindforge_tui.base.text import one_line
-from mindforge_tui.base.writes import append_lines, locked
+from mindforge_tui.config.config import Config
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.projects.renames import remember_project
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.storage.writes import append_lines, locked
+from mindforge_tui.system import clock
+from mindforge_tui.system.paths import expand, short
+from mindforge_tui.text.text import content_lines, one_line
 
 LONGEST = 4000
 _LINE = re.compile(r"(?:[-*+] +)?(?:\[?(\d{4}-\d\d-\d\d)(?:[ T](\d\d?:\d\d)[\d:.Z+-]*)?\]?:? +(?:<([^>]+)> +)?)?(.*)")

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.base.errors import cause
-from mindforge_tui.base.files import modified
 from mindforge_tui.base.problem import Unreadable
+from mindforge_tui.system.files import modified
 
 
 class VaultFile(NamedTuple):

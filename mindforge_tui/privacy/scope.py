@@ -6,9 +6,10 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import content_lines, read_text
 from mindforge_tui.base.problem import Unreadable
+from mindforge_tui.config.config import Config
+from mindforge_tui.system.files import read_text
+from mindforge_tui.text.text import content_lines
 
 
 class Term(NamedTuple):

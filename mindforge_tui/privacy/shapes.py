@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from mindforge_tui.base.text import one_line
 from mindforge_tui.privacy.secrets import TOKENS, redact
+from mindforge_tui.text.text import one_line
 
 PRIVATE_WORD = "a word from your private list"
 

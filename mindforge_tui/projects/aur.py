@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.base.files import read_text
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.projects.discover import Places
+from mindforge_tui.system.files import read_text
 
 _ARRAY = re.compile(
     r"""^[ \t]*((?:source|\w+sums|validpgpkeys)(?:_\w+)?)\+?=\(((?:"[^"]*"|'[^']*'|(?<=\s)\#[^\n]*|[^)"'])*+)\)""",

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.base.files import text_or_empty
-from mindforge_tui.base.text import one_line
 from mindforge_tui.projects.git import Git
 from mindforge_tui.projects.locate import Checkout, linked_worktrees
+from mindforge_tui.system.files import text_or_empty
+from mindforge_tui.text.text import one_line
 
 _IDENTITY_VARIABLES = ("GIT_AUTHOR_EMAIL", "GIT_AUTHOR_NAME", "GIT_COMMITTER_EMAIL", "GIT_COMMITTER_NAME", "EMAIL")
 

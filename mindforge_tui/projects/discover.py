@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import cause
-from mindforge_tui.base.paths import expand, short
-from mindforge_tui.base.text import one_line
+from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import checkout_at, is_repo, locate, project_of, real
 from mindforge_tui.projects.queue import Queue, Row
 from mindforge_tui.projects.repo import Repo
+from mindforge_tui.system.paths import expand, short
+from mindforge_tui.text.text import one_line
 
 USUAL_ROOTS = (
     *("code", "Code", "src", "dev", "Dev", "projects", "Projects", "repos", "Repos", "git", "work", "workspace"),

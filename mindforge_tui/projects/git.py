@@ -9,8 +9,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from mindforge_tui.base.processes import kill_with_children
-from mindforge_tui.base.text import one_line
+from mindforge_tui.system.processes import kill_with_children
+from mindforge_tui.text.text import one_line
 
 # Inherited from a git hook or a person's shell, these would make every repo answer for one.
 _REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE")

@@ -9,10 +9,10 @@ from collections.abc import Mapping
 import httpx
 
 from mindforge_tui import __version__
-from mindforge_tui.base import clock
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.text import one_line
+from mindforge_tui.config.config import Config
 from mindforge_tui.projects.issues import Heard, Issue, failed
+from mindforge_tui.system import clock
+from mindforge_tui.text.text import one_line
 
 _AT_ONCE = 32
 

@@ -6,11 +6,11 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.base.files import read_text, split_lines
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.base.text import one_line
 from mindforge_tui.projects.git import Git, GitFailed
 from mindforge_tui.projects.locate import locate
+from mindforge_tui.system.files import read_text
+from mindforge_tui.text.text import one_line, split_lines
 
 _MARK = re.compile(r"[ \t>*-]*HAZARD(?::\*\*|\*\*:|:)")
 _VENDORED = frozenset({"node_modules", "vendor", "third_party", "site-packages", ".git"})

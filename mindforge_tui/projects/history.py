@@ -3,15 +3,15 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mindforge_tui.base import cache
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import fingerprint, text_or_empty
-from mindforge_tui.base.text import one_line
+from mindforge_tui.config.config import Config
 from mindforge_tui.projects.commits import Commit, log, the_person
 from mindforge_tui.projects.git import Git
 from mindforge_tui.projects.locate import Checkout, linked_worktrees, ref_paths
 from mindforge_tui.projects.unpushed import Tips, Unpushed, find_unpushed
 from mindforge_tui.projects.versions import Manifest, highest_releases, read_manifests
+from mindforge_tui.storage import cache
+from mindforge_tui.system.files import fingerprint, text_or_empty
+from mindforge_tui.text.text import one_line
 
 _TRUNK_NAMES = ("main", "master", "trunk", "develop")
 _MOST_SEARCHED = 1000

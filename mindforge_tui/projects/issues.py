@@ -5,14 +5,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.base import cache
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import split_lines, text_or_empty
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.base.writes import edit_lines
+from mindforge_tui.config.config import Config
 from mindforge_tui.projects.discover import Project
 from mindforge_tui.projects.pool import Repos
 from mindforge_tui.projects.repo import Repo
+from mindforge_tui.storage import cache
+from mindforge_tui.storage.writes import edit_lines
+from mindforge_tui.system.files import text_or_empty
+from mindforge_tui.text.text import split_lines
 
 _SLUG = r"([A-Za-z0-9][\w-]*/(?!\.+(?:[/#]|$))[\w.-]+?)"
 _REMOTE = re.compile(rf"(?:^|[/@.])github\.com(?:-[\w.-]+)?(?::\d+)?[:/]/?{_SLUG}(?:\.git)?/?$", re.ASCII)

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from mindforge_tui.base.files import children, text_or_empty
 from mindforge_tui.base.light_typing import NamedTuple
-from mindforge_tui.base.text import one_line
+from mindforge_tui.system.files import children, text_or_empty
+from mindforge_tui.text.text import one_line
 
 
 class Checkout(NamedTuple):

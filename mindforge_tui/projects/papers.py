@@ -6,14 +6,13 @@ import threading
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import cause
-from mindforge_tui.base.files import split_lines
-from mindforge_tui.base.processes import kill_with_children
-from mindforge_tui.base.text import clean
+from mindforge_tui.config.config import Config
 from mindforge_tui.projects.hazards import Hazards, read_hazards
 from mindforge_tui.projects.pointer import STATUS_SCRIPT, board_of, has_script
 from mindforge_tui.projects.todo import Todo, read_todo
+from mindforge_tui.system.processes import kill_with_children
+from mindforge_tui.text.text import clean, split_lines
 
 _MOST_OUTPUT = 64 * 1024
 

@@ -3,14 +3,15 @@
 import os
 from pathlib import Path
 
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import content_lines, text_or_empty
-from mindforge_tui.base.paths import expand
-from mindforge_tui.base.words import has_word
-from mindforge_tui.base.writes import edit_lines, locked, remove, write_text
+from mindforge_tui.config.config import Config
 from mindforge_tui.projects.discover import Places
 from mindforge_tui.projects.locate import locate, real
 from mindforge_tui.projects.queue import Queue
+from mindforge_tui.storage.writes import edit_lines, locked, remove, write_text
+from mindforge_tui.system.files import text_or_empty
+from mindforge_tui.system.paths import expand
+from mindforge_tui.text.text import content_lines
+from mindforge_tui.text.words import has_word
 
 STATUS_SCRIPT = "scripts/status.sh"
 

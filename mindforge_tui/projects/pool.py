@@ -6,9 +6,9 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import cause
 from mindforge_tui.base.problem import Unreadable
+from mindforge_tui.config.config import Config
 from mindforge_tui.projects.repo import Repo, read_repo
 
 Repos = dict[Path, Repo | Unreadable]

@@ -4,12 +4,12 @@ import re
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import BadInput, Failure
-from mindforge_tui.base.files import read_text, split_lines
 from mindforge_tui.base.problem import Problem, Unreadable
-from mindforge_tui.base.text import clean, one_line
-from mindforge_tui.base.writes import edit_lines
+from mindforge_tui.config.config import Config
+from mindforge_tui.storage.writes import edit_lines
+from mindforge_tui.system.files import read_text
+from mindforge_tui.text.text import clean, one_line, split_lines
 
 HEADER = "# project\tnext task\timpact 1-5\tblocks:<what>, waits:<what> or no\t#issue or -"
 

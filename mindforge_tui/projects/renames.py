@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.files import content_lines, text_or_empty
-from mindforge_tui.base.journal import Journal
+from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import checkout_at
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.system.files import text_or_empty
+from mindforge_tui.text.text import content_lines
 
 # The journal's other columns that hold a project's folder, or one inside it.
 _COLUMNS = (
@@ -59,7 +60,7 @@ def follow_renames(config: Config, journal: Journal, projects: Iterable[Path]) -
     candidates = [each for each in projects if str(each).isprintable()] if gone else []
     moved = [(*gone.pop(mark), str(each)) for each in candidates if (mark := _birthmark(each)) in gone]
     for id, old, new in moved:
-        from mindforge_tui.base.writes import append_lines, locked
+        from mindforge_tui.storage.writes import append_lines, locked
 
         with suppress(Failure), locked(config.state, 0.5):  # or it is tried again next time
             append_lines(config.state, _renames_file(config), f"{old}\t{new}")

@@ -4,14 +4,14 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import text_or_empty
 from mindforge_tui.base.problem import Unreadable
+from mindforge_tui.config.config import Config
 from mindforge_tui.projects.commits import Commit, log, the_person
 from mindforge_tui.projects.git import Git, GitFailed
 from mindforge_tui.projects.history import MOST_RECENT, History, read_history
 from mindforge_tui.projects.locate import checkout_at, linked_worktrees
 from mindforge_tui.projects.worktree import Worktree, read_worktree
+from mindforge_tui.system.files import text_or_empty
 
 # The dashboard draws before every repo has answered. This is no failure, and raises no finding.
 STILL_LOOKING = Unreadable("still looking")

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.base.files import split_lines, text_or_empty
-from mindforge_tui.base.text import one_line
+from mindforge_tui.system.files import text_or_empty
+from mindforge_tui.text.text import one_line, split_lines
 
 _STEP = re.compile(r"\s*(?:[-*+]|\d+[.)]) +\[([ xX])\]\s*(.*)")
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
-from mindforge_tui.base.files import decode
-from mindforge_tui.base.text import one_line
 from mindforge_tui.projects.git import Git
+from mindforge_tui.system.files import decode
+from mindforge_tui.text.text import one_line
 
 _RELEASE = re.compile(r"(?:(.+)-v|[vV]?)(\d{1,9}(?:\.\d{1,9}){1,3})")
 _PACKAGING_FOLDERS = ("pkg", "packaging", "aur", "arch", "contrib", "dist")

@@ -4,10 +4,10 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.base.files import modified
-from mindforge_tui.base.text import one_line
 from mindforge_tui.projects.git import Git
 from mindforge_tui.projects.locate import Checkout
+from mindforge_tui.system.files import modified
+from mindforge_tui.text.text import one_line
 
 # The first that exists names the operation.
 OPERATIONS = {

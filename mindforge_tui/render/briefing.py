@@ -10,7 +10,6 @@ from mindforge_tui.agreement.delivery import in_reading_order
 from mindforge_tui.agreement.items import PAGES_LINE_BYTES, ROOM_BYTES, Item, size, within_bytes
 from mindforge_tui.agreement.phrases import Phrases
 from mindforge_tui.agreement.remembered import pages_item
-from mindforge_tui.base.text import count, some
 from mindforge_tui.projects.discover import Project
 from mindforge_tui.render import brief, repos, sessions
 from mindforge_tui.render.findings import concerns, finding_line, problem_line, snoozed_count
@@ -21,6 +20,7 @@ from mindforge_tui.rot.checks import RULES
 from mindforge_tui.rot.finding import Finding
 from mindforge_tui.sessions.past import Past
 from mindforge_tui.snapshot import Snapshot
+from mindforge_tui.text.text import count, some
 
 # For our own headings, and the line that counts what did not fit.
 _RESERVED_BYTES = 200

@@ -8,7 +8,6 @@ from mindforge_tui.agreement.receipts import Receipt
 from mindforge_tui.agreement.rules import Rule
 from mindforge_tui.agreement.tiers import L0_BUDGET
 from mindforge_tui.assistants.health import HookHealth
-from mindforge_tui.base import clock
 from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.projects.commits import Commit
 from mindforge_tui.projects.discover import Project
@@ -21,6 +20,7 @@ from mindforge_tui.sessions.past import Past, last_on
 from mindforge_tui.sessions.session import Session
 from mindforge_tui.sessions.wip import Note
 from mindforge_tui.snapshot import Snapshot
+from mindforge_tui.system import clock
 
 Data = dict[str, Any]
 

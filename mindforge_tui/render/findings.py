@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from mindforge_tui.base import clock
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.projects.discover import Project
 from mindforge_tui.render.lines import BLANK, Line, Style, line, title
@@ -10,6 +9,7 @@ from mindforge_tui.rot.checks import TITLES
 from mindforge_tui.rot.finding import Finding
 from mindforge_tui.rot.snoozes import FOR_GOOD, Snooze
 from mindforge_tui.snapshot import Snapshot
+from mindforge_tui.system import clock
 
 
 def style_of(finding: Finding) -> Style:

@@ -1,11 +1,11 @@
 """The dashboard's top line: does anything need the person?"""
 
-from mindforge_tui.base.clock import day
-from mindforge_tui.base.faults import FAULT_PREFIX
-from mindforge_tui.base.text import count
 from mindforge_tui.base.verdict import Answer
 from mindforge_tui.render.lines import Span
 from mindforge_tui.snapshot import Snapshot
+from mindforge_tui.storage.faults import FAULT_PREFIX
+from mindforge_tui.system.clock import day
+from mindforge_tui.text.text import count
 
 
 def _hooks(snapshot: Snapshot) -> Span:

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from mindforge_tui.base import clock
-from mindforge_tui.base.text import one_line
 from mindforge_tui.memory.recall.index import Doc
 from mindforge_tui.memory.recall.search import Found, Hit
 from mindforge_tui.render.lines import Line, Look, Span, line
+from mindforge_tui.system import clock
+from mindforge_tui.text.text import one_line
 
 _NAMED = ("page", "root", "memory", "hazard", "lesson")
 

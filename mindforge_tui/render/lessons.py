@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from mindforge_tui.base import clock
-from mindforge_tui.base.text import one_line
 from mindforge_tui.memory.lessons.commands import still_failing
 from mindforge_tui.memory.lessons.events import Did, summary_of
 from mindforge_tui.memory.lessons.store import Lesson
 from mindforge_tui.render.data import moment
 from mindforge_tui.render.lines import Line, Look, blocks, line, title
+from mindforge_tui.system import clock
+from mindforge_tui.text.text import one_line
 
 Evidence = Sequence[tuple[str, str]]
 

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from mindforge_tui.base.text import clean
+from mindforge_tui.text.text import clean
 
 Style = Literal["", "bold", "dim", "good", "warn", "bad", "accent"]
 Span = tuple[str, Style]

@@ -1,9 +1,6 @@
 """One project's brief: where you left it, and what to do first."""
 
-from mindforge_tui.base import clock
-from mindforge_tui.base.paths import short
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.base.text import cut, one_line
 from mindforge_tui.projects.discover import Project
 from mindforge_tui.projects.papers import Papers
 from mindforge_tui.render import repos, sessions
@@ -14,6 +11,9 @@ from mindforge_tui.rot.finding import Finding
 from mindforge_tui.sessions.past import last_on, ran_in
 from mindforge_tui.sessions.wip import Note
 from mindforge_tui.snapshot import Snapshot
+from mindforge_tui.system import clock
+from mindforge_tui.system.paths import short
+from mindforge_tui.text.text import cut, one_line
 
 
 def project_brief(snapshot: Snapshot, project: Project, papers: Papers, look: Look) -> list[Line]:

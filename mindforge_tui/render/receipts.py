@@ -7,11 +7,11 @@ from mindforge_tui.agreement.ledger import ARRIVED
 from mindforge_tui.agreement.phrases import Phrases
 from mindforge_tui.agreement.receipts import Receipt
 from mindforge_tui.agreement.rules import PROJECT_FOLDER, Rules
-from mindforge_tui.base import clock
 from mindforge_tui.base.problem import Problem
-from mindforge_tui.base.text import clean, count, some
 from mindforge_tui.render.findings import problem_line
 from mindforge_tui.render.lines import Line, Look, Style, blocks, line, title
+from mindforge_tui.system import clock
+from mindforge_tui.text.text import clean, count, some
 
 _SAID: dict[str, tuple[str, Style]] = {
     "sent": ("sent", "good"),

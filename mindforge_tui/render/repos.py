@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from mindforge_tui.base import clock
 from mindforge_tui.projects.discover import Project
 from mindforge_tui.projects.repo import STILL_LOOKING, Repo
 from mindforge_tui.render.lines import Line, Look, Span, line
 from mindforge_tui.snapshot import Snapshot
+from mindforge_tui.system import clock
 
 
 class Totals(NamedTuple):

@@ -6,15 +6,15 @@ from collections.abc import Iterable
 from mindforge_tui.actions.wrap import Wrapped
 from mindforge_tui.actions.wrap_checks import Check
 from mindforge_tui.assistants.table import assistant
-from mindforge_tui.base import clock
-from mindforge_tui.base.paths import short
-from mindforge_tui.base.text import count, cut, one_line, some
 from mindforge_tui.render.lines import BLANK, Line, Look, Span, line, title
 from mindforge_tui.sessions.log import Row
 from mindforge_tui.sessions.past import Past, Work
 from mindforge_tui.sessions.session import Session
 from mindforge_tui.sessions.wip import Note
 from mindforge_tui.snapshot import Snapshot
+from mindforge_tui.system import clock
+from mindforge_tui.system.paths import short
+from mindforge_tui.text.text import count, cut, one_line, some
 
 HEADLINE_NOTE_CHARS = 900
 

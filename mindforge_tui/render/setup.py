@@ -5,10 +5,10 @@ from pathlib import Path
 from mindforge_tui.actions.install_hooks import Installed
 from mindforge_tui.actions.setup import Starter
 from mindforge_tui.assistants.installing import Change
-from mindforge_tui.base.paths import short
-from mindforge_tui.base.text import clean
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.render.lines import Line, Style, line, title
+from mindforge_tui.system.paths import short
+from mindforge_tui.text.text import clean
 
 _DIFF_STYLES: dict[str, Style] = {"+": "good", "-": "bad", "@": "accent"}
 _PURPOSES = {

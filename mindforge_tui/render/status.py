@@ -2,12 +2,12 @@
 
 from mindforge_tui.assistants.health import HookHealth
 from mindforge_tui.assistants.table import assistant
-from mindforge_tui.base import clock
-from mindforge_tui.base.text import count
 from mindforge_tui.base.verdict import Answer
 from mindforge_tui.memory.lessons.health import Learning
 from mindforge_tui.memory.lessons.store import BUILT_IN
 from mindforge_tui.render.lines import Line, line, title
+from mindforge_tui.system import clock
+from mindforge_tui.text.text import count
 
 _NEEDED_FOR = {
     "rules": "no prompt hook, so triggered rules do not arrive",

@@ -4,13 +4,14 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from mindforge_tui.base import clock
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import split_lines, text_or_empty
-from mindforge_tui.base.journal import Journal, Statement
-from mindforge_tui.base.writes import edit_lines, locked
+from mindforge_tui.config.config import Config
 from mindforge_tui.projects.repo import STILL_LOOKING
 from mindforge_tui.rot.finding import Facts, Finding
+from mindforge_tui.storage.journal import Journal, Statement
+from mindforge_tui.storage.writes import edit_lines, locked
+from mindforge_tui.system import clock
+from mindforge_tui.system.files import text_or_empty
+from mindforge_tui.text.text import split_lines
 
 _ROW = re.compile(r"(\d{4}-\d\d-\d\d)\s+(R\d+)\s+(.*)")
 # A count or a version changes while the finding stays. The digits of `app2` and `#7` are its identity.

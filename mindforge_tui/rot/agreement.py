@@ -6,12 +6,12 @@ from pathlib import Path
 from mindforge_tui.agreement.tiers import L0_BUDGET
 from mindforge_tui.assistants import claude
 from mindforge_tui.assistants.table import assistant
-from mindforge_tui.base import clock
-from mindforge_tui.base.paths import short
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.base.verdict import Answer
 from mindforge_tui.rot.audit.flaw import Flaw, secret_flaw
 from mindforge_tui.rot.finding import Facts, Finding, Mend
+from mindforge_tui.system import clock
+from mindforge_tui.system.paths import short
 
 
 def l0_fits(facts: Facts) -> Iterator[Finding]:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from mindforge_tui.base.errors import cause
-from mindforge_tui.base.text import one_line
 from mindforge_tui.rot import agreement, memory, queue, releases, work
 from mindforge_tui.rot.finding import Facts, Finding, Mend
+from mindforge_tui.text.text import one_line
 
 
 class Check(NamedTuple):

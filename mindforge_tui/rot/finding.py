@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from mindforge_tui.agreement.tiers import Agreement
 from mindforge_tui.assistants.health import HookHealth
-from mindforge_tui.base.settings import Settings
+from mindforge_tui.config.settings import Settings
 from mindforge_tui.memory.folder import Memory
 from mindforge_tui.projects.aur import Twins
 from mindforge_tui.projects.discover import Places

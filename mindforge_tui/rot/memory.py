@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable, Iterator
 
-from mindforge_tui.base import clock
-from mindforge_tui.base.files import split_lines
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.base.text import cut, some
 from mindforge_tui.memory.folder import INDEX, Memory
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.rot.finding import Facts, Finding, Mend
+from mindforge_tui.system import clock
+from mindforge_tui.text.text import cut, some, split_lines
 
 _LOADED_LINES, _LOADED_CHARS = 200, 25_000
 

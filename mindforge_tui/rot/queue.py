@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from mindforge_tui.base import clock
-from mindforge_tui.base.paths import short
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.base.text import some
 from mindforge_tui.projects.discover import Project
 from mindforge_tui.projects.issues import Heard, Issue, issue_of
 from mindforge_tui.projects.repo import Repo
 from mindforge_tui.projects.versions import numbers
 from mindforge_tui.rot.finding import Facts, Finding, Mend
+from mindforge_tui.system import clock
+from mindforge_tui.system.paths import short
+from mindforge_tui.text.text import some
 
 _SHIPPED = re.compile(
     r"(?<![\w.])v?([0-9]{1,9}\.[0-9]{1,9}\.[0-9]{1,9})(?=(?!\.?\d)[^;,|]{0,12}?\b(?:shipped|released|out|live)\b)",

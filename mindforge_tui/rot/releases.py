@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from mindforge_tui.base.paths import short
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.projects.repo import Repo
 from mindforge_tui.projects.versions import is_behind
 from mindforge_tui.rot.finding import Facts, Finding, Mend
+from mindforge_tui.system.paths import short
 
 
 def version_behind_tag(facts: Facts) -> Iterator[Finding]:

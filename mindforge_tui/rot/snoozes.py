@@ -4,14 +4,14 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.base import clock
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import BadInput
-from mindforge_tui.base.files import content_lines, read_text
 from mindforge_tui.base.problem import Problem, Unreadable
-from mindforge_tui.base.text import clean, one_line
-from mindforge_tui.base.writes import edit_lines
+from mindforge_tui.config.config import Config
 from mindforge_tui.rot.finding import Finding
+from mindforge_tui.storage.writes import edit_lines
+from mindforge_tui.system import clock
+from mindforge_tui.system.files import read_text
+from mindforge_tui.text.text import clean, content_lines, one_line
 
 FOR_GOOD = "-"
 DEFAULT_DAYS = 7

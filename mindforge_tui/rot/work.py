@@ -4,14 +4,14 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-from mindforge_tui.base import clock
-from mindforge_tui.base.paths import short
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.base.text import count, some
 from mindforge_tui.projects.repo import STILL_LOOKING, Repo
 from mindforge_tui.projects.unpushed import DETACHED
 from mindforge_tui.projects.worktree import Worktree
 from mindforge_tui.rot.finding import Facts, Finding, Mend
+from mindforge_tui.system import clock
+from mindforge_tui.system.paths import short
+from mindforge_tui.text.text import count, some
 
 
 def work_at_risk(facts: Facts) -> Iterator[Finding]:

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from textual.binding import BindingType
 
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.crashes import keep_traceback
 from mindforge_tui.base.errors import cause
+from mindforge_tui.config.config import Config
+from mindforge_tui.desktop.crashes import keep_traceback
 from mindforge_tui.projects.discover import Project
 from mindforge_tui.projects.queue import queue_file
 from mindforge_tui.render.health import health

@@ -9,10 +9,9 @@ from textual.screen import Screen
 from textual.widget import AwaitMount
 
 from mindforge_tui.actions.wrap import Wrapped
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.editor import editor_command, run_editor
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.text import clean
+from mindforge_tui.config.config import Config
+from mindforge_tui.desktop.editor import editor_command, run_editor
 from mindforge_tui.render.lines import Line, Look
 from mindforge_tui.render.sessions import wrapped_lines
 from mindforge_tui.screens.background import in_background
@@ -20,6 +19,7 @@ from mindforge_tui.screens.detail import Choice, Detail
 from mindforge_tui.screens.dialog import Dialog
 from mindforge_tui.screens.wrap import Draft, Target, WrapDialog
 from mindforge_tui.snapshot import Snapshot
+from mindforge_tui.text.text import clean
 from mindforge_tui.watch import Watcher
 
 T = TypeVar("T")

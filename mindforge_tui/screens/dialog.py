@@ -9,9 +9,9 @@ from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
 
-from mindforge_tui.base.text import one_line
 from mindforge_tui.render.lines import line
 from mindforge_tui.screens.background import in_background
+from mindforge_tui.text.text import one_line
 from mindforge_tui.widgets.bars import Key, KeyBar
 from mindforge_tui.widgets.prose import Prose
 

@@ -4,12 +4,12 @@ from textual.widget import AwaitMount
 
 from mindforge_tui.agreement.drift_report import Group, Record, dismiss
 from mindforge_tui.agreement.rules import Rule
-from mindforge_tui.base import moves
 from mindforge_tui.render.drift import group_detail, lapse_lines, record_lines, rule_named
 from mindforge_tui.render.lines import line
 from mindforge_tui.screens.desk import Desk
 from mindforge_tui.screens.detail import Choice
 from mindforge_tui.screens.form import Form, Question
+from mindforge_tui.storage import moves
 from mindforge_tui.widgets.drift import Slice
 
 

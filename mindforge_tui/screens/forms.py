@@ -1,9 +1,7 @@
 """The small forms: drift, an in-flight note, a queue row, a snooze."""
 
-from mindforge_tui.base import clock
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import BadInput
-from mindforge_tui.base.text import count, some
+from mindforge_tui.config.config import Config
 from mindforge_tui.projects.queue import Row, save_row
 from mindforge_tui.render.findings import until
 from mindforge_tui.render.lines import line
@@ -13,6 +11,8 @@ from mindforge_tui.screens.form import Form, Question
 from mindforge_tui.sessions.drift import log_drift
 from mindforge_tui.sessions.wip import leave_note
 from mindforge_tui.snapshot import Snapshot
+from mindforge_tui.system import clock
+from mindforge_tui.text.text import count, some
 
 _RECENT_DRIFT = 3
 

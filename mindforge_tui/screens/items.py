@@ -10,13 +10,8 @@ from mindforge_tui.agreement.drift_report import Group, Record
 from mindforge_tui.agreement.phrases import Phrases
 from mindforge_tui.agreement.receipts import read_receipts
 from mindforge_tui.agreement.rules import Rule, rules_here
-from mindforge_tui.base import clock
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.files import read_text, split_lines
-from mindforge_tui.base.journal import Journal
-from mindforge_tui.base.paths import expand
 from mindforge_tui.base.problem import Problem
-from mindforge_tui.base.text import clean
 from mindforge_tui.memory.lessons.events import of_session
 from mindforge_tui.memory.lessons.store import Lesson
 from mindforge_tui.memory.recall.index import Doc
@@ -46,6 +41,11 @@ from mindforge_tui.sessions.rows import dismiss
 from mindforge_tui.sessions.session import Session
 from mindforge_tui.sessions.wip import Note, clear_note, note_file
 from mindforge_tui.snapshot import papers_of
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.system import clock
+from mindforge_tui.system.files import read_text
+from mindforge_tui.system.paths import expand
+from mindforge_tui.text.text import clean, split_lines
 from mindforge_tui.widgets.drift import Slice
 from mindforge_tui.widgets.listings import SNOOZED
 

@@ -6,12 +6,12 @@ from textual.widget import AwaitMount
 
 from mindforge_tui.actions.lessons import promote_to_page, rule_for
 from mindforge_tui.base.errors import BadInput
-from mindforge_tui.base.text import one_line
 from mindforge_tui.memory.lessons.store import Lesson, accept, put_away
 from mindforge_tui.render.lines import line
 from mindforge_tui.screens.desk import Desk
 from mindforge_tui.screens.detail import Choice
 from mindforge_tui.screens.form import Form, Question
+from mindforge_tui.text.text import one_line
 
 
 def lesson_choices(desk: Desk, lesson: Lesson) -> list[Choice]:

@@ -11,7 +11,7 @@ from textual.screen import Screen
 from textual.widget import AwaitMount
 from textual.widgets import Input, OptionList
 
-from mindforge_tui.base.config import Config
+from mindforge_tui.config.config import Config
 from mindforge_tui.render.lines import Look, line
 from mindforge_tui.widgets.bars import Key, KeyBar, TopBar, key_name
 from mindforge_tui.widgets.board import Board

@@ -4,8 +4,6 @@ from pathlib import Path
 
 from textual.widget import AwaitMount
 
-from mindforge_tui.base.paths import short
-from mindforge_tui.base.text import one_line
 from mindforge_tui.memory.brain.place import Brain
 from mindforge_tui.memory.brain.read import read_page
 from mindforge_tui.memory.brain.write import Writer
@@ -15,6 +13,8 @@ from mindforge_tui.render.lines import BLANK, line
 from mindforge_tui.screens.desk import Desk
 from mindforge_tui.screens.detail import Choice
 from mindforge_tui.screens.form import Form, Question
+from mindforge_tui.system.paths import short
+from mindforge_tui.text.text import one_line
 
 _PAGES = ("page", "root")
 

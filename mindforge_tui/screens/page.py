@@ -14,7 +14,6 @@ from textual.widget import AwaitMount
 from textual.widgets import Markdown
 
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.text import one_line
 from mindforge_tui.memory.brain.page import Page, links_in
 from mindforge_tui.memory.brain.place import ROOTS, Brain
 from mindforge_tui.memory.brain.read import find_page, read_page
@@ -22,6 +21,7 @@ from mindforge_tui.render.lines import Line, Look, blocks, line, title
 from mindforge_tui.screens.background import in_background
 from mindforge_tui.screens.detail import Choice, Detail
 from mindforge_tui.screens.dialog import Dialog
+from mindforge_tui.text.text import one_line
 from mindforge_tui.widgets.bars import Key, KeyBar
 from mindforge_tui.widgets.prose import Prose
 

@@ -6,8 +6,8 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Input, Select, TextArea
 
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import BadInput, Failure
+from mindforge_tui.config.config import Config
 from mindforge_tui.memory.brain.header import split_list
 from mindforge_tui.memory.brain.page import CATEGORIES, PLACEHOLDER, Page
 from mindforge_tui.memory.brain.place import Brain, find_brain

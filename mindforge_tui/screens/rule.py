@@ -14,15 +14,15 @@ from mindforge_tui.actions.rules import keep_rule
 from mindforge_tui.agreement.drift_report import Group
 from mindforge_tui.agreement.rule_files import LISTS, new_rule, split_commas, starts_of
 from mindforge_tui.agreement.rules import PROJECT_FOLDER, Rule, global_folder
-from mindforge_tui.base import clock
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import BadInput
-from mindforge_tui.base.text import cut, one_line
+from mindforge_tui.config.config import Config
 from mindforge_tui.render.drift import group_advice
 from mindforge_tui.render.lines import Line, line
 from mindforge_tui.render.rules import trial_lines
 from mindforge_tui.screens.writing import Writing, label
 from mindforge_tui.snapshot import Snapshot
+from mindforge_tui.system import clock
+from mindforge_tui.text.text import cut, one_line
 from mindforge_tui.widgets.field import Field
 from mindforge_tui.widgets.prose import Prose
 from mindforge_tui.widgets.text_box import Lines

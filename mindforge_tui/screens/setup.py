@@ -5,11 +5,11 @@ from collections.abc import Callable
 from mindforge_tui.actions import install_hooks
 from mindforge_tui.actions.setup import Starter, plan_setup, write_starters
 from mindforge_tui.assistants.installing import Change
-from mindforge_tui.base.text import count
 from mindforge_tui.render.lines import BLANK, line, plain
 from mindforge_tui.render.setup import diff_lines, installed_lines, planned_lines, purpose_line
 from mindforge_tui.screens.desk import Desk
 from mindforge_tui.screens.detail import Choice
+from mindforge_tui.text.text import count
 
 
 def offer_setup(desk: Desk) -> None:

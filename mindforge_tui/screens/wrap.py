@@ -11,9 +11,7 @@ from textual.widgets import Input, Select, TextArea
 
 from mindforge_tui.actions.wrap import Wrapped, notes_to_clear, wrap, wrap_earlier
 from mindforge_tui.actions.wrap_checks import Check, measure
-from mindforge_tui.base import clock
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.text import count
+from mindforge_tui.config.config import Config
 from mindforge_tui.projects.commits import Commit
 from mindforge_tui.projects.queue import Row
 from mindforge_tui.render.lines import Line, Look, line
@@ -24,6 +22,8 @@ from mindforge_tui.sessions.log import parse_row
 from mindforge_tui.sessions.past import Past, measure_work
 from mindforge_tui.sessions.session import Session
 from mindforge_tui.snapshot import Snapshot
+from mindforge_tui.system import clock
+from mindforge_tui.text.text import count
 from mindforge_tui.widgets.field import Field
 from mindforge_tui.widgets.prose import Prose
 from mindforge_tui.widgets.text_box import Lines

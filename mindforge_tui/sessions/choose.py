@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure
+from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import locate, project_of, real
 from mindforge_tui.sessions.past import Past
 from mindforge_tui.sessions.session import Session

@@ -3,15 +3,15 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.base import clock
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import BadInput
-from mindforge_tui.base.files import content_lines, text_or_empty
-from mindforge_tui.base.journal import Journal
-from mindforge_tui.base.text import one_line
-from mindforge_tui.base.writes import append_lines, locked
+from mindforge_tui.config.config import Config
 from mindforge_tui.sessions.lapses import as_kept, note_lapse
 from mindforge_tui.sessions.stamped import split_stamp
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.storage.writes import append_lines, locked
+from mindforge_tui.system import clock
+from mindforge_tui.system.files import text_or_empty
+from mindforge_tui.text.text import content_lines, one_line
 
 NO_SESSION = "no session"
 

@@ -2,13 +2,13 @@
 
 from bisect import bisect_left
 
-from mindforge_tui.base.clock import DAY, MINUTE, is_same_stamp
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.journal import Journal
 from mindforge_tui.base.light_typing import Literal, NamedTuple
-from mindforge_tui.base.text import one_line
+from mindforge_tui.config.config import Config
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.projects.locate import project_of
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.system.clock import DAY, MINUTE, is_same_stamp
+from mindforge_tui.text.text import one_line
 
 Kind = Literal["note", "correction", "guard", "tone"]
 KINDS: tuple[Kind, ...] = ("note", "correction", "guard", "tone")

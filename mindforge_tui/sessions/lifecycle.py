@@ -3,10 +3,7 @@
 import json
 
 from mindforge_tui.assistants.event import Event
-from mindforge_tui.base import clock, processes
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.journal import Journal
-from mindforge_tui.base.writes import locked, remove
+from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import locate
 from mindforge_tui.projects.queue import read_queue
 from mindforge_tui.projects.renames import remember_project
@@ -14,6 +11,9 @@ from mindforge_tui.sessions.log import NOT_WRAPPED, Row, parse_row
 from mindforge_tui.sessions.marks import NO_SESSION, marks_folder, safe_id, write_mark
 from mindforge_tui.sessions.rows import put_row
 from mindforge_tui.sessions.session import Session, read_session, read_sessions, save_session
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.storage.writes import locked, remove
+from mindforge_tui.system import clock, processes
 
 # A hook must answer in time; what it cannot write now, the next look at the sessions makes up for.
 _HOOK_LOCK_WAIT_S = 1.0

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.base import clock
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import read_text, split_lines
 from mindforge_tui.base.problem import Problem, Unreadable
-from mindforge_tui.base.text import clean, one_line
+from mindforge_tui.config.config import Config
+from mindforge_tui.system import clock
+from mindforge_tui.system.files import read_text
+from mindforge_tui.text.text import clean, one_line, split_lines
 
 NOT_WRAPPED = "(not wrapped)"
 DISMISSED = "(dismissed)"

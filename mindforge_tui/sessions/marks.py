@@ -6,10 +6,10 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
-from mindforge_tui.base import clock
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import children, modified, text_or_empty
 from mindforge_tui.base.light_typing import NamedTuple
+from mindforge_tui.config.config import Config
+from mindforge_tui.system import clock
+from mindforge_tui.system.files import children, modified, text_or_empty
 
 NO_SESSION = "_nosession"
 
@@ -49,7 +49,7 @@ def read_marks(config: Config) -> list[Mark]:
 
 
 def write_mark(config: Config, session: str, started: float, wrapped_at: str = "") -> None:
-    from mindforge_tui.base.writes import write_text  # most hooks only touch
+    from mindforge_tui.storage.writes import write_text  # most hooks only touch
 
     fields = [clock.day(started), clock.minute(started), *([wrapped_at] if wrapped_at else [])]
     write_text(config.state, marks_folder(config) / session, "\t".join(fields) + "\n")

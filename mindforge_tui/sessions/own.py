@@ -4,13 +4,13 @@ from pathlib import Path
 
 from mindforge_tui.assistants import claude, codex, gemini
 from mindforge_tui.assistants.table import assistant
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.journal import Journal
-from mindforge_tui.base.processes import ancestors, identify
-from mindforge_tui.base.settings import ASSISTANTS
+from mindforge_tui.config.config import Config
+from mindforge_tui.config.settings import ASSISTANTS
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.sessions.marks import safe_id
 from mindforge_tui.sessions.session import read_sessions
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.system.processes import ancestors, identify
 
 
 def own_id(config: Config) -> str:

@@ -5,10 +5,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.base import clock
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.base.words import has_word
+from mindforge_tui.config.config import Config
 from mindforge_tui.projects.commits import Commit
 from mindforge_tui.projects.discover import Project
 from mindforge_tui.projects.locate import locate
@@ -16,6 +14,8 @@ from mindforge_tui.projects.pool import Repos
 from mindforge_tui.projects.repo import STILL_LOOKING, own_commits
 from mindforge_tui.sessions.log import DISMISSED, Log, Row, parse_row
 from mindforge_tui.sessions.session import Session
+from mindforge_tui.system import clock
+from mindforge_tui.text.words import has_word
 
 ASKED_ABOUT_FOR_DAYS = 7
 # After a crash, the last sign of life can be earlier than the last commit.

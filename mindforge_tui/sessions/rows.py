@@ -3,14 +3,14 @@
 import time
 from pathlib import Path
 
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.files import read_bytes
-from mindforge_tui.base.journal import Journal
-from mindforge_tui.base.writes import append_lines, edit_lines, locked, replace_bytes
+from mindforge_tui.config.config import Config
 from mindforge_tui.sessions.log import DISMISSED, Row, log_file, parse_row, read_log
 from mindforge_tui.sessions.marks import write_mark
 from mindforge_tui.sessions.session import Session, read_sessions, save_session
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.storage.writes import append_lines, edit_lines, locked, replace_bytes
+from mindforge_tui.system.files import read_bytes
 
 
 def put_row(config: Config, journal: Journal, session: Session | None, row: Row) -> Row | None:

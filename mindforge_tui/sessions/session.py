@@ -6,16 +6,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mindforge_tui.assistants import claude
-from mindforge_tui.base import clock, processes
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import BadInput
-from mindforge_tui.base.files import modified
-from mindforge_tui.base.journal import Journal
 from mindforge_tui.base.verdict import Answer
+from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import locate
 from mindforge_tui.sessions.activity import Activity, read_activity
 from mindforge_tui.sessions.log import parse_row
 from mindforge_tui.sessions.marks import Mark, marks_folder, read_mark, read_marks
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.system import clock, processes
+from mindforge_tui.system.files import modified
 
 _MOST_RECENT = 300
 

@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 from mindforge_tui.assistants.health import HookHealth
 from mindforge_tui.assistants.table import assistant, hook_settings
-from mindforge_tui.base import clock
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import cause
-from mindforge_tui.base.files import modified
-from mindforge_tui.base.journal import Journal
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.base.verdict import Answer
+from mindforge_tui.config.config import Config
 from mindforge_tui.sessions.activity import last_hook_runs
 from mindforge_tui.sessions.log import log_file
 from mindforge_tui.sessions.marks import marks_folder
 from mindforge_tui.sessions.session import Session
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.system import clock
+from mindforge_tui.system.files import modified
 
 # A client also writes to its transcript between events.
 _GRACE = 15 * clock.MINUTE

@@ -2,8 +2,8 @@
 
 import re
 
-from mindforge_tui.base import clock
-from mindforge_tui.base.text import one_line
+from mindforge_tui.system import clock
+from mindforge_tui.text.text import one_line
 
 _STAMP = re.compile(r"(\d{4}-\d\d-\d\d) +(\d\d?:\d\d)(?::\d\d)?(?: |$)")
 

@@ -4,19 +4,19 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.base import clock
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import BadInput
-from mindforge_tui.base.files import children, content_lines, modified, read_text
-from mindforge_tui.base.journal import Journal
 from mindforge_tui.base.problem import Problem, Unreadable
-from mindforge_tui.base.text import one_line
-from mindforge_tui.base.writes import locked, remove, write_text
+from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import locate
 from mindforge_tui.sessions.marks import NO_SESSION, touch
 from mindforge_tui.sessions.own import own_id
 from mindforge_tui.sessions.session import read_session
 from mindforge_tui.sessions.stamped import split_stamp
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.storage.writes import locked, remove, write_text
+from mindforge_tui.system import clock
+from mindforge_tui.system.files import children, modified, read_text
+from mindforge_tui.text.text import content_lines, one_line
 
 _WHERE = re.compile(r"^# (project|branch): (.+)$", re.MULTILINE)
 

@@ -6,8 +6,8 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.widget import Widget
 
-from mindforge_tui.base.text import cut
 from mindforge_tui.render.lines import Line, Look, Span, line
+from mindforge_tui.text.text import cut
 from mindforge_tui.widgets.tabs import TABS
 from mindforge_tui.widgets.text import cells, content, spread
 

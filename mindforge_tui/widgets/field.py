@@ -4,7 +4,7 @@ from textual import events
 from textual.widget import Widget
 from textual.widgets import Input
 
-from mindforge_tui.base.text import clean, one_line
+from mindforge_tui.text.text import clean, one_line
 
 
 async def in_order(widget: Widget, event: events.Key) -> None:

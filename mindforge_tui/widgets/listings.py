@@ -1,7 +1,5 @@
 """What the Queue, Rot and In flight panes list."""
 
-from mindforge_tui.base import clock
-from mindforge_tui.base.text import cut, pad, width
 from mindforge_tui.projects.discover import Project
 from mindforge_tui.projects.repo import STILL_LOOKING
 from mindforge_tui.render import repos
@@ -10,6 +8,8 @@ from mindforge_tui.render.lines import Line, Look, Span, line, plain
 from mindforge_tui.render.sessions import note_origin
 from mindforge_tui.rot.finding import Finding
 from mindforge_tui.snapshot import Snapshot
+from mindforge_tui.system import clock
+from mindforge_tui.text.text import cut, pad, width
 from mindforge_tui.widgets.pane import Entry, Listing
 from mindforge_tui.widgets.text import AMPLE, ROOMY, hint, spread, wrapped
 

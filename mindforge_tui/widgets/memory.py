@@ -3,11 +3,11 @@
 import re
 from pathlib import Path
 
-from mindforge_tui.base import clock
-from mindforge_tui.base.text import cut, one_line
 from mindforge_tui.render.hits import about
 from mindforge_tui.render.lines import Look, line
 from mindforge_tui.snapshot import Snapshot
+from mindforge_tui.system import clock
+from mindforge_tui.text.text import cut, one_line
 from mindforge_tui.widgets.pane import Entry, Listing
 from mindforge_tui.widgets.text import AMPLE, hint, spread, wrapped
 

@@ -3,14 +3,14 @@
 import time
 from collections import Counter
 
-from mindforge_tui.base import clock
-from mindforge_tui.base.text import count, cut
 from mindforge_tui.render.lines import Look, Span, line
 from mindforge_tui.render.sessions import session_place, state_word, times
 from mindforge_tui.sessions.log import DISMISSED
 from mindforge_tui.sessions.past import Past, Work
 from mindforge_tui.sessions.session import Session
 from mindforge_tui.snapshot import Snapshot
+from mindforge_tui.system import clock
+from mindforge_tui.text.text import count, cut
 from mindforge_tui.widgets.pane import Entry, Listing
 from mindforge_tui.widgets.text import AMPLE, ROOMY, cells, hint, spread
 

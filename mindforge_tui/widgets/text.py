@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from textual.content import Content
 
-from mindforge_tui.base.text import cut, pad, width
 from mindforge_tui.render.lines import ASCII, UNICODE, Line, Look, Span, line
+from mindforge_tui.text.text import cut, pad, width
 
 # Below this many cells, words give way to marks; below the second, the lesser columns go.
 ROOMY = 44

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from mindforge_tui.base.text import one_line
+from mindforge_tui.text.text import one_line
 
 _KEY = re.compile(r"([\w-]+):(.*)", re.ASCII)
 _HEADER = re.compile(r"---[^\n]*\n((?:(?!---)[^\n]*\n)*)---[^\n]*\n?")

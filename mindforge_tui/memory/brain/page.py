@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.text import clean, one_line
 from mindforge_tui.memory.brain.header import Document, listed, scalar, split, unquoted
+from mindforge_tui.text.text import clean, one_line
 
 CATEGORIES = ("project", "concept", "decision", "person", "reference")
 STATUSES = ("active", "draft", "archived")

@@ -5,8 +5,8 @@ import os
 from pathlib import Path
 
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.files import read_text, repo_top
 from mindforge_tui.base.light_typing import NamedTuple
+from mindforge_tui.system.files import read_text, repo_top
 
 PREFERENCES = ".mindmux/preferences.json"
 UNWRITTEN = "_Not written yet."

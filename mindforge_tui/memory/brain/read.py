@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.base.errors import Failure, cause
-from mindforge_tui.base.files import read_text, stats_in
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.base.text import clean, one_line
 from mindforge_tui.memory.brain.header import split
 from mindforge_tui.memory.brain.page import Page, links_in, parse_page
 from mindforge_tui.memory.brain.place import ROOTS, Brain
+from mindforge_tui.system.files import read_text, stats_in
+from mindforge_tui.text.text import clean, one_line
 
 ROOT = "root"
 

@@ -5,14 +5,14 @@ from functools import partial
 from pathlib import Path
 
 from mindforge_tui.assistants.common import existing, with_imports
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure, cause
-from mindforge_tui.base.files import text_or_empty
-from mindforge_tui.base.paths import TEMPLATES
-from mindforge_tui.base.writes import folder_locked, swap_text
+from mindforge_tui.config.config import Config
 from mindforge_tui.memory.brain.place import ROOTS, UNWRITTEN, Brain
 from mindforge_tui.memory.brain.read import root_file
 from mindforge_tui.memory.brain.write import Writer
+from mindforge_tui.storage.writes import folder_locked, swap_text
+from mindforge_tui.system.files import text_or_empty
+from mindforge_tui.system.paths import TEMPLATES
 
 AGENTS = {"claude-code": "CLAUDE.md", **dict.fromkeys(("codex", "opencode", "cursor", "pi"), "AGENTS.md")}
 AGENTS["gemini"] = "GEMINI.md"

@@ -7,10 +7,8 @@ import zlib
 from collections.abc import Callable
 from datetime import UTC, datetime
 
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.text import clean, one_line
-from mindforge_tui.base.writes import folder_locked, swap_text
+from mindforge_tui.config.config import Config
 from mindforge_tui.memory.brain.header import Document, listed, scalar, split
 from mindforge_tui.memory.brain.page import (
     CATEGORIES,
@@ -26,6 +24,8 @@ from mindforge_tui.memory.brain.page import (
 from mindforge_tui.memory.brain.place import ROOTS, Brain
 from mindforge_tui.memory.brain.read import existing, find_page, page_file, read_pages, root_file
 from mindforge_tui.memory.recall.terms import spelled
+from mindforge_tui.storage.writes import folder_locked, swap_text
+from mindforge_tui.text.text import clean, one_line
 
 REWROTE = "Rewrote compiled_truth to the new best understanding"
 

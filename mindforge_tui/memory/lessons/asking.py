@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from mindforge_tui.base.text import cut, one_line
 from mindforge_tui.memory.lessons.commands import is_looking
 from mindforge_tui.memory.lessons.events import Did
 from mindforge_tui.memory.lessons.miner import Mined
 from mindforge_tui.privacy.secrets import redact
+from mindforge_tui.text.text import cut, one_line
 
 _BATCH_CHARS = 12_000
 _MOST_LESSONS = 5

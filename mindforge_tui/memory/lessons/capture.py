@@ -4,12 +4,12 @@ import os
 from pathlib import Path
 
 from mindforge_tui.assistants.event import Tool
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.journal import Journal
-from mindforge_tui.base.text import clean, cut, one_line
+from mindforge_tui.config.config import Config
 from mindforge_tui.memory.lessons.events import Did
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.projects.locate import locate
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.text.text import clean, cut, one_line
 
 _COMMAND_CELLS = 400
 _SCANNED_CHARS = 20_000

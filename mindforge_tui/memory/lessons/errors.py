@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from mindforge_tui.base.text import clean, cut, one_line
 from mindforge_tui.privacy.secrets import redact
+from mindforge_tui.text.text import clean, cut, one_line
 
 _EDGE_CHARS = 30_000
 _LINE_CELLS = 200

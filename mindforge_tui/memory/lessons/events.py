@@ -1,10 +1,10 @@
 """What the tools did: commands with their outcome, and the paths that were edited."""
 
-from mindforge_tui.base.clock import DAY
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.journal import Journal
 from mindforge_tui.base.light_typing import NamedTuple
-from mindforge_tui.base.text import count, some
+from mindforge_tui.config.config import Config
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.system.clock import DAY
+from mindforge_tui.text.text import count, some
 
 # How far an event has been mined.
 UNMINED, FOR_THE_MODEL, MINED = 0, 1, 2

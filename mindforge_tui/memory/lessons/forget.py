@@ -1,8 +1,8 @@
 """Erasing captured events for good."""
 
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.journal import Journal
+from mindforge_tui.config.config import Config
+from mindforge_tui.storage.journal import Journal
 
 _CITED = "SELECT lesson FROM citations WHERE event IN (SELECT CAST(id AS TEXT) FROM events WHERE {})"
 

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from mindforge_tui.base.text import cut, some
 from mindforge_tui.memory.lessons.commands import (
     as_run,
     is_looking,
@@ -15,6 +14,7 @@ from mindforge_tui.memory.lessons.commands import (
     words_of,
 )
 from mindforge_tui.memory.lessons.events import UNMINED, Did
+from mindforge_tui.text.text import cut, some
 
 RELATED = 3
 _TRIES = 5

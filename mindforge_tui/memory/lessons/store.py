@@ -4,19 +4,19 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.base import clock
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import BadInput
-from mindforge_tui.base.files import children, content_lines, modified, text_or_empty
-from mindforge_tui.base.journal import Journal
-from mindforge_tui.base.paths import expand, short
-from mindforge_tui.base.stems import likeness, stems
-from mindforge_tui.base.text import clean, one_line
-from mindforge_tui.base.writes import append_lines, edit_text, locked, remove
+from mindforge_tui.config.config import Config
 from mindforge_tui.memory.brain.header import Document, listed, scalar, split
 from mindforge_tui.memory.lessons.miner import Mined, command_in
 from mindforge_tui.projects.renames import names_of
 from mindforge_tui.sessions.stamped import split_stamp
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.storage.writes import append_lines, edit_text, locked, remove
+from mindforge_tui.system import clock
+from mindforge_tui.system.files import children, modified, text_or_empty
+from mindforge_tui.system.paths import expand, short
+from mindforge_tui.text.stems import likeness, stems
+from mindforge_tui.text.text import clean, content_lines, one_line
 
 BUILT_IN = "built-in"
 # Touched after each distillation, for the dashboard to see: it does not watch the journal.

@@ -11,16 +11,16 @@ from typing import Any
 
 import httpx
 
-from mindforge_tui.base import clock
-from mindforge_tui.base.config import DISTILLING, Config
 from mindforge_tui.base.errors import Failure, cause
-from mindforge_tui.base.journal import Journal
-from mindforge_tui.base.paths import WINDOWS
-from mindforge_tui.base.processes import kill_with_children
-from mindforge_tui.base.text import cut, one_line
+from mindforge_tui.config.config import DISTILLING, Config
 from mindforge_tui.memory.models.providers import PRESETS, Answer, key_for, request_for, why_not_ready
 from mindforge_tui.memory.models.usage import begin_call, end_call, read_usage
 from mindforge_tui.privacy.secrets import redact
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.system import clock
+from mindforge_tui.system.paths import WINDOWS
+from mindforge_tui.system.processes import kill_with_children
+from mindforge_tui.text.text import cut, one_line
 
 _ATTEMPTS = 3
 _LONGEST_WAIT_S = 30

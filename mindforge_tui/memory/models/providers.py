@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure
+from mindforge_tui.config.config import Config
 
 _MOST_TOKENS = 1500
 

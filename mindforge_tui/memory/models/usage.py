@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from mindforge_tui.base import clock
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.journal import Journal
+from mindforge_tui.config.config import Config
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.system import clock
 
 
 class Usage(NamedTuple):

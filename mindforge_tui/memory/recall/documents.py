@@ -6,11 +6,7 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from mindforge_tui.base import clock
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import modified, text_or_empty
-from mindforge_tui.base.journal import Journal
-from mindforge_tui.base.text import cut, one_line
+from mindforge_tui.config.config import Config
 from mindforge_tui.memory.brain.header import split
 from mindforge_tui.memory.brain.page import PLACEHOLDER
 from mindforge_tui.memory.brain.place import UNWRITTEN, Brain
@@ -23,6 +19,10 @@ from mindforge_tui.projects.hazards import hazards_in
 from mindforge_tui.sessions.drift import read_drift
 from mindforge_tui.sessions.lapses import Observed, observed_lapses
 from mindforge_tui.sessions.log import read_log
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.system import clock
+from mindforge_tui.system.files import modified, text_or_empty
+from mindforge_tui.text.text import cut, one_line
 
 _TITLE_CELLS = 70
 

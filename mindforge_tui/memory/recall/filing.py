@@ -2,12 +2,12 @@
 
 import sqlite3
 
-from mindforge_tui.base.stems import EVERYDAY, stem
-from mindforge_tui.base.text import clean
-from mindforge_tui.base.words import fold
 from mindforge_tui.memory.recall.index import LEAD_CHARS, Doc
 from mindforge_tui.memory.recall.terms import spelled, terms_of
 from mindforge_tui.privacy.secrets import redact
+from mindforge_tui.text.stems import EVERYDAY, stem
+from mindforge_tui.text.text import clean
+from mindforge_tui.text.words import fold
 
 
 def file_doc(db: sqlite3.Connection, place: tuple[str, str, bytes], doc: Doc) -> None:

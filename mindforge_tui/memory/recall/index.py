@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.light_typing import Any, NamedTuple, TypeVar
-from mindforge_tui.base.text import clean
+from mindforge_tui.config.config import Config
+from mindforge_tui.text.text import clean
 
 T = TypeVar("T")
 

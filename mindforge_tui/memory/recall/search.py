@@ -10,20 +10,20 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.base import cache
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.files import fingerprint
-from mindforge_tui.base.journal import Journal
 from mindforge_tui.base.problem import Problem
-from mindforge_tui.base.stems import STOP_WORDS, stem
-from mindforge_tui.base.text import clean, cut, one_line
+from mindforge_tui.config.config import Config
 from mindforge_tui.memory.brain.place import find_brain
 from mindforge_tui.memory.recall import sources as kinds
 from mindforge_tui.memory.recall.index import DOC, Doc, Source, among, with_index
 from mindforge_tui.memory.recall.terms import as_match, spelled, terms_of
 from mindforge_tui.projects.locate import locate
 from mindforge_tui.projects.renames import names_of
+from mindforge_tui.storage import cache
+from mindforge_tui.storage.journal import Journal
+from mindforge_tui.system.files import fingerprint
+from mindforge_tui.text.stems import STOP_WORDS, stem
+from mindforge_tui.text.text import clean, cut, one_line
 
 _SNIPPET_CELLS = 160
 _SNIPPET_SCANNED = 50_000

@@ -7,13 +7,13 @@ from importlib import import_module
 from pathlib import Path
 
 from mindforge_tui.assistants import claude
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import cause
-from mindforge_tui.base.files import fingerprint, stats_in
 from mindforge_tui.base.problem import Problem
-from mindforge_tui.base.text import clean
+from mindforge_tui.config.config import Config
 from mindforge_tui.memory.brain.place import ROOTS, Brain
 from mindforge_tui.memory.recall.index import Doc, Source
+from mindforge_tui.system.files import fingerprint, stats_in
+from mindforge_tui.text.text import clean
 
 
 def _reader(name: str, *arguments: object) -> Callable[[str], list[Doc]]:

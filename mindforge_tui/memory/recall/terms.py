@@ -3,8 +3,8 @@
 import unicodedata
 from itertools import groupby
 
-from mindforge_tui.base.stems import STOP_WORDS, stem, words_in
-from mindforge_tui.base.words import has_no_spaces
+from mindforge_tui.text.stems import STOP_WORDS, stem, words_in
+from mindforge_tui.text.words import has_no_spaces
 
 _MOST_TERMS = 24
 # Letters that Unicode does not take apart.

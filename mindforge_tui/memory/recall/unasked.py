@@ -4,18 +4,18 @@ import os
 import sqlite3
 from contextlib import suppress
 
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.files import fingerprint
-from mindforge_tui.base.stems import EVERYDAY, STOP_WORDS, stem, words_in
-from mindforge_tui.base.text import clean
-from mindforge_tui.base.words import starts_a_word
+from mindforge_tui.config.config import Config
 from mindforge_tui.memory.brain.place import Brain, find_brain
 from mindforge_tui.memory.recall import sources as kinds
 from mindforge_tui.memory.recall.index import DOC, Doc, Source, among, error_tag, with_index
 from mindforge_tui.memory.recall.terms import as_match, terms_of
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.projects.renames import names_of
+from mindforge_tui.system.files import fingerprint
+from mindforge_tui.text.stems import EVERYDAY, STOP_WORDS, stem, words_in
+from mindforge_tui.text.text import clean
+from mindforge_tui.text.words import starts_a_word
 
 _WAIT_S = 0.3
 _MOST_CANDIDATES = 30

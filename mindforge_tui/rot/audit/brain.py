@@ -4,14 +4,14 @@ import os
 from collections import defaultdict
 from pathlib import Path
 
-from mindforge_tui.base import cache
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Problem
-from mindforge_tui.base.text import some
+from mindforge_tui.config.config import Config
 from mindforge_tui.memory.brain.place import PREFERENCES, Brain, find_brain
 from mindforge_tui.memory.recall.sources import page_source, root_source
 from mindforge_tui.rot.audit.flaw import Flaw
+from mindforge_tui.storage import cache
+from mindforge_tui.text.text import some
 
 _MOST_FLAWS = 5
 

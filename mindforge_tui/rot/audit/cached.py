@@ -11,13 +11,13 @@ from typing import Any
 
 from mindforge_tui.agreement.rules import Rule
 from mindforge_tui.agreement.standing import L2_NAMES
-from mindforge_tui.base import cache
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.base.time_limit import OutOfTime, time_limit
+from mindforge_tui.config.config import Config
 from mindforge_tui.projects.pool import Repos
 from mindforge_tui.rot.audit.brain import brain_flaws
 from mindforge_tui.rot.audit.flaw import Flaw, stat_of
+from mindforge_tui.storage import cache
+from mindforge_tui.system.time_limit import OutOfTime, time_limit
 
 # For each project, and under None for the person's own files.
 Audits = dict[Path | None, list[Flaw]]

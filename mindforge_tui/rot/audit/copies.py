@@ -8,11 +8,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.base.markdown import markdown_lines
-from mindforge_tui.base.stems import likeness, stems, words_in
-from mindforge_tui.base.text import count, cut
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.rot.audit.flaw import Flaw, Reader
+from mindforge_tui.text.markdown import markdown_lines
+from mindforge_tui.text.stems import likeness, stems, words_in
+from mindforge_tui.text.text import count, cut
 
 _ALIKE = 0.8
 _NO = frozenset({"no", "not", "never", "dont", "avoid", "cannot", "cant"})

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mindforge_tui.base.files import fingerprint, read_text
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.base.text import clean
+from mindforge_tui.system.files import fingerprint, read_text
+from mindforge_tui.text.text import clean
 
 _LARGEST = 1024 * 1024
 

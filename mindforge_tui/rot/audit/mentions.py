@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from mindforge_tui.agreement.shell import commands_in
-from mindforge_tui.base.markdown import MarkdownLine, markdown_lines, without_code
+from mindforge_tui.text.markdown import MarkdownLine, markdown_lines, without_code
 
 _SHELL_FENCES = ("sh", "bash", "shell", "zsh", "console", "")
 _PATH = re.compile(r"(?:\.{1,2}/)*[\w.][\w.+-]*(?:/[\w.][\w.+-]*)*/?")

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from mindforge_tui.base.text import some
 from mindforge_tui.projects.git import Git, GitFailed
 from mindforge_tui.rot.audit.flaw import Flaw, Reader
 from mindforge_tui.rot.audit.mentions import Mention, mentions_in
+from mindforge_tui.text.text import some
 
 # For each missing name: None if git never had it; else its new place, or "" if it was deleted.
 Fates = dict[str, str | None]

@@ -11,12 +11,12 @@ from mindforge_tui.agreement.standing import FILE_BYTES
 from mindforge_tui.agreement.triggers import fired_by_prompt
 from mindforge_tui.assistants import codex
 from mindforge_tui.assistants.common import down_to
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import read_bytes
-from mindforge_tui.base.markdown import markdown_lines, without_code
-from mindforge_tui.base.paths import expand
-from mindforge_tui.base.toml_files import read_toml
+from mindforge_tui.config.config import Config
+from mindforge_tui.config.toml_files import read_toml
 from mindforge_tui.rot.audit.flaw import Flaw, Reader
+from mindforge_tui.system.files import read_bytes
+from mindforge_tui.system.paths import expand
+from mindforge_tui.text.markdown import markdown_lines, without_code
 
 _CODEX_BYTES = 32 * 1024
 _IMPORT = re.compile(r"(?<!\S)@((?:\.{1,2}/|~/)\S+|(?!/)[\w./-]+\.(?:mdc?|txt|json|ya?ml|toml|rst)\b\S*)")

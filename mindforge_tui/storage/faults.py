@@ -4,10 +4,10 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from mindforge_tui.base import clock
-from mindforge_tui.base.files import children, modified, text_or_empty
 from mindforge_tui.base.problem import Problem
-from mindforge_tui.base.text import one_line
+from mindforge_tui.system import clock
+from mindforge_tui.system.files import children, modified, text_or_empty
+from mindforge_tui.text.text import one_line
 
 FAULT_PREFIX = "hook "
 

@@ -5,10 +5,10 @@ import shutil
 import subprocess
 from contextlib import suppress
 
-from mindforge_tui.base.config import Config
-from mindforge_tui.base.files import text_or_empty
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.base.writes import locked, write_text
+from mindforge_tui.config.config import Config
+from mindforge_tui.storage.writes import locked, write_text
+from mindforge_tui.system.files import text_or_empty
 
 _SOUNDS = (
     "/usr/share/sounds/freedesktop/stereo/complete.oga",

@@ -3,8 +3,8 @@
 import traceback
 
 from mindforge_tui import __version__
-from mindforge_tui.base import clock
-from mindforge_tui.base.config import Config
+from mindforge_tui.config.config import Config
+from mindforge_tui.system import clock
 
 
 def keep_traceback(config: Config | None, error: BaseException) -> str:

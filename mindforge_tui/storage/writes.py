@@ -9,8 +9,9 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from mindforge_tui.base.errors import Failure, cause
-from mindforge_tui.base.files import Form, decode, read_bytes, split_lines
 from mindforge_tui.base.problem import Unreadable
+from mindforge_tui.system.files import Form, decode, read_bytes
+from mindforge_tui.text.text import split_lines
 
 LOCK_WAIT_S = 10
 _ATTEMPTS = 5

@@ -3,9 +3,10 @@
 import re
 from pathlib import Path
 
-from mindforge_tui.base.files import content_lines, text_or_empty
 from mindforge_tui.base.problem import Problem
-from mindforge_tui.base.time_limit import OutOfTime, time_limit
+from mindforge_tui.system.files import text_or_empty
+from mindforge_tui.system.time_limit import OutOfTime, time_limit
+from mindforge_tui.text.text import content_lines
 
 _SECONDS_EACH = 0.3
 

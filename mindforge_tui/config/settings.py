@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from mindforge_tui.base.light_typing import Any, NamedTuple
-from mindforge_tui.base.paths import expand, split_roots
+from mindforge_tui.system.paths import expand, split_roots
 
 ASSISTANTS = ("claude", "codex", "gemini", "opencode")
 PROVIDERS = ("anthropic", "ollama", "openai", "groq", "nvidia", "openrouter", "command")

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from mindforge_tui.base import cache
-from mindforge_tui.base.files import read_text
 from mindforge_tui.base.light_typing import Any
 from mindforge_tui.base.problem import Problem, Unreadable
-from mindforge_tui.base.text import one_line
+from mindforge_tui.storage import cache
+from mindforge_tui.system.files import read_text
+from mindforge_tui.text.text import one_line
 
 
 def read_toml(path: Path, state: Path | None, problems: list[Problem]) -> dict[str, Any]:

@@ -62,3 +62,14 @@ def cut(text: str, cells: int, mark: str = "...") -> str:
 def some(names: list[str] | tuple[str, ...], most: int = 5) -> str:
     """A list in a sentence, with the rest counted."""
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+
+
+def split_lines(text: str) -> list[str]:
+    """Only `\\n` ends a line: str.splitlines would also split a note at a form feed."""
+    return text.removesuffix("\n").split("\n") if text else []
+
+
+def content_lines(text: str) -> list[tuple[int, str]]:
+    """Numbered lines, without blanks and `#` comments."""
+    numbered = ((number, clean(line)) for number, line in enumerate(split_lines(text), 1))
+    return [(number, line) for number, line in numbered if line.strip() and not line.lstrip().startswith("#")]

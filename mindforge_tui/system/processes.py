@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from mindforge_tui.base.files import read_bytes, text_or_empty
 from mindforge_tui.base.light_typing import TYPE_CHECKING
 from mindforge_tui.base.verdict import Answer
+from mindforge_tui.system.files import read_bytes, text_or_empty
 
 if TYPE_CHECKING:
     from subprocess import Popen

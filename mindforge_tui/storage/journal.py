@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from mindforge_tui.base.clock import DAY
 from mindforge_tui.base.errors import cause
-from mindforge_tui.base.files import children, modified
 from mindforge_tui.base.light_typing import Any, Self
 from mindforge_tui.base.problem import Problem
-from mindforge_tui.base.schema import MIGRATIONS
+from mindforge_tui.storage.schema import MIGRATIONS
+from mindforge_tui.system.clock import DAY
+from mindforge_tui.system.files import children, modified
 
 NAME = "mindforge.db"
 DAMAGE_REPORTED_FOR = 3 * DAY

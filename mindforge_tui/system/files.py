@@ -8,7 +8,6 @@ from pathlib import Path
 from mindforge_tui.base.errors import cause
 from mindforge_tui.base.light_typing import NamedTuple
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.base.text import clean
 
 MAX_BYTES = 64 * 1024 * 1024
 
@@ -85,17 +84,6 @@ def text_or_empty(path: Path) -> str:
     """For files whose absence and failure mean the same, such as git's own small ones."""
     text = read_text(path)
     return text if isinstance(text, str) else ""
-
-
-def split_lines(text: str) -> list[str]:
-    """Only `\\n` ends a line: str.splitlines would also split a note at a form feed."""
-    return text.removesuffix("\n").split("\n") if text else []
-
-
-def content_lines(text: str) -> list[tuple[int, str]]:
-    """Numbered lines, without blanks and `#` comments."""
-    numbered = ((number, clean(line)) for number, line in enumerate(split_lines(text), 1))
-    return [(number, line) for number, line in numbered if line.strip() and not line.lstrip().startswith("#")]
 
 
 def fingerprint(path: Path | str) -> Fingerprint:

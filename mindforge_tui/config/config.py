@@ -5,13 +5,13 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
-from mindforge_tui.base.files import read_text, repo_top
 from mindforge_tui.base.light_typing import Any, NamedTuple
-from mindforge_tui.base.paths import WINDOWS, expand, native
 from mindforge_tui.base.problem import Problem, Unreadable
-from mindforge_tui.base.settings import PROJECT_MAY_SET, Settings, read_value, variable
-from mindforge_tui.base.text import one_line
-from mindforge_tui.base.toml_files import read_toml
+from mindforge_tui.config.settings import PROJECT_MAY_SET, Settings, read_value, variable
+from mindforge_tui.config.toml_files import read_toml
+from mindforge_tui.system.files import read_text, repo_top
+from mindforge_tui.system.paths import WINDOWS, expand, native
+from mindforge_tui.text.text import one_line
 
 # Set for a program that we ask as a model. If that is an assistant, our hooks in it must do nothing.
 DISTILLING = "MINDFORGE_DISTILLING"
@@ -127,7 +127,7 @@ def _read(path: Path, problems: list[Problem]) -> str:
 def _shell_variables(path: Path, env: Mapping[str, str], problems: list[Problem]) -> dict[str, str]:
     if not (text := _read(path, problems)):
         return {}
-    from mindforge_tui.base.shell_config import parse
+    from mindforge_tui.config.shell_config import parse
 
     values, skipped = parse(text, env)
     problems.extend(Problem(str(path), f"line skipped: {reason}", line) for line, reason in skipped)

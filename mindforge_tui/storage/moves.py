@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.files import read_text, split_lines, text_or_empty
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.base.writes import edit_text, locked, remove, replace_bytes
+from mindforge_tui.storage.writes import edit_text, locked, remove, replace_bytes
+from mindforge_tui.system.files import read_text, text_or_empty
+from mindforge_tui.text.text import split_lines
 
 _LAST, _PENDING = "last-move.json", "pending-move.json"
 

@@ -1,6 +1,6 @@
 """The words that carry a sentence's meaning, for telling whether two sentences say the same."""
 
-from mindforge_tui.base.words import fold
+from mindforge_tui.text.words import fold
 
 _STOP = """
 a about after again all already also always am an and any anything are as at be because been before being both but by

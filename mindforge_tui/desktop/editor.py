@@ -5,9 +5,9 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from mindforge_tui.base.config import Config
 from mindforge_tui.base.errors import Failure, cause
-from mindforge_tui.base.paths import WINDOWS
+from mindforge_tui.config.config import Config
+from mindforge_tui.system.paths import WINDOWS
 
 _TAKE_A_LINE = frozenset({"vi", "vim", "nvim", "nano", "emacs", "emacsclient", "micro", "kak"})
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mindforge_tui.base.files import split_lines
+from mindforge_tui.text.text import split_lines
 
 
 class MarkdownLine(NamedTuple):

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from mindforge_tui.base.files import split_lines
-from mindforge_tui.base.text import clean
+from mindforge_tui.text.text import clean, split_lines
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 _ASSIGNMENT = re.compile(rf"(?:(?:export|readonly|declare(?:\s+-[xr]+)?)\s+)?({_NAME})(\+?)=")
