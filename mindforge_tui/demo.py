@@ -11,13 +11,12 @@ from functools import partial
 from pathlib import Path
 
 from mindforge_tui.actions.distil import distil
-from mindforge_tui.agreement.delivery import Delivery
-from mindforge_tui.agreement.rules import global_folder
 from mindforge_tui.assistants import claude
 from mindforge_tui.assistants.event import Event, Tool
 from mindforge_tui.assistants.table import hook_settings
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config, load_config
+from mindforge_tui.delivery.delivery import Delivery
 from mindforge_tui.hooks.corrected import on_correction
 from mindforge_tui.hooks.notice import on_notice
 from mindforge_tui.hooks.prompt import on_prompt
@@ -28,6 +27,7 @@ from mindforge_tui.memory.brain.wiring import start_brain
 from mindforge_tui.memory.brain.write import Writer
 from mindforge_tui.memory.notes import keep_note
 from mindforge_tui.projects.git import Git, GitFailed
+from mindforge_tui.rules.rules import global_folder
 from mindforge_tui.sessions.lifecycle import end_session, start_session
 from mindforge_tui.sessions.log import Row
 from mindforge_tui.sessions.wip import leave_note

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from mindforge_tui.agreement.drift_report import DriftReport, read_report
-from mindforge_tui.agreement.receipts import last_fired
 from mindforge_tui.config.config import Config
+from mindforge_tui.delivery.receipts import last_fired
+from mindforge_tui.drift.report import DriftReport, read_report
 from mindforge_tui.memory.lessons.store import Lesson, read_lessons
 from mindforge_tui.memory.recall.search import Found
 from mindforge_tui.storage.journal import Journal

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from mindforge_tui.actions.github import issues_due, refresh_issues
 from mindforge_tui.actions.setup import is_first_run
-from mindforge_tui.agreement.tiers import Agreement, read_agreement
 from mindforge_tui.assistants import claude
 from mindforge_tui.assistants.health import HookHealth
 from mindforge_tui.assistants.table import assistants_in_use, hook_settings
@@ -16,6 +15,7 @@ from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.config.config import Config
 from mindforge_tui.config.settings import Settings
+from mindforge_tui.drift.log import Drift, read_drift
 from mindforge_tui.memory.folder import Memory, read_memory, save_summaries
 from mindforge_tui.memory.vault import VaultFile, read_vault
 from mindforge_tui.projects.aur import read_twins
@@ -32,7 +32,7 @@ from mindforge_tui.rot.audit.cached import read_audits
 from mindforge_tui.rot.checks import run_checks
 from mindforge_tui.rot.finding import Facts, Finding
 from mindforge_tui.rot.snoozes import Snooze, read_snoozes
-from mindforge_tui.sessions.drift import Drift, read_drift
+from mindforge_tui.rules.tiers import Agreement, read_agreement
 from mindforge_tui.sessions.lifecycle import close_crashed, floor_row
 from mindforge_tui.sessions.log import Log, read_log
 from mindforge_tui.sessions.past import Past, Work, measure_work, past_sessions, unwrapped

@@ -8,15 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.actions.github import issues_due, refresh_issues
-from mindforge_tui.agreement.drift_report import decisions_file
-from mindforge_tui.agreement.rules import PROJECT_FOLDER, global_folder
-from mindforge_tui.agreement.tiers import LISTS
-from mindforge_tui.agreement.tone import tone_log
 from mindforge_tui.assistants import claude
 from mindforge_tui.assistants.table import assistant, hook_settings
 from mindforge_tui.base.verdict import Answer
 from mindforge_tui.config.config import Config, config_files
 from mindforge_tui.config.settings import ASSISTANTS
+from mindforge_tui.drift.log import drift_file
+from mindforge_tui.drift.report import decisions_file
+from mindforge_tui.drift.tone import tone_log
 from mindforge_tui.extras import read_extras
 from mindforge_tui.memory.folder import INDEX
 from mindforge_tui.memory.lessons import store
@@ -28,7 +27,8 @@ from mindforge_tui.projects.pool import RepoPool, Repos
 from mindforge_tui.projects.queue import queue_file
 from mindforge_tui.projects.repo import STILL_LOOKING, read_repo
 from mindforge_tui.rot.snoozes import snoozes_file
-from mindforge_tui.sessions.drift import drift_file
+from mindforge_tui.rules.rules import PROJECT_FOLDER, global_folder
+from mindforge_tui.rules.tiers import LISTS
 from mindforge_tui.sessions.log import log_file
 from mindforge_tui.sessions.marks import marks_folder
 from mindforge_tui.sessions.wip import note_file, notes_folder

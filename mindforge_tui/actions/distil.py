@@ -7,9 +7,9 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from mindforge_tui.agreement.drift_report import lapse_id, read_report
 from mindforge_tui.base.errors import Failure, cause
 from mindforge_tui.config.config import Config
+from mindforge_tui.drift.report import lapse_id, read_report
 from mindforge_tui.memory.lessons.asking import batches, lessons_in, prompt_for
 from mindforge_tui.memory.lessons.capture import is_captured
 from mindforge_tui.memory.lessons.events import FOR_THE_MODEL, MINED, UNMINED, Did, of_session, read_events

@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from mindforge_tui.agreement.covering import suggested_name, suggested_triggers
-from mindforge_tui.agreement.drift_report import lapse_id, read_report
-from mindforge_tui.agreement.rules import PROJECT_FOLDER, Rule, global_folder
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
+from mindforge_tui.drift.covering import suggested_name, suggested_triggers
+from mindforge_tui.drift.report import lapse_id, read_report
 from mindforge_tui.memory.brain.page import Page
 from mindforge_tui.memory.brain.place import find_brain
 from mindforge_tui.memory.brain.wiring import start_brain
@@ -14,6 +13,7 @@ from mindforge_tui.memory.brain.write import Writer, id_for
 from mindforge_tui.memory.lessons.events import read_events
 from mindforge_tui.memory.lessons.miner import command_in
 from mindforge_tui.memory.lessons.store import Lesson, put_away, tags_for
+from mindforge_tui.rules.rules import PROJECT_FOLDER, Rule, global_folder
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system import clock
 from mindforge_tui.text.text import cut

@@ -3,14 +3,14 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.agreement.covering import suggested_name, suggested_triggers
-from mindforge_tui.agreement.drift_report import Group, decision_lines, decisions_file
-from mindforge_tui.agreement.rule_files import new_rule, rule_text
-from mindforge_tui.agreement.rules import Rule, global_folder
-from mindforge_tui.agreement.tiers import Agreement, read_agreement
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.config.config import Config
-from mindforge_tui.sessions.lapses import Lapse
+from mindforge_tui.drift.covering import suggested_name, suggested_triggers
+from mindforge_tui.drift.lapses import Lapse
+from mindforge_tui.drift.report import Group, decision_lines, decisions_file
+from mindforge_tui.rules.rule_files import new_rule, rule_text
+from mindforge_tui.rules.rules import Rule, global_folder
+from mindforge_tui.rules.tiers import Agreement, read_agreement
 from mindforge_tui.storage.moves import Step, move, present_text, take_back_unfinished
 from mindforge_tui.storage.writes import locked
 from mindforge_tui.system import clock

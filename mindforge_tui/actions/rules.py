@@ -1,10 +1,10 @@
 """Adding or changing a rule. The command and the dialog both come here."""
 
 from mindforge_tui.actions.promote import L0IsFull, needs_room
-from mindforge_tui.agreement.rule_files import save_rule
-from mindforge_tui.agreement.rules import Rule
-from mindforge_tui.agreement.tiers import read_agreement
 from mindforge_tui.config.config import Config
+from mindforge_tui.rules.rule_files import save_rule
+from mindforge_tui.rules.rules import Rule
+from mindforge_tui.rules.tiers import read_agreement
 from mindforge_tui.storage.writes import locked
 
 

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.agreement.phrases import ENGLISH
-from mindforge_tui.agreement.tiers import l0_files
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.config.config import Config
 from mindforge_tui.privacy.scope import scope_file
@@ -16,6 +14,8 @@ from mindforge_tui.projects.pool import read_repos
 from mindforge_tui.projects.queue import FROM_INIT, Queue, queue_file
 from mindforge_tui.projects.repo import Repo
 from mindforge_tui.projects.todo import read_todo
+from mindforge_tui.rules.phrases import ENGLISH
+from mindforge_tui.rules.tiers import l0_files
 from mindforge_tui.storage.writes import locked, write_text
 from mindforge_tui.system import clock
 from mindforge_tui.system.files import children

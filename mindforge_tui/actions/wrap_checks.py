@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from mindforge_tui.agreement.drift_report import read_report
-from mindforge_tui.agreement.tiers import read_agreement
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.config.config import Config
+from mindforge_tui.drift.log import NO_SESSION
+from mindforge_tui.drift.report import read_report
 from mindforge_tui.memory.folder import read_memory
 from mindforge_tui.memory.lessons.commands import still_failing
 from mindforge_tui.memory.lessons.events import of_session, summary_of
@@ -20,8 +20,8 @@ from mindforge_tui.projects.locate import project_of
 from mindforge_tui.projects.pool import read_repos
 from mindforge_tui.projects.queue import Row, queue_file, read_queue
 from mindforge_tui.projects.repo import Repo, own_commits
+from mindforge_tui.rules.tiers import read_agreement
 from mindforge_tui.sessions.activity import worked_in
-from mindforge_tui.sessions.drift import NO_SESSION
 from mindforge_tui.sessions.marks import safe_id
 from mindforge_tui.sessions.own import own_id
 from mindforge_tui.sessions.past import Others, others_at_work

@@ -12,6 +12,8 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.system.files import text_or_empty
 from mindforge_tui.system.paths import expand
 
+L2_NAMES = ("CLAUDE.md", "AGENTS.md", "GEMINI.md", "FORGE.md")
+
 Meanings = Mapping[str, tuple[Kind, State]]
 
 MEANINGS: Meanings = {

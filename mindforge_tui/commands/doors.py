@@ -5,8 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from mindforge_tui.agreement.corrections import correction_in
-from mindforge_tui.agreement.tone import tone_of
 from mindforge_tui.assistants import claude
 from mindforge_tui.assistants.event import Event
 from mindforge_tui.base.errors import BadInput
@@ -14,6 +12,8 @@ from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.commands.call import Call
 from mindforge_tui.config.config import Config
 from mindforge_tui.config.settings import ASSISTANTS
+from mindforge_tui.drift.corrections import correction_in
+from mindforge_tui.drift.tone import tone_of
 from mindforge_tui.hooks.payload import read_payload
 from mindforge_tui.hooks.run import answer, run_hook
 from mindforge_tui.render.lines import line

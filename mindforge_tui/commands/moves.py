@@ -4,14 +4,14 @@ import argparse
 
 from mindforge_tui.actions import promote as moving
 from mindforge_tui.actions.promote import Demotion, find_order, orders_in, triggers_for
-from mindforge_tui.agreement.drift_report import lapse_id, read_report
-from mindforge_tui.agreement.rule_files import new_rule, split_commas
-from mindforge_tui.agreement.rules import PROJECT_FOLDER, Rule, global_folder, rules_here
-from mindforge_tui.agreement.tiers import Agreement, read_agreement
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.commands.call import Call, ask, is_interactive
+from mindforge_tui.drift.lapses import Lapse
+from mindforge_tui.drift.report import lapse_id, read_report
 from mindforge_tui.render.lines import Line, line
-from mindforge_tui.sessions.lapses import Lapse
+from mindforge_tui.rules.rule_files import new_rule, split_commas
+from mindforge_tui.rules.rules import PROJECT_FOLDER, Rule, global_folder, rules_here
+from mindforge_tui.rules.tiers import Agreement, read_agreement
 from mindforge_tui.storage import moves
 from mindforge_tui.text.text import cut, one_line
 

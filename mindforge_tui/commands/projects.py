@@ -5,7 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from mindforge_tui.actions.banner import Banner, banner_for, banner_of
-from mindforge_tui.agreement.phrases import Phrases
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.commands.brief import named_project
 from mindforge_tui.commands.call import Call, is_interactive
@@ -17,6 +16,7 @@ from mindforge_tui.projects.queue import read_queue
 from mindforge_tui.render import data
 from mindforge_tui.render.lines import Line, line
 from mindforge_tui.render.papers import banner_lines
+from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.sessions.log import read_log
 from mindforge_tui.sessions.own import own_id
 from mindforge_tui.system.paths import expand, native

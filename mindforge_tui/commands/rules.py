@@ -5,18 +5,18 @@ from pathlib import Path
 
 from mindforge_tui.actions.rules import keep_rule
 from mindforge_tui.actions.starter_l2 import NAME, l2_file, write_starter_l2
-from mindforge_tui.agreement.receipts import last_fired
-from mindforge_tui.agreement.rule_files import read_rule
-from mindforge_tui.agreement.rules import rules_here
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.commands import moves
 from mindforge_tui.commands.call import Call
 from mindforge_tui.commands.try_rules import try_rules
+from mindforge_tui.delivery.receipts import last_fired
 from mindforge_tui.desktop.editor import editor_command, run_editor
 from mindforge_tui.render import data
 from mindforge_tui.render.findings import problem_line
 from mindforge_tui.render.lines import line
 from mindforge_tui.render.rules import rule_line
+from mindforge_tui.rules.rule_files import read_rule
+from mindforge_tui.rules.rules import rules_here
 from mindforge_tui.snapshot import tidy_problems
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.moves import take_back_unfinished

@@ -2,12 +2,10 @@
 
 from pathlib import Path
 
-from mindforge_tui.agreement.phrases import Phrases
-from mindforge_tui.agreement.receipts import read_receipts
-from mindforge_tui.agreement.rules import rules_here
 from mindforge_tui.assistants.table import assistant, assistants_in_use, hook_settings
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.commands.call import Call
+from mindforge_tui.delivery.receipts import read_receipts
 from mindforge_tui.memory.lessons.health import read_learning
 from mindforge_tui.projects.issues import read_heard
 from mindforge_tui.projects.locate import project_of
@@ -17,6 +15,8 @@ from mindforge_tui.render.lines import blocks, line, title
 from mindforge_tui.render.receipts import standing, standing_lines, text_lines
 from mindforge_tui.render.sessions import open_line
 from mindforge_tui.render.status import assistant_lines, learning_lines
+from mindforge_tui.rules.phrases import Phrases
+from mindforge_tui.rules.rules import rules_here
 from mindforge_tui.sessions.activity import last_hook_runs, read_activity
 from mindforge_tui.sessions.own import own_id
 from mindforge_tui.sessions.session import by_id, in_order_of_need

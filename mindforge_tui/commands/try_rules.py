@@ -2,18 +2,18 @@
 
 import argparse
 
-from mindforge_tui.agreement.guards import refusals_of_call, refusals_of_reply
-from mindforge_tui.agreement.items import RULE_CHARS, rule_item, within_rule_budget
-from mindforge_tui.agreement.phrases import Phrases
-from mindforge_tui.agreement.prompts import typed_by_person
-from mindforge_tui.agreement.rules import Rule, rules_here
-from mindforge_tui.agreement.tool_calls import ToolCall
-from mindforge_tui.agreement.triggers import fired_by_call, fired_by_prompt, said_in
 from mindforge_tui.assistants.event import Tool
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.commands.call import Call
 from mindforge_tui.render.findings import problem_line
 from mindforge_tui.render.lines import line
+from mindforge_tui.rules.guards import refusals_of_call, refusals_of_reply
+from mindforge_tui.rules.items import RULE_CHARS, rule_item, within_rule_budget
+from mindforge_tui.rules.phrases import Phrases
+from mindforge_tui.rules.prompts import typed_by_person
+from mindforge_tui.rules.rules import Rule, rules_here
+from mindforge_tui.rules.tool_calls import ToolCall
+from mindforge_tui.rules.triggers import fired_by_call, fired_by_prompt, said_in
 from mindforge_tui.snapshot import tidy_problems
 from mindforge_tui.text.text import count, cut, one_line, some
 from mindforge_tui.text.words import fold

@@ -1,16 +1,16 @@
 """The person has corrected the assistant: keep their words, and find the rule that slipped."""
 
-from mindforge_tui.agreement.covering import covering_rule
-from mindforge_tui.agreement.delivery import Delivery
-from mindforge_tui.agreement.items import Item, rule_item
-from mindforge_tui.agreement.ledger import Ledger
-from mindforge_tui.agreement.prompts import outside_code, typed_by_person
-from mindforge_tui.agreement.rules import Rule
-from mindforge_tui.agreement.standing import order_items
 from mindforge_tui.base.errors import Failure
+from mindforge_tui.delivery.delivery import Delivery
+from mindforge_tui.delivery.ledger import Ledger
+from mindforge_tui.delivery.standing import order_items
+from mindforge_tui.drift.covering import covering_rule
+from mindforge_tui.drift.lapses import as_kept, note_lapse, observed_lapses
+from mindforge_tui.drift.log import log_heard
+from mindforge_tui.rules.items import Item, rule_item
+from mindforge_tui.rules.prompts import outside_code, typed_by_person
+from mindforge_tui.rules.rules import Rule
 from mindforge_tui.sessions.activity import read_activity
-from mindforge_tui.sessions.drift import log_heard
-from mindforge_tui.sessions.lapses import as_kept, note_lapse, observed_lapses
 from mindforge_tui.sessions.marks import safe_id
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.writes import locked

@@ -1,12 +1,12 @@
 """What goes with a prompt besides rules: the turn note, a tone reminder, and the answer to a correction."""
 
-from mindforge_tui.agreement.corrections import correction_in
-from mindforge_tui.agreement.delivery import Delivery
-from mindforge_tui.agreement.phrases import Phrases
-from mindforge_tui.agreement.reminders import drop_stale_reminders, reminders
 from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.config.config import Config
+from mindforge_tui.delivery.delivery import Delivery
+from mindforge_tui.drift.corrections import correction_in
+from mindforge_tui.drift.reminders import drop_stale_reminders, reminders
 from mindforge_tui.hooks.corrected import on_correction
+from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.system.files import text_or_empty
 from mindforge_tui.text.text import content_lines, cut
 

@@ -1,8 +1,8 @@
 """The client says that it has read an instruction file."""
 
-from mindforge_tui.agreement.delivery import loaded_item
 from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.config.config import Config
+from mindforge_tui.delivery.delivery import loaded_item
 from mindforge_tui.hooks.ledger import ledger_for, trouble_with
 
 

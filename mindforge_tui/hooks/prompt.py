@@ -1,17 +1,17 @@
 """The person has sent a prompt."""
 
-from mindforge_tui.agreement.corrections import correction_in
-from mindforge_tui.agreement.delivery import Delivery
-from mindforge_tui.agreement.items import Item
-from mindforge_tui.agreement.ledger import Ledger
-from mindforge_tui.agreement.remembered import memory_items, page_rows
-from mindforge_tui.agreement.reminders import reminders
-from mindforge_tui.agreement.triggers import fired_by_words, said_in
 from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
+from mindforge_tui.delivery.delivery import Delivery
+from mindforge_tui.delivery.ledger import Ledger
+from mindforge_tui.delivery.remembered import memory_items, page_rows
+from mindforge_tui.drift.corrections import correction_in
+from mindforge_tui.drift.reminders import reminders
 from mindforge_tui.hooks.ledger import ledger_for, trouble_with
 from mindforge_tui.memory.recall.unasked import called_up
+from mindforge_tui.rules.items import Item
+from mindforge_tui.rules.triggers import fired_by_words, said_in
 from mindforge_tui.sessions.marks import marks_folder, safe_id
 
 
@@ -34,7 +34,7 @@ def on_prompt(config: Config, event: Event) -> Reply:
     with ledger_for(config, event) as ledger:
         standing = [*delivery.standing(ledger), *after_compaction(delivery, ledger), *ledger.unheard()]
         if unstarted and ledger.activity.prompts == 1:
-            from mindforge_tui.agreement.traps import traps_item
+            from mindforge_tui.delivery.traps import traps_item
 
             standing += traps_item(config, delivery.say)
         due = list(filter(ledger.is_due, standing))

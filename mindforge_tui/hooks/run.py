@@ -5,13 +5,13 @@ import time
 from collections.abc import Callable
 from importlib import import_module
 
-from mindforge_tui.agreement.items import CAP_BYTES
 from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.assistants.table import assistant
 from mindforge_tui.base.errors import cause
 from mindforge_tui.config.config import DISTILLING, Config
 from mindforge_tui.config.settings import ASSISTANTS
 from mindforge_tui.hooks.payload import MAX_BYTES, TOO_LARGE, read_payload
+from mindforge_tui.rules.items import CAP_BYTES
 from mindforge_tui.storage.faults import note_outcome
 from mindforge_tui.system.time_limit import OutOfTime, time_limit
 

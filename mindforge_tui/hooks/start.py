@@ -5,13 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from mindforge_tui.actions.chores import start_chores
-from mindforge_tui.agreement.delivery import NO_ROOM, Delivery
-from mindforge_tui.agreement.remembered import page_rows
-from mindforge_tui.agreement.traps import traps_item
 from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.config import Config
+from mindforge_tui.delivery.delivery import NO_ROOM, Delivery
+from mindforge_tui.delivery.remembered import page_rows
+from mindforge_tui.delivery.traps import traps_item
 from mindforge_tui.hooks.ledger import ledger_for, trouble_with
 from mindforge_tui.hooks.prompt import after_compaction
 from mindforge_tui.projects.hazards import read_hazards

@@ -1,10 +1,10 @@
 """A subagent starts. It has seen nothing that its session was told."""
 
-from mindforge_tui.agreement.delivery import Delivery
-from mindforge_tui.agreement.items import ROOM_BYTES, size
 from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.config.config import Config
+from mindforge_tui.delivery.delivery import Delivery
 from mindforge_tui.hooks.ledger import ledger_for, trouble_with
+from mindforge_tui.rules.items import ROOM_BYTES, size
 
 
 def on_subagent(config: Config, event: Event) -> Reply:

@@ -2,22 +2,22 @@
 
 import os
 
-from mindforge_tui.agreement.items import ROOM_BYTES, size
-from mindforge_tui.agreement.ledger import Ledger
 from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.base.light_typing import TYPE_CHECKING
 from mindforge_tui.config.config import Config
+from mindforge_tui.delivery.ledger import Ledger
 from mindforge_tui.hooks.ledger import ledger_for, trouble_with
 from mindforge_tui.projects.locate import locate
+from mindforge_tui.rules.items import ROOM_BYTES, size
 from mindforge_tui.sessions.activity import note_worked_in
 from mindforge_tui.sessions.marks import safe_id
 from mindforge_tui.text.text import clean
 
 if TYPE_CHECKING:
-    from mindforge_tui.agreement.delivery import Delivery
-    from mindforge_tui.agreement.rules import Rule
-    from mindforge_tui.agreement.tool_calls import ToolCall
+    from mindforge_tui.delivery.delivery import Delivery
     from mindforge_tui.memory.lessons.events import Did
+    from mindforge_tui.rules.rules import Rule
+    from mindforge_tui.rules.tool_calls import ToolCall
 
 
 def on_tool(config: Config, event: Event) -> Reply:
@@ -26,9 +26,9 @@ def on_tool(config: Config, event: Event) -> Reply:
     if not ((tool.takes_context or tool.pending) and (tool.command or tool.reads or tool.writes)):
         with ledger_for(config, event) as ledger:
             return Reply(_after(config, ledger, did), trouble=trouble_with(ledger))
-    from mindforge_tui.agreement.delivery import Delivery
-    from mindforge_tui.agreement.tool_calls import ToolCall
-    from mindforge_tui.agreement.triggers import fired_by_call
+    from mindforge_tui.delivery.delivery import Delivery
+    from mindforge_tui.rules.tool_calls import ToolCall
+    from mindforge_tui.rules.triggers import fired_by_call
 
     delivery, call = Delivery(config, event), ToolCall(config, tool)
     guards = [rule for rule in delivery.everything if rule.deny_commands or rule.deny_paths]
@@ -60,17 +60,17 @@ def _after(config: Config, ledger: Ledger, did: "list[Did]") -> str:
     save_events(ledger.journal, did)
     if not (did[0].failed and os.path.isdir(config.folder / "lessons")):
         return ""
-    from mindforge_tui.agreement.remembered import lessons_for_error
+    from mindforge_tui.delivery.remembered import lessons_for_error
 
     return lessons_for_error(config, ledger, did[0].signature)
 
 
 def _refuse(delivery: "Delivery", call: "ToolCall", guards: "list[Rule]") -> Reply | None:
-    from mindforge_tui.agreement.guards import reason, refusals_of_call
+    from mindforge_tui.rules.guards import reason, refusals_of_call
 
     if not (refusals := refusals_of_call(call, guards)):
         return None
-    from mindforge_tui.sessions.lapses import note_lapse
+    from mindforge_tui.drift.lapses import note_lapse
 
     config, event = delivery.config, delivery.event
     with ledger_for(config, event) as ledger:

@@ -1,7 +1,5 @@
 """The headline and the full brief."""
 
-from mindforge_tui.agreement.phrases import ENGLISH
-from mindforge_tui.agreement.tiers import L0_BUDGET
 from mindforge_tui.assistants.table import assistant
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.base.verdict import Answer
@@ -9,6 +7,8 @@ from mindforge_tui.projects.discover import Project
 from mindforge_tui.render import repos, sessions
 from mindforge_tui.render.findings import problem_line, rot_lines
 from mindforge_tui.render.lines import Line, Look, blocks, line, title
+from mindforge_tui.rules.phrases import ENGLISH
+from mindforge_tui.rules.tiers import L0_BUDGET
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
 from mindforge_tui.system.paths import short

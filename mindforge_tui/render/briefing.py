@@ -6,10 +6,8 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from mindforge_tui.actions.banner import Banner
-from mindforge_tui.agreement.delivery import in_reading_order
-from mindforge_tui.agreement.items import PAGES_LINE_BYTES, ROOM_BYTES, Item, size, within_bytes
-from mindforge_tui.agreement.phrases import Phrases
-from mindforge_tui.agreement.remembered import pages_item
+from mindforge_tui.delivery.delivery import in_reading_order
+from mindforge_tui.delivery.remembered import pages_item
 from mindforge_tui.projects.discover import Project
 from mindforge_tui.render import brief, repos, sessions
 from mindforge_tui.render.findings import concerns, finding_line, problem_line, snoozed_count
@@ -18,6 +16,8 @@ from mindforge_tui.render.papers import banner_lines
 from mindforge_tui.render.project import where_you_left_it
 from mindforge_tui.rot.checks import RULES
 from mindforge_tui.rot.finding import Finding
+from mindforge_tui.rules.items import PAGES_LINE_BYTES, ROOM_BYTES, Item, size, within_bytes
+from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.sessions.past import Past
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.text.text import count, some

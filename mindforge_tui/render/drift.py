@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from mindforge_tui.agreement.drift_report import DriftReport, Group, Record, advice_for
-from mindforge_tui.agreement.rules import Rule
+from mindforge_tui.drift.lapses import KINDS, Lapse
+from mindforge_tui.drift.report import DriftReport, Group, Record, advice_for
 from mindforge_tui.render.data import moment, problem
 from mindforge_tui.render.findings import problem_line
 from mindforge_tui.render.lines import ASCII, BLANK, Line, Look, blocks, line, title
-from mindforge_tui.sessions.lapses import KINDS, Lapse
+from mindforge_tui.rules.rules import Rule
 from mindforge_tui.system import clock
 from mindforge_tui.text.text import count
 

@@ -3,12 +3,12 @@
 import shlex
 
 from mindforge_tui.actions.banner import Banner
-from mindforge_tui.agreement.phrases import Phrases
 from mindforge_tui.projects.hazards import Hazards
 from mindforge_tui.projects.papers import Papers
 from mindforge_tui.projects.pointer import STATUS_SCRIPT
 from mindforge_tui.projects.todo import Todo
 from mindforge_tui.render.lines import UNICODE, Line, Look, line, title
+from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.text.text import cut, one_line
 
 _MOST_STEPS = 12

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from mindforge_tui.agreement.items import rule_item
-from mindforge_tui.agreement.ledger import ARRIVED
-from mindforge_tui.agreement.phrases import Phrases
-from mindforge_tui.agreement.receipts import Receipt
-from mindforge_tui.agreement.rules import PROJECT_FOLDER, Rules
 from mindforge_tui.base.problem import Problem
+from mindforge_tui.delivery.ledger import ARRIVED
+from mindforge_tui.delivery.receipts import Receipt
 from mindforge_tui.render.findings import problem_line
 from mindforge_tui.render.lines import Line, Look, Style, blocks, line, title
+from mindforge_tui.rules.items import rule_item
+from mindforge_tui.rules.phrases import Phrases
+from mindforge_tui.rules.rules import PROJECT_FOLDER, Rules
 from mindforge_tui.system import clock
 from mindforge_tui.text.text import clean, count, some
 

@@ -3,16 +3,16 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.agreement.guards import refusals_of_call
-from mindforge_tui.agreement.rules import Rule
-from mindforge_tui.agreement.tiers import L0_BUDGET, L1_BUDGET, L2_BUDGET
-from mindforge_tui.agreement.tool_calls import ToolCall
-from mindforge_tui.agreement.triggers import fired_by_call, fired_by_prompt
 from mindforge_tui.assistants.event import Tool
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.config.config import Config
 from mindforge_tui.render.drift import record_lines
 from mindforge_tui.render.lines import UNICODE, Line, Look, blocks, line
+from mindforge_tui.rules.guards import refusals_of_call
+from mindforge_tui.rules.rules import Rule
+from mindforge_tui.rules.tiers import L0_BUDGET, L1_BUDGET, L2_BUDGET
+from mindforge_tui.rules.tool_calls import ToolCall
+from mindforge_tui.rules.triggers import fired_by_call, fired_by_prompt
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
 from mindforge_tui.system.paths import short

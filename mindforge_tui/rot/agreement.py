@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from mindforge_tui.agreement.tiers import L0_BUDGET
 from mindforge_tui.assistants import claude
 from mindforge_tui.assistants.table import assistant
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.base.verdict import Answer
 from mindforge_tui.rot.audit.flaw import Flaw, secret_flaw
 from mindforge_tui.rot.finding import Facts, Finding, Mend
+from mindforge_tui.rules.tiers import L0_BUDGET
 from mindforge_tui.system import clock
 from mindforge_tui.system.paths import short
 

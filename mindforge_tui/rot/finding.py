@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from mindforge_tui.agreement.tiers import Agreement
 from mindforge_tui.assistants.health import HookHealth
 from mindforge_tui.config.settings import Settings
 from mindforge_tui.memory.folder import Memory
@@ -13,6 +12,7 @@ from mindforge_tui.projects.issues import Heard, Issue
 from mindforge_tui.projects.pool import Repos
 from mindforge_tui.projects.queue import Queue
 from mindforge_tui.rot.audit.cached import Audits
+from mindforge_tui.rules.tiers import Agreement
 from mindforge_tui.sessions.past import Past
 from mindforge_tui.sessions.silence import Silence
 

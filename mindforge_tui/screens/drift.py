@@ -2,10 +2,10 @@
 
 from textual.widget import AwaitMount
 
-from mindforge_tui.agreement.drift_report import Group, Record, dismiss
-from mindforge_tui.agreement.rules import Rule
+from mindforge_tui.drift.report import Group, Record, dismiss
 from mindforge_tui.render.drift import group_detail, lapse_lines, record_lines, rule_named
 from mindforge_tui.render.lines import line
+from mindforge_tui.rules.rules import Rule
 from mindforge_tui.screens.desk import Desk
 from mindforge_tui.screens.detail import Choice
 from mindforge_tui.screens.form import Form, Question
@@ -53,7 +53,7 @@ def _promote(desk: Desk, rule: Rule | None, group: Group | None) -> AwaitMount:
 
 def offer_demotion(desk: Desk, order: Rule) -> AwaitMount:
     from mindforge_tui.actions.promote import Demotion, demote, triggers_for
-    from mindforge_tui.agreement.rule_files import split_commas
+    from mindforge_tui.rules.rule_files import split_commas
 
     question = Question("Send it only when a prompt has a word starting", ", ".join(triggers_for(order)))
     return desk.ask(

@@ -2,13 +2,13 @@
 
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.config.config import Config
+from mindforge_tui.drift.log import log_drift
 from mindforge_tui.projects.queue import Row, save_row
 from mindforge_tui.render.findings import until
 from mindforge_tui.render.lines import line
 from mindforge_tui.rot.finding import Finding
 from mindforge_tui.rot.snoozes import DEFAULT_DAYS, snooze
 from mindforge_tui.screens.form import Form, Question
-from mindforge_tui.sessions.drift import log_drift
 from mindforge_tui.sessions.wip import leave_note
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock

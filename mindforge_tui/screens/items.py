@@ -6,12 +6,10 @@ from pathlib import Path
 from textual.widget import AwaitMount
 
 from mindforge_tui.actions.lessons import evidence
-from mindforge_tui.agreement.drift_report import Group, Record
-from mindforge_tui.agreement.phrases import Phrases
-from mindforge_tui.agreement.receipts import read_receipts
-from mindforge_tui.agreement.rules import Rule, rules_here
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Problem
+from mindforge_tui.delivery.receipts import read_receipts
+from mindforge_tui.drift.report import Group, Record
 from mindforge_tui.memory.lessons.events import of_session
 from mindforge_tui.memory.lessons.store import Lesson
 from mindforge_tui.memory.recall.index import Doc
@@ -27,6 +25,8 @@ from mindforge_tui.render.rules import Gauge, rule_detail
 from mindforge_tui.render.sessions import note_origin, resume_command, session_detail
 from mindforge_tui.rot.finding import Finding
 from mindforge_tui.rot.snoozes import Snooze, snoozes_file, wake
+from mindforge_tui.rules.phrases import Phrases
+from mindforge_tui.rules.rules import Rule, rules_here
 from mindforge_tui.screens import forms
 from mindforge_tui.screens.desk import Desk
 from mindforge_tui.screens.detail import Choice

@@ -11,14 +11,14 @@ from textual.widgets import Input, Select, TextArea
 
 from mindforge_tui.actions.promote import Demotion, draft_of, needs_room, orders_in, promote, triggers_for
 from mindforge_tui.actions.rules import keep_rule
-from mindforge_tui.agreement.drift_report import Group
-from mindforge_tui.agreement.rule_files import LISTS, new_rule, split_commas, starts_of
-from mindforge_tui.agreement.rules import PROJECT_FOLDER, Rule, global_folder
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.config.config import Config
+from mindforge_tui.drift.report import Group
 from mindforge_tui.render.drift import group_advice
 from mindforge_tui.render.lines import Line, line
 from mindforge_tui.render.rules import trial_lines
+from mindforge_tui.rules.rule_files import LISTS, new_rule, split_commas, starts_of
+from mindforge_tui.rules.rules import PROJECT_FOLDER, Rule, global_folder
 from mindforge_tui.screens.writing import Writing, label
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from mindforge_tui.agreement.rules import Rule
 from mindforge_tui.render.lines import Line, Look, Style, line
 from mindforge_tui.render.rules import Gauge, gauges, last_fired, owner
+from mindforge_tui.rules.rules import Rule
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.text.text import count, cut, pad, width
 from mindforge_tui.widgets.pane import Entry, Listing

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from mindforge_tui.agreement.drift_report import WEEKS
+from mindforge_tui.drift.lapses import Lapse
+from mindforge_tui.drift.report import WEEKS
 from mindforge_tui.render.drift import bar, before_and_after, by_kind, group_advice, project_name, rule_named
 from mindforge_tui.render.lines import Look, line
-from mindforge_tui.sessions.lapses import Lapse
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
 from mindforge_tui.text.text import cut, pad, width

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mindforge_tui.config.config import Config
+from mindforge_tui.drift.lapses import Observed, observed_lapses
+from mindforge_tui.drift.log import read_drift
 from mindforge_tui.memory.brain.header import split
 from mindforge_tui.memory.brain.page import PLACEHOLDER
 from mindforge_tui.memory.brain.place import UNWRITTEN, Brain
@@ -16,8 +18,6 @@ from mindforge_tui.memory.notes import parse_notes
 from mindforge_tui.memory.recall.index import Doc, error_tag
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.projects.hazards import hazards_in
-from mindforge_tui.sessions.drift import read_drift
-from mindforge_tui.sessions.lapses import Observed, observed_lapses
 from mindforge_tui.sessions.log import read_log
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system import clock

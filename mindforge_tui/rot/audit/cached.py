@@ -9,13 +9,13 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
-from mindforge_tui.agreement.rules import Rule
-from mindforge_tui.agreement.standing import L2_NAMES
+from mindforge_tui.assistants.common import L2_NAMES
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.pool import Repos
 from mindforge_tui.rot.audit.brain import brain_flaws
 from mindforge_tui.rot.audit.flaw import Flaw, stat_of
+from mindforge_tui.rules.rules import Rule
 from mindforge_tui.storage import cache
 from mindforge_tui.system.time_limit import OutOfTime, time_limit
 

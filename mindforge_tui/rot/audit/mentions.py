@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from mindforge_tui.agreement.shell import commands_in
+from mindforge_tui.rules.shell import commands_in
 from mindforge_tui.text.markdown import MarkdownLine, markdown_lines, without_code
 
 _SHELL_FENCES = ("sh", "bash", "shell", "zsh", "console", "")

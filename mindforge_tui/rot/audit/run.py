@@ -4,11 +4,10 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from mindforge_tui.agreement.rules import Rule
-from mindforge_tui.agreement.standing import L2_NAMES, forge_files
-from mindforge_tui.assistants.common import with_imports
+from mindforge_tui.assistants.common import L2_NAMES, with_imports
 from mindforge_tui.assistants.table import assistant
 from mindforge_tui.config.config import Config
+from mindforge_tui.delivery.standing import forge_files
 from mindforge_tui.privacy.secrets import secrets_in
 from mindforge_tui.projects.git import Git, GitFailed
 from mindforge_tui.projects.locate import checkout_at
@@ -16,6 +15,7 @@ from mindforge_tui.rot.audit import unloaded
 from mindforge_tui.rot.audit.copies import copies
 from mindforge_tui.rot.audit.flaw import Flaw, Reader, secret_flaw
 from mindforge_tui.rot.audit.stale import Fates, Tree, stale_mentions
+from mindforge_tui.rules.rules import Rule
 from mindforge_tui.system.paths import short
 
 _IMPORTERS = ("claude", "gemini")

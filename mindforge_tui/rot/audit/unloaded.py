@@ -5,15 +5,15 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from mindforge_tui.agreement.items import LARGEST_ITEM_BYTES
-from mindforge_tui.agreement.rules import Rule
-from mindforge_tui.agreement.standing import FILE_BYTES
-from mindforge_tui.agreement.triggers import fired_by_prompt
 from mindforge_tui.assistants import codex
 from mindforge_tui.assistants.common import down_to
 from mindforge_tui.config.config import Config
 from mindforge_tui.config.toml_files import read_toml
+from mindforge_tui.delivery.standing import FILE_BYTES
 from mindforge_tui.rot.audit.flaw import Flaw, Reader
+from mindforge_tui.rules.items import LARGEST_ITEM_BYTES
+from mindforge_tui.rules.rules import Rule
+from mindforge_tui.rules.triggers import fired_by_prompt
 from mindforge_tui.system.files import read_bytes
 from mindforge_tui.system.paths import expand
 from mindforge_tui.text.markdown import markdown_lines, without_code

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from mindforge_tui.agreement.rules import Rule
-from mindforge_tui.agreement.triggers import fired_by_prompt
+from mindforge_tui.rules.rules import Rule
+from mindforge_tui.rules.triggers import fired_by_prompt
 from mindforge_tui.text.stems import EVERYDAY, stem, stems, telling_words
 
 # The words of correcting, which say nothing of the subject.

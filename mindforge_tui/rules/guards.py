@@ -2,14 +2,14 @@
 
 import re
 
-from mindforge_tui.agreement.items import cut_to
-from mindforge_tui.agreement.phrases import Phrases
-from mindforge_tui.agreement.rules import Rule
 from mindforge_tui.base.light_typing import TYPE_CHECKING, NamedTuple
 from mindforge_tui.base.problem import Problem
+from mindforge_tui.rules.items import cut_to
+from mindforge_tui.rules.phrases import Phrases
+from mindforge_tui.rules.rules import Rule
 
 if TYPE_CHECKING:
-    from mindforge_tui.agreement.tool_calls import ToolCall
+    from mindforge_tui.rules.tool_calls import ToolCall
 
 _REASON_BYTES = 2500
 _MOST_REASONS = 3
@@ -31,7 +31,7 @@ def refusals_of_call(call: "ToolCall", rules: list[Rule]) -> list[Refusal]:
 
 
 def refusals_of_reply(reply: str, rules: list[Rule]) -> tuple[list[Refusal], list[Problem]]:
-    from mindforge_tui.agreement.prompts import outside_code
+    from mindforge_tui.rules.prompts import outside_code
     from mindforge_tui.system.patterns import BadPattern, search
 
     text = re.sub(r"`[^`\n]*`", "``", outside_code(reply))

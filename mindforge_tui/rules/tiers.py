@@ -5,14 +5,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.agreement.phrases import Phrases
-from mindforge_tui.agreement.rules import Rule, personal_rules, project_rules
-from mindforge_tui.agreement.standing import L2_NAMES
 from mindforge_tui.assistants import claude
-from mindforge_tui.assistants.common import existing
+from mindforge_tui.assistants.common import L2_NAMES, existing
 from mindforge_tui.assistants.table import assistant, assistants_in_use
 from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.config.config import Config
+from mindforge_tui.rules.phrases import Phrases
+from mindforge_tui.rules.rules import Rule, personal_rules, project_rules
 from mindforge_tui.system.files import read_text
 from mindforge_tui.text.text import content_lines, one_line, split_lines
 

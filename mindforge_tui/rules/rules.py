@@ -128,7 +128,7 @@ def _stats(folder: str, depth: int = 0) -> dict[str, int]:
 
 
 def _compile(path: Path, scope: Scope, repo: Path | None) -> tuple[Rule | None, list[tuple[str, int]]]:
-    from mindforge_tui.agreement.rule_files import read_rule  # YAML
+    from mindforge_tui.rules.rule_files import read_rule  # YAML
 
     if repo and not Path(os.path.realpath(path)).is_relative_to(repo):
         return None, [("the rule is NOT sent: it is a link that leaves its repository", 0)]

@@ -4,18 +4,18 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from mindforge_tui.agreement.rules import Rule, project_rules
 from mindforge_tui.assistants.common import patched_files
 from mindforge_tui.assistants.event import Tool
 from mindforge_tui.base.light_typing import TYPE_CHECKING, NamedTuple
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import Checkout, locate
+from mindforge_tui.rules.rules import Rule, project_rules
 from mindforge_tui.system.files import repo_top
 from mindforge_tui.text import globs
 from mindforge_tui.text.text import clean
 
 if TYPE_CHECKING:
-    from mindforge_tui.agreement.shell import Command
+    from mindforge_tui.rules.shell import Command
 
 _MOST_PATHS = 2000
 
@@ -33,7 +33,7 @@ class ToolCall:
         self.commands: list[Command] = []
         self.unread = ""  # what was too large to look at
         if tool.command:
-            from mindforge_tui.agreement.shell import LONGEST, commands_in
+            from mindforge_tui.rules.shell import LONGEST, commands_in
 
             self.commands = commands_in(tool.command)
             self.unread = f"a command past {LONGEST:,} characters" * (len(tool.command) > LONGEST)

@@ -4,10 +4,10 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from mindforge_tui.agreement.items import Item
-from mindforge_tui.agreement.phrases import Phrases
-from mindforge_tui.agreement.prompts import GUARDED
 from mindforge_tui.config.config import Config
+from mindforge_tui.rules.items import Item
+from mindforge_tui.rules.phrases import Phrases
+from mindforge_tui.rules.prompts import GUARDED
 from mindforge_tui.system import clock
 from mindforge_tui.system.files import children, modified, text_or_empty
 from mindforge_tui.text.text import one_line

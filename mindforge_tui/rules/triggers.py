@@ -1,11 +1,11 @@
 """Which rules a prompt or a tool call calls for, and why."""
 
-from mindforge_tui.agreement.rules import Rule
 from mindforge_tui.base.light_typing import TYPE_CHECKING
+from mindforge_tui.rules.rules import Rule
 from mindforge_tui.text.words import starts_a_word
 
 if TYPE_CHECKING:
-    from mindforge_tui.agreement.tool_calls import ToolCall
+    from mindforge_tui.rules.tool_calls import ToolCall
 
 Fired = list[tuple[Rule, str]]
 
@@ -25,7 +25,7 @@ def fired_by_words(rules: list[Rule], words: str) -> Fired:
 
 def said_in(rules: list[Rule], prompt: str) -> str:
     """A trigger such as `next.js` or `CI/CD` looks like a file's name, and is spared."""
-    from mindforge_tui.agreement.prompts import own_words  # tool hooks do without
+    from mindforge_tui.rules.prompts import own_words  # tool hooks do without
 
     spared = (word for rule in rules for start in rule.starts if "." in start or "/" in start for word in start.split())
     return own_words(prompt, tuple(word for word in spared if "." in word or "/" in word))

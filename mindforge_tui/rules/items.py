@@ -3,9 +3,9 @@
 import json
 import zlib
 
-from mindforge_tui.agreement.phrases import Phrases
-from mindforge_tui.agreement.rules import Rule
 from mindforge_tui.base.light_typing import NamedTuple
+from mindforge_tui.rules.phrases import Phrases
+from mindforge_tui.rules.rules import Rule
 
 # One byte over, and Claude Code shows the model only the first 2,000 characters.
 CAP_BYTES = 10_000

@@ -5,12 +5,11 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from mindforge_tui.agreement.items import Item
-from mindforge_tui.agreement.phrases import Phrases
-from mindforge_tui.agreement.standing import L2_NAMES
-from mindforge_tui.assistants.common import existing
+from mindforge_tui.assistants.common import L2_NAMES, existing
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import locate
+from mindforge_tui.rules.items import Item
+from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.system.files import text_or_empty
 from mindforge_tui.text.text import cut, one_line, split_lines
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from mindforge_tui.agreement.items import Item
 from mindforge_tui.base.light_typing import Literal
+from mindforge_tui.drift.lapses import IN_CONTEXT, LOST, NEVER_ARRIVED
 from mindforge_tui.privacy.secrets import redact
+from mindforge_tui.rules.items import Item
 from mindforge_tui.sessions.activity import Activity
 from mindforge_tui.storage.journal import Journal
 
@@ -14,7 +15,6 @@ CARRIED = "in force before compaction"
 
 # "loaded" is the client's own word that it read the file; "expected" is only ours.
 Outcome = Literal["sent", "cut", "held back", "loaded", "expected"]
-IN_CONTEXT, NEVER_ARRIVED, LOST = "was in context and broken", "never arrived", "was lost at a compaction"
 ARRIVED = ("sent", "cut")
 
 

@@ -3,7 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from mindforge_tui.agreement.items import (
+from mindforge_tui.assistants.event import Event
+from mindforge_tui.assistants.table import assistant
+from mindforge_tui.config.config import Config
+from mindforge_tui.delivery.ledger import CARRIED, Ledger
+from mindforge_tui.delivery.standing import always_items, file_items, loads_itself, order_items
+from mindforge_tui.rules.items import (
     PAGES_LINE_BYTES,
     ROOM_BYTES,
     Item,
@@ -12,14 +17,9 @@ from mindforge_tui.agreement.items import (
     within_bytes,
     within_rule_budget,
 )
-from mindforge_tui.agreement.ledger import CARRIED, Ledger
-from mindforge_tui.agreement.phrases import Phrases
-from mindforge_tui.agreement.rules import rules_here
-from mindforge_tui.agreement.standing import always_items, file_items, loads_itself, order_items
-from mindforge_tui.agreement.triggers import Fired
-from mindforge_tui.assistants.event import Event
-from mindforge_tui.assistants.table import assistant
-from mindforge_tui.config.config import Config
+from mindforge_tui.rules.phrases import Phrases
+from mindforge_tui.rules.rules import rules_here
+from mindforge_tui.rules.triggers import Fired
 from mindforge_tui.system.files import text_or_empty
 from mindforge_tui.system.paths import short
 
@@ -65,7 +65,7 @@ class Delivery:
             list(dict.fromkeys(unique)), room - size(opening) - PAGES_LINE_BYTES * bool(pages)
         )
         if pages:
-            from mindforge_tui.agreement.remembered import pages_item
+            from mindforge_tui.delivery.remembered import pages_item
 
             going += pages_item(list(pages), room - size(opening) - sum(size(item.text) for item in going), self.say)
         ledger.record(going, "sent")

@@ -4,20 +4,19 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from mindforge_tui.agreement.items import LARGEST_ITEM_BYTES, Item, cut_to, rule_item
-from mindforge_tui.agreement.phrases import Phrases
-from mindforge_tui.agreement.rules import Rule
 from mindforge_tui.assistants import claude
-from mindforge_tui.assistants.common import down_to, existing, with_imports
+from mindforge_tui.assistants.common import L2_NAMES, down_to, existing, with_imports
 from mindforge_tui.assistants.table import assistant
 from mindforge_tui.config.config import Config
 from mindforge_tui.config.settings import ASSISTANTS
 from mindforge_tui.privacy.secrets import redact
+from mindforge_tui.rules.items import LARGEST_ITEM_BYTES, Item, cut_to, rule_item
+from mindforge_tui.rules.phrases import Phrases
+from mindforge_tui.rules.rules import Rule
 from mindforge_tui.system.files import read_text, repo_top, text_or_empty
 from mindforge_tui.system.paths import expand, short
 from mindforge_tui.text.text import clean, content_lines, one_line
 
-L2_NAMES = ("CLAUDE.md", "AGENTS.md", "GEMINI.md", "FORGE.md")
 FILE_BYTES = 4096
 
 _DEEPEST_SEE = 3

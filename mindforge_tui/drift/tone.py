@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from mindforge_tui.agreement.prompts import outside_code
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.config import Config
+from mindforge_tui.rules.prompts import outside_code
 from mindforge_tui.system.patterns import search_patterns
 
 _KINDS = (

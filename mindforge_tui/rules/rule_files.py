@@ -7,11 +7,11 @@ from typing import Any
 
 import yaml
 
-from mindforge_tui.agreement.rules import Rule, Scope
-from mindforge_tui.agreement.shell import why_not_a_pattern
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.config.config import Config
+from mindforge_tui.rules.rules import Rule, Scope
+from mindforge_tui.rules.shell import why_not_a_pattern
 from mindforge_tui.storage.writes import edit_text
 from mindforge_tui.system.files import read_text
 from mindforge_tui.system.patterns import why_not_a_regex

@@ -14,6 +14,11 @@ Kind = Literal["note", "correction", "guard", "tone"]
 KINDS: tuple[Kind, ...] = ("note", "correction", "guard", "tone")
 KEPT_CHARS = 200
 
+# Had the rule arrived when it slipped? These sentences are stored.
+IN_CONTEXT = "was in context and broken"
+NEVER_ARRIVED = "never arrived"
+LOST = "was lost at a compaction"
+
 
 class Lapse(NamedTuple):
     at: float
