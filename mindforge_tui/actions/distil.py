@@ -14,8 +14,8 @@ from mindforge_tui.memory.lessons.asking import batches, lessons_in, prompt_for
 from mindforge_tui.memory.lessons.capture import is_captured
 from mindforge_tui.memory.lessons.events import FOR_THE_MODEL, MINED, UNMINED, Did, of_session, read_events
 from mindforge_tui.memory.lessons.miner import RELATED, Mined, has_enough, mine
+from mindforge_tui.memory.lessons.providers.usage import end_call
 from mindforge_tui.memory.lessons.store import BUILT_IN, TOUCHED, Lesson, accept, propose
-from mindforge_tui.memory.models.usage import end_call
 from mindforge_tui.sessions.session import read_sessions
 from mindforge_tui.storage.journal import Journal, Statement
 from mindforge_tui.text.text import count
@@ -122,7 +122,7 @@ class _Run:
                 (self.outcome.new if change == "new" else self.outcome.strengthened).append(lesson)
 
     def _ask_model(self, events: list[Did]) -> None:
-        from mindforge_tui.memory.models.ask import Unanswered, ask
+        from mindforge_tui.memory.lessons.providers.ask import Unanswered, ask
 
         config, outcome = self.config, self.outcome
         # The newest first, so that a batch that a model cannot answer holds up no later one.

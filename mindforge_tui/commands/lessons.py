@@ -130,7 +130,7 @@ def _distil(call: Call, options: argparse.Namespace, _: list[str]) -> None:
 
 
 def _as_sent(call: Call, prompt: str) -> dict[str, object]:
-    from mindforge_tui.memory.models.providers import key_for, request_for
+    from mindforge_tui.memory.lessons.providers.registry import key_for, request_for
 
     if call.config.settings.provider == "command":
         return {"command": call.config.settings.provider_command, "stdin": prompt}

@@ -13,8 +13,8 @@ import httpx
 
 from mindforge_tui.base.errors import Failure, cause
 from mindforge_tui.config.config import DISTILLING, Config
-from mindforge_tui.memory.models.providers import PRESETS, Answer, key_for, request_for, why_not_ready
-from mindforge_tui.memory.models.usage import begin_call, end_call, read_usage
+from mindforge_tui.memory.lessons.providers.registry import PRESETS, Answer, key_for, request_for, why_not_ready
+from mindforge_tui.memory.lessons.providers.usage import begin_call, end_call, read_usage
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system import clock
