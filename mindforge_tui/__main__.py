@@ -60,7 +60,7 @@ def _dispatch(arguments: list[str], config: Config) -> int:
 
         return run_dashboard(config)
 
-    from mindforge_tui.commands.table import run_command, wants_help
+    from mindforge_tui.commands.registry import run_command, wants_help
 
     if arguments[:1] == ["demo"] and not wants_help(arguments):
         from mindforge_tui.demo import demo_home

@@ -13,7 +13,7 @@ from pathlib import Path
 from mindforge_tui.actions.distil import distil
 from mindforge_tui.assistants import claude
 from mindforge_tui.assistants.event import Event, Tool
-from mindforge_tui.assistants.table import hook_settings
+from mindforge_tui.assistants.registry import hook_settings
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config, load_config
 from mindforge_tui.delivery.delivery import Delivery

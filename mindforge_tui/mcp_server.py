@@ -13,7 +13,7 @@ from pydantic import Field
 
 from mindforge_tui import __version__
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.commands.table import run_command
+from mindforge_tui.commands.registry import run_command
 from mindforge_tui.config.config import Config
 from mindforge_tui.memory.brain import read
 from mindforge_tui.memory.brain.header import split_list
@@ -21,7 +21,7 @@ from mindforge_tui.memory.brain.page import Page
 from mindforge_tui.memory.brain.place import ROOTS, find_brain
 from mindforge_tui.memory.brain.write import Writer
 from mindforge_tui.privacy.secrets import redact, secrets_in
-from mindforge_tui.sessions.own import as_callers_shell
+from mindforge_tui.sessions.current import as_callers_shell
 from mindforge_tui.system.files import text_or_empty
 from mindforge_tui.text.text import clean
 

@@ -10,7 +10,7 @@ from mindforge_tui.actions.github import issues_due, refresh_issues
 from mindforge_tui.actions.setup import is_first_run
 from mindforge_tui.assistants import claude
 from mindforge_tui.assistants.health import HookHealth
-from mindforge_tui.assistants.table import assistants_in_use, hook_settings
+from mindforge_tui.assistants.registry import assistants_in_use, hook_settings
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.config.config import Config
@@ -18,12 +18,12 @@ from mindforge_tui.config.settings import Settings
 from mindforge_tui.drift.log import Drift, read_drift
 from mindforge_tui.memory.folder import Memory, read_memory, save_summaries
 from mindforge_tui.memory.vault import VaultFile, read_vault
+from mindforge_tui.projects.active import is_trusted, read_pointer
 from mindforge_tui.projects.aur import read_twins
 from mindforge_tui.projects.discover import Places, Project, discover
 from mindforge_tui.projects.issues import Heard, Issue, issue_of, read_heard
-from mindforge_tui.projects.papers import Papers, read_papers
-from mindforge_tui.projects.pointer import is_trusted, read_pointer
 from mindforge_tui.projects.pool import Repos, read_repos
+from mindforge_tui.projects.project_files import Papers, read_papers
 from mindforge_tui.projects.queue import Queue, read_queue
 from mindforge_tui.projects.renames import follow_renames, names_of
 from mindforge_tui.projects.repo import STILL_LOOKING, Repo
@@ -33,11 +33,11 @@ from mindforge_tui.rot.checks import run_checks
 from mindforge_tui.rot.finding import Facts, Finding
 from mindforge_tui.rot.snoozes import Snooze, read_snoozes
 from mindforge_tui.rules.tiers import Agreement, read_agreement
+from mindforge_tui.sessions.ended import Past, Work, measure_work, past_sessions, unwrapped
 from mindforge_tui.sessions.lifecycle import close_crashed, floor_row
 from mindforge_tui.sessions.log import Log, read_log
-from mindforge_tui.sessions.past import Past, Work, measure_work, past_sessions, unwrapped
+from mindforge_tui.sessions.missed_hooks import read_silences
 from mindforge_tui.sessions.session import Session, in_order_of_need, read_sessions, sharing_a_tree
-from mindforge_tui.sessions.silence import read_silences
 from mindforge_tui.sessions.wip import Note, read_notes
 from mindforge_tui.storage.faults import read_faults
 from mindforge_tui.storage.journal import Journal

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from mindforge_tui.actions.github import issues_due, refresh_issues
 from mindforge_tui.assistants import claude
-from mindforge_tui.assistants.table import assistant, hook_settings
+from mindforge_tui.assistants.registry import assistant, hook_settings
 from mindforge_tui.base.verdict import Answer
 from mindforge_tui.config.config import Config, config_files
 from mindforge_tui.config.settings import ASSISTANTS

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from mindforge_tui.commands.table import COMMANDS
+from mindforge_tui.commands.registry import COMMANDS
 
 
 @pytest.mark.parametrize("flag", ["-V", "--version", "version"])

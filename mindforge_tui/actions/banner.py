@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.config.config import Config
+from mindforge_tui.projects.active import has_banner, is_trusted, named_by, read_pointer
 from mindforge_tui.projects.discover import Places
 from mindforge_tui.projects.locate import locate, real
-from mindforge_tui.projects.papers import Papers, read_papers
-from mindforge_tui.projects.pointer import has_banner, is_trusted, named_by, read_pointer
+from mindforge_tui.projects.project_files import Papers, read_papers
 from mindforge_tui.projects.queue import Queue
 from mindforge_tui.sessions.log import Log
 

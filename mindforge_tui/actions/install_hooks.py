@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mindforge_tui.actions.chores import BACKUP_MARK, backups_folder
 from mindforge_tui.assistants.installing import Change
-from mindforge_tui.assistants.table import assistants_in_use, hook_settings
+from mindforge_tui.assistants.registry import assistants_in_use, hook_settings
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import CARRIED_OVER, Config
 from mindforge_tui.config.settings import ASSISTANTS

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
-from mindforge_tui.drift.covering import suggested_name, suggested_triggers
+from mindforge_tui.drift.matching_rule import suggested_name, suggested_triggers
 from mindforge_tui.drift.report import lapse_id, read_report
 from mindforge_tui.memory.brain.page import Page
 from mindforge_tui.memory.brain.place import find_brain

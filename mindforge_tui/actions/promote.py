@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.config.config import Config
-from mindforge_tui.drift.covering import suggested_name, suggested_triggers
-from mindforge_tui.drift.lapses import Lapse
+from mindforge_tui.drift.matching_rule import suggested_name, suggested_triggers
 from mindforge_tui.drift.report import Group, decision_lines, decisions_file
+from mindforge_tui.drift.slips import Lapse
 from mindforge_tui.rules.rule_files import new_rule, rule_text
 from mindforge_tui.rules.rules import Rule, global_folder
 from mindforge_tui.rules.tiers import Agreement, read_agreement
-from mindforge_tui.storage.moves import Step, move, present_text, take_back_unfinished
+from mindforge_tui.storage.undoable import Step, move, present_text, take_back_unfinished
 from mindforge_tui.storage.writes import locked
 from mindforge_tui.system import clock
 from mindforge_tui.text.text import one_line, split_lines

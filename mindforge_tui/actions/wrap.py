@@ -8,14 +8,14 @@ from mindforge_tui.actions.wrap_checks import Check, is_clean, measure
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects import queue
+from mindforge_tui.projects.active import move_pointer, named_by
 from mindforge_tui.projects.discover import discover
 from mindforge_tui.projects.locate import project_of
-from mindforge_tui.projects.pointer import move_pointer, named_by
+from mindforge_tui.sessions.current import own_id
+from mindforge_tui.sessions.ended import Past
 from mindforge_tui.sessions.lifecycle import session_row
 from mindforge_tui.sessions.log import NOT_VERIFIED, Row
 from mindforge_tui.sessions.marks import NO_SESSION, write_mark
-from mindforge_tui.sessions.own import own_id
-from mindforge_tui.sessions.past import Past
 from mindforge_tui.sessions.rows import put_row, rewrite_row
 from mindforge_tui.sessions.session import Session, read_session, read_sessions, save_session
 from mindforge_tui.sessions.wip import Note, clear_note, read_notes

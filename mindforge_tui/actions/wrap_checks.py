@@ -22,9 +22,9 @@ from mindforge_tui.projects.queue import Row, queue_file, read_queue
 from mindforge_tui.projects.repo import Repo, own_commits
 from mindforge_tui.rules.tiers import read_agreement
 from mindforge_tui.sessions.activity import worked_in
+from mindforge_tui.sessions.current import own_id
+from mindforge_tui.sessions.ended import Others, others_at_work
 from mindforge_tui.sessions.marks import safe_id
-from mindforge_tui.sessions.own import own_id
-from mindforge_tui.sessions.past import Others, others_at_work
 from mindforge_tui.sessions.session import Session, read_sessions
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system.files import modified

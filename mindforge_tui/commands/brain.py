@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.commands.call import Call
+from mindforge_tui.commands.invocation import Call
 from mindforge_tui.memory.brain import read, wiring
 from mindforge_tui.memory.brain.header import listed, split_list
 from mindforge_tui.memory.brain.page import CATEGORIES, KINDS, STATUSES, Page

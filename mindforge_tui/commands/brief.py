@@ -1,6 +1,6 @@
 """`brief`, for everything or for one project."""
 
-from mindforge_tui.commands.call import Call
+from mindforge_tui.commands.invocation import Call
 from mindforge_tui.projects.discover import Places, Project
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.projects.pool import read_repos

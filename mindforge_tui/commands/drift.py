@@ -1,14 +1,14 @@
 """`drift`: log a slip, or see them all."""
 
 from mindforge_tui.base.errors import BadInput, Failure
-from mindforge_tui.commands.call import Call
+from mindforge_tui.commands.invocation import Call
 from mindforge_tui.drift.log import log_drift
 from mindforge_tui.drift.report import dismiss, read_report
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.render import drift as render
 from mindforge_tui.render.lines import line
 from mindforge_tui.rules.tiers import read_agreement
-from mindforge_tui.sessions.own import own_id
+from mindforge_tui.sessions.current import own_id
 from mindforge_tui.text.text import some
 
 

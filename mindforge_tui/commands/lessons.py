@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mindforge_tui.actions.lessons import evidence, promote_to_page, rule_for
 from mindforge_tui.base.errors import BadInput, Failure
-from mindforge_tui.commands.call import Call
+from mindforge_tui.commands.invocation import Call
 from mindforge_tui.desktop.editor import editor_command, run_editor
 from mindforge_tui.memory.lessons import store
 from mindforge_tui.memory.lessons.commands import still_failing

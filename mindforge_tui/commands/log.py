@@ -3,11 +3,11 @@
 from itertools import islice
 
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.commands.call import Call
+from mindforge_tui.commands.invocation import Call
 from mindforge_tui.render import data
 from mindforge_tui.render.lines import line
 from mindforge_tui.render.sessions import log_line, open_line
-from mindforge_tui.sessions.past import Past, past_sessions
+from mindforge_tui.sessions.ended import Past, past_sessions
 from mindforge_tui.sessions.rows import drop_last
 from mindforge_tui.snapshot import read_sessions_and_log, tidy_problems
 

@@ -7,18 +7,18 @@ from pathlib import Path
 from mindforge_tui.actions.banner import Banner, banner_for, banner_of
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.commands.brief import named_project
-from mindforge_tui.commands.call import Call, is_interactive
+from mindforge_tui.commands.invocation import Call, is_interactive
+from mindforge_tui.projects.active import adopt_old_pointer, move_pointer, read_pointer
 from mindforge_tui.projects.discover import discover
 from mindforge_tui.projects.hazards import read_hazards
 from mindforge_tui.projects.locate import project_of, real
-from mindforge_tui.projects.pointer import adopt_old_pointer, move_pointer, read_pointer
 from mindforge_tui.projects.queue import read_queue
 from mindforge_tui.render import data
 from mindforge_tui.render.lines import Line, line
-from mindforge_tui.render.papers import banner_lines
+from mindforge_tui.render.project_files import banner_lines
 from mindforge_tui.rules.phrases import Phrases
+from mindforge_tui.sessions.current import own_id
 from mindforge_tui.sessions.log import read_log
-from mindforge_tui.sessions.own import own_id
 from mindforge_tui.system.paths import expand, native
 
 

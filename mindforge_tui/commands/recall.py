@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from mindforge_tui.base.errors import BadInput, Failure
-from mindforge_tui.commands.call import Call
+from mindforge_tui.commands.invocation import Call
 from mindforge_tui.memory.recall import search
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.projects.renames import follow_renames

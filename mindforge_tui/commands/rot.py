@@ -3,7 +3,7 @@
 import sys
 
 from mindforge_tui.base.errors import BadInput
-from mindforge_tui.commands.call import Call
+from mindforge_tui.commands.invocation import Call
 from mindforge_tui.render import data
 from mindforge_tui.render.findings import rot_lines, snoozed_lines
 from mindforge_tui.render.lines import line

@@ -6,8 +6,8 @@ from pathlib import Path
 from mindforge_tui.actions.rules import keep_rule
 from mindforge_tui.actions.starter_l2 import NAME, l2_file, write_starter_l2
 from mindforge_tui.base.errors import BadInput
-from mindforge_tui.commands import moves
-from mindforge_tui.commands.call import Call
+from mindforge_tui.commands import promote
+from mindforge_tui.commands.invocation import Call
 from mindforge_tui.commands.try_rules import try_rules
 from mindforge_tui.delivery.receipts import last_fired
 from mindforge_tui.desktop.editor import editor_command, run_editor
@@ -19,7 +19,7 @@ from mindforge_tui.rules.rule_files import read_rule
 from mindforge_tui.rules.rules import rules_here
 from mindforge_tui.snapshot import tidy_problems
 from mindforge_tui.storage.journal import Journal
-from mindforge_tui.storage.moves import take_back_unfinished
+from mindforge_tui.storage.undoable import take_back_unfinished
 from mindforge_tui.system.paths import short
 from mindforge_tui.text.text import some, width
 
@@ -55,7 +55,7 @@ def rules(call: Call) -> int:
     add("--reply", metavar="TEXT", default="", help="with test: an assistant's reply")
     options, (verb, *words) = _parsed(call)
     verbs = {"list": _list, "add": _add, "edit": _edit, "test": try_rules, "init": _init}
-    verbs |= {"promote": moves.promote, "demote": moves.demote, "undo": moves.undo}
+    verbs |= {"promote": promote.promote, "demote": promote.demote, "undo": promote.undo}
     if verb not in verbs:
         raise BadInput(f"{verb} is not one of {', '.join(verbs)}")
     take_back_unfinished(call.config.state)
@@ -87,7 +87,7 @@ def _list(call: Call, _: argparse.Namespace, words: list[str]) -> int:
 def _add(call: Call, options: argparse.Namespace, words: list[str]) -> int:
     if len(words) < 2:
         raise BadInput('give a name and the text: rules add NAME "TEXT" --trigger WORD')
-    rule = moves.with_options(moves.placed(call, options, words[0]), options)._replace(text=" ".join(words[1:]))
+    rule = promote.with_options(promote.placed(call, options, words[0]), options)._replace(text=" ".join(words[1:]))
     keep_rule(call.config, None, rule)
     call.console.report([line(f"added {short(rule.file, call.config.home)}: {rule.when}")], data.rule(rule, None))
     return 0

@@ -7,7 +7,7 @@ from pathlib import Path
 from mindforge_tui.actions.commit_guard import guard_staged, install_guard
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.commands.call import Call
+from mindforge_tui.commands.invocation import Call
 from mindforge_tui.memory.vault import read_vault
 from mindforge_tui.privacy.scope import Scrubbed, read_scope, scope_file, scrub_files
 from mindforge_tui.privacy.shapes import SHAPE_COUNT, Hit

@@ -11,10 +11,10 @@ from mindforge_tui.actions.install_hooks import NotAPerson
 from mindforge_tui.actions.setup import l0_starter, plan_setup, template, write_starters
 from mindforge_tui.assistants import claude
 from mindforge_tui.assistants.installing import Change
-from mindforge_tui.assistants.table import assistant, assistants_in_use, hook_settings
+from mindforge_tui.assistants.registry import assistant, assistants_in_use, hook_settings
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.base.verdict import Answer
-from mindforge_tui.commands.call import Call, ask, is_interactive
+from mindforge_tui.commands.invocation import Call, ask, is_interactive
 from mindforge_tui.config.settings import ASSISTANTS
 from mindforge_tui.render import data
 from mindforge_tui.render.lines import BLANK, Line, line, title

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from mindforge_tui.assistants.table import assistant, assistants_in_use, hook_settings
+from mindforge_tui.assistants.registry import assistant, assistants_in_use, hook_settings
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.commands.call import Call
+from mindforge_tui.commands.invocation import Call
 from mindforge_tui.delivery.receipts import read_receipts
 from mindforge_tui.memory.lessons.health import read_learning
 from mindforge_tui.projects.issues import read_heard
@@ -18,7 +18,7 @@ from mindforge_tui.render.status import assistant_lines, learning_lines
 from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.rules.rules import rules_here
 from mindforge_tui.sessions.activity import last_hook_runs, read_activity
-from mindforge_tui.sessions.own import own_id
+from mindforge_tui.sessions.current import own_id
 from mindforge_tui.sessions.session import by_id, in_order_of_need
 from mindforge_tui.snapshot import read_sessions_and_log, tidy_problems
 from mindforge_tui.storage.faults import read_faults

@@ -4,7 +4,7 @@ import argparse
 
 from mindforge_tui.assistants.event import Tool
 from mindforge_tui.base.errors import BadInput
-from mindforge_tui.commands.call import Call
+from mindforge_tui.commands.invocation import Call
 from mindforge_tui.render.findings import problem_line
 from mindforge_tui.render.lines import line
 from mindforge_tui.rules.guards import refusals_of_call, refusals_of_reply

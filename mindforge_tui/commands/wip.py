@@ -1,11 +1,11 @@
 """`wip`: a line that must not be lost."""
 
 from mindforge_tui.base.errors import BadInput, Failure
-from mindforge_tui.commands.call import Call
+from mindforge_tui.commands.invocation import Call
 from mindforge_tui.render import data
 from mindforge_tui.render.lines import Line, Look, line
+from mindforge_tui.sessions.current import own_id
 from mindforge_tui.sessions.marks import NO_SESSION
-from mindforge_tui.sessions.own import own_id
 from mindforge_tui.sessions.session import by_id
 from mindforge_tui.sessions.wip import Note, clear_note, leave_note, read_notes
 from mindforge_tui.snapshot import read_sessions_and_log

@@ -7,16 +7,16 @@ from mindforge_tui.actions.wrap import wrap as record_wrap
 from mindforge_tui.actions.wrap import wrap_earlier
 from mindforge_tui.assistants.event import Event
 from mindforge_tui.base.errors import BadInput
-from mindforge_tui.commands.call import Call, ask, is_interactive
+from mindforge_tui.commands.invocation import Call, ask, is_interactive
 from mindforge_tui.render import data
 from mindforge_tui.render.lines import line, plain
 from mindforge_tui.render.sessions import earlier_line, open_line, times, wrapped_lines
 from mindforge_tui.sessions.choose import SeveralOpen, SeveralUnwrapped, earlier_row, for_persons_shell
+from mindforge_tui.sessions.current import own_id, own_session
+from mindforge_tui.sessions.ended import past_sessions, unwrapped
 from mindforge_tui.sessions.lifecycle import new_session
 from mindforge_tui.sessions.log import Log
 from mindforge_tui.sessions.marks import NO_SESSION
-from mindforge_tui.sessions.own import own_id, own_session
-from mindforge_tui.sessions.past import past_sessions, unwrapped
 from mindforge_tui.sessions.rows import dismiss
 from mindforge_tui.sessions.session import Session, by_id
 from mindforge_tui.snapshot import read_sessions_and_log

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mindforge_tui.assistants.event import Event
-from mindforge_tui.assistants.table import assistant
+from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.config.config import Config
-from mindforge_tui.delivery.ledger import CARRIED, Ledger
-from mindforge_tui.delivery.standing import always_items, file_items, loads_itself, order_items
+from mindforge_tui.delivery.always_on import always_items, file_items, loads_itself, order_items
+from mindforge_tui.delivery.receipt_log import CARRIED, Ledger
 from mindforge_tui.rules.items import (
     PAGES_LINE_BYTES,
     ROOM_BYTES,
@@ -65,7 +65,7 @@ class Delivery:
             list(dict.fromkeys(unique)), room - size(opening) - PAGES_LINE_BYTES * bool(pages)
         )
         if pages:
-            from mindforge_tui.delivery.remembered import pages_item
+            from mindforge_tui.delivery.memory_items import pages_item
 
             going += pages_item(list(pages), room - size(opening) - sum(size(item.text) for item in going), self.say)
         ledger.record(going, "sent")

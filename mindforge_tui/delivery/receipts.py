@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mindforge_tui.delivery.ledger import ARRIVED, Outcome
+from mindforge_tui.delivery.receipt_log import ARRIVED, Outcome
 from mindforge_tui.storage.journal import Journal
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.config.config import Config
-from mindforge_tui.drift.lapses import as_kept, note_lapse
-from mindforge_tui.sessions.stamped import split_stamp
+from mindforge_tui.drift.slips import as_kept, note_lapse
+from mindforge_tui.sessions.timestamped_line import split_stamp
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.writes import append_lines, locked
 from mindforge_tui.system import clock

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.config.config import Config
-from mindforge_tui.drift.covering import subject_of
-from mindforge_tui.drift.lapses import IN_CONTEXT, LOST, NEVER_ARRIVED, Kind, Lapse, Observed, observed_lapses
 from mindforge_tui.drift.log import Drift, drift_file
+from mindforge_tui.drift.matching_rule import subject_of
+from mindforge_tui.drift.slips import IN_CONTEXT, LOST, NEVER_ARRIVED, Kind, Lapse, Observed, observed_lapses
 from mindforge_tui.drift.tone import tone_log
 from mindforge_tui.rules.rules import Rule
-from mindforge_tui.sessions.stamped import split_stamp
+from mindforge_tui.sessions.timestamped_line import split_stamp
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.writes import append_lines
 from mindforge_tui.system import clock

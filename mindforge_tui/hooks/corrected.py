@@ -1,12 +1,12 @@
 """The person has corrected the assistant: keep their words, and find the rule that slipped."""
 
 from mindforge_tui.base.errors import Failure
+from mindforge_tui.delivery.always_on import order_items
 from mindforge_tui.delivery.delivery import Delivery
-from mindforge_tui.delivery.ledger import Ledger
-from mindforge_tui.delivery.standing import order_items
-from mindforge_tui.drift.covering import covering_rule
-from mindforge_tui.drift.lapses import as_kept, note_lapse, observed_lapses
+from mindforge_tui.delivery.receipt_log import Ledger
 from mindforge_tui.drift.log import log_heard
+from mindforge_tui.drift.matching_rule import covering_rule
+from mindforge_tui.drift.slips import as_kept, note_lapse, observed_lapses
 from mindforge_tui.rules.items import Item, rule_item
 from mindforge_tui.rules.prompts import outside_code, typed_by_person
 from mindforge_tui.rules.rules import Rule

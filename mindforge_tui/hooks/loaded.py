@@ -3,7 +3,7 @@
 from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.config.config import Config
 from mindforge_tui.delivery.delivery import loaded_item
-from mindforge_tui.hooks.ledger import ledger_for, trouble_with
+from mindforge_tui.hooks.transaction import ledger_for, trouble_with
 
 
 def on_loaded(config: Config, event: Event) -> Reply:

@@ -2,7 +2,7 @@
 
 from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.config.config import Config
-from mindforge_tui.hooks.ledger import ledger_for, trouble_with
+from mindforge_tui.hooks.transaction import ledger_for, trouble_with
 from mindforge_tui.system.processes import start_job
 
 

@@ -4,12 +4,12 @@ from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
 from mindforge_tui.delivery.delivery import Delivery
-from mindforge_tui.delivery.ledger import Ledger
-from mindforge_tui.delivery.remembered import memory_items, page_rows
+from mindforge_tui.delivery.memory_items import memory_items, page_rows
+from mindforge_tui.delivery.receipt_log import Ledger
 from mindforge_tui.drift.corrections import correction_in
 from mindforge_tui.drift.reminders import reminders
-from mindforge_tui.hooks.ledger import ledger_for, trouble_with
-from mindforge_tui.memory.recall.unasked import called_up
+from mindforge_tui.hooks.transaction import ledger_for, trouble_with
+from mindforge_tui.memory.recall.automatic import called_up
 from mindforge_tui.rules.items import Item
 from mindforge_tui.rules.triggers import fired_by_words, said_in
 from mindforge_tui.sessions.marks import marks_folder, safe_id

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from importlib import import_module
 
 from mindforge_tui.assistants.event import Event, Reply
-from mindforge_tui.assistants.table import assistant
+from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.base.errors import cause
 from mindforge_tui.config.config import DISTILLING, Config
 from mindforge_tui.config.settings import ASSISTANTS
@@ -36,7 +36,7 @@ def run_hook(config: Config, name: str) -> int:
         )
     event = assistant(name).event(config, payload)
     if event.kind and config.env.get(DISTILLING):
-        from mindforge_tui.hooks.ledger import only_note_the_run
+        from mindforge_tui.hooks.transaction import only_note_the_run
 
         only_note_the_run(config, event)
     elif event.kind:

@@ -10,10 +10,10 @@ from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.config import Config
 from mindforge_tui.delivery.delivery import NO_ROOM, Delivery
-from mindforge_tui.delivery.remembered import page_rows
+from mindforge_tui.delivery.memory_items import page_rows
 from mindforge_tui.delivery.traps import traps_item
-from mindforge_tui.hooks.ledger import ledger_for, trouble_with
 from mindforge_tui.hooks.prompt import after_compaction
+from mindforge_tui.hooks.transaction import ledger_for, trouble_with
 from mindforge_tui.projects.hazards import read_hazards
 from mindforge_tui.render.lines import UNICODE, Look
 from mindforge_tui.sessions.lifecycle import start_session

@@ -3,15 +3,15 @@
 import zlib
 
 from mindforge_tui.assistants.event import Event, Reply
-from mindforge_tui.assistants.table import assistant
+from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.assistants.transcripts import last_reply
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
-from mindforge_tui.drift.lapses import note_lapse
 from mindforge_tui.drift.reminders import reminder_file
+from mindforge_tui.drift.slips import note_lapse
 from mindforge_tui.drift.tone import tone_log, tone_of
-from mindforge_tui.hooks.ledger import ledger_for, trouble_with
 from mindforge_tui.hooks.notice import chime
+from mindforge_tui.hooks.transaction import ledger_for, trouble_with
 from mindforge_tui.rules.guards import Refusal, reason, refusals_of_reply
 from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.rules.prompts import GUARDED, SENT_BACK

@@ -5,8 +5,8 @@ import os
 from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.base.light_typing import TYPE_CHECKING
 from mindforge_tui.config.config import Config
-from mindforge_tui.delivery.ledger import Ledger
-from mindforge_tui.hooks.ledger import ledger_for, trouble_with
+from mindforge_tui.delivery.receipt_log import Ledger
+from mindforge_tui.hooks.transaction import ledger_for, trouble_with
 from mindforge_tui.projects.locate import locate
 from mindforge_tui.rules.items import ROOM_BYTES, size
 from mindforge_tui.sessions.activity import note_worked_in
@@ -60,7 +60,7 @@ def _after(config: Config, ledger: Ledger, did: "list[Did]") -> str:
     save_events(ledger.journal, did)
     if not (did[0].failed and os.path.isdir(config.folder / "lessons")):
         return ""
-    from mindforge_tui.delivery.remembered import lessons_for_error
+    from mindforge_tui.delivery.memory_items import lessons_for_error
 
     return lessons_for_error(config, ledger, did[0].signature)
 
@@ -70,7 +70,7 @@ def _refuse(delivery: "Delivery", call: "ToolCall", guards: "list[Rule]") -> Rep
 
     if not (refusals := refusals_of_call(call, guards)):
         return None
-    from mindforge_tui.drift.lapses import note_lapse
+    from mindforge_tui.drift.slips import note_lapse
 
     config, event = delivery.config, delivery.event
     with ledger_for(config, event) as ledger:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.assistants import claude
-from mindforge_tui.assistants.table import assistants_in_use
+from mindforge_tui.assistants.registry import assistants_in_use
 from mindforge_tui.base.errors import cause
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.config.config import Config

@@ -8,8 +8,8 @@ from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.commits import Commit, log, the_person
 from mindforge_tui.projects.git import Git, GitFailed
-from mindforge_tui.projects.history import MOST_RECENT, History, read_history
 from mindforge_tui.projects.locate import checkout_at, linked_worktrees
+from mindforge_tui.projects.refs import MOST_RECENT, History, read_history
 from mindforge_tui.projects.worktree import Worktree, read_worktree
 from mindforge_tui.system.files import text_or_empty
 

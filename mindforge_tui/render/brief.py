@@ -1,6 +1,6 @@
 """The headline and the full brief."""
 
-from mindforge_tui.assistants.table import assistant
+from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.base.verdict import Answer
 from mindforge_tui.projects.discover import Project

@@ -7,18 +7,18 @@ from typing import NamedTuple
 
 from mindforge_tui.actions.banner import Banner
 from mindforge_tui.delivery.delivery import in_reading_order
-from mindforge_tui.delivery.remembered import pages_item
+from mindforge_tui.delivery.memory_items import pages_item
 from mindforge_tui.projects.discover import Project
 from mindforge_tui.render import brief, repos, sessions
 from mindforge_tui.render.findings import concerns, finding_line, problem_line, snoozed_count
 from mindforge_tui.render.lines import Line, Look, line, plain
-from mindforge_tui.render.papers import banner_lines
 from mindforge_tui.render.project import where_you_left_it
+from mindforge_tui.render.project_files import banner_lines
 from mindforge_tui.rot.checks import RULES
 from mindforge_tui.rot.finding import Finding
 from mindforge_tui.rules.items import PAGES_LINE_BYTES, ROOM_BYTES, Item, size, within_bytes
 from mindforge_tui.rules.phrases import Phrases
-from mindforge_tui.sessions.past import Past
+from mindforge_tui.sessions.ended import Past
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.text.text import count, some
 

@@ -9,14 +9,14 @@ from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.delivery.receipts import Receipt
 from mindforge_tui.projects.commits import Commit
 from mindforge_tui.projects.discover import Project
-from mindforge_tui.projects.papers import Papers
+from mindforge_tui.projects.project_files import Papers
 from mindforge_tui.render import repos
 from mindforge_tui.render.project import findings_of, first_thing, notes_of
 from mindforge_tui.rot.finding import Finding
 from mindforge_tui.rules.rules import Rule
 from mindforge_tui.rules.tiers import L0_BUDGET
+from mindforge_tui.sessions.ended import Past, last_on
 from mindforge_tui.sessions.log import Row
-from mindforge_tui.sessions.past import Past, last_on
 from mindforge_tui.sessions.session import Session
 from mindforge_tui.sessions.wip import Note
 from mindforge_tui.snapshot import Snapshot

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from mindforge_tui.drift.lapses import KINDS, Lapse
 from mindforge_tui.drift.report import DriftReport, Group, Record, advice_for
+from mindforge_tui.drift.slips import KINDS, Lapse
 from mindforge_tui.render.data import moment, problem
 from mindforge_tui.render.findings import problem_line
 from mindforge_tui.render.lines import ASCII, BLANK, Line, Look, blocks, line, title

@@ -2,13 +2,13 @@
 
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.projects.discover import Project
-from mindforge_tui.projects.papers import Papers
+from mindforge_tui.projects.project_files import Papers
 from mindforge_tui.render import repos, sessions
 from mindforge_tui.render.findings import concerns, finding_line, snoozed_lines
 from mindforge_tui.render.lines import Line, Look, blocks, line, title
-from mindforge_tui.render.papers import hazards_block, status_block
+from mindforge_tui.render.project_files import hazards_block, status_block
 from mindforge_tui.rot.finding import Finding
-from mindforge_tui.sessions.past import last_on, ran_in
+from mindforge_tui.sessions.ended import last_on, ran_in
 from mindforge_tui.sessions.wip import Note
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mindforge_tui.base.problem import Problem
-from mindforge_tui.delivery.ledger import ARRIVED
+from mindforge_tui.delivery.receipt_log import ARRIVED
 from mindforge_tui.delivery.receipts import Receipt
 from mindforge_tui.render.findings import problem_line
 from mindforge_tui.render.lines import Line, Look, Style, blocks, line, title

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from mindforge_tui.actions.wrap import Wrapped
 from mindforge_tui.actions.wrap_checks import Check
-from mindforge_tui.assistants.table import assistant
+from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.render.lines import BLANK, Line, Look, Span, line, title
+from mindforge_tui.sessions.ended import Past, Work
 from mindforge_tui.sessions.log import Row
-from mindforge_tui.sessions.past import Past, Work
 from mindforge_tui.sessions.session import Session
 from mindforge_tui.sessions.wip import Note
 from mindforge_tui.snapshot import Snapshot

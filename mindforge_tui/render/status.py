@@ -1,7 +1,7 @@
 """Health: each assistant's hooks, the live sessions and the journal."""
 
 from mindforge_tui.assistants.health import HookHealth
-from mindforge_tui.assistants.table import assistant
+from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.base.verdict import Answer
 from mindforge_tui.memory.lessons.health import Learning
 from mindforge_tui.memory.lessons.store import BUILT_IN

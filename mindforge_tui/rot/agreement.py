@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from mindforge_tui.assistants import claude
-from mindforge_tui.assistants.table import assistant
+from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.base.verdict import Answer
 from mindforge_tui.rot.audit.flaw import Flaw, secret_flaw

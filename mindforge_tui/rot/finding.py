@@ -13,8 +13,8 @@ from mindforge_tui.projects.pool import Repos
 from mindforge_tui.projects.queue import Queue
 from mindforge_tui.rot.audit.cached import Audits
 from mindforge_tui.rules.tiers import Agreement
-from mindforge_tui.sessions.past import Past
-from mindforge_tui.sessions.silence import Silence
+from mindforge_tui.sessions.ended import Past
+from mindforge_tui.sessions.missed_hooks import Silence
 
 ESCALATES_ON_DAY = 3
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mindforge_tui.assistants import claude
 from mindforge_tui.assistants.common import L2_NAMES, existing
-from mindforge_tui.assistants.table import assistant, assistants_in_use
+from mindforge_tui.assistants.registry import assistant, assistants_in_use
 from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.config.config import Config
 from mindforge_tui.rules.phrases import Phrases

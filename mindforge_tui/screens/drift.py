@@ -6,10 +6,10 @@ from mindforge_tui.drift.report import Group, Record, dismiss
 from mindforge_tui.render.drift import group_detail, lapse_lines, record_lines, rule_named
 from mindforge_tui.render.lines import line
 from mindforge_tui.rules.rules import Rule
-from mindforge_tui.screens.desk import Desk
 from mindforge_tui.screens.detail import Choice
-from mindforge_tui.screens.form import Form, Question
-from mindforge_tui.storage import moves
+from mindforge_tui.screens.form_dialog import Form, Question
+from mindforge_tui.screens.ui_context import Desk
+from mindforge_tui.storage import undoable
 from mindforge_tui.widgets.drift import Slice
 
 
@@ -67,8 +67,8 @@ def offer_demotion(desk: Desk, order: Rule) -> AwaitMount:
 
 def offer_undo(desk: Desk) -> None:
     state = desk.config.state
-    if what := moves.last_move(state):
-        undo = Choice("enter", "Undo", lambda: desk.change(lambda: moves.undo(state)))
+    if what := undoable.last_move(state):
+        undo = Choice("enter", "Undo", lambda: desk.change(lambda: undoable.undo(state)))
         desk.show("Undo the last move?", lambda: [line(what)], undo)
     else:
         desk.tell("There is no move to undo.")

@@ -8,9 +8,9 @@ from mindforge_tui.actions.lessons import promote_to_page, rule_for
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.memory.lessons.store import Lesson, accept, put_away
 from mindforge_tui.render.lines import line
-from mindforge_tui.screens.desk import Desk
 from mindforge_tui.screens.detail import Choice
-from mindforge_tui.screens.form import Form, Question
+from mindforge_tui.screens.form_dialog import Form, Question
+from mindforge_tui.screens.ui_context import Desk
 from mindforge_tui.text.text import one_line
 
 

@@ -21,9 +21,9 @@ from mindforge_tui.widgets.prose import Prose
 from mindforge_tui.widgets.tabs import TABS
 
 if TYPE_CHECKING:
-    from mindforge_tui.screens.controls import Controls
-    from mindforge_tui.screens.desk import Desk
     from mindforge_tui.screens.detail import Choice
+    from mindforge_tui.screens.key_dispatch import Controls
+    from mindforge_tui.screens.ui_context import Desk
 
 _ALWAYS: list[Key] = [("w", "Wrap"), ("d", "Drift"), ("i", "In flight")]
 _IF_ROOM: list[Key] = [("]", "Tab"), ("/", "Filter"), ("q", "Quit"), ("^p", "Commands")]
@@ -90,7 +90,7 @@ class MainScreen(Screen[None]):
 
     def _start(self) -> None:
         """Draw first; load the rest of the program, and collect, after."""
-        from mindforge_tui.screens.controls import Controls
+        from mindforge_tui.screens.key_dispatch import Controls
 
         self._controls = Controls(self, self._config, self._look)
 

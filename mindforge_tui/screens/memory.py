@@ -10,9 +10,9 @@ from mindforge_tui.memory.brain.write import Writer
 from mindforge_tui.memory.recall.index import Doc
 from mindforge_tui.render.hits import about
 from mindforge_tui.render.lines import BLANK, line
-from mindforge_tui.screens.desk import Desk
 from mindforge_tui.screens.detail import Choice
-from mindforge_tui.screens.form import Form, Question
+from mindforge_tui.screens.form_dialog import Form, Question
+from mindforge_tui.screens.ui_context import Desk
 from mindforge_tui.system.paths import short
 from mindforge_tui.text.text import one_line
 

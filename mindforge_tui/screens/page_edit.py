@@ -14,7 +14,7 @@ from mindforge_tui.memory.brain.place import Brain, find_brain
 from mindforge_tui.memory.brain.read import ROOT, read_page
 from mindforge_tui.memory.brain.wiring import start_brain
 from mindforge_tui.memory.brain.write import Writer, id_for
-from mindforge_tui.screens.writing import Writing, label
+from mindforge_tui.screens.text_dialog import Writing, label
 from mindforge_tui.widgets.field import Field
 from mindforge_tui.widgets.text_box import Lines
 

@@ -7,7 +7,7 @@ from textual.widget import Widget
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.memory.recall.search import Found, recall
 from mindforge_tui.screens.background import in_background
-from mindforge_tui.screens.desk import Desk
+from mindforge_tui.screens.ui_context import Desk
 
 _MOST_HITS = 100
 

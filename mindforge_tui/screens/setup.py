@@ -7,8 +7,8 @@ from mindforge_tui.actions.setup import Starter, plan_setup, write_starters
 from mindforge_tui.assistants.installing import Change
 from mindforge_tui.render.lines import BLANK, line, plain
 from mindforge_tui.render.setup import diff_lines, installed_lines, planned_lines, purpose_line
-from mindforge_tui.screens.desk import Desk
 from mindforge_tui.screens.detail import Choice
+from mindforge_tui.screens.ui_context import Desk
 from mindforge_tui.text.text import count
 
 

@@ -18,8 +18,8 @@ from mindforge_tui.render.lines import Line, Look, line
 from mindforge_tui.render.sessions import check_line, session_place, times
 from mindforge_tui.screens.background import in_background, on_screen
 from mindforge_tui.screens.dialog import Dialog
+from mindforge_tui.sessions.ended import Past, measure_work
 from mindforge_tui.sessions.log import parse_row
-from mindforge_tui.sessions.past import Past, measure_work
 from mindforge_tui.sessions.session import Session
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock

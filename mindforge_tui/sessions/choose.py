@@ -6,7 +6,7 @@ from pathlib import Path
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import locate, project_of, real
-from mindforge_tui.sessions.past import Past
+from mindforge_tui.sessions.ended import Past
 from mindforge_tui.sessions.session import Session
 
 

@@ -8,10 +8,10 @@ from mindforge_tui.base.errors import BadInput
 from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import locate
+from mindforge_tui.sessions.current import own_id
 from mindforge_tui.sessions.marks import NO_SESSION, touch
-from mindforge_tui.sessions.own import own_id
 from mindforge_tui.sessions.session import read_session
-from mindforge_tui.sessions.stamped import split_stamp
+from mindforge_tui.sessions.timestamped_line import split_stamp
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.writes import locked, remove, write_text
 from mindforge_tui.system import clock

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from mindforge_tui.drift.lapses import Lapse
 from mindforge_tui.drift.report import WEEKS
+from mindforge_tui.drift.slips import Lapse
 from mindforge_tui.render.drift import bar, before_and_after, by_kind, group_advice, project_name, rule_named
 from mindforge_tui.render.lines import Look, line
 from mindforge_tui.snapshot import Snapshot

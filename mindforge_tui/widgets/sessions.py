@@ -5,8 +5,8 @@ from collections import Counter
 
 from mindforge_tui.render.lines import Look, Span, line
 from mindforge_tui.render.sessions import session_place, state_word, times
+from mindforge_tui.sessions.ended import Past, Work
 from mindforge_tui.sessions.log import DISMISSED
-from mindforge_tui.sessions.past import Past, Work
 from mindforge_tui.sessions.session import Session
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock

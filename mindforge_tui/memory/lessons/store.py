@@ -9,7 +9,7 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.memory.brain.header import Document, listed, scalar, split
 from mindforge_tui.memory.lessons.miner import Mined, command_in
 from mindforge_tui.projects.renames import names_of
-from mindforge_tui.sessions.stamped import split_stamp
+from mindforge_tui.sessions.timestamped_line import split_stamp
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.writes import append_lines, edit_text, locked, remove
 from mindforge_tui.system import clock

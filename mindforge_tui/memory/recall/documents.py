@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mindforge_tui.config.config import Config
-from mindforge_tui.drift.lapses import Observed, observed_lapses
 from mindforge_tui.drift.log import read_drift
+from mindforge_tui.drift.slips import Observed, observed_lapses
 from mindforge_tui.memory.brain.header import split
 from mindforge_tui.memory.brain.page import PLACEHOLDER
 from mindforge_tui.memory.brain.place import UNWRITTEN, Brain

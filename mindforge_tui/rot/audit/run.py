@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mindforge_tui.assistants.common import L2_NAMES, with_imports
-from mindforge_tui.assistants.table import assistant
+from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.config.config import Config
-from mindforge_tui.delivery.standing import forge_files
+from mindforge_tui.delivery.always_on import forge_files
 from mindforge_tui.privacy.secrets import secrets_in
 from mindforge_tui.projects.git import Git, GitFailed
 from mindforge_tui.projects.locate import checkout_at

@@ -9,7 +9,7 @@ from mindforge_tui.assistants import codex
 from mindforge_tui.assistants.common import down_to
 from mindforge_tui.config.config import Config
 from mindforge_tui.config.toml_files import read_toml
-from mindforge_tui.delivery.standing import FILE_BYTES
+from mindforge_tui.delivery.always_on import FILE_BYTES
 from mindforge_tui.rot.audit.flaw import Flaw, Reader
 from mindforge_tui.rules.items import LARGEST_ITEM_BYTES
 from mindforge_tui.rules.rules import Rule

@@ -7,7 +7,7 @@ from typing import NamedTuple, TextIO
 from mindforge_tui import __version__
 from mindforge_tui.assistants import codex
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.commands.call import Call
+from mindforge_tui.commands.invocation import Call
 from mindforge_tui.config.config import Config
 
 
@@ -37,13 +37,15 @@ COMMANDS = {
     "active": Command("projects.active", "Show the active project's banner, or choose the project.", warns=True),
     "hazards": Command("projects.hazards", "The HAZARD: lines in a project's Markdown.", warns=True),
     "scrub": Command("scrub.scrub", "Look for scoped names in notes, or for private data in a commit.", warns=True),
-    "hook": Command("doors.hook", "For a hook: answer one event, read from stdin."),
-    "tone": Command("doors.tone", "For a hook: catch a reply that reads like a form."),
-    "heard": Command("doors.heard", "For a hook: catch a correction in the person's prompt."),
-    "chime": Command("doors.chime", "For a hook: play a sound."),
-    "memcheck": Command("doors.memcheck", "Retired."),
-    "session-start": Command("doors.session_start", "For a hook: open the session and print its briefing."),
-    "session-end": Command("doors.session_end", "For a hook: close the session, with a row if it was not wrapped."),
+    "hook": Command("legacy_hooks.hook", "For a hook: answer one event, read from stdin."),
+    "tone": Command("legacy_hooks.tone", "For a hook: catch a reply that reads like a form."),
+    "heard": Command("legacy_hooks.heard", "For a hook: catch a correction in the person's prompt."),
+    "chime": Command("legacy_hooks.chime", "For a hook: play a sound."),
+    "memcheck": Command("legacy_hooks.memcheck", "Retired."),
+    "session-start": Command("legacy_hooks.session_start", "For a hook: open the session and print its briefing."),
+    "session-end": Command(
+        "legacy_hooks.session_end", "For a hook: close the session, with a row if it was not wrapped."
+    ),
 }
 HELP_FLAGS = ("-h", "--help")
 _SANDBOX = "Codex's sandbox forbids writing there; use mindforge's MCP tool of that name, or ask the person"

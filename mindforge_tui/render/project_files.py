@@ -3,9 +3,9 @@
 import shlex
 
 from mindforge_tui.actions.banner import Banner
+from mindforge_tui.projects.active import STATUS_SCRIPT
 from mindforge_tui.projects.hazards import Hazards
-from mindforge_tui.projects.papers import Papers
-from mindforge_tui.projects.pointer import STATUS_SCRIPT
+from mindforge_tui.projects.project_files import Papers
 from mindforge_tui.projects.todo import Todo
 from mindforge_tui.render.lines import UNICODE, Line, Look, line, title
 from mindforge_tui.rules.phrases import Phrases

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from mindforge_tui.base.errors import cause
 from mindforge_tui.config.config import Config
+from mindforge_tui.projects.active import STATUS_SCRIPT, board_of, has_script
 from mindforge_tui.projects.hazards import Hazards, read_hazards
-from mindforge_tui.projects.pointer import STATUS_SCRIPT, board_of, has_script
 from mindforge_tui.projects.todo import Todo, read_todo
 from mindforge_tui.system.processes import kill_with_children
 from mindforge_tui.text.text import clean, split_lines

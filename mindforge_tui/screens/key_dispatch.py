@@ -13,20 +13,20 @@ from mindforge_tui.projects.discover import Project
 from mindforge_tui.projects.queue import queue_file
 from mindforge_tui.render.health import health
 from mindforge_tui.render.lines import Look
-from mindforge_tui.screens import forms
+from mindforge_tui.screens import quick_forms
 from mindforge_tui.screens.background import on_screen
-from mindforge_tui.screens.desk import Desk
 from mindforge_tui.screens.detail import Choice, Detail
 from mindforge_tui.screens.drift import offer_undo
 from mindforge_tui.screens.help import help_lines
-from mindforge_tui.screens.items import choices_for, edit_row, edit_rule, open_item
 from mindforge_tui.screens.memory import new_page
+from mindforge_tui.screens.row_actions import choices_for, edit_row, edit_rule, open_item
 from mindforge_tui.screens.search import Search
 from mindforge_tui.screens.setup import offer_setup
+from mindforge_tui.screens.ui_context import Desk
 from mindforge_tui.screens.wrap import Target
 from mindforge_tui.sessions.choose import SeveralOpen, for_persons_shell
+from mindforge_tui.sessions.ended import Past, ran_in
 from mindforge_tui.sessions.log import log_file
-from mindforge_tui.sessions.past import Past, ran_in
 from mindforge_tui.sessions.session import Session
 from mindforge_tui.sessions.wip import note_file
 from mindforge_tui.snapshot import Snapshot
@@ -92,9 +92,9 @@ class Controls:
             case "wrap", _:
                 return desk.wrap(_likeliest(desk, item))
             case "drift", _:
-                return desk.ask(forms.drift_form(config, desk.snapshot))
+                return desk.ask(quick_forms.drift_form(config, desk.snapshot))
             case "note", _:
-                return desk.ask(forms.note_form(config, desk.snapshot))
+                return desk.ask(quick_forms.note_form(config, desk.snapshot))
             case "add", "Now":
                 return edit_row(desk, item if isinstance(item, Project) and not item.row else None)
             case "add", "Agreement":

@@ -8,7 +8,7 @@ from mindforge_tui.render.findings import until
 from mindforge_tui.render.lines import line
 from mindforge_tui.rot.finding import Finding
 from mindforge_tui.rot.snoozes import DEFAULT_DAYS, snooze
-from mindforge_tui.screens.form import Form, Question
+from mindforge_tui.screens.form_dialog import Form, Question
 from mindforge_tui.sessions.wip import leave_note
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock

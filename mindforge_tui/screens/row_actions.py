@@ -14,7 +14,7 @@ from mindforge_tui.memory.lessons.events import of_session
 from mindforge_tui.memory.lessons.store import Lesson
 from mindforge_tui.memory.recall.index import Doc
 from mindforge_tui.projects.discover import Project, queue_name
-from mindforge_tui.projects.papers import Papers
+from mindforge_tui.projects.project_files import Papers
 from mindforge_tui.projects.queue import Row, add_directive, queue_file
 from mindforge_tui.render.findings import finding_detail, rule_title, until
 from mindforge_tui.render.lessons import did_lines, lesson_detail
@@ -27,16 +27,16 @@ from mindforge_tui.rot.finding import Finding
 from mindforge_tui.rot.snoozes import Snooze, snoozes_file, wake
 from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.rules.rules import Rule, rules_here
-from mindforge_tui.screens import forms
-from mindforge_tui.screens.desk import Desk
+from mindforge_tui.screens import quick_forms
 from mindforge_tui.screens.detail import Choice
 from mindforge_tui.screens.drift import drift_choices, offer_demotion, open_drift, promote_rule
 from mindforge_tui.screens.lessons import lesson_choices
 from mindforge_tui.screens.memory import memory_choices, open_doc
 from mindforge_tui.screens.setup import offer_hooks
+from mindforge_tui.screens.ui_context import Desk
 from mindforge_tui.sessions.activity import read_activity
+from mindforge_tui.sessions.ended import Past, measure_work
 from mindforge_tui.sessions.log import log_file, parse_row
-from mindforge_tui.sessions.past import Past, measure_work
 from mindforge_tui.sessions.rows import dismiss
 from mindforge_tui.sessions.session import Session
 from mindforge_tui.sessions.wip import Note, clear_note, note_file
@@ -62,7 +62,7 @@ def choices_for(desk: Desk, item: object) -> list[Choice]:
             task = Choice("n", "Next task", lambda: edit_row(desk, item))
             return [task, edit(queue_file(config), row.line if row else 0)]
         case Finding(mend=mend):
-            snooze = Choice("s", "Snooze", lambda: desk.ask(forms.snooze_form(config, item)))
+            snooze = Choice("s", "Snooze", lambda: desk.ask(quick_forms.snooze_form(config, item)))
             about_queue = mend.action in ("queue", "local", "ask")
             file = Path(mend.target) if mend.action == "edit" else queue_file(config) if about_queue else None
             return [snooze, *([edit(file, mend.line)] if file else [])]
@@ -108,10 +108,10 @@ def open_item(desk: Desk, item: object) -> None:
             desk.show("Could not be read", lambda: [line(str(item))], *choices)
         case Note(owner):
             lines = [line((note_origin(desk.snapshot, item, desk.look), "accent")), line(item.text)]
-            change = Choice("i", "Change", lambda: desk.ask(forms.note_form(desk.config, desk.snapshot, owner)))
+            change = Choice("i", "Change", lambda: desk.ask(quick_forms.note_form(desk.config, desk.snapshot, owner)))
             desk.show("In flight", lambda: lines, change, *choices)
         case Session():
-            note = Choice("i", "Its note", lambda: desk.ask(forms.note_form(desk.config, desk.snapshot, item.id)))
+            note = Choice("i", "Its note", lambda: desk.ask(quick_forms.note_form(desk.config, desk.snapshot, item.id)))
             desk.show("Live session", lambda: _session_lines(desk, item, None), *choices, note)
         case Past(_, session):
             desk.show("Session", lambda: _session_lines(desk, session, item), *choices)
@@ -131,7 +131,7 @@ def open_item(desk: Desk, item: object) -> None:
 
 def edit_row(desk: Desk, project: Project | None) -> AwaitMount:
     name = queue_name(desk.config, project.repo) if project and project.repo else ""
-    return desk.ask(forms.row_form(desk.config, (project and project.row) or Row(name, "", "3", "no", "-")))
+    return desk.ask(quick_forms.row_form(desk.config, (project and project.row) or Row(name, "", "3", "no", "-")))
 
 
 def edit_rule(desk: Desk, rule: Rule | None) -> AwaitMount:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from mindforge_tui.assistants.health import HookHealth
-from mindforge_tui.assistants.table import assistant, hook_settings
+from mindforge_tui.assistants.registry import assistant, hook_settings
 from mindforge_tui.base.errors import cause
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.base.verdict import Answer

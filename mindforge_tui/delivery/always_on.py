@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mindforge_tui.assistants import claude
 from mindforge_tui.assistants.common import L2_NAMES, down_to, existing, with_imports
-from mindforge_tui.assistants.table import assistant
+from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.config.config import Config
 from mindforge_tui.config.settings import ASSISTANTS
 from mindforge_tui.privacy.secrets import redact

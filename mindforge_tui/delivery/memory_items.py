@@ -1,9 +1,9 @@
 """Memory as items for an assistant, within its budgets."""
 
 from mindforge_tui.config.config import Config
-from mindforge_tui.delivery.ledger import Ledger
+from mindforge_tui.delivery.receipt_log import Ledger
+from mindforge_tui.memory.recall.automatic import active_pages, learned_from
 from mindforge_tui.memory.recall.index import Doc
-from mindforge_tui.memory.recall.unasked import active_pages, learned_from
 from mindforge_tui.rules.items import Item, size
 from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.text.text import cut

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from mindforge_tui.assistants import claude, codex, gemini
-from mindforge_tui.assistants.table import assistant
+from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.config.config import Config
 from mindforge_tui.config.settings import ASSISTANTS
 from mindforge_tui.projects.locate import project_of

@@ -9,7 +9,7 @@ from mindforge_tui.assistants import claude
 from mindforge_tui.assistants.event import Event
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.commands.call import Call
+from mindforge_tui.commands.invocation import Call
 from mindforge_tui.config.config import Config
 from mindforge_tui.config.settings import ASSISTANTS
 from mindforge_tui.drift.corrections import correction_in

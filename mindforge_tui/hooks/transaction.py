@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from mindforge_tui.assistants.event import Event
 from mindforge_tui.config.config import Config
-from mindforge_tui.delivery.ledger import Ledger
+from mindforge_tui.delivery.receipt_log import Ledger
 from mindforge_tui.sessions.activity import note_event, note_hook_ran
 from mindforge_tui.sessions.marks import safe_id, touch
 from mindforge_tui.storage.journal import Journal

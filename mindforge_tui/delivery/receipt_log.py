@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from mindforge_tui.base.light_typing import Literal
-from mindforge_tui.drift.lapses import IN_CONTEXT, LOST, NEVER_ARRIVED
+from mindforge_tui.drift.slips import IN_CONTEXT, LOST, NEVER_ARRIVED
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.rules.items import Item
 from mindforge_tui.sessions.activity import Activity

@@ -5,14 +5,14 @@ import argparse
 from mindforge_tui.actions import promote as moving
 from mindforge_tui.actions.promote import Demotion, find_order, orders_in, triggers_for
 from mindforge_tui.base.errors import BadInput, Failure
-from mindforge_tui.commands.call import Call, ask, is_interactive
-from mindforge_tui.drift.lapses import Lapse
+from mindforge_tui.commands.invocation import Call, ask, is_interactive
 from mindforge_tui.drift.report import lapse_id, read_report
+from mindforge_tui.drift.slips import Lapse
 from mindforge_tui.render.lines import Line, line
 from mindforge_tui.rules.rule_files import new_rule, split_commas
 from mindforge_tui.rules.rules import PROJECT_FOLDER, Rule, global_folder, rules_here
 from mindforge_tui.rules.tiers import Agreement, read_agreement
-from mindforge_tui.storage import moves
+from mindforge_tui.storage import undoable
 from mindforge_tui.text.text import cut, one_line
 
 
@@ -94,7 +94,7 @@ def demote(call: Call, options: argparse.Namespace, words: list[str]) -> int:
 
 
 def undo(call: Call, _: argparse.Namespace, words: list[str]) -> int:
-    what = moves.undo(call.config.state)
+    what = undoable.undo(call.config.state)
     call.console.report([line(one_line(what))], {"moved": what})
     return 0
 
