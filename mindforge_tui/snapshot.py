@@ -15,7 +15,7 @@ from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.config.config import Config
 from mindforge_tui.config.settings import Settings
-from mindforge_tui.drift.log import Drift, read_drift
+from mindforge_tui.drift.log import DriftLine, read_drift
 from mindforge_tui.memory.folder import Memory, read_memory, save_summaries
 from mindforge_tui.memory.vault import VaultFile, read_vault
 from mindforge_tui.projects.active import is_trusted, read_pointer
@@ -77,7 +77,7 @@ class Snapshot(NamedTuple):
     past: tuple[Past, ...]
     unwrapped: tuple[tuple[Past, Work], ...]
     notes: tuple[Note, ...]
-    drift: tuple[Drift, ...]
+    drift: tuple[DriftLine, ...]
     agreement: Agreement
     memory: Memory | None
     hooks: dict[str, HookHealth]

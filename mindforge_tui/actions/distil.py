@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 
 from mindforge_tui.base.errors import Failure, cause
 from mindforge_tui.config.config import Config
-from mindforge_tui.drift.report import lapse_id, read_report
+from mindforge_tui.drift.report import read_report, slip_id
 from mindforge_tui.memory.lessons.asking import batches, lessons_in, prompt_for
 from mindforge_tui.memory.lessons.capture import is_captured
 from mindforge_tui.memory.lessons.events import FOR_THE_MODEL, MINED, UNMINED, Did, of_session, read_events
@@ -97,11 +97,11 @@ class _Run:
 
     def _corrections(self) -> Iterator[Mined]:
         for group in read_report(self.config).groups:
-            said = [lapse for lapse in group.said if lapse.kind == "correction"]
+            said = [slip for slip in group.said if slip.kind == "correction"]
             if len(said) > 1 and not group.rule:
-                places = {lapse.project for lapse in said}
+                places = {slip.project for slip in said}
                 text = f'The person has had to repeat this: "{said[-1].text}"'
-                cites = tuple(dict.fromkeys(f"said-{lapse_id(lapse)}" for lapse in said))
+                cites = tuple(dict.fromkeys(f"said-{slip_id(slip)}" for slip in said))
                 yield Mined(f"said {group.id}", places.pop() if len(places) == 1 else "", text, "", cites, len(said))
 
     def _keep(self, found: list[Mined], miner: str, marks: list[Statement]) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
 from mindforge_tui.drift.matching_rule import suggested_name, suggested_triggers
-from mindforge_tui.drift.report import lapse_id, read_report
+from mindforge_tui.drift.report import read_report, slip_id
 from mindforge_tui.memory.brain.page import Page
 from mindforge_tui.memory.brain.place import find_brain
 from mindforge_tui.memory.brain.wiring import start_brain
@@ -29,9 +29,9 @@ def evidence(config: Config, lesson: Lesson) -> list[tuple[str, str]]:
         events = read_events(
             config, journal, f"id IN ({numbers}) AND at <= ?", max(lesson.at, _last_seen(journal, lesson)) + 60
         )
-    said = read_report(config).lapses if any(each.startswith("said-") for each in cites) else ()
+    said = read_report(config).slips if any(each.startswith("said-") for each in cites) else ()
     found = [(event.at, event.said) for event in events]
-    found += [(lapse.at, f"you said: {lapse.text}") for lapse in said if f"said-{lapse_id(lapse)}" in cites]
+    found += [(slip.at, f"you said: {slip.text}") for slip in said if f"said-{slip_id(slip)}" in cites]
     return [(clock.stamp(at), text) for at, text in found]
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.config.config import Config
 from mindforge_tui.drift.matching_rule import suggested_name, suggested_triggers
-from mindforge_tui.drift.report import Group, decision_lines, decisions_file
-from mindforge_tui.drift.slips import Lapse
+from mindforge_tui.drift.report import SlipGroup, decision_lines, decisions_file
+from mindforge_tui.drift.slips import Slip
 from mindforge_tui.rules.rule_files import new_rule, rule_text
 from mindforge_tui.rules.rules import Rule, global_folder
 from mindforge_tui.rules.tiers import Agreement, read_agreement
@@ -56,17 +56,17 @@ def needs_room(config: Config, agreement: Agreement, before: Rule | None, after:
     )
 
 
-def draft_of(config: Config, group: Group) -> Rule:
+def draft_of(config: Config, group: SlipGroup) -> Rule:
     """The person's own words, with their date; or the standing order that they were about, which can have no guard."""
     if order := next((each for each in read_agreement(config).orders if group.rule and each[:60] == group.rule), None):
         return _unused(config, suggested_name(order))._replace(text=order, always=True)
     rule = _unused(config, suggested_name(group.last.text))
     text = f'"{group.last.text}" ({clock.day(group.last.at or config.now())})'
-    return rule._replace(text=text, triggers=suggested_triggers(*(lapse.text for lapse in group.said)))
+    return rule._replace(text=text, triggers=suggested_triggers(*(slip.text for slip in group.said)))
 
 
 def promote(
-    config: Config, before: Rule | None, after: Rule, *, down: Demotion | None = None, said: tuple[Lapse, ...] = ()
+    config: Config, before: Rule | None, after: Rule, *, down: Demotion | None = None, said: tuple[Slip, ...] = ()
 ) -> str:
     """Both moves or neither. Returns what was done."""
     with locked(config.state):

@@ -214,12 +214,12 @@ def _vault(config: Config, since: float) -> Iterator[Check]:
 
 def _corrections(config: Config, session: Session) -> Iterator[Check]:
     """`heard` asks the assistant to log each correction's cause, so there should be as many notes."""
-    lapses = read_report(config, session.started // 60 * 60).lapses
-    said = [each for each in lapses if each.kind == "correction" and safe_id(each.session) == session.id]
-    said += [each for each in lapses if each.kind == "correction" and each.session == NO_SESSION]
+    slips = read_report(config, session.started // 60 * 60).slips
+    said = [each for each in slips if each.kind == "correction" and safe_id(each.session) == session.id]
+    said += [each for each in slips if each.kind == "correction" and each.session == NO_SESSION]
     for each in said:
         yield Check("info", f"correction: {each.text}" + (f" (rule {each.rule})" if each.rule else ""))
-    causes = sum(each.kind == "note" for each in lapses)
+    causes = sum(each.kind == "note" for each in slips)
     if heard := sum(not each.quiet and not each.decision for each in said):
         text = f"drift: {heard} correction(s) heard, {causes} cause(s) logged"
         yield Check("ok", text) if causes >= heard else Check("open", f"{text} -- log the rest with mindforge drift")

@@ -6,8 +6,8 @@ from mindforge_tui.actions import promote as moving
 from mindforge_tui.actions.promote import Demotion, find_order, orders_in, triggers_for
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.commands.invocation import Call, ask, is_interactive
-from mindforge_tui.drift.report import lapse_id, read_report
-from mindforge_tui.drift.slips import Lapse
+from mindforge_tui.drift.report import read_report, slip_id
+from mindforge_tui.drift.slips import Slip
 from mindforge_tui.render.lines import Line, line
 from mindforge_tui.rules.rule_files import new_rule, split_commas
 from mindforge_tui.rules.rules import PROJECT_FOLDER, Rule, global_folder, rules_here
@@ -59,14 +59,14 @@ def promote(call: Call, options: argparse.Namespace, words: list[str]) -> int:
     return _done(call, moving.promote(call.config, before, after, down=down, said=said))
 
 
-def _promoted(call: Call, options: argparse.Namespace, words: list[str]) -> tuple[Rule | None, Rule, tuple[Lapse, ...]]:
+def _promoted(call: Call, options: argparse.Namespace, words: list[str]) -> tuple[Rule | None, Rule, tuple[Slip, ...]]:
     rules, report = {rule.name: rule for rule in reversed(rules_here(call.config).rules)}, read_report(call.config)
     given = with_options(Rule("", "", "global", ""), options)
-    said: tuple[Lapse, ...]
+    said: tuple[Slip, ...]
     if words[0] in rules:
         before = rules[words[0]]
         said = next((group.said for group in report.groups if group.rule == before.name), ())
-    elif not any(words[0] == lapse_id(lapse) for group in report.groups for lapse in group.said):
+    elif not any(words[0] == slip_id(slip) for group in report.groups for slip in group.said):
         raise BadInput(f"{words[0]} is no rule, and no correction that `mindforge drift --report` lists")
     elif (group := report.group(words[0])).rule in rules and not words[1:]:
         before, said = rules[group.rule], group.said

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.config.config import Config
-from mindforge_tui.drift.slips import as_kept, note_lapse
+from mindforge_tui.drift.slips import as_kept, note_slip
 from mindforge_tui.sessions.timestamped_line import split_stamp
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.writes import append_lines, locked
@@ -19,7 +19,7 @@ _HEARD = "heard ("
 _RULE = " [rule: "
 
 
-class Drift(NamedTuple):
+class DriftLine(NamedTuple):
     written: float | None
     text: str
 
@@ -42,9 +42,9 @@ def drift_file(config: Config) -> Path:
     return config.state / "drift.log"
 
 
-def read_drift(config: Config) -> list[Drift]:
+def read_drift(config: Config) -> list[DriftLine]:
     """Oldest first."""
-    return [Drift(*split_stamp(line)) for _, line in content_lines(text_or_empty(drift_file(config)))]
+    return [DriftLine(*split_stamp(line)) for _, line in content_lines(text_or_empty(drift_file(config)))]
 
 
 def log_drift(config: Config, text: str, rule: str = "", session: str = "") -> int:
@@ -55,7 +55,7 @@ def log_drift(config: Config, text: str, rule: str = "", session: str = "") -> i
     with locked(config.state):
         _append(config, words + (f"{_RULE}{one_line(rule)}]" if rule else ""))
         with Journal(config.state, wait=0.5) as journal:
-            note_lapse(config, journal, session, "note", words)
+            note_slip(config, journal, session, "note", words)
         return len(read_drift(config))
 
 

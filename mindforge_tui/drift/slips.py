@@ -20,7 +20,7 @@ NEVER_ARRIVED = "never arrived"
 LOST = "was lost at a compaction"
 
 
-class Lapse(NamedTuple):
+class Slip(NamedTuple):
     at: float
     kind: Kind
     text: str
@@ -37,7 +37,7 @@ def as_kept(text: str) -> str:
     return " ".join(one_line(redact(text[:20_000])).split())[:KEPT_CHARS].strip()
 
 
-def note_lapse(
+def note_slip(
     config: Config,
     journal: Journal,
     session: str,
@@ -53,23 +53,23 @@ def note_lapse(
     journal.write("INSERT INTO lapses VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *row)
 
 
-def observed_lapses(journal: Journal, since: float = 0) -> list[Lapse]:
-    return [Lapse(*row) for row in journal.rows("SELECT * FROM lapses WHERE at >= ? ORDER BY at, rowid", since)]
+def observed_slips(journal: Journal, since: float = 0) -> list[Slip]:
+    return [Slip(*row) for row in journal.rows("SELECT * FROM lapses WHERE at >= ? ORDER BY at, rowid", since)]
 
 
-class Observed:
+class ObservedSlips:
     """Finds what the journal knows of a line in one of the person's files."""
 
-    def __init__(self, lapses: list[Lapse]) -> None:
-        self._by_words: dict[tuple[str, str], list[Lapse]] = {}
-        for lapse in lapses:
-            self._by_words.setdefault((lapse.kind, lapse.text), []).append(lapse)
+    def __init__(self, slips: list[Slip]) -> None:
+        self._by_words: dict[tuple[str, str], list[Slip]] = {}
+        for slip in slips:
+            self._by_words.setdefault((slip.kind, slip.text), []).append(slip)
 
-    def take(self, at: float, kind: Kind, text: str) -> Lapse | None:
+    def take(self, at: float, kind: Kind, text: str) -> Slip | None:
         """Its time is as the file has it, which stays the same when the zone changes."""
         same = self._by_words.get((kind, as_kept(text)), [])
-        first = bisect_left(same, at - 2 * DAY, key=lambda lapse: lapse.at)
-        near = same[first : bisect_left(same, at + 2 * DAY, key=lambda lapse: lapse.at)]
+        first = bisect_left(same, at - 2 * DAY, key=lambda slip: slip.at)
+        near = same[first : bisect_left(same, at + 2 * DAY, key=lambda slip: slip.at)]
         if found := min(
             (each for each in near if is_same_stamp(each.at, at)), key=lambda e: abs(e.at - at), default=None
         ):

@@ -6,7 +6,7 @@ from mindforge_tui.delivery.delivery import Delivery
 from mindforge_tui.delivery.receipt_log import Ledger
 from mindforge_tui.drift.log import log_heard
 from mindforge_tui.drift.matching_rule import covering_rule
-from mindforge_tui.drift.slips import as_kept, note_lapse, observed_lapses
+from mindforge_tui.drift.slips import as_kept, note_slip, observed_slips
 from mindforge_tui.rules.items import Item, rule_item
 from mindforge_tui.rules.prompts import outside_code, typed_by_person
 from mindforge_tui.rules.rules import Rule
@@ -29,12 +29,12 @@ def on_correction(delivery: Delivery, words: str, *, quiet: bool) -> tuple[list[
     session, trouble = safe_id(event.session), ""
     try:
         with locked(config.state, 1), Journal(config.state, wait=0.3) as journal:
-            recent = observed_lapses(journal, config.now() - _SAME_PROMPT_S)
+            recent = observed_slips(journal, config.now() - _SAME_PROMPT_S)
             if not any((each.session, each.text, each.quiet) == (event.session, said, not quiet) for each in recent):
                 log_heard(config, event.session, said)
                 ledger = Ledger(journal, session, "", read_activity(journal, session), event.name, config.now())
                 arrival = ledger.arrival_of(again.source or again.key) if again else ""
-                note_lapse(config, journal, event.session, "correction", said, name, arrival, quiet=quiet)
+                note_slip(config, journal, event.session, "correction", said, name, arrival, quiet=quiet)
     except Failure as failure:
         trouble = f"a correction was NOT kept: {failure}"
     opening = Item("order", CORRECTED, delivery.say("lapsed"), CORRECTED)

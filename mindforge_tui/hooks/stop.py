@@ -8,7 +8,7 @@ from mindforge_tui.assistants.transcripts import last_reply
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
 from mindforge_tui.drift.reminders import reminder_file
-from mindforge_tui.drift.slips import note_lapse
+from mindforge_tui.drift.slips import note_slip
 from mindforge_tui.drift.tone import tone_log, tone_of
 from mindforge_tui.hooks.notice import chime
 from mindforge_tui.hooks.transaction import ledger_for, trouble_with
@@ -28,7 +28,7 @@ def on_stop(config: Config, event: Event) -> Reply:
     with ledger_for(config, event) as ledger:
         for rule, what in () if event.retried else refusals:
             arrival = ledger.arrival_of(rule.file)
-            note_lapse(config, ledger.journal, event.session, "guard", f"reply: {what}", rule.name, arrival)
+            note_slip(config, ledger.journal, event.session, "guard", f"reply: {what}", rule.name, arrival)
     reply = _refuse(config, event, text, refusals) if refusals else Reply()
     if not reply.send_back and config.settings.tone not in ("", "off"):
         reply = check_tone(config, event)
@@ -55,7 +55,7 @@ def check_tone(config: Config, event: Event) -> Reply:
     try:
         with locked(config.state, 1), Journal(config.state, wait=0.3) as journal:
             append_lines(config.state, tone_log(config), f"{clock.stamp(config.now())}\t{said}")
-            note_lapse(config, journal, event.session, "tone", said)
+            note_slip(config, journal, event.session, "tone", said)
             if remind:
                 write_text(config.state, reminder_file(config, event.session), f"{said}\n")
     except Failure as failure:

@@ -70,11 +70,11 @@ def _refuse(delivery: "Delivery", call: "ToolCall", guards: "list[Rule]") -> Rep
 
     if not (refusals := refusals_of_call(call, guards)):
         return None
-    from mindforge_tui.drift.slips import note_lapse
+    from mindforge_tui.drift.slips import note_slip
 
     config, event = delivery.config, delivery.event
     with ledger_for(config, event) as ledger:
         for rule, what in refusals:
             arrival = ledger.arrival_of(rule.file)
-            note_lapse(config, ledger.journal, event.session, "guard", event.tool.command or what, rule.name, arrival)
+            note_slip(config, ledger.journal, event.session, "guard", event.tool.command or what, rule.name, arrival)
     return Reply(refuse=reason(refusals, "refused", delivery.say), trouble=trouble_with(ledger))

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from mindforge_tui.drift.report import DriftReport, Group, Record, advice_for
-from mindforge_tui.drift.slips import KINDS, Lapse
+from mindforge_tui.drift.report import DriftReport, RuleSlips, SlipGroup, advice_for
+from mindforge_tui.drift.slips import KINDS, Slip
 from mindforge_tui.render.data import moment, problem
 from mindforge_tui.render.findings import problem_line
 from mindforge_tui.render.lines import ASCII, BLANK, Line, Look, blocks, line, title
@@ -33,12 +33,12 @@ def project_name(folder: str) -> str:
     return Path(folder).name or NO_PROJECT
 
 
-def by_kind(lapses: Iterable[Lapse]) -> str:
-    counts = Counter(lapse.kind for lapse in lapses)
+def by_kind(slips: Iterable[Slip]) -> str:
+    counts = Counter(slip.kind for slip in slips)
     return ", ".join(count(counts[kind], _NOUNS[kind]) for kind in KINDS if counts[kind])
 
 
-def before_and_after(record: Record) -> str:
+def before_and_after(record: RuleSlips) -> str:
     return f"{record.before} before, {record.after} after" if record.promoted else count(record.after, "lapse")
 
 
@@ -48,36 +48,36 @@ def bar(number: int, most: int, cells: int, look: Look) -> Line:
     return line((on * full, "warn"), (off * (cells - full), "dim"), f"{number:>4}")
 
 
-def lapse_lines(lapses: Sequence[Lapse], look: Look) -> list[Line]:
+def slip_lines(slips: Sequence[Slip], look: Look) -> list[Line]:
     lines = []
-    for lapse in reversed(lapses[-_MOST_LISTED:]):
-        when = clock.stamp(lapse.at) if lapse.at else ""
-        rule = f"{lapse.rule} {lapse.arrival}".strip() if lapse.decision != "promoted" else f"went into {lapse.rule}"
-        about = look.join(when, _NOUNS[lapse.kind], Path(lapse.project).name, rule)
-        lines += [line((about, "dim")), line(f"  {lapse.text}")]
-    more = len(lapses) - _MOST_LISTED
+    for slip in reversed(slips[-_MOST_LISTED:]):
+        when = clock.stamp(slip.at) if slip.at else ""
+        rule = f"{slip.rule} {slip.arrival}".strip() if slip.decision != "promoted" else f"went into {slip.rule}"
+        about = look.join(when, _NOUNS[slip.kind], Path(slip.project).name, rule)
+        lines += [line((about, "dim")), line(f"  {slip.text}")]
+    more = len(slips) - _MOST_LISTED
     return [*lines, *([line((f"and {more} earlier", "dim"))] if more > 0 else [])]
 
 
-def group_advice(group: Group, rules: Iterable[Rule]) -> str:
+def group_advice(group: SlipGroup, rules: Iterable[Rule]) -> str:
     advice = advice_for(list(group.said), rule_named(rules, group.rule))
     return f"{named(group.rule)} {advice}".strip() if group.rule else ""
 
 
-def group_detail(group: Group, rules: Iterable[Rule], look: Look) -> list[Line]:
+def group_detail(group: SlipGroup, rules: Iterable[Rule], look: Look) -> list[Line]:
     advice = group_advice(group, rules) or "No rule covers this."
-    return [line((advice, "accent")), BLANK, *lapse_lines(group.said, look)]
+    return [line((advice, "accent")), BLANK, *slip_lines(group.said, look)]
 
 
-def record_lines(record: Record, rule: Rule | None, look: Look) -> list[Line]:
+def record_lines(record: RuleSlips, rule: Rule | None, look: Look) -> list[Line]:
     since = f"promoted {clock.day(record.promoted)}" if record.promoted else ""
     advice = [line((advice, "accent"))] if (advice := record.advice(rule)) else []
-    return [title(look.join(before_and_after(record), since)), *advice, *lapse_lines(record.lapses, look)]
+    return [title(look.join(before_and_after(record), since)), *advice, *slip_lines(record.slips, look)]
 
 
 def report_lines(report: DriftReport, rules: Sequence[Rule], now: float, look: Look) -> list[Line]:
     problems = list(map(problem_line, report.problems))
-    if not report.lapses:
+    if not report.slips:
         return [*problems, *([] if problems else [line("No drift yet. Corrections in your prompts will show here.")])]
     groups = []
     for group in report.groups[:_MOST_GROUPS]:
@@ -89,7 +89,7 @@ def report_lines(report: DriftReport, rules: Sequence[Rule], now: float, look: L
         groups.append(line((f"  and {more} more, in --json and the dashboard", "dim")))
     next_step = line(("  `mindforge rules promote ID` makes a rule; `mindforge drift --dismiss ID` drops it", "dim"))
     records = [
-        line(f"  {each.name}  ", look.join(before_and_after(each), by_kind(each.lapses), each.advice(rule)))
+        line(f"  {each.name}  ", look.join(before_and_after(each), by_kind(each.slips), each.advice(rule)))
         for each in report.records
         for rule in [rule_named(rules, each.name)]
     ]
@@ -114,12 +114,12 @@ def report_lines(report: DriftReport, rules: Sequence[Rule], now: float, look: L
 
 
 def report_data(report: DriftReport, rules: Sequence[Rule], now: float) -> dict[str, Any]:
-    def counts(lapses: Sequence[Lapse]) -> dict[str, int]:
-        return {kind: sum(lapse.kind == kind for lapse in lapses) for kind in KINDS}
+    def counts(slips: Sequence[Slip]) -> dict[str, int]:
+        return {kind: sum(slip.kind == kind for slip in slips) for kind in KINDS}
 
-    def one(lapse: Lapse) -> dict[str, Any]:
-        return {key: value or None for key, value in lapse._asdict().items() if key != "quiet"} | {
-            "at": moment(lapse.at or None)
+    def one(slip: Slip) -> dict[str, Any]:
+        return {key: value or None for key, value in slip._asdict().items() if key != "quiet"} | {
+            "at": moment(slip.at or None)
         }
 
     return {
@@ -134,13 +134,13 @@ def report_data(report: DriftReport, rules: Sequence[Rule], now: float) -> dict[
                 "before": record.before,
                 "after": record.after,
                 "advice": record.advice(rule_named(rules, record.name)) or None,
-                **counts(record.lapses),
+                **counts(record.slips),
             }
             for record in report.records
         ],
         "projects": [{"project": folder or None, **counts(its)} for folder, its in report.by_project().items()],
         "weeks": [{"monday": day, **counts(its)} for day, its in report.by_week(now).items()],
-        "lapses": list(map(one, report.lapses)),
+        "lapses": list(map(one, report.slips)),
         "dismissed": report.dismissed,
         "problems": list(map(problem, report.problems)),
     }

@@ -70,8 +70,8 @@ def rule_detail(snapshot: Snapshot, rule: Rule, look: Look = UNICODE) -> list[Li
     )
     about = [line((f"{name}  ", "dim"), value) for name, value in facts if value]
     record = snapshot.extras.report.record_of(rule.name)
-    lapses = record_lines(record, rule, look) if record else []
-    return blocks(about, list(map(line, rule.text.expandtabs(4).split("\n"))), lapses)
+    slips = record_lines(record, rule, look) if record else []
+    return blocks(about, list(map(line, rule.text.expandtabs(4).split("\n"))), slips)
 
 
 def trial_lines(config: Config, rule: Rule, text: str) -> list[Line]:

@@ -2,8 +2,8 @@
 
 from textual.widget import AwaitMount
 
-from mindforge_tui.drift.report import Group, Record, dismiss
-from mindforge_tui.render.drift import group_detail, lapse_lines, record_lines, rule_named
+from mindforge_tui.drift.report import RuleSlips, SlipGroup, dismiss
+from mindforge_tui.render.drift import group_detail, record_lines, rule_named, slip_lines
 from mindforge_tui.render.lines import line
 from mindforge_tui.rules.rules import Rule
 from mindforge_tui.screens.detail import Choice
@@ -13,12 +13,12 @@ from mindforge_tui.storage import undoable
 from mindforge_tui.widgets.drift import Slice
 
 
-def drift_choices(desk: Desk, item: Group | Record) -> list[Choice]:
-    def put_away(group: Group) -> str:
+def drift_choices(desk: Desk, item: SlipGroup | RuleSlips) -> list[Choice]:
+    def put_away(group: SlipGroup) -> str:
         dismiss(desk.config, group)
         return "Dismissed."
 
-    if isinstance(item, Record):
+    if isinstance(item, RuleSlips):
         its = rule_named(desk.snapshot.agreement.rules, item.name)
         return [Choice("p", "Strengthen", lambda: promote_rule(desk, its))] if its else []
     rule = rule_named(desk.snapshot.agreement.rules, item.rule)
@@ -29,14 +29,14 @@ def drift_choices(desk: Desk, item: Group | Record) -> list[Choice]:
     ]
 
 
-def open_drift(desk: Desk, item: Group | Record | Slice, choices: list[Choice]) -> None:
+def open_drift(desk: Desk, item: SlipGroup | RuleSlips | Slice, choices: list[Choice]) -> None:
     rules, look = desk.snapshot.agreement.rules, desk.look
-    if isinstance(item, Group):
+    if isinstance(item, SlipGroup):
         desk.show("Correction", lambda: group_detail(item, rules, look), *choices)
-    elif isinstance(item, Record):
+    elif isinstance(item, RuleSlips):
         desk.show(item.name, lambda: record_lines(item, rule_named(rules, item.name), look), *choices)
     else:
-        desk.show(item.title, lambda: lapse_lines(item.lapses, look) or [line(("Nothing.", "dim"))])
+        desk.show(item.title, lambda: slip_lines(item.slips, look) or [line(("Nothing.", "dim"))])
 
 
 def promote_rule(desk: Desk, rule: Rule) -> AwaitMount:
@@ -45,7 +45,7 @@ def promote_rule(desk: Desk, rule: Rule) -> AwaitMount:
     )
 
 
-def _promote(desk: Desk, rule: Rule | None, group: Group | None) -> AwaitMount:
+def _promote(desk: Desk, rule: Rule | None, group: SlipGroup | None) -> AwaitMount:
     from mindforge_tui.screens.rule import RuleDialog  # YAML would slow the first frame
 
     return desk.ask(RuleDialog(desk.config, desk.snapshot, rule, promoting=True, group=group))

@@ -9,7 +9,7 @@ from mindforge_tui.actions.lessons import evidence
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.delivery.receipts import read_receipts
-from mindforge_tui.drift.report import Group, Record
+from mindforge_tui.drift.report import RuleSlips, SlipGroup
 from mindforge_tui.memory.lessons.events import of_session
 from mindforge_tui.memory.lessons.store import Lesson
 from mindforge_tui.memory.recall.index import Doc
@@ -83,7 +83,7 @@ def choices_for(desk: Desk, item: object) -> list[Choice]:
             return lesson_choices(desk, item)
         case Doc():
             return memory_choices(desk, item)
-        case Group() | Record():
+        case SlipGroup() | RuleSlips():
             return drift_choices(desk, item)
         case Gauge(path=Path() as document):
             return [edit(document)]
@@ -123,7 +123,7 @@ def open_item(desk: Desk, item: object) -> None:
             desk.show("Lesson", lambda: lesson_detail(item, evidence(desk.config, item), desk.look), *choices)
         case Doc():
             open_doc(desk, item)
-        case Group() | Record() | Slice():
+        case SlipGroup() | RuleSlips() | Slice():
             open_drift(desk, item, choices)
         case _ if item == SNOOZED:
             _open_snoozed(desk, choices)

@@ -13,7 +13,7 @@ from mindforge_tui.actions.promote import Demotion, draft_of, needs_room, orders
 from mindforge_tui.actions.rules import keep_rule
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.config.config import Config
-from mindforge_tui.drift.report import Group
+from mindforge_tui.drift.report import SlipGroup
 from mindforge_tui.render.drift import group_advice
 from mindforge_tui.render.lines import Line, line
 from mindforge_tui.render.rules import trial_lines
@@ -46,7 +46,7 @@ class RuleDialog(Writing):
         rule: Rule | None,
         *,
         promoting: bool = False,
-        group: Group | None = None,
+        group: SlipGroup | None = None,
         draft: Rule | None = None,
     ) -> None:
         title = f"Promote {rule.name if rule else ''}".strip() if promoting else rule.name if rule else "New rule"
@@ -76,7 +76,7 @@ class RuleDialog(Writing):
             yield from (label(asks), Field(self._shown(key), f"e.g. {example}", id=key, replace=False))
         yield from (label("Try it on a prompt, a command or a path"), Field(id="trial"), Prose(id="verdict"))
 
-    def _quoted(self, group: Group) -> list[Line]:
+    def _quoted(self, group: SlipGroup) -> list[Line]:
         said = [line((f"{clock.day(each.at)}  " * bool(each.at), "dim"), each.text) for each in group.said]
         advice = group_advice(group, self._snapshot.agreement.rules)
         return [*said[-_MOST_QUOTED:], *([line((advice, "accent"))] if advice else [])]

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mindforge_tui.drift.report import WEEKS
-from mindforge_tui.drift.slips import Lapse
+from mindforge_tui.drift.slips import Slip
 from mindforge_tui.render.drift import bar, before_and_after, by_kind, group_advice, project_name, rule_named
 from mindforge_tui.render.lines import Look, line
 from mindforge_tui.snapshot import Snapshot
@@ -17,7 +17,7 @@ class Slice(NamedTuple):
     """The lapses of one week or project."""
 
     title: str
-    lapses: list[Lapse]
+    slips: list[Slip]
 
 
 def corrections(snapshot: Snapshot, look: Look) -> Listing:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mindforge_tui.config.config import Config
 from mindforge_tui.drift.log import read_drift
-from mindforge_tui.drift.slips import Observed, observed_lapses
+from mindforge_tui.drift.slips import ObservedSlips, observed_slips
 from mindforge_tui.memory.brain.header import split
 from mindforge_tui.memory.brain.page import PLACEHOLDER
 from mindforge_tui.memory.brain.place import UNWRITTEN, Brain
@@ -85,7 +85,7 @@ def sessions(config: Config, file: str) -> Iterator[Doc]:
 
 def drift(config: Config, file: str) -> Iterator[Doc]:
     with Journal(config.state, create=False) as journal:
-        seen = Observed(observed_lapses(journal))
+        seen = ObservedSlips(observed_slips(journal))
     for note in read_drift(config):
-        lapse = seen.take(note.written or 0, "note" if note.heard_in is None else "correction", note.words)
-        yield _short("drift", note.words, file, 0, lapse.project if lapse else "", note.written)
+        slip = seen.take(note.written or 0, "note" if note.heard_in is None else "correction", note.words)
+        yield _short("drift", note.words, file, 0, slip.project if slip else "", note.written)
