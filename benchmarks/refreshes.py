@@ -27,12 +27,12 @@ def held() -> dict[str, float]:
 async def main() -> None:
     config, figures = load_config(), []
     async with Dashboard(config).run_test(size=(120, 50)) as pilot:
-        while (desk := pilot.app.screen.desk) is None:
+        while (ui := pilot.app.screen.ui) is None:
             await pilot.pause(0.1)
         for number in range(1, AFTER[-1] + 1):
             (config.state / "wip.md").write_text(text := f"note {number}")
-            desk.watcher.look_now(everything=number % 50 == 0)
-            while [note.text for note in desk.snapshot.notes] != [text]:
+            ui.watcher.look_now(everything=number % 50 == 0)
+            while [note.text for note in ui.snapshot.notes] != [text]:
                 await asyncio.sleep(0.002)
             if number in AFTER:
                 await pilot.pause(3)

@@ -83,7 +83,7 @@ class Watcher:
         if self._thread.is_alive():
             self._thread.join(0.5)
 
-    def look_now(self, *, everything: bool = False) -> None:
+    def refresh(self, *, everything: bool = False) -> None:
         """`everything` also asks git about every repository, and GitHub without waiting out a failure."""
         self._again = True
         self._everything |= everything
@@ -93,12 +93,12 @@ class Watcher:
         while not self._stopped:
             self._wake.clear()
             try:
-                self._look()
+                self._text_style()
             except Exception as error:
                 self._publish(error)
             self._wake.wait(POLL_S / 4 if self._pool.busy() else POLL_S)
 
-    def _look(self) -> None:
+    def _text_style(self) -> None:
         again, everything = self._again, self._everything
         self._again = self._everything = False
         now = time.monotonic()
@@ -172,7 +172,7 @@ class Watcher:
 
         def ask() -> None:
             self._news = {**self._news, **refresh_issues(self.config, issues)}
-            self.look_now()
+            self.refresh()
 
         if issues:
             self._github = threading.Thread(target=ask, daemon=True, name="github")

@@ -23,7 +23,7 @@ def brief(call: Call) -> int:
     if console.as_json:
         console.json((data.headline if options.headline else data.brief)(snapshot))
     else:
-        console.lines((headline if options.headline else full_brief)(snapshot, console.look))
+        console.lines((headline if options.headline else full_brief)(snapshot, console.text_style))
     return 0
 
 
@@ -36,7 +36,7 @@ def _one_project(call: Call, name: str) -> int:
     repos = read_repos(config, [project.repo] if project.repo else [])
     snapshot = assemble(config, found, repos, keep=False)
     papers = papers_of(config, snapshot, project)
-    lines = project_brief(snapshot, project, papers, call.console.look)
+    lines = project_brief(snapshot, project, papers, call.console.text_style)
     call.console.report(lines, data.project_brief(snapshot, project, papers))
     return 0
 

@@ -28,7 +28,7 @@ def drift(call: Call) -> None:
         call.console.report([line(f"dismissed: {group.last.text}")], {"dismissed": len(group.said)})
     elif options.report:
         report = read_report(config)
-        lines = render.report_lines(report, rules, config.now(), call.console.look)
+        lines = render.report_lines(report, rules, config.now(), call.console.text_style)
         call.console.report(lines, render.report_data(report, rules, config.now()))
     elif options.rule and options.rule not in (names := [rule.name for rule in rules]):
         raise BadInput(f"there is no rule {options.rule}" + (f"; there are {some(names, 20)}" if names else ""))

@@ -46,7 +46,7 @@ def session_start(call: Call) -> None:
     options, event = call.parse(lenient=True), _session_event(call)
     config = _asked_for(call.config.at(event.folder), notify=True)
     # The bash tool's block has `active` as an entry of its own.
-    text = on_start(config, event, call.console.look._replace(width=0), with_banner=False).context
+    text = on_start(config, event, call.console.text_style._replace(width=0), with_banner=False).context
     if options.json:
         call.console.json({"briefing": text})
     else:

@@ -91,7 +91,7 @@ def _list(call: Call, options: argparse.Namespace, _: list[str]) -> None:
     found = [(each, evidence(config, each)) for each in _all(call) if names is None or each.project in names]
     lines = []
     for lesson, events in found:
-        lines += [render.lesson_line(lesson, call.console.look)] if lesson.status != "rejected" else []
+        lines += [render.lesson_line(lesson, call.console.text_style)] if lesson.status != "rejected" else []
         lines += render.evidence_lines(events) if lesson.status == "proposed" else []
     if rejected := sum(lesson.status == "rejected" for lesson, _ in found):
         lines.append(line((f"{rejected} rejected; --json lists them", "dim")))
@@ -101,14 +101,15 @@ def _list(call: Call, options: argparse.Namespace, _: list[str]) -> None:
 def _distil(call: Call, options: argparse.Namespace, _: list[str]) -> None:
     from mindforge_tui.actions.distil import distil
 
-    config, look = call.config, call.console.look
+    config, text_style = call.config, call.console.text_style
     done = distil(config, lambda step: print(step, file=sys.stderr), dry=options.dry_run)
     requests = [_as_sent(call, prompt) for prompt in done.prompts]
     lines = [line(text) for each in requests for text in (*_request_lines(each), "")]
     lines += [
-        line(("would propose " if options.dry_run else "new  ", "good"), *render.lesson_line(e, look)) for e in done.new
+        line(("would propose " if options.dry_run else "new  ", "good"), *render.lesson_line(e, text_style))
+        for e in done.new
     ]
-    lines += [line(("again  ", "dim"), *render.lesson_line(each, look)) for each in done.strengthened]
+    lines += [line(("again  ", "dim"), *render.lesson_line(each, text_style)) for each in done.strengthened]
     if done.too_few:
         lines.append(
             line(

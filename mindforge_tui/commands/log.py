@@ -19,19 +19,19 @@ def log(call: Call) -> None:
     config, console = call.config, call.console
     if options.drop_last:
         row, backup = drop_last(config)
-        lines = [line("dropped: ", *log_line(Past(row), console.look)), line(f"backup:  {backup}")]
+        lines = [line("dropped: ", *log_line(Past(row), console.text_style)), line(f"backup:  {backup}")]
         console.report(lines, {"dropped": data.row(row), "backup": backup})
         return
     sessions, rows, problems = read_sessions_and_log(config)
     if options.open:
         live = [session for session in sessions if session.live]
-        lines = [open_line(session, config.now(), console.look) for session in live]
+        lines = [open_line(session, config.now(), console.text_style) for session in live]
         console.report(lines or [line("no open sessions")], list(map(data.session, live)))
         return
     if rows.why_unreadable:
         raise Failure(f"cannot read {rows.path}: {rows.why_unreadable}")
     last = list(islice(past_sessions(rows, sessions), config.settings.log_rows))[::-1]
-    lines = [log_line(entry, console.look) for entry in last]
+    lines = [log_line(entry, console.text_style) for entry in last]
     console.report(lines or [line("no sessions recorded yet")], list(map(data.past, last)))
     for problem in tidy_problems(config, [*rows.problems(len(rows.lines)), *problems]):
         call.warn(str(problem))

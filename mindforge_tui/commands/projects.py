@@ -59,7 +59,7 @@ def _show(call: Call, first: list[Line], banner: Banner | None) -> int:
     papers = banner.papers if banner else None
     about = {"active": banner and banner.folder, **(data.papers(papers) if papers else {})}
     call.console.report(
-        [*first, *(banner_lines(banner, call.console.look, Phrases(call.config)) if banner else ())], about
+        [*first, *(banner_lines(banner, call.console.text_style, Phrases(call.config)) if banner else ())], about
     )
     return papers.status.code if papers and papers.status else 0
 

@@ -45,7 +45,7 @@ def recall(call: Call) -> None:
         events = search.recall_events(config, query, None if everywhere else str(project), options.limit)
         kept = found.hits[: max(options.limit // 2, options.limit - len(events))]
         found = found._replace(hits=(*kept, *events)[: options.limit], total=found.total + len(events))
-    lines = found_lines(found, config.now(), call.console.look, everywhere=everywhere)
+    lines = found_lines(found, config.now(), call.console.text_style, everywhere=everywhere)
     call.console.report(lines, list(map(hit_data, found.hits)))
     for problem in found.problems:
         call.warn(str(problem))

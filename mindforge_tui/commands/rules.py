@@ -73,7 +73,7 @@ def _list(call: Call, _: argparse.Namespace, words: list[str]) -> int:
     with Journal(config.state, create=False) as journal:
         fired = last_fired(journal)
     cells = min(max((width(rule.name) for rule in found), default=0), 24)
-    lines = [rule_line(rule, fired, config.now(), call.console.look, cells) for rule in found]
+    lines = [rule_line(rule, fired, config.now(), call.console.text_style, cells) for rule in found]
     none = line('no rules yet; try: mindforge rules add migrations "Never edit one that shipped." --trigger migrat')
     bad = tidy_problems(config, problems)
     listed = {

@@ -30,7 +30,7 @@ from mindforge_tui.system.paths import short
 
 def status(call: Call) -> None:
     call.parse()
-    config, look, now = call.config, call.console.look, call.config.now()
+    config, text_style, now = call.config, call.console.text_style, call.config.now()
     sessions, _, problems = read_sessions_and_log(config)
     live = in_order_of_need(sessions)
     with Journal(config.state, create=False) as journal:
@@ -54,7 +54,7 @@ def status(call: Call) -> None:
     lines = blocks(
         *(assistant_lines(name, health, ran.get(name), now) for name, health in healths.items()),
         [] if healths else [line("No assistant is in use yet.")],
-        [title("Live sessions"), *([open_line(session, now, look) for session in live] or [line("  none")])],
+        [title("Live sessions"), *([open_line(session, now, text_style) for session in live] or [line("  none")])],
         [
             title("Journal"),
             line(f"  {short(journal.path, config.home)}: ", (journal.fault, "bad") if journal.fault else kept),
@@ -79,7 +79,7 @@ def status(call: Call) -> None:
 
 def context(call: Call) -> None:
     call.parser.add_argument("--session", metavar="ID", help="default: this shell's, or the latest in this project")
-    named, config, look = call.parse().session, call.config, call.console.look
+    named, config, text_style = call.parse().session, call.config, call.console.text_style
     sessions, _, _ = read_sessions_and_log(config, keep=False)
     if not sessions:
         raise Failure("no session has been recorded yet; `mindforge status` says whether the hooks run")
@@ -94,7 +94,7 @@ def context(call: Call) -> None:
     state = standing(
         receipts, activity.compactions, rules_here(config.at(Path(session.folder or config.cwd))), Phrases(config)
     )
-    heading = line("session" if session.live else "ended session", *open_line(session, config.now(), look))
+    heading = line("session" if session.live else "ended session", *open_line(session, config.now(), text_style))
     report = {
         "session": data.session(session),
         "characters": state.chars,
@@ -103,4 +103,6 @@ def context(call: Call) -> None:
         "not_triggered": state.untriggered,
         "receipts": list(map(data.receipt, receipts)),
     }
-    call.console.report(blocks([heading], standing_lines(receipts, state, look), text_lines(receipts, look)), report)
+    call.console.report(
+        blocks([heading], standing_lines(receipts, state, text_style), text_lines(receipts, text_style)), report
+    )

@@ -3,7 +3,7 @@
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.commands.invocation import Call
 from mindforge_tui.render import data
-from mindforge_tui.render.lines import Line, Look, line
+from mindforge_tui.render.lines import Line, TextStyle, line
 from mindforge_tui.sessions.current import own_id
 from mindforge_tui.sessions.marks import NO_SESSION
 from mindforge_tui.sessions.session import by_id
@@ -43,7 +43,7 @@ def wip(call: Call) -> None:
         console.report([line(("in flight: ", "accent"), note.text)], data.note(note))
     else:
         notes.sort(key=lambda note: note.session != session)
-        lines = [_raw(note, console.look) for note in notes] or ([] if problems else [line("nothing in flight")])
+        lines = [_raw(note, console.text_style) for note in notes] or ([] if problems else [line("nothing in flight")])
         console.report(lines, list(map(data.note, notes)))
         for problem in problems:
             call.warn(str(problem))
@@ -56,6 +56,6 @@ def _named_session(call: Call, named: str, notes: list[Note]) -> str:
     return owners[0] if len(owners) == 1 else by_id(read_sessions_and_log(call.config, keep=False)[0], named).id
 
 
-def _raw(note: Note, look: Look) -> Line:
-    whose = look.join(note.project.name if note.project else "", note.branch, f"session {note.session[:8]}")
+def _raw(note: Note, text_style: TextStyle) -> Line:
+    whose = text_style.join(note.project.name if note.project else "", note.branch, f"session {note.session[:8]}")
     return line(f"{clock.stamp(note.written)}\t{note.text}", (f"\t[{whose}]" if note.session else "", "dim"))

@@ -39,17 +39,19 @@ def wrap(call: Call) -> int:
         raise BadInput("--dismiss takes no focus" if options.dismiss else 'say what the session was for: wrap "FOCUS"')
 
     sessions, log, _ = read_sessions_and_log(call.config)
-    look = call.console.look
+    text_style = call.console.text_style
     try:
         if options.previous or options.row or options.dismiss:
             _earlier(call, options, sessions, log, focus, bullets)
             return 0
         session = _which_session(call, options.session, sessions)
     except SeveralUnwrapped as several:
-        call.warn(f"{several}; nothing was recorded. Name one:", [earlier_line(row, look) for row in several.rows])
+        call.warn(
+            f"{several}; nothing was recorded. Name one:", [earlier_line(row, text_style) for row in several.rows]
+        )
         return 1
     except SeveralOpen as several:
-        lines = [open_line(each, call.config.now(), look) for each in several.sessions]
+        lines = [open_line(each, call.config.now(), text_style) for each in several.sessions]
         call.warn(f"closeout NOT recorded: {several}. Name it with --session ID, or --session none:", lines)
         return 1
     wrapped = record_wrap(
@@ -61,9 +63,9 @@ def wrap(call: Call) -> int:
         keep_wip=options.keep_wip,
         shell_note=not own_id(call.config) and not options.session,
     )
-    lines = wrapped_lines(wrapped, look)
+    lines = wrapped_lines(wrapped, text_style)
     if session and session.id not in (own_id(call.config), NO_SESSION):
-        lines.insert(1 + len(wrapped.row.bullets), line("session:", *open_line(session, call.config.now(), look)))
+        lines.insert(1 + len(wrapped.row.bullets), line("session:", *open_line(session, call.config.now(), text_style)))
     call.console.report(lines, data.wrapped(wrapped))
     return 0
 
@@ -82,7 +84,7 @@ def _which_session(call: Call, named: str | None, sessions: list[Session]) -> Se
             raise
         choices = {str(number): session for number, session in enumerate(several.sessions, 1)}
         for number, session in choices.items():
-            print(f"{number:>3}{plain(open_line(session, config.now(), call.console.look))}")
+            print(f"{number:>3}{plain(open_line(session, config.now(), call.console.text_style))}")
         if (answer := ask("Which session is this wrap for? (0 for none) ")) not in ("0", *choices):
             raise
         return choices.get(answer)
@@ -91,7 +93,7 @@ def _which_session(call: Call, named: str | None, sessions: list[Session]) -> Se
 def _earlier(
     call: Call, options: argparse.Namespace, sessions: list[Session], log: Log, focus: str, bullets: list[str]
 ) -> None:
-    config, look = call.config, call.console.look
+    config, text_style = call.config, call.console.text_style
     past = list(past_sessions(log, sessions))
     rows = [entry for entry in past if entry.row.unwrapped and not (entry.session and entry.session.live)]
     if options.session is not None:
@@ -101,11 +103,11 @@ def _earlier(
     chosen = earlier_row(config, rows, rows if options.session else recent, options.row)
     if options.dismiss:
         dismiss(config, chosen.row, chosen.session)
-        lines = [line(f"dismissed: {chosen.row.date} {times(chosen.row, look)}")]
+        lines = [line(f"dismissed: {chosen.row.date} {times(chosen.row, text_style)}")]
         result = {"dismissed": data.past(chosen)}
     else:
         wrapped = wrap_earlier(config, chosen, focus, bullets)
-        lines, result = wrapped_lines(wrapped, look), data.wrapped(wrapped)
-    if left := [earlier_line(entry, look) for entry in recent if entry is not chosen]:
+        lines, result = wrapped_lines(wrapped, text_style), data.wrapped(wrapped)
+    if left := [earlier_line(entry, text_style) for entry in recent if entry is not chosen]:
         lines += [line(("still not wrapped:", "dim")), *left]
     call.console.report(lines, result)

@@ -15,7 +15,7 @@ from mindforge_tui.delivery.traps import traps_item
 from mindforge_tui.hooks.prompt import after_compaction
 from mindforge_tui.hooks.transaction import ledger_for, trouble_with
 from mindforge_tui.projects.hazards import read_hazards
-from mindforge_tui.render.lines import UNICODE, Look
+from mindforge_tui.render.lines import UNICODE, TextStyle
 from mindforge_tui.sessions.lifecycle import start_session
 from mindforge_tui.sessions.marks import safe_id
 
@@ -25,7 +25,7 @@ _HAZARDS_S = 0.5
 _UNHEARD = "the client drops text at this event; it goes with the first prompt"
 
 
-def on_start(config: Config, event: Event, look: Look = UNICODE, *, with_banner: bool = True) -> Reply:
+def on_start(config: Config, event: Event, text_style: TextStyle = UNICODE, *, with_banner: bool = True) -> Reply:
     deadline = time.monotonic() + _LOOK_BY_S
     trouble = ""
     try:
@@ -53,7 +53,7 @@ def on_start(config: Config, event: Event, look: Look = UNICODE, *, with_banner:
     with ledger_for(config, event) as ledger:
         # A resumed session still has its earlier context.
         standing = [item for item in delivery.standing(ledger) if event.source != "resume" or ledger.is_due(item)]
-        result = briefing(snapshot, [*standing, *traps], banner, look, delivery.say, pages)
+        result = briefing(snapshot, [*standing, *traps], banner, text_style, delivery.say, pages)
         if event.unheard:
             ledger.record(result.sent, "held back", _UNHEARD, keep_text=True)
         else:

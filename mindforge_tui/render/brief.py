@@ -6,7 +6,7 @@ from mindforge_tui.base.verdict import Answer
 from mindforge_tui.projects.discover import Project
 from mindforge_tui.render import repos, sessions
 from mindforge_tui.render.findings import problem_line, rot_lines
-from mindforge_tui.render.lines import Line, Look, blocks, line, title
+from mindforge_tui.render.lines import Line, TextStyle, blocks, line, title
 from mindforge_tui.rules.phrases import ENGLISH
 from mindforge_tui.rules.tiers import L0_BUDGET
 from mindforge_tui.snapshot import Snapshot
@@ -17,9 +17,9 @@ from mindforge_tui.text.text import cut, one_line, pad, some, width
 _MOST_WITHOUT_ROWS = 10
 
 
-def date_line(snapshot: Snapshot, look: Look) -> Line:
+def date_line(snapshot: Snapshot, text_style: TextStyle) -> Line:
     now = snapshot.now
-    return title(look.join(f"{clock.weekday(now)} {clock.day(now)}", clock.minute(now)))
+    return title(text_style.join(f"{clock.weekday(now)} {clock.day(now)}", clock.minute(now)))
 
 
 def hooks_lines(snapshot: Snapshot) -> list[Line]:
@@ -33,12 +33,12 @@ def hooks_lines(snapshot: Snapshot) -> list[Line]:
     return lines
 
 
-def last_session_lines(snapshot: Snapshot, look: Look) -> list[Line]:
+def last_session_lines(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
     if not snapshot.past:
         return [line("last session: " + ("the log cannot be read" if snapshot.log.why_unreadable else "none recorded"))]
     last = snapshot.past[0]
-    when = f"{clock.days_ago(last.row.started, snapshot.now)} ({sessions.times(last.row, look)})"
-    lines = [line(f"last session: {when} {look.dash} {last.row.focus}{sessions.true_length(last)}")]
+    when = f"{clock.days_ago(last.row.started, snapshot.now)} ({sessions.times(last.row, text_style)})"
+    lines = [line(f"last session: {when} {text_style.dash} {last.row.focus}{sessions.true_length(last)}")]
     if (wrap := snapshot.log.last_wrap()) and wrap.open_items:
         lines.append(line((f"  ! open at the last wrap ({wrap.date}): ", "warn"), wrap.open_items))
     return lines
@@ -56,56 +56,60 @@ def order_lines(snapshot: Snapshot) -> list[Line]:
     return lines
 
 
-def state_of_work(snapshot: Snapshot, look: Look) -> list[Line]:
+def state_of_work(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
     """The headline's middle: everything between the date and the agreement."""
-    waiting = [sessions.unwrapped_line(snapshot, past, work, look) for past, work in snapshot.unwrapped]
+    waiting = [sessions.unwrapped_line(snapshot, past, work, text_style) for past, work in snapshot.unwrapped]
     return [
         *hooks_lines(snapshot),
-        *last_session_lines(snapshot, look),
+        *last_session_lines(snapshot, text_style),
         *waiting,
-        *([sessions.ask_about_unwrapped(look)] if waiting else []),
-        repos.git_line(snapshot, look),
-        *(sessions.note_line(snapshot, note, look) for note in snapshot.notes),
+        *([sessions.ask_about_unwrapped(text_style)] if waiting else []),
+        repos.git_line(snapshot, text_style),
+        *(sessions.note_line(snapshot, note, text_style) for note in snapshot.notes),
     ]
 
 
-def headline(snapshot: Snapshot, look: Look, *, with_problems: bool = True) -> list[Line]:
+def headline(snapshot: Snapshot, text_style: TextStyle, *, with_problems: bool = True) -> list[Line]:
     problems = map(problem_line, snapshot.problems if with_problems else ())
     agreement = [*scope_lines(snapshot), *order_lines(snapshot)]
-    return [date_line(snapshot, look), *state_of_work(snapshot, look), *agreement, *problems]
+    return [date_line(snapshot, text_style), *state_of_work(snapshot, text_style), *agreement, *problems]
 
 
-def full_brief(snapshot: Snapshot, look: Look) -> list[Line]:
+def full_brief(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
     nudge = snapshot.agreement.nudge
     return blocks(
-        headline(snapshot, look, with_problems=False),
-        _last_time(snapshot, look),
-        _open_sessions(snapshot, look),
+        headline(snapshot, text_style, with_problems=False),
+        _last_time(snapshot, text_style),
+        _open_sessions(snapshot, text_style),
         *(
-            [title(look.join("In flight", clock.stamp(note.written), origin)), line(f"  {note.text}")]
+            [title(text_style.join("In flight", clock.stamp(note.written), origin)), line(f"  {note.text}")]
             for note in snapshot.notes
-            for origin in [sessions.note_origin(snapshot, note, look) if note.session else ""]
+            for origin in [sessions.note_origin(snapshot, note, text_style) if note.session else ""]
         ),
-        _projects(snapshot, look),
-        _recommended(snapshot, look),
+        _projects(snapshot, text_style),
+        _recommended(snapshot, text_style),
         _state(snapshot),
         [title("Rot check"), *rot_lines(snapshot)],
         [line((nudge, "dim"))] if nudge else [],
     )
 
 
-def _last_time(snapshot: Snapshot, look: Look) -> list[Line]:
+def _last_time(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
     if (row := snapshot.log.last_wrap()) is None:
         return []
-    return [title(look.join("Last time", row.date)), line(f"  {row.focus}"), *sessions.bullet_lines(row, look)]
+    return [
+        title(text_style.join("Last time", row.date)),
+        line(f"  {row.focus}"),
+        *sessions.bullet_lines(row, text_style),
+    ]
 
 
-def _open_sessions(snapshot: Snapshot, look: Look) -> list[Line]:
-    lines = [sessions.open_line(session, snapshot.now, look) for session in snapshot.live]
+def _open_sessions(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
+    lines = [sessions.open_line(session, snapshot.now, text_style) for session in snapshot.live]
     return [title("Open sessions"), *lines] if lines else []
 
 
-def _projects(snapshot: Snapshot, look: Look) -> list[Line]:
+def _projects(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
     queued = [project for project in snapshot.places.projects if project.row]
     others = repos.without_rows(snapshot)
     shown = queued or others[:_MOST_WITHOUT_ROWS]
@@ -113,24 +117,24 @@ def _projects(snapshot: Snapshot, look: Look) -> list[Line]:
     if not snapshot.queue.exists:
         lines.append(line(("  no queue.md yet: press a in the dashboard to give a project its next task", "dim")))
     if shown:
-        lines += _table(snapshot, shown, look)
+        lines += _table(snapshot, shown, text_style)
     if rest := [project.name for project in others if project not in shown]:
         lines.append(line((f"  {'no queue row' if queued else 'also'}: {some(rest, 8)}", "dim")))
     return lines
 
 
-def _table(snapshot: Snapshot, projects: list[Project], look: Look) -> list[Line]:
+def _table(snapshot: Snapshot, projects: list[Project], text_style: TextStyle) -> list[Line]:
     tasks = [project.row.next if project.row else "-" for project in projects]
     states = [_state_cell(snapshot, project) for project in projects]
-    name_width = max(8 if 0 < look.width < 100 else 20, *(width(project.name) for project in projects))
+    name_width = max(8 if 0 < text_style.width < 100 else 20, *(width(project.name) for project in projects))
     task_width = max(4, *map(width, tasks))
-    if look.width:
+    if text_style.width:
         state_width = max(sum(width(text) for text, _ in state) for state in states)
-        task_width = min(task_width, max(24, look.width - name_width - state_width - 18))
+        task_width = min(task_width, max(24, text_style.width - name_width - state_width - 18))
     lines = [line((f"  {pad('REPO', name_width)}  {'LAST':<10}  {pad('NEXT', task_width)}  STATE", "dim"))]
     for project, task, state in zip(projects, tasks, states, strict=True):
         last = f"  {repos.last_commit_day(snapshot, project):<10}  "
-        task_cell = pad(cut(task, task_width, look.more), task_width)
+        task_cell = pad(cut(task, task_width, text_style.more), task_width)
         lines.append(line("  ", (pad(project.name, name_width), "accent"), (last, "dim"), f"{task_cell}  ", *state))
     return lines
 
@@ -140,10 +144,10 @@ def _state_cell(snapshot: Snapshot, project: Project) -> Line:
     return line(repos.tree_state(snapshot, project), word and f" {word}", *((", ", pushed) if pushed else ()))
 
 
-def _recommended(snapshot: Snapshot, look: Look) -> list[Line]:
+def _recommended(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
     lines = []
     for row in snapshot.queue.recommended():
-        lines.append(line("  ", (row.project, "accent"), f" {look.dash} {row.next}"))
+        lines.append(line("  ", (row.project, "accent"), f" {text_style.dash} {row.next}"))
         if row.blocks or row.waits:
             why = f"unblocks {row.blocks}, so do it first" if row.blocks else f"waiting on {row.waits}"
             lines.append(line((f"    {why}", "dim")))

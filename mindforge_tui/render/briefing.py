@@ -11,7 +11,7 @@ from mindforge_tui.delivery.memory_items import pages_item
 from mindforge_tui.projects.discover import Project
 from mindforge_tui.render import brief, repos, sessions
 from mindforge_tui.render.findings import concerns, finding_line, problem_line, snoozed_count
-from mindforge_tui.render.lines import Line, Look, line, plain
+from mindforge_tui.render.lines import Line, TextStyle, line, plain
 from mindforge_tui.render.project import where_you_left_it
 from mindforge_tui.render.project_files import banner_lines
 from mindforge_tui.rot.checks import RULES
@@ -50,12 +50,17 @@ class Briefing(NamedTuple):
 
 
 def briefing(
-    snapshot: Snapshot, standing: list[Item], banner: Banner | None, look: Look, say: Phrases, pages: Sequence[str] = ()
+    snapshot: Snapshot,
+    standing: list[Item],
+    banner: Banner | None,
+    text_style: TextStyle,
+    say: Phrases,
+    pages: Sequence[str] = (),
 ) -> Briefing:
     instruction = f"INSTRUCTION: {say('instruction')}"
     findings = _findings(snapshot)
-    items = [*standing, *_headline(snapshot, look), *findings]
-    items += _items("banner", banner_lines(banner, look, say) if banner else [])
+    items = [*standing, *_headline(snapshot, text_style), *findings]
+    items += _items("banner", banner_lines(banner, text_style, say) if banner else [])
     room = ROOM_BYTES - _RESERVED_BYTES - size(instruction + say("short_brief") + say("not_shown", counts=" " * 150))
     in_order = sorted(items, key=lambda item: list(_KINDS).index(item.kind))
     kept, left_out = within_bytes(in_order, room - PAGES_LINE_BYTES * bool(pages))
@@ -92,20 +97,20 @@ def _shortened(text: str) -> str:
     return text if over <= 0 else f"{text[:_LONGEST_LINE]} [TRUNCATED: {over} more chars in `mindforge brief`]"
 
 
-def _headline(snapshot: Snapshot, look: Look) -> list[Item]:
+def _headline(snapshot: Snapshot, text_style: TextStyle) -> list[Item]:
     here = snapshot.here
-    lines = [brief.date_line(snapshot, look)]
+    lines = [brief.date_line(snapshot, text_style)]
     if here:
-        lines += [line(f"project: {here.name}"), *_indented(where_you_left_it(snapshot, here, look))]
-    lines += [*brief.hooks_lines(snapshot), *brief.last_session_lines(snapshot, look)]
+        lines += [line(f"project: {here.name}"), *_indented(where_you_left_it(snapshot, here, text_style))]
+    lines += [*brief.hooks_lines(snapshot), *brief.last_session_lines(snapshot, text_style)]
     waiting = [(past, work) for past, work in snapshot.unwrapped if _ran_here(past, here) or past is snapshot.past[0]]
-    lines += [sessions.unwrapped_line(snapshot, past, work, look) for past, work in waiting[:_MOST_UNWRAPPED]]
+    lines += [sessions.unwrapped_line(snapshot, past, work, text_style) for past, work in waiting[:_MOST_UNWRAPPED]]
     if more := len(snapshot.unwrapped) - len(waiting[:_MOST_UNWRAPPED]):
         lines.append(line(f"  {count(more, 'more session')} not wrapped: `mindforge brief` lists them"))
-    lines += [sessions.ask_about_unwrapped(look)] if waiting else []
-    lines += [repos.git_line(snapshot, look), *_the_rest(snapshot, look), *brief.scope_lines(snapshot)]
+    lines += [sessions.ask_about_unwrapped(text_style)] if waiting else []
+    lines += [repos.git_line(snapshot, text_style), *_the_rest(snapshot, text_style), *brief.scope_lines(snapshot)]
     notes = [note for note in snapshot.notes if here is None or note.project in (None, here.repo)]
-    in_flight = [sessions.note_line(snapshot, note, look) for note in notes]
+    in_flight = [sessions.note_line(snapshot, note, text_style) for note in notes]
     return [*_items("headline", lines), *_items("note", in_flight)]
 
 
@@ -121,7 +126,7 @@ def _is_elsewhere(finding: Finding, here: Project | None) -> bool:
     return here is not None and bool(finding.project) and not concerns(finding, here)
 
 
-def _the_rest(snapshot: Snapshot, look: Look) -> list[Line]:
+def _the_rest(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
     if (here := snapshot.here) is None:
         return []
     findings = [finding for finding in snapshot.findings if _is_elsewhere(finding, here)]
@@ -132,7 +137,7 @@ def _the_rest(snapshot: Snapshot, look: Look) -> list[Line]:
         count(len(findings), "finding") + (f" ({escalated} escalated)" if escalated else "") if findings else "",
         count(len(notes), "in-flight note") if notes else "",
     )
-    return [line(f"other projects: {look.join(*parts)}, in {some(list(dict.fromkeys(names)))}")] if names else []
+    return [line(f"other projects: {text_style.join(*parts)}, in {some(list(dict.fromkeys(names)))}")] if names else []
 
 
 def _findings(snapshot: Snapshot) -> dict[Item, Finding | None]:

@@ -28,7 +28,7 @@ class Console:
         self._styled = not bare and (terminal or bool(env.get("FORCE_COLOUR")))
         columns = env.get("COLUMNS", "")
         width = int(columns) if columns.isdecimal() else os.get_terminal_size().columns if terminal else 0
-        self.look = (ASCII if bare else UNICODE)._replace(width=width)
+        self.text_style = (ASCII if bare else UNICODE)._replace(width=width)
 
     def report(self, lines: Iterable[Line], data: Any) -> None:
         """One of the two, as the person asked."""

@@ -9,7 +9,7 @@ from mindforge_tui.drift.report import DriftReport, RuleSlips, SlipGroup, advice
 from mindforge_tui.drift.slips import KINDS, Slip
 from mindforge_tui.render.data import moment, problem
 from mindforge_tui.render.findings import problem_line
-from mindforge_tui.render.lines import ASCII, BLANK, Line, Look, blocks, line, title
+from mindforge_tui.render.lines import ASCII, BLANK, Line, TextStyle, blocks, line, title
 from mindforge_tui.rules.rules import Rule
 from mindforge_tui.system import clock
 from mindforge_tui.text.text import count
@@ -42,18 +42,18 @@ def before_and_after(record: RuleSlips) -> str:
     return f"{record.before} before, {record.after} after" if record.promoted else count(record.after, "lapse")
 
 
-def bar(number: int, most: int, cells: int, look: Look) -> Line:
+def bar(number: int, most: int, cells: int, text_style: TextStyle) -> Line:
     full = -(-number * cells // max(most, cells))
-    on, off = "#." if look.dot == ASCII.dot else "■·"
+    on, off = "#." if text_style.dot == ASCII.dot else "■·"
     return line((on * full, "warn"), (off * (cells - full), "dim"), f"{number:>4}")
 
 
-def slip_lines(slips: Sequence[Slip], look: Look) -> list[Line]:
+def slip_lines(slips: Sequence[Slip], text_style: TextStyle) -> list[Line]:
     lines = []
     for slip in reversed(slips[-_MOST_LISTED:]):
         when = clock.stamp(slip.at) if slip.at else ""
         rule = f"{slip.rule} {slip.arrival}".strip() if slip.decision != "promoted" else f"went into {slip.rule}"
-        about = look.join(when, _NOUNS[slip.kind], Path(slip.project).name, rule)
+        about = text_style.join(when, _NOUNS[slip.kind], Path(slip.project).name, rule)
         lines += [line((about, "dim")), line(f"  {slip.text}")]
     more = len(slips) - _MOST_LISTED
     return [*lines, *([line((f"and {more} earlier", "dim"))] if more > 0 else [])]
@@ -64,24 +64,24 @@ def group_advice(group: SlipGroup, rules: Iterable[Rule]) -> str:
     return f"{named(group.rule)} {advice}".strip() if group.rule else ""
 
 
-def group_detail(group: SlipGroup, rules: Iterable[Rule], look: Look) -> list[Line]:
+def group_detail(group: SlipGroup, rules: Iterable[Rule], text_style: TextStyle) -> list[Line]:
     advice = group_advice(group, rules) or "No rule covers this."
-    return [line((advice, "accent")), BLANK, *slip_lines(group.said, look)]
+    return [line((advice, "accent")), BLANK, *slip_lines(group.said, text_style)]
 
 
-def record_lines(record: RuleSlips, rule: Rule | None, look: Look) -> list[Line]:
+def record_lines(record: RuleSlips, rule: Rule | None, text_style: TextStyle) -> list[Line]:
     since = f"promoted {clock.day(record.promoted)}" if record.promoted else ""
     advice = [line((advice, "accent"))] if (advice := record.advice(rule)) else []
-    return [title(look.join(before_and_after(record), since)), *advice, *slip_lines(record.slips, look)]
+    return [title(text_style.join(before_and_after(record), since)), *advice, *slip_lines(record.slips, text_style)]
 
 
-def report_lines(report: DriftReport, rules: Sequence[Rule], now: float, look: Look) -> list[Line]:
+def report_lines(report: DriftReport, rules: Sequence[Rule], now: float, text_style: TextStyle) -> list[Line]:
     problems = list(map(problem_line, report.problems))
     if not report.slips:
         return [*problems, *([] if problems else [line("No drift yet. Corrections in your prompts will show here.")])]
     groups = []
     for group in report.groups[:_MOST_GROUPS]:
-        about = look.join(clock.days_ago(group.last.at or None, now), group_advice(group, rules))
+        about = text_style.join(clock.days_ago(group.last.at or None, now), group_advice(group, rules))
         groups.append(
             line((f"  {group.id}", "accent"), f"{len(group.said):>3}x  {group.last.text}", (f"  ({about})", "dim"))
         )
@@ -89,7 +89,7 @@ def report_lines(report: DriftReport, rules: Sequence[Rule], now: float, look: L
         groups.append(line((f"  and {more} more, in --json and the dashboard", "dim")))
     next_step = line(("  `mindforge rules promote ID` makes a rule; `mindforge drift --dismiss ID` drops it", "dim"))
     records = [
-        line(f"  {each.name}  ", look.join(before_and_after(each), by_kind(each.slips), each.advice(rule)))
+        line(f"  {each.name}  ", text_style.join(before_and_after(each), by_kind(each.slips), each.advice(rule)))
         for each in report.records
         for rule in [rule_named(rules, each.name)]
     ]
@@ -105,7 +105,7 @@ def report_lines(report: DriftReport, rules: Sequence[Rule], now: float, look: L
         [
             title("By week"),
             *(
-                line(f"  {day}  ", *bar(len(its), most, 16, look), (f"  {by_kind(its)}", "dim"))
+                line(f"  {day}  ", *bar(len(its), most, 16, text_style), (f"  {by_kind(its)}", "dim"))
                 for day, its in weeks.items()
             ),
         ],

@@ -5,25 +5,25 @@ from typing import Any
 
 from mindforge_tui.memory.recall.index import Doc
 from mindforge_tui.memory.recall.search import Found, Hit
-from mindforge_tui.render.lines import Line, Look, Span, line
+from mindforge_tui.render.lines import Line, Span, TextStyle, line
 from mindforge_tui.system import clock
 from mindforge_tui.text.text import one_line
 
 _NAMED = ("page", "root", "memory", "hazard", "lesson")
 
 
-def about(doc: Doc, now: float, look: Look, *, with_project: bool) -> str:
+def about(doc: Doc, now: float, text_style: TextStyle, *, with_project: bool) -> str:
     status = "" if doc.status == "active" else doc.status
-    return look.join(Path(doc.project).name * with_project, status, clock.days_ago(doc.at, now) if doc.at else "")
+    return text_style.join(Path(doc.project).name * with_project, status, clock.days_ago(doc.at, now) if doc.at else "")
 
 
-def found_lines(found: Found, now: float, look: Look, *, everywhere: bool) -> list[Line]:
+def found_lines(found: Found, now: float, text_style: TextStyle, *, everywhere: bool) -> list[Line]:
     lines = []
     for doc, snippet in found.hits:
         name = f"{one_line(doc.id)}  " if doc.kind in _NAMED else ""
         is_its_text = doc.text.startswith(doc.title.removesuffix("..."))
         title: Span = (snippet if is_its_text else one_line(doc.title), "dim" if doc.outdated else "bold")
-        facts = about(doc, now, look, with_project=everywhere)
+        facts = about(doc, now, text_style, with_project=everywhere)
         lines.append(line((f"{doc.kind:<8}", "dim"), (name, "accent"), title, (facts and f"  ({facts})", "dim")))
         lines += [line(f"        {snippet}")] if snippet and not is_its_text else []
     if (more := found.total - len(found.hits)) > 0:

@@ -8,7 +8,7 @@ from mindforge_tui.memory.lessons.commands import still_failing
 from mindforge_tui.memory.lessons.events import Did, summary_of
 from mindforge_tui.memory.lessons.store import Lesson
 from mindforge_tui.render.data import moment
-from mindforge_tui.render.lines import Line, Look, blocks, line, title
+from mindforge_tui.render.lines import Line, TextStyle, blocks, line, title
 from mindforge_tui.system import clock
 from mindforge_tui.text.text import one_line
 
@@ -17,13 +17,13 @@ Evidence = Sequence[tuple[str, str]]
 _MOST_COMMANDS = 15
 
 
-def about(lesson: Lesson, look: Look) -> str:
+def about(lesson: Lesson, text_style: TextStyle) -> str:
     status = "promoted" if lesson.status == "accepted" and not lesson.file else lesson.status
-    return look.join(status, Path(lesson.project).name, f"seen {lesson.times}x", lesson.miner)
+    return text_style.join(status, Path(lesson.project).name, f"seen {lesson.times}x", lesson.miner)
 
 
-def lesson_line(lesson: Lesson, look: Look) -> Line:
-    return line((lesson.id, "accent"), f"  {one_line(lesson.text)}", (f"  ({about(lesson, look)})", "dim"))
+def lesson_line(lesson: Lesson, text_style: TextStyle) -> Line:
+    return line((lesson.id, "accent"), f"  {one_line(lesson.text)}", (f"  ({about(lesson, text_style)})", "dim"))
 
 
 def evidence_lines(evidence: Evidence) -> list[Line]:
@@ -31,10 +31,12 @@ def evidence_lines(evidence: Evidence) -> list[Line]:
     return lines or [line(("    its events have expired", "dim"))]
 
 
-def lesson_detail(lesson: Lesson, evidence: Evidence, look: Look) -> list[Line]:
+def lesson_detail(lesson: Lesson, evidence: Evidence, text_style: TextStyle) -> list[Line]:
     text = [title(each) for each in lesson.text.split("\n")]
     rows = [each for when, said in evidence for each in (line((when, "dim")), line(f"  {said}"))]
-    return blocks([*text, line((about(lesson, look), "accent"))], [title("Evidence"), *(rows or evidence_lines(()))])
+    return blocks(
+        [*text, line((about(lesson, text_style), "accent"))], [title("Evidence"), *(rows or evidence_lines(()))]
+    )
 
 
 def lesson_data(lesson: Lesson, evidence: Evidence = ()) -> dict[str, Any]:

@@ -11,7 +11,7 @@ Line = tuple[Span, ...]
 BLANK: Line = ()
 
 
-class Look(NamedTuple):
+class TextStyle(NamedTuple):
     """Our own marks. A person's text is never changed to fit."""
 
     dot: str = "·"
@@ -25,8 +25,8 @@ class Look(NamedTuple):
         return f" {self.dot} ".join(filter(None, parts))
 
 
-UNICODE = Look()
-ASCII = Look("-", "--", "-", "->", "...")
+UNICODE = TextStyle()
+ASCII = TextStyle("-", "--", "-", "->", "...")
 
 
 def line(*parts: str | Span) -> Line:

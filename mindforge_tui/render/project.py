@@ -5,7 +5,7 @@ from mindforge_tui.projects.discover import Project
 from mindforge_tui.projects.project_files import Papers
 from mindforge_tui.render import repos, sessions
 from mindforge_tui.render.findings import concerns, finding_line, snoozed_lines
-from mindforge_tui.render.lines import Line, Look, blocks, line, title
+from mindforge_tui.render.lines import Line, TextStyle, blocks, line, title
 from mindforge_tui.render.project_files import hazards_block, status_block
 from mindforge_tui.rot.finding import Finding
 from mindforge_tui.sessions.ended import last_on, ran_in
@@ -16,21 +16,21 @@ from mindforge_tui.system.paths import short
 from mindforge_tui.text.text import cut, one_line
 
 
-def project_brief(snapshot: Snapshot, project: Project, papers: Papers, look: Look) -> list[Line]:
+def project_brief(snapshot: Snapshot, project: Project, papers: Papers, text_style: TextStyle) -> list[Line]:
     now = f"{clock.weekday(snapshot.now)} {clock.stamp(snapshot.now)}"
-    heading = title(look.join(project.name, now, one_line(str(project.folder or "no folder"))))
-    return [heading, *project_body(snapshot, project, papers, look)]
+    heading = title(text_style.join(project.name, now, one_line(str(project.folder or "no folder"))))
+    return [heading, *project_body(snapshot, project, papers, text_style)]
 
 
-def project_body(snapshot: Snapshot, project: Project, papers: Papers, look: Look) -> list[Line]:
+def project_body(snapshot: Snapshot, project: Project, papers: Papers, text_style: TextStyle) -> list[Line]:
     findings = findings_of(snapshot, project)
     snoozed = snoozed_lines(pair for pair in snapshot.snoozed if concerns(pair[0], project))
     rot = [*map(finding_line, findings), *snoozed] or [line(("  nothing rotting here", "good"))]
-    notes = [sessions.note_line(snapshot, note, look) for note in notes_of(snapshot, project)]
+    notes = [sessions.note_line(snapshot, note, text_style) for note in notes_of(snapshot, project)]
     return blocks(
-        [*where_you_left_it(snapshot, project, look), *notes],
-        status_block(papers, look),
-        hazards_block(papers.hazards, look),
+        [*where_you_left_it(snapshot, project, text_style), *notes],
+        status_block(papers, text_style),
+        hazards_block(papers.hazards, text_style),
         [title("Rot check (this project)"), *rot],
         [title("Recommended first"), line(f"  {first_thing(snapshot, project)}")],
     )
@@ -44,27 +44,27 @@ def notes_of(snapshot: Snapshot, project: Project) -> list[Note]:
     return [note for note in snapshot.notes if note.project and note.project == project.repo]
 
 
-def where_you_left_it(snapshot: Snapshot, project: Project, look: Look) -> list[Line]:
-    lines = [_git(snapshot, project, look)]
+def where_you_left_it(snapshot: Snapshot, project: Project, text_style: TextStyle) -> list[Line]:
+    lines = [_git(snapshot, project, text_style)]
     if repo := repos.repo_of(snapshot, project):
         last = repo.history.last
-        about = f"{cut(last.subject, 160, look.more)} ({clock.ago(last.time, snapshot.now)})" if last else ""
-        lines.append(line(("branch: ", "dim"), look.join(repo.branch or "none", about)))
+        about = f"{cut(last.subject, 160, text_style.more)} ({clock.ago(last.time, snapshot.now)})" if last else ""
+        lines.append(line(("branch: ", "dim"), text_style.join(repo.branch or "none", about)))
         for tree in (tree for tree in repo.trees if tree.path != repo.path):
             state = f"dirty {tree.shape}" if tree.dirty else "clean"
             where = one_line(short(tree.path, snapshot.home))
-            lines.append(line(("worktree: ", "dim"), look.join(where, tree.branch or "detached", state)))
+            lines.append(line(("worktree: ", "dim"), text_style.join(where, tree.branch or "detached", state)))
     last_row = last_on(project, snapshot.log, snapshot.sessions)
-    said = last_row and f"{last_row.date} ({sessions.times(last_row, look)}) {look.dash} {last_row.focus}"
+    said = last_row and f"{last_row.date} ({sessions.times(last_row, text_style)}) {text_style.dash} {last_row.focus}"
     lines.append(line(("last session on it: ", "dim"), said or "none in the log"))
     if here := [session for session in snapshot.live if ran_in(project, session)]:
         since = (f"{session.short_id} for {clock.span(snapshot.now - session.started)}" for session in here)
         lines.append(line(("open sessions: ", "dim"), ", ".join(since)))
     row = project.row
-    return [*lines, line(("queue: ", "dim"), look.join(row.next, row.dependency, row.ref) if row else "no line")]
+    return [*lines, line(("queue: ", "dim"), text_style.join(row.next, row.dependency, row.ref) if row else "no line")]
 
 
-def _git(snapshot: Snapshot, project: Project, look: Look) -> Line:
+def _git(snapshot: Snapshot, project: Project, text_style: TextStyle) -> Line:
     state = snapshot.repos.get(project.repo) if project.repo else None
     if state is None:
         return line(("git: ", "dim"), "not a repo")
@@ -75,8 +75,8 @@ def _git(snapshot: Snapshot, project: Project, look: Look) -> Line:
     return line(
         ("git: ", "dim"),
         repos.tree_state(snapshot, project),
-        *((f" {look.dot} ", pushed) if pushed else ()),
-        f" {look.dot} last commit {repos.last_commit_day(snapshot, project)}{inside}",
+        *((f" {text_style.dot} ", pushed) if pushed else ()),
+        f" {text_style.dot} last commit {repos.last_commit_day(snapshot, project)}{inside}",
     )
 
 

@@ -7,7 +7,7 @@ from mindforge_tui.projects.active import STATUS_SCRIPT
 from mindforge_tui.projects.hazards import Hazards
 from mindforge_tui.projects.project_files import Papers
 from mindforge_tui.projects.todo import Todo
-from mindforge_tui.render.lines import UNICODE, Line, Look, line, title
+from mindforge_tui.render.lines import UNICODE, Line, TextStyle, line, title
 from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.text.text import cut, one_line
 
@@ -16,7 +16,7 @@ _MOST_NEXT = 5
 _MOST_HAZARDS = 20
 
 
-def banner_lines(banner: Banner, look: Look, say: Phrases) -> list[Line]:
+def banner_lines(banner: Banner, text_style: TextStyle, say: Phrases) -> list[Line]:
     folder, papers = banner.folder, banner.papers
     name, path = one_line(folder.name), one_line(str(folder))
     if papers is None:
@@ -32,7 +32,7 @@ def banner_lines(banner: Banner, look: Look, say: Phrases) -> list[Line]:
         line(say("banner_standing")),
         *board_lines(papers),
         *script_lines(papers),
-        *(todo_summary(papers.todo, look) if papers.status is None else ()),
+        *(todo_summary(papers.todo, text_style) if papers.status is None else ()),
     ]
 
 
@@ -50,10 +50,10 @@ def script_lines(papers: Papers) -> list[Line]:
     return [line((f"{STATUS_SCRIPT} was not run. The person can allow it with {allow}.", "dim"))] * papers.has_script
 
 
-def todo_summary(todo: Todo, look: Look) -> list[Line]:
+def todo_summary(todo: Todo, text_style: TextStyle) -> list[Line]:
     if not todo.steps:
         return []
-    everything, part, nothing = ("✅", "🔄", "⬜") if look.dash == UNICODE.dash else ("[x]", "[~]", "[ ]")
+    everything, part, nothing = ("✅", "🔄", "⬜") if text_style.dash == UNICODE.dash else ("[x]", "[~]", "[ ]")
     lines = [title(todo.title)] if todo.title else []
     lines.append(line(f"{len(todo.steps) - len(todo.open_steps)} of {len(todo.steps)} steps done"))
     for stage, steps in todo.stages.items():
@@ -61,25 +61,25 @@ def todo_summary(todo: Todo, look: Look) -> list[Line]:
         mark = everything if done == len(steps) else part if done else nothing
         lines.append(line(f"  {mark} {stage}  ", (f"{done}/{len(steps)}", "dim")))
     if coming := [step for step in todo.open_steps if step.stage == todo.open_steps[0].stage]:
-        lines += [title("NEXT"), *(line(f"  - {cut(step.text, 160, look.more)}") for step in coming[:_MOST_NEXT])]
+        lines += [title("NEXT"), *(line(f"  - {cut(step.text, 160, text_style.more)}") for step in coming[:_MOST_NEXT])]
         lines += _more(len(coming) - _MOST_NEXT)
     return lines
 
 
-def status_block(papers: Papers, look: Look) -> list[Line]:
+def status_block(papers: Papers, text_style: TextStyle) -> list[Line]:
     """For the project brief: the script's output, or else what TODO.md has open."""
     lines = [*board_lines(papers), *script_lines(papers)]
     if papers.status:
         return lines
     if papers.board:
-        return [*lines, *todo_summary(papers.todo, look)]
+        return [*lines, *todo_summary(papers.todo, text_style)]
     steps = papers.todo.open_steps
-    rows = [line((f"  {step.line:>3}  ", "dim"), cut(step.text, 160, look.more)) for step in steps[:_MOST_STEPS]]
+    rows = [line((f"  {step.line:>3}  ", "dim"), cut(step.text, 160, text_style.more)) for step in steps[:_MOST_STEPS]]
     return [*lines, title("TODO.md, open items"), *rows, *_more(len(steps) - _MOST_STEPS)] if rows else lines
 
 
-def hazards_block(hazards: Hazards, look: Look) -> list[Line]:
-    lines = [line(f"  {cut(str(hazard), 200, look.more)}") for hazard in hazards.found[:_MOST_HAZARDS]]
+def hazards_block(hazards: Hazards, text_style: TextStyle) -> list[Line]:
+    lines = [line(f"  {cut(str(hazard), 200, text_style.more)}") for hazard in hazards.found[:_MOST_HAZARDS]]
     lines += _more(len(hazards.found) - _MOST_HAZARDS)
     lines += [line((f"  could not look: {why}", "warn")) for why in hazards.not_read]
     return [title("Hazards"), *lines] if lines else []

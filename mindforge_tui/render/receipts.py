@@ -6,7 +6,7 @@ from mindforge_tui.base.problem import Problem
 from mindforge_tui.delivery.receipt_log import ARRIVED
 from mindforge_tui.delivery.receipts import Receipt
 from mindforge_tui.render.findings import problem_line
-from mindforge_tui.render.lines import Line, Look, Style, blocks, line, title
+from mindforge_tui.render.lines import Line, Style, TextStyle, blocks, line, title
 from mindforge_tui.rules.items import rule_item
 from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.rules.rules import PROJECT_FOLDER, Rules
@@ -59,23 +59,25 @@ def standing(receipts: list[Receipt], compactions: int, found: Rules, say: Phras
     )
 
 
-def _row(receipt: Receipt, look: Look) -> Line:
+def _row(receipt: Receipt, text_style: TextStyle) -> Line:
     said, style = _SAID[receipt.outcome]
     why = "the client reads it" if receipt.outcome in ("loaded", "expected") else receipt.trigger
-    about = look.join(why * (receipt.kind != "order"), receipt.why, f"{receipt.chars:,} chars" if receipt.chars else "")
+    about = text_style.join(
+        why * (receipt.kind != "order"), receipt.why, f"{receipt.chars:,} chars" if receipt.chars else ""
+    )
     name = receipt.name if receipt.kind in (receipt.name, "file") else f"{receipt.kind} {receipt.name}"
     name += " (the project's)" * (PROJECT_FOLDER in receipt.source)
-    return line((f"  {said:<10}", style), name, (f" {look.dot} {about}" if about else "", "dim"))
+    return line((f"  {said:<10}", style), name, (f" {text_style.dot} {about}" if about else "", "dim"))
 
 
-def standing_lines(receipts: list[Receipt], state: Standing, look: Look) -> list[Line]:
+def standing_lines(receipts: list[Receipt], state: Standing, text_style: TextStyle) -> list[Line]:
     if not receipts:
         return [line(("No receipts: no hook of ours has told this session anything.", "dim"))]
 
     def section(name: str, rows: list[Receipt]) -> list[Line]:
-        return [title(name), *(_row(row, look) for row in rows)] if rows else []
+        return [title(name), *(_row(row, text_style) for row in rows)] if rows else []
 
-    missed = [*(_row(row, look) for row in state.missed), *map(problem_line, state.malformed)]
+    missed = [*(_row(row, text_style) for row in state.missed), *map(problem_line, state.malformed)]
     agents = dict.fromkeys(row.agent for row in receipts if row.agent)
     never = [title(f"Not triggered: {count(len(state.untriggered), 'rule')}"), line(f"  {some(state.untriggered, 12)}")]
     return blocks(
@@ -88,11 +90,11 @@ def standing_lines(receipts: list[Receipt], state: Standing, look: Look) -> list
     )
 
 
-def text_lines(receipts: list[Receipt], look: Look) -> list[Line]:
+def text_lines(receipts: list[Receipt], text_style: TextStyle) -> list[Line]:
     """Every delivery in order, with the exact text."""
     lines = []
     for row in (row for row in receipts if row.outcome in ARRIVED):
         to = f"subagent {row.agent}" if row.agent else f"prompt {row.prompt}" if row.prompt else ""
-        lines.append(line((look.join(clock.minute(row.at), row.event, to, f"{row.kind} {row.name}"), "accent")))
+        lines.append(line((text_style.join(clock.minute(row.at), row.event, to, f"{row.kind} {row.name}"), "accent")))
         lines += [line(text) for text in clean(row.text).split("\n")]
     return [title("The exact text"), *lines] if lines else []

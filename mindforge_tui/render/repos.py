@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from mindforge_tui.projects.discover import Project
 from mindforge_tui.projects.repo import STILL_LOOKING, Repo
-from mindforge_tui.render.lines import Line, Look, Span, line
+from mindforge_tui.render.lines import Line, Span, TextStyle, line
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
 
@@ -33,7 +33,7 @@ def totals(snapshot: Snapshot) -> Totals:
     )
 
 
-def git_line(snapshot: Snapshot, look: Look) -> Line:
+def git_line(snapshot: Snapshot, text_style: TextStyle) -> Line:
     repos, dirty, unpushed, nowhere, not_checked = totals(snapshot)
     said: Span
     if not repos:
@@ -41,11 +41,14 @@ def git_line(snapshot: Snapshot, look: Look) -> Line:
         said = (f"no repos found under {roots}", "warn")
     elif dirty or unpushed or nowhere or not_checked:
         extras = ((nowhere, "with nowhere to push"), (not_checked, "could not be checked"))
-        said = (look.join(f"{dirty} dirty", f"{unpushed} unpushed", *(f"{n} {x}" for n, x in extras if n)), "warn")
+        said = (
+            text_style.join(f"{dirty} dirty", f"{unpushed} unpushed", *(f"{n} {x}" for n, x in extras if n)),
+            "warn",
+        )
     else:
-        said = (look.join(f"{repos} repos clean", "nothing unpushed"), "good")
+        said = (text_style.join(f"{repos} repos clean", "nothing unpushed"), "good")
     answers = [heard.at for heard in snapshot.heard.values() if heard.state]
-    age = f" {look.dot} remote data {clock.span(snapshot.now - min(answers))} old" if answers else ""
+    age = f" {text_style.dot} remote data {clock.span(snapshot.now - min(answers))} old" if answers else ""
     return line("git: ", said, (age, "dim"))
 
 

@@ -7,7 +7,7 @@ from mindforge_tui.assistants.event import Tool
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.config.config import Config
 from mindforge_tui.render.drift import record_lines
-from mindforge_tui.render.lines import UNICODE, Line, Look, blocks, line
+from mindforge_tui.render.lines import UNICODE, Line, TextStyle, blocks, line
 from mindforge_tui.rules.guards import refusals_of_call
 from mindforge_tui.rules.rules import Rule
 from mindforge_tui.rules.tiers import L0_BUDGET, L1_BUDGET, L2_BUDGET
@@ -56,12 +56,12 @@ def last_fired(rule: Rule, fired: dict[str, float], now: float) -> str:
     return clock.ago(fired[rule.file], now) if rule.file in fired else "never"
 
 
-def rule_line(rule: Rule, fired: dict[str, float], now: float, look: Look, name_cells: int = 0) -> Line:
-    about = look.join(owner(rule), f"last sent {last_fired(rule, fired, now)}")
+def rule_line(rule: Rule, fired: dict[str, float], now: float, text_style: TextStyle, name_cells: int = 0) -> Line:
+    about = text_style.join(owner(rule), f"last sent {last_fired(rule, fired, now)}")
     return line("  ", (pad(rule.name, name_cells), "accent"), f"  {rule.when}", (f"  ({about})", "dim"))
 
 
-def rule_detail(snapshot: Snapshot, rule: Rule, look: Look = UNICODE) -> list[Line]:
+def rule_detail(snapshot: Snapshot, rule: Rule, text_style: TextStyle = UNICODE) -> list[Line]:
     facts = (
         ("when", rule.when),
         ("sent", last_fired(rule, snapshot.extras.fired, snapshot.now)),
@@ -70,7 +70,7 @@ def rule_detail(snapshot: Snapshot, rule: Rule, look: Look = UNICODE) -> list[Li
     )
     about = [line((f"{name}  ", "dim"), value) for name, value in facts if value]
     record = snapshot.extras.report.record_of(rule.name)
-    slips = record_lines(record, rule, look) if record else []
+    slips = record_lines(record, rule, text_style) if record else []
     return blocks(about, list(map(line, rule.text.expandtabs(4).split("\n"))), slips)
 
 

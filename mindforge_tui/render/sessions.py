@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from mindforge_tui.actions.wrap import Wrapped
 from mindforge_tui.actions.wrap_checks import Check
 from mindforge_tui.assistants.registry import assistant
-from mindforge_tui.render.lines import BLANK, Line, Look, Span, line, title
+from mindforge_tui.render.lines import BLANK, Line, Span, TextStyle, line, title
 from mindforge_tui.sessions.ended import Past, Work
 from mindforge_tui.sessions.log import Row
 from mindforge_tui.sessions.session import Session
@@ -19,8 +19,8 @@ from mindforge_tui.text.text import count, cut, one_line, some
 HEADLINE_NOTE_CHARS = 900
 
 
-def times(row: Row, look: Look) -> str:
-    return f"{row.start}{look.to}{row.end}"
+def times(row: Row, text_style: TextStyle) -> str:
+    return f"{row.start}{text_style.to}{row.end}"
 
 
 def true_length(past: Past) -> str:
@@ -42,10 +42,10 @@ def session_place(snapshot: Snapshot, session: Session | None) -> str:
     return snapshot.places.name_of(session.project) or one_line(short(session.folder, snapshot.home))
 
 
-def log_line(past: Past, look: Look) -> Line:
+def log_line(past: Past, text_style: TextStyle) -> Line:
     row = past.row
     kind: Span = (f"{row.kind:<7}", "good" if row.kind == "wrapped" else "dim")
-    return line(f"{row.date} {times(row, look)}  ", kind, f" {row.focus}", (true_length(past), "dim"))
+    return line(f"{row.date} {times(row, text_style)}  ", kind, f" {row.focus}", (true_length(past), "dim"))
 
 
 def state_word(session: Session) -> Span:
@@ -55,14 +55,14 @@ def state_word(session: Session) -> Span:
     return words.get(session.activity.state, ("open", "good"))
 
 
-def open_line(session: Session, now: float, look: Look) -> Line:
+def open_line(session: Session, now: float, text_style: TextStyle) -> Line:
     activity = session.activity
     since = f"since {clock.stamp(session.started)} ({clock.span((session.ended or now) - session.started)})"
     state = state_word(session)[0] if session.live else ""
     if state == "waiting":
         state = f"waiting on you for {clock.span(now - activity.since)}" + (activity.asks and f": {activity.asks}")
     compactions = count(activity.compactions, "compaction") if activity.compactions else ""
-    about = look.join(place(session), session.branch, session.assistant, since, compactions, state)
+    about = text_style.join(place(session), session.branch, session.assistant, since, compactions, state)
     return line("  ", (session.short_id, "accent"), f"  {about}")
 
 
@@ -71,14 +71,16 @@ def resume_command(session: Session) -> str:
     return f"cd {shlex.quote(session.folder)} && {resume}" if session.folder else resume
 
 
-def earlier_line(past: Past, look: Look) -> Line:
+def earlier_line(past: Past, text_style: TextStyle) -> Line:
     row, session = past
-    about = look.join(clock.span(past.seconds), *((place(session), f"--session {session.short_id}") if session else ()))
+    about = text_style.join(
+        clock.span(past.seconds), *((place(session), f"--session {session.short_id}") if session else ())
+    )
     return line("  ", (f"--row {row.date} {row.start}", "accent"), f"  {about}")
 
 
-def bullet_lines(row: Row, look: Look, indent: str = "    ") -> list[Line]:
-    return [line((f"{indent}{look.dot} ", "dim"), bullet) for bullet in row.bullets]
+def bullet_lines(row: Row, text_style: TextStyle, indent: str = "    ") -> list[Line]:
+    return [line((f"{indent}{text_style.dot} ", "dim"), bullet) for bullet in row.bullets]
 
 
 def work_summary(snapshot: Snapshot, work: Work) -> str:
@@ -90,33 +92,35 @@ def work_summary(snapshot: Snapshot, work: Work) -> str:
     return made + (f" ({some(blind, 3)} could not be checked)" if blind else "")
 
 
-def unwrapped_line(snapshot: Snapshot, past: Past, work: Work, look: Look) -> Line:
-    when = f"{past.row.date} {times(past.row, look)}{true_length(past)}"
-    about = look.join(when, session_place(snapshot, past.session), work_summary(snapshot, work))
+def unwrapped_line(snapshot: Snapshot, past: Past, work: Work, text_style: TextStyle) -> Line:
+    when = f"{past.row.date} {times(past.row, text_style)}{true_length(past)}"
+    about = text_style.join(when, session_place(snapshot, past.session), work_summary(snapshot, work))
     return line(("  not wrapped: ", "warn"), about)
 
 
-def ask_about_unwrapped(look: Look) -> Line:
+def ask_about_unwrapped(text_style: TextStyle) -> Line:
     how = '`mindforge wrap --previous --row DATE START "<focus>"`'
-    return line((f"  {look.arrow} ask the person what it was for, then run {how} (or --dismiss for the focus)", "dim"))
+    return line(
+        (f"  {text_style.arrow} ask the person what it was for, then run {how} (or --dismiss for the focus)", "dim")
+    )
 
 
-def note_origin(snapshot: Snapshot, note: Note, look: Look) -> str:
+def note_origin(snapshot: Snapshot, note: Note, text_style: TextStyle) -> str:
     """Whose note it is and how old."""
     live = any(session.id == note.session for session in snapshot.live)
     project = snapshot.places.name_of(note.project)
-    return look.join(project, note.branch, clock.ago(note.written, snapshot.now), "session open" if live else "")
+    return text_style.join(project, note.branch, clock.ago(note.written, snapshot.now), "session open" if live else "")
 
 
-def note_line(snapshot: Snapshot, note: Note, look: Look) -> Line:
+def note_line(snapshot: Snapshot, note: Note, text_style: TextStyle) -> Line:
     text = note.text[:HEADLINE_NOTE_CHARS]
     if len(note.text) > HEADLINE_NOTE_CHARS:
         text += f" [TRUNCATED at {HEADLINE_NOTE_CHARS} of {len(note.text)} chars; `mindforge brief` has all of it]"
-    origin = f" [{note_origin(snapshot, note, look)}]" if note.session else ""
+    origin = f" [{note_origin(snapshot, note, text_style)}]" if note.session else ""
     return line((f"in flight ({clock.stamp(note.written)}): ", "accent"), text, (origin, "dim"))
 
 
-def check_line(check: Check, look: Look) -> Line:
+def check_line(check: Check, text_style: TextStyle) -> Line:
     match check.result:
         case "ok":
             return line(("  ok  ", "good"), check.text)
@@ -124,7 +128,7 @@ def check_line(check: Check, look: Look) -> Line:
             return line(("  !   ", "bad"), check.text)
         case "unverified":
             return line(("  ?   ", "warn"), check.text, (" -- NOT verified", "warn"))
-    return line((f"  {look.dot}   {check.text}", "dim"))
+    return line((f"  {text_style.dot}   {check.text}", "dim"))
 
 
 def verdict_line(checks: Iterable[Check]) -> Line:
@@ -135,44 +139,48 @@ def verdict_line(checks: Iterable[Check]) -> Line:
     return line(("wrap clean", "good"))
 
 
-def wrapped_lines(wrapped: Wrapped, look: Look) -> list[Line]:
+def wrapped_lines(wrapped: Wrapped, text_style: TextStyle) -> list[Line]:
     row = wrapped.row
     if wrapped.earlier:
-        which = look.join(f"{row.date} {times(row, look)}", row.focus)
-        return [line(("wrapped earlier session: ", "bold"), which), *bullet_lines(row, look, "  ")]
+        which = text_style.join(f"{row.date} {times(row, text_style)}", row.focus)
+        return [line(("wrapped earlier session: ", "bold"), which), *bullet_lines(row, text_style, "  ")]
     replaces = f'  (replaces the earlier wrap, "{wrapped.replaced.focus}")' if wrapped.replaced else ""
     cleared = (Check("info", f"in-flight note cleared by this wrap: {note.text}") for note in wrapped.cleared)
     return [
         line(("wrapped: ", "bold"), row.focus, (replaces, "dim")),
-        *bullet_lines(row, look, "  "),
+        *bullet_lines(row, text_style, "  "),
         *([line(f"active project: {one_line(wrapped.active.name)}")] if wrapped.active else []),
-        *(check_line(check, look) for check in (*wrapped.checks, *cleared)),
+        *(check_line(check, text_style) for check in (*wrapped.checks, *cleared)),
         verdict_line(wrapped.checks),
     ]
 
 
 def session_detail(
-    snapshot: Snapshot, session: Session | None, past: Past | None, work: Work, look: Look
+    snapshot: Snapshot, session: Session | None, past: Past | None, work: Work, text_style: TextStyle
 ) -> list[Line]:
     lines = []
     if past:
         row = past.row
-        lines += [line((row.focus, "bold")), *bullet_lines(row, look, "  "), BLANK]
-        lines.append(line(("when     ", "dim"), look.join(f"{row.date} {times(row, look)}", clock.span(past.seconds))))
+        lines += [line((row.focus, "bold")), *bullet_lines(row, text_style, "  "), BLANK]
+        lines.append(
+            line(
+                ("when     ", "dim"), text_style.join(f"{row.date} {times(row, text_style)}", clock.span(past.seconds))
+            )
+        )
     elif session:
         since = f"since {clock.stamp(session.started)}"
-        lines.append(line(("open     ", "dim"), look.join(since, clock.span(snapshot.now - session.started))))
+        lines.append(line(("open     ", "dim"), text_style.join(since, clock.span(snapshot.now - session.started))))
     if session:
         folder = one_line(short(session.folder, snapshot.home)) if session.folder else ""
         activity = session.activity
         waits = f"for {clock.span(snapshot.now - activity.since)}: {activity.asks or 'for you'}"
-        so_far = look.join(count(activity.prompts, "prompt"), count(activity.compactions, "compaction"))
+        so_far = text_style.join(count(activity.prompts, "prompt"), count(activity.compactions, "compaction"))
         facts = (
             ("waiting", waits if activity.state == "waiting" else ""),
             ("so far", so_far if activity.state else ""),
             ("folder", folder + ", shared with another live session" * (session.id in snapshot.sharing_a_tree)),
             ("branch", session.branch),
-            ("session", look.join(session.assistant, session.id)),
+            ("session", text_style.join(session.assistant, session.id)),
         )
         lines += [line((f"{name:<9}", "dim"), value) for name, value in facts if value]
     if past and past.row.open_items:
@@ -181,7 +189,7 @@ def session_detail(
         if session and note.session == session.id:
             lines += [
                 BLANK,
-                title(look.join("In flight", clock.ago(note.written, snapshot.now))),
+                title(text_style.join("In flight", clock.ago(note.written, snapshot.now))),
                 line(f"  {note.text}"),
             ]
     lines += [BLANK, title("Commits")]

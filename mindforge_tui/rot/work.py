@@ -95,14 +95,14 @@ def _stashes(facts: Facts, name: str, repo: Repo) -> Iterator[Finding]:
 def _left_in(facts: Facts, name: str, repo: Repo, tree: Worktree) -> Iterator[Finding]:
     linked = tree.path != repo.path
     subject, where = (f" in {tree.path.name}", f" in {short(tree.path, facts.home)}") if linked else ("", "")
-    look = _git(tree.path, "status")
+    text_style = _git(tree.path, "status")
     if tree.operation_since and _is_old(facts, tree.operation_since):
         unfinished = f"{name} has an unfinished {tree.operation}{where}"
         yield Finding(
             "R3",
             f"{name} {tree.operation}{subject}",
             f"{unfinished} since {clock.day(tree.operation_since)}",
-            Mend(f"Finish the {tree.operation}, or abort it.", "command", look),
+            Mend(f"Finish the {tree.operation}, or abort it.", "command", text_style),
             headline=unfinished,
         )
     elif tree.oldest_change and _is_old(facts, tree.oldest_change):
@@ -111,7 +111,7 @@ def _left_in(facts: Facts, name: str, repo: Repo, tree: Worktree) -> Iterator[Fi
             "R3",
             f"{name} uncommitted{subject}",
             f"{name} has uncommitted work{where} since {clock.day(tree.oldest_change)}: {tree.shape}",
-            Mend("Commit it, ignore it, or discard it.", "command", look),
+            Mend("Commit it, ignore it, or discard it.", "command", text_style),
             (*files[:10], *([f"and {len(files) - 10} more"] if len(files) > 10 else [])),
             headline=f"{name} has uncommitted work{where}",
         )

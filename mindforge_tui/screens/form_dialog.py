@@ -20,7 +20,7 @@ class Question(NamedTuple):
     replace: bool = True  # typing replaces the value
 
 
-class Form(Dialog[str]):
+class FormDialog(Dialog[str]):
     """`change` gets the answers, writes them, and returns what to tell the person."""
 
     BINDINGS: ClassVar[list[BindingType]] = [

@@ -9,16 +9,16 @@ from mindforge_tui.base.errors import BadInput
 from mindforge_tui.memory.lessons.store import Lesson, accept, put_away
 from mindforge_tui.render.lines import line
 from mindforge_tui.screens.detail import Choice
-from mindforge_tui.screens.form_dialog import Form, Question
-from mindforge_tui.screens.ui_context import Desk
+from mindforge_tui.screens.form_dialog import FormDialog, Question
+from mindforge_tui.screens.ui_context import UiContext
 from mindforge_tui.text.text import one_line
 
 
-def lesson_choices(desk: Desk, lesson: Lesson) -> list[Choice]:
-    config = desk.config
+def lesson_choices(ui: UiContext, lesson: Lesson) -> list[Choice]:
+    config = ui.config
 
     def decide(change: Callable[[], object], said: str) -> None:
-        desk.then(change, lambda _: desk.tell(said))
+        ui.then(change, lambda _: ui.tell(said))
 
     def in_own_words(answers: list[str]) -> str:
         if not answers[0].strip():
@@ -29,19 +29,19 @@ def lesson_choices(desk: Desk, lesson: Lesson) -> list[Choice]:
     def to_rule() -> AwaitMount:
         from mindforge_tui.screens.rule import RuleDialog  # YAML would slow the first frame
 
-        dialog = RuleDialog(config, desk.snapshot, None, promoting=True, draft=rule_for(config, lesson))
+        dialog = RuleDialog(config, ui.snapshot, None, promoting=True, draft=rule_for(config, lesson))
         dialog.afterwards = lambda: put_away(config, lesson, "promoted")
-        return desk.ask(dialog)
+        return ui.ask(dialog)
 
     def to_page() -> None:
-        write = Choice("enter", "Write it", lambda: desk.change(lambda: promote_to_page(config, lesson)))
-        desk.show("Make this a page of the project's brain?", lambda: [line(one_line(lesson.text))], write)
+        write = Choice("enter", "Write it", lambda: ui.change(lambda: promote_to_page(config, lesson)))
+        ui.show("Make this a page of the project's brain?", lambda: [line(one_line(lesson.text))], write)
 
     words = [Question("In your own words; saving accepts it", one_line(lesson.text), replace=False)]
     return [
         Choice("y", "Accept", lambda: decide(lambda: accept(config, lesson), "Accepted.")),
         Choice("x", "Reject", lambda: decide(lambda: put_away(config, lesson), "Rejected. It will not return.")),
-        Choice("n", "Edit", lambda: desk.ask(Form("Lesson", words, in_own_words))),
+        Choice("n", "Edit", lambda: ui.ask(FormDialog("Lesson", words, in_own_words))),
         Choice("p", "To a rule", to_rule),
         *([Choice("b", "To a page", to_page)] if lesson.project else []),
     ]

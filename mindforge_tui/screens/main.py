@@ -12,7 +12,7 @@ from textual.widget import AwaitMount
 from textual.widgets import Input, OptionList
 
 from mindforge_tui.config.config import Config
-from mindforge_tui.render.lines import Look, line
+from mindforge_tui.render.lines import TextStyle, line
 from mindforge_tui.widgets.bars import Key, KeyBar, TopBar, key_name
 from mindforge_tui.widgets.board import Board
 from mindforge_tui.widgets.field import Field
@@ -22,8 +22,8 @@ from mindforge_tui.widgets.tabs import TABS
 
 if TYPE_CHECKING:
     from mindforge_tui.screens.detail import Choice
-    from mindforge_tui.screens.key_dispatch import Controls
-    from mindforge_tui.screens.ui_context import Desk
+    from mindforge_tui.screens.key_dispatch import KeyDispatch
+    from mindforge_tui.screens.ui_context import UiContext
 
 _ALWAYS: list[Key] = [("w", "Wrap"), ("d", "Drift"), ("i", "In flight")]
 _IF_ROOM: list[Key] = [("]", "Tab"), ("/", "Filter"), ("q", "Quit"), ("^p", "Commands")]
@@ -56,10 +56,10 @@ class MainScreen(Screen[None]):
         Binding("q,ctrl+c", "app.quit", "Quit", tooltip="Quit"),
     ]
 
-    def __init__(self, config: Config, look: Look) -> None:
+    def __init__(self, config: Config, text_style: TextStyle) -> None:
         super().__init__()
-        self._config, self._look = config, look
-        self._controls: Controls | None = None  # until the first frame has been drawn
+        self._config, self._text_style = config, text_style
+        self._controls: KeyDispatch | None = None  # until the first frame has been drawn
         self._tab = next(iter(TABS))
         self._boards: dict[str, list[Pane]] = {}  # a tab is built when it is first shown
         self._first_board = self._new_board()
@@ -67,19 +67,21 @@ class MainScreen(Screen[None]):
         self._filter = Field(example="filter every pane", id="filter")
 
     @property
-    def desk(self) -> "Desk | None":
-        return self._controls.desk if self._controls else None
+    def ui(self) -> "UiContext | None":
+        return self._controls.ui if self._controls else None
 
     @property
     def _panes(self) -> list[Pane]:
         return self._boards[self._tab]
 
     def _new_board(self) -> Board:
-        self._boards[self._tab] = [Pane(kind, number, self._look) for number, kind in enumerate(TABS[self._tab], 1)]
+        self._boards[self._tab] = [
+            Pane(kind, number, self._text_style) for number, kind in enumerate(TABS[self._tab], 1)
+        ]
         return Board(*self._panes, id=self._tab)
 
     def compose(self) -> ComposeResult:
-        yield TopBar(self._look)
+        yield TopBar(self._text_style)
         yield Prose([line(("First run: press ", "warn"), ("S", "accent"), (" to set up.", "warn"))], id="welcome")
         yield self._first_board
         yield self._filter
@@ -90,9 +92,9 @@ class MainScreen(Screen[None]):
 
     def _start(self) -> None:
         """Draw first; load the rest of the program, and collect, after."""
-        from mindforge_tui.screens.key_dispatch import Controls
+        from mindforge_tui.screens.key_dispatch import KeyDispatch
 
-        self._controls = Controls(self, self._config, self._look)
+        self._controls = KeyDispatch(self, self._config, self._text_style)
 
     def on_unmount(self) -> None:
         if self._controls:
@@ -180,7 +182,7 @@ class MainScreen(Screen[None]):
         if searched != self._searches:
             self._filter.value = ""
             self._filter.placeholder = "/ searches everything kept" if self._searches else "filter every pane"
-        lessons_wait = self._searches and self.desk and self.desk.snapshot.extras.inbox
+        lessons_wait = self._searches and self.ui and self.ui.snapshot.extras.inbox
         self._pane = next((pane for pane in self._panes if pane.kind.focus and not lessons_wait), self._panes[0])
         self.set_focus(self._pane)
         self.search_and_draw()

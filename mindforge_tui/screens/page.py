@@ -17,7 +17,7 @@ from mindforge_tui.base.errors import Failure
 from mindforge_tui.memory.brain.page import Page, links_in
 from mindforge_tui.memory.brain.place import ROOTS, Brain
 from mindforge_tui.memory.brain.read import find_page, read_page
-from mindforge_tui.render.lines import Line, Look, blocks, line, title
+from mindforge_tui.render.lines import Line, TextStyle, blocks, line, title
 from mindforge_tui.screens.background import in_background
 from mindforge_tui.screens.detail import Choice, Detail
 from mindforge_tui.screens.dialog import Dialog
@@ -40,9 +40,11 @@ class PageView(Dialog[str]):
         *(Binding(key, f"choose('{key}')", priority=True) for key in "nxe"),
     ]
 
-    def __init__(self, brain: Brain, file: Path, look: Look, choices: Callable[[Path], list[Choice]]) -> None:
+    def __init__(
+        self, brain: Brain, file: Path, text_style: TextStyle, choices: Callable[[Path], list[Choice]]
+    ) -> None:
         super().__init__(one_line(file.stem), [])
-        self._brain, self._trail, self._look, self._choices = brain, [file], look, choices
+        self._brain, self._trail, self._text_style, self._choices = brain, [file], text_style, choices
         self._page: Page | None = None
         self._links: list[str] = []
 
@@ -68,7 +70,7 @@ class PageView(Dialog[str]):
         self._page = page
         self._links = links_in("\n".join([page.truth, *(entry.summary for entry in page.timeline)]))
         self.query_one("#frame").border_title = Content(page.id)
-        facts = self._look.join(page.category, page.status, ", ".join(page.tags))
+        facts = self._text_style.join(page.category, page.status, ", ".join(page.tags))
         self.query_one("#facts", Prose).show([title(page.title), line((facts, "accent"))])
         self.query_one(Markdown).update(self._with_links(page.truth))
         self.query_one("#timeline", Prose).show(self._beside(page))
@@ -88,7 +90,7 @@ class PageView(Dialog[str]):
         links = [line((f"  {at if at < 10 else ' '}  ", "accent"), name) for at, name in enumerate(self._links, 1)]
         entries = []
         for entry in reversed(page.timeline[-_MOST_ENTRIES:]):
-            when = self._look.join(entry.time[:16].replace("T", " "), entry.kind)
+            when = self._text_style.join(entry.time[:16].replace("T", " "), entry.kind)
             entries += [line((when, "warn" if entry.kind == "reversal" else "dim")), line(f"  {entry.summary}")]
         if (more := len(page.timeline) - _MOST_ENTRIES) > 0:
             entries.append(line((f"and {more} earlier", "dim")))

@@ -14,14 +14,14 @@ from mindforge_tui.memory.brain.place import Brain, find_brain
 from mindforge_tui.memory.brain.read import ROOT, read_page
 from mindforge_tui.memory.brain.wiring import start_brain
 from mindforge_tui.memory.brain.write import Writer, id_for
-from mindforge_tui.screens.text_dialog import Writing, label
+from mindforge_tui.screens.text_dialog import TextDialog, label
 from mindforge_tui.widgets.field import Field
 from mindforge_tui.widgets.text_box import Lines
 
 _TAGS = "Tags: words that bring it up in a prompt"
 
 
-class NewPage(Writing):
+class NewPage(TextDialog):
     def __init__(self, config: Config, repos: dict[Path, str], likeliest: Path | None) -> None:
         super().__init__("New page", "#title", "")
         self._config, self._repos = config, sorted(repos.items(), key=lambda each: each[0] != likeliest)
@@ -52,7 +52,7 @@ class NewPage(Writing):
         self.save(change)
 
 
-class UpdatePage(Writing):
+class UpdatePage(TextDialog):
     def __init__(self, config: Config, brain: Brain, page: Page) -> None:
         super().__init__(f"Update {page.id}", "TextArea", page.truth.replace(PLACEHOLDER, ""))
         self._config, self._brain, self._page = config, brain, page

@@ -8,7 +8,7 @@ from mindforge_tui.render.findings import until
 from mindforge_tui.render.lines import line
 from mindforge_tui.rot.finding import Finding
 from mindforge_tui.rot.snoozes import DEFAULT_DAYS, snooze
-from mindforge_tui.screens.form_dialog import Form, Question
+from mindforge_tui.screens.form_dialog import FormDialog, Question
 from mindforge_tui.sessions.wip import leave_note
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
@@ -17,7 +17,7 @@ from mindforge_tui.text.text import count, some
 _RECENT_DRIFT = 3
 
 
-def drift_form(config: Config, snapshot: Snapshot) -> Form:
+def drift_form(config: Config, snapshot: Snapshot) -> FormDialog:
     def change(answers: list[str]) -> str:
         if not answers[0].strip():
             raise BadInput("say what drifted")
@@ -33,19 +33,21 @@ def drift_form(config: Config, snapshot: Snapshot) -> Form:
     ]
     names = sorted({rule.name for rule in snapshot.agreement.rules})
     which = [Question("The rule that slipped, if any", "", f"e.g. {names[0]}")] if names else []
-    return Form("Drift", [Question("What did it do that you had agreed it would not?"), *which], change, about=recent)
+    return FormDialog(
+        "Drift", [Question("What did it do that you had agreed it would not?"), *which], change, about=recent
+    )
 
 
-def note_form(config: Config, snapshot: Snapshot, session: str = "") -> Form:
+def note_form(config: Config, snapshot: Snapshot, session: str = "") -> FormDialog:
     def change(answers: list[str]) -> str:
         return f"In flight: {leave_note(config, session, answers[0]).text}"
 
     present = next((note.text for note in snapshot.notes if note.session == session), "")
     label = "Typing replaces this note; arrows edit it" if present else "What is half done?"
-    return Form("In flight", [Question(label, present)], change)
+    return FormDialog("In flight", [Question(label, present)], change)
 
 
-def row_form(config: Config, row: Row) -> Form:
+def row_form(config: Config, row: Row) -> FormDialog:
     def change(answers: list[str]) -> str:
         project, task, impact, dependency, ref = (answer.strip() for answer in answers)
         if impact != row.impact and impact not in ("", "-", *"12345"):
@@ -61,10 +63,10 @@ def row_form(config: Config, row: Row) -> Form:
         Question("blocks:<what>, waits:<what> or no", row.dependency),
         Question("GitHub issue: #12, or -", row.ref),
     ]
-    return Form("Queue row" if row.raw else "New queue row", questions, change, first=1 if row.project else 0)
+    return FormDialog("Queue row" if row.raw else "New queue row", questions, change, first=1 if row.project else 0)
 
 
-def snooze_form(config: Config, finding: Finding) -> Form:
+def snooze_form(config: Config, finding: Finding) -> FormDialog:
     def change(answers: list[str]) -> str:
         reason, days = answers
         if not days.strip().isdecimal():
@@ -72,4 +74,4 @@ def snooze_form(config: Config, finding: Finding) -> Form:
         return f"Snoozed {until(snooze(config, finding, reason, int(days) or None))}."
 
     questions = [Question("Why can it wait?"), Question("Days, or 0 for good", str(DEFAULT_DAYS))]
-    return Form("Snooze", questions, change, about=[line(finding.message)])
+    return FormDialog("Snooze", questions, change, about=[line(finding.message)])

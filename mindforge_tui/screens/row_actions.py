@@ -33,7 +33,7 @@ from mindforge_tui.screens.drift import drift_choices, offer_demotion, open_drif
 from mindforge_tui.screens.lessons import lesson_choices
 from mindforge_tui.screens.memory import memory_choices, open_doc
 from mindforge_tui.screens.setup import offer_hooks
-from mindforge_tui.screens.ui_context import Desk
+from mindforge_tui.screens.ui_context import UiContext
 from mindforge_tui.sessions.activity import read_activity
 from mindforge_tui.sessions.ended import Past, measure_work
 from mindforge_tui.sessions.log import log_file, parse_row
@@ -50,94 +50,94 @@ from mindforge_tui.widgets.drift import Slice
 from mindforge_tui.widgets.listings import SNOOZED
 
 
-def choices_for(desk: Desk, item: object) -> list[Choice]:
+def choices_for(ui: UiContext, item: object) -> list[Choice]:
     """The keys that work on a row, in its pane and in its detail alike."""
-    config = desk.config
+    config = ui.config
 
     def edit(path: Path, number: int = 0) -> Choice:
-        return Choice("e", "Editor", lambda: desk.edit(path, number))
+        return Choice("e", "Editor", lambda: ui.edit(path, number))
 
     match item:
         case Project(row=row):
-            task = Choice("n", "Next task", lambda: edit_row(desk, item))
+            task = Choice("n", "Next task", lambda: edit_row(ui, item))
             return [task, edit(queue_file(config), row.line if row else 0)]
         case Finding(mend=mend):
-            snooze = Choice("s", "Snooze", lambda: desk.ask(quick_forms.snooze_form(config, item)))
+            snooze = Choice("s", "Snooze", lambda: ui.ask(quick_forms.snooze_form(config, item)))
             about_queue = mend.action in ("queue", "local", "ask")
             file = Path(mend.target) if mend.action == "edit" else queue_file(config) if about_queue else None
             return [snooze, *([edit(file, mend.line)] if file else [])]
         case Problem(where, _, number):
             return [edit(path, number)] if (path := expand(where, config.home)).is_file() else []
         case Note(session):
-            return [Choice("x", "Clear", lambda: _confirm_clear(desk, item)), edit(note_file(config, session))]
+            return [Choice("x", "Clear", lambda: _confirm_clear(ui, item)), edit(note_file(config, session))]
         case Session():
             return [
-                Choice("w", "Wrap", lambda: desk.wrap(item)),
-                Choice("c", "Copy resume", lambda: desk.copy(resume_command(item))),
+                Choice("w", "Wrap", lambda: ui.wrap(item)),
+                Choice("c", "Copy resume", lambda: ui.copy(resume_command(item))),
             ]
         case Rule(_, path_text):
-            up = Choice("p", "Promote", lambda: promote_rule(desk, item))
-            down = [Choice("m", "Move down", lambda: offer_demotion(desk, item))] * (item.always and not item.repo)
-            return [Choice("n", "Change", lambda: edit_rule(desk, item)), up, *down, edit(Path(path_text))]
+            up = Choice("p", "Promote", lambda: promote_rule(ui, item))
+            down = [Choice("m", "Move down", lambda: offer_demotion(ui, item))] * (item.always and not item.repo)
+            return [Choice("n", "Change", lambda: edit_rule(ui, item)), up, *down, edit(Path(path_text))]
         case Lesson():
-            return lesson_choices(desk, item)
+            return lesson_choices(ui, item)
         case Doc():
-            return memory_choices(desk, item)
+            return memory_choices(ui, item)
         case SlipGroup() | RuleSlips():
-            return drift_choices(desk, item)
+            return drift_choices(ui, item)
         case Gauge(path=Path() as document):
             return [edit(document)]
         case Past(row) if row.unwrapped:
-            put_away = Choice("x", "Dismiss", lambda: _confirm_dismiss(desk, item))
-            return [Choice("w", "Wrap", lambda: desk.wrap(item)), put_away, edit(log_file(config))]
+            put_away = Choice("x", "Dismiss", lambda: _confirm_dismiss(ui, item))
+            return [Choice("w", "Wrap", lambda: ui.wrap(item)), put_away, edit(log_file(config))]
         case Past(_, ended):
-            resume = [Choice("c", "Copy resume", lambda: desk.copy(resume_command(ended)))] if ended else []
+            resume = [Choice("c", "Copy resume", lambda: ui.copy(resume_command(ended)))] if ended else []
             return [*resume, edit(log_file(config))]
     return [edit(snoozes_file(config))] if item == SNOOZED else []
 
 
-def open_item(desk: Desk, item: object) -> None:
-    choices = choices_for(desk, item)
+def open_item(ui: UiContext, item: object) -> None:
+    choices = choices_for(ui, item)
     match item:
         case Project(name):
-            papers = cache(lambda: papers_of(desk.config, desk.snapshot, item))  # once: a refresh runs no script
-            desk.show(name, lambda: _project_lines(desk, item, papers()), *choices)
+            papers = cache(lambda: papers_of(ui.config, ui.snapshot, item))  # once: a refresh runs no script
+            ui.show(name, lambda: _project_lines(ui, item, papers()), *choices)
         case Finding():
-            desk.show(rule_title(item), lambda: finding_detail(item), *_mend(desk, item), *choices)
+            ui.show(rule_title(item), lambda: finding_detail(item), *_mend(ui, item), *choices)
         case Problem():
-            desk.show("Could not be read", lambda: [line(str(item))], *choices)
+            ui.show("Could not be read", lambda: [line(str(item))], *choices)
         case Note(owner):
-            lines = [line((note_origin(desk.snapshot, item, desk.look), "accent")), line(item.text)]
-            change = Choice("i", "Change", lambda: desk.ask(quick_forms.note_form(desk.config, desk.snapshot, owner)))
-            desk.show("In flight", lambda: lines, change, *choices)
+            lines = [line((note_origin(ui.snapshot, item, ui.text_style), "accent")), line(item.text)]
+            change = Choice("i", "Change", lambda: ui.ask(quick_forms.note_form(ui.config, ui.snapshot, owner)))
+            ui.show("In flight", lambda: lines, change, *choices)
         case Session():
-            note = Choice("i", "Its note", lambda: desk.ask(quick_forms.note_form(desk.config, desk.snapshot, item.id)))
-            desk.show("Live session", lambda: _session_lines(desk, item, None), *choices, note)
+            note = Choice("i", "Its note", lambda: ui.ask(quick_forms.note_form(ui.config, ui.snapshot, item.id)))
+            ui.show("Live session", lambda: _session_lines(ui, item, None), *choices, note)
         case Past(_, session):
-            desk.show("Session", lambda: _session_lines(desk, session, item), *choices)
+            ui.show("Session", lambda: _session_lines(ui, session, item), *choices)
         case Rule(name):
-            desk.show(name, lambda: rule_detail(desk.snapshot, item, desk.look), *choices)
+            ui.show(name, lambda: rule_detail(ui.snapshot, item, ui.text_style), *choices)
         case Gauge(path=Path() as document):
-            desk.show(item.name, lambda: _file_lines(document), *choices)
+            ui.show(item.name, lambda: _file_lines(document), *choices)
         case Lesson():
-            desk.show("Lesson", lambda: lesson_detail(item, evidence(desk.config, item), desk.look), *choices)
+            ui.show("Lesson", lambda: lesson_detail(item, evidence(ui.config, item), ui.text_style), *choices)
         case Doc():
-            open_doc(desk, item)
+            open_doc(ui, item)
         case SlipGroup() | RuleSlips() | Slice():
-            open_drift(desk, item, choices)
+            open_drift(ui, item, choices)
         case _ if item == SNOOZED:
-            _open_snoozed(desk, choices)
+            _open_snoozed(ui, choices)
 
 
-def edit_row(desk: Desk, project: Project | None) -> AwaitMount:
-    name = queue_name(desk.config, project.repo) if project and project.repo else ""
-    return desk.ask(quick_forms.row_form(desk.config, (project and project.row) or Row(name, "", "3", "no", "-")))
+def edit_row(ui: UiContext, project: Project | None) -> AwaitMount:
+    name = queue_name(ui.config, project.repo) if project and project.repo else ""
+    return ui.ask(quick_forms.row_form(ui.config, (project and project.row) or Row(name, "", "3", "no", "-")))
 
 
-def edit_rule(desk: Desk, rule: Rule | None) -> AwaitMount:
+def edit_rule(ui: UiContext, rule: Rule | None) -> AwaitMount:
     from mindforge_tui.screens.rule import RuleDialog  # YAML would slow the first frame
 
-    return desk.ask(RuleDialog(desk.config, desk.snapshot, rule))
+    return ui.ask(RuleDialog(ui.config, ui.snapshot, rule))
 
 
 def _file_lines(path: Path) -> list[Line]:
@@ -147,86 +147,86 @@ def _file_lines(path: Path) -> list[Line]:
     return [line((f"It cannot be read: {text.why}" if text else "There is no such file yet.", "dim"))]
 
 
-def _project_lines(desk: Desk, opened: Project, papers: Papers) -> list[Line]:
-    snapshot = desk.snapshot
+def _project_lines(ui: UiContext, opened: Project, papers: Papers) -> list[Line]:
+    snapshot = ui.snapshot
     project = opened if opened in snapshot.places.projects else snapshot.places.find(opened.name) or opened
-    return project_body(snapshot, project, papers, desk.look)
+    return project_body(snapshot, project, papers, ui.text_style)
 
 
-def _session_lines(desk: Desk, session: Session | None, past: Past | None) -> list[Line]:
-    snapshot = desk.snapshot
+def _session_lines(ui: UiContext, session: Session | None, past: Past | None) -> list[Line]:
+    snapshot = ui.snapshot
     session = next((newer for newer in snapshot.sessions if session and newer.id == session.id), session)
     window = past.window if past else (session.started, snapshot.now) if session else None
-    work = measure_work(desk.config, session, window, snapshot.repos, list(snapshot.sessions))
+    work = measure_work(ui.config, session, window, snapshot.repos, list(snapshot.sessions))
     if session and not past and session.wrapped and (row := parse_row(session.row)):
         past = Past(row, session)
-    lines = session_detail(snapshot, session, past, work, desk.look)
+    lines = session_detail(snapshot, session, past, work, ui.text_style)
     if session is None:
         return lines
-    with Journal(desk.config.state, create=False) as journal:
+    with Journal(ui.config.state, create=False) as journal:
         receipts, activity = read_receipts(journal, session.id), read_activity(journal, session.id)
-        events = of_session(desk.config, journal, session.id)
-    rules = rules_here(desk.config.at(Path(session.folder or desk.config.cwd)))
+        events = of_session(ui.config, journal, session.id)
+    rules = rules_here(ui.config.at(Path(session.folder or ui.config.cwd)))
     return blocks(
         lines,
         did_lines(events),
-        standing_lines(receipts, standing(receipts, activity.compactions, rules, Phrases(desk.config)), desk.look),
+        standing_lines(receipts, standing(receipts, activity.compactions, rules, Phrases(ui.config)), ui.text_style),
     )
 
 
-def _mend(desk: Desk, finding: Finding) -> list[Choice]:
+def _mend(ui: UiContext, finding: Finding) -> list[Choice]:
     _, action, target, number = finding.mend
 
     def keep_local() -> str:
-        add_directive(desk.config, "@local", target)
+        add_directive(ui.config, "@local", target)
         return f"{target} is @local now."
 
     def change_row() -> None:
-        same_name = (project for project in desk.snapshot.places.projects if project.name == target)
-        edit_row(desk, next(same_name, None))
+        same_name = (project for project in ui.snapshot.places.projects if project.name == target)
+        edit_row(ui, next(same_name, None))
 
     mends = {
-        "edit": Choice("enter", "Edit it", lambda: desk.edit(Path(target), number)),
-        "command": Choice("enter", "Copy command", lambda: desk.copy(target)),
+        "edit": Choice("enter", "Edit it", lambda: ui.edit(Path(target), number)),
+        "command": Choice("enter", "Copy command", lambda: ui.copy(target)),
         "queue": Choice("enter", "Queue row", change_row),
-        "local": Choice("enter", "Keep local", lambda: desk.change(keep_local)),
-        "hooks": Choice("enter", "Install", lambda: offer_hooks(desk, [target])),
-        "ask": Choice("enter", "Ask again", lambda: desk.watcher.look_now(everything=True)),
+        "local": Choice("enter", "Keep local", lambda: ui.change(keep_local)),
+        "hooks": Choice("enter", "Install", lambda: offer_hooks(ui, [target])),
+        "ask": Choice("enter", "Ask again", lambda: ui.watcher.refresh(everything=True)),
     }
     return [mends[action]] if action else []
 
 
-def _open_snoozed(desk: Desk, choices: list[Choice]) -> None:
+def _open_snoozed(ui: UiContext, choices: list[Choice]) -> None:
     def waker(snooze: Snooze) -> str:
-        wake(desk.config, snooze)
+        wake(ui.config, snooze)
         return f"{snooze.rule} {snooze.subject} is awake."
 
     lines, wakes = list[Line](), []
-    for number, (finding, snooze) in enumerate(desk.snapshot.snoozed, 1):
+    for number, (finding, snooze) in enumerate(ui.snapshot.snoozed, 1):
         lines.append(line((f"  {number}  ", "accent"), f"{finding.rule} {finding.message}"))
         lines.append(line((f"     {until(snooze)}: {snooze.reason}", "dim")))
         if number < 10:
-            wakes.append(Choice(str(number), "Wake", partial(desk.change, partial(waker, snooze))))
-    desk.show("Snoozed", lambda: lines, *choices, *wakes)
+            wakes.append(Choice(str(number), "Wake", partial(ui.change, partial(waker, snooze))))
+    ui.show("Snoozed", lambda: lines, *choices, *wakes)
 
 
-def _confirm_clear(desk: Desk, note: Note) -> None:
+def _confirm_clear(ui: UiContext, note: Note) -> None:
     def clear() -> str:
-        if not clear_note(desk.config, note):
+        if not clear_note(ui.config, note):
             raise Failure("the note has changed since; it was kept")
         return "Note cleared."
 
-    desk.show("Clear this note?", lambda: [line(note.text)], Choice("enter", "Clear", lambda: desk.change(clear)))
+    ui.show("Clear this note?", lambda: [line(note.text)], Choice("enter", "Clear", lambda: ui.change(clear)))
 
 
-def _confirm_dismiss(desk: Desk, past: Past) -> None:
+def _confirm_dismiss(ui: UiContext, past: Past) -> None:
     def put_away() -> str:
-        dismiss(desk.config, past.row, past.session)
+        dismiss(ui.config, past.row, past.session)
         return "Dismissed."
 
     lines = [
-        line(desk.look.join(f"{past.row.date} {past.row.start}", clock.span(past.seconds))),
+        line(ui.text_style.join(f"{past.row.date} {past.row.start}", clock.span(past.seconds))),
         BLANK,
         line(("Its row stays in the log, and nobody asks what it was for.", "dim")),
     ]
-    desk.show("Dismiss this session?", lambda: lines, Choice("enter", "Dismiss", lambda: desk.change(put_away)))
+    ui.show("Dismiss this session?", lambda: lines, Choice("enter", "Dismiss", lambda: ui.change(put_away)))

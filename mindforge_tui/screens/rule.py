@@ -19,7 +19,7 @@ from mindforge_tui.render.lines import Line, line
 from mindforge_tui.render.rules import trial_lines
 from mindforge_tui.rules.rule_files import LISTS, new_rule, split_commas, starts_of
 from mindforge_tui.rules.rules import PROJECT_FOLDER, Rule, global_folder
-from mindforge_tui.screens.text_dialog import Writing, label
+from mindforge_tui.screens.text_dialog import TextDialog, label
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
 from mindforge_tui.text.text import cut, one_line
@@ -38,7 +38,7 @@ _FIELDS = {
 _MOST_QUOTED = 3
 
 
-class RuleDialog(Writing):
+class RuleDialog(TextDialog):
     def __init__(
         self,
         config: Config,

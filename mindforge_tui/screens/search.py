@@ -7,7 +7,7 @@ from textual.widget import Widget
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.memory.recall.search import Found, recall
 from mindforge_tui.screens.background import in_background
-from mindforge_tui.screens.ui_context import Desk
+from mindforge_tui.screens.ui_context import UiContext
 
 _MOST_HITS = 100
 
@@ -17,22 +17,22 @@ class Search:
         """`show` is told whether the words have changed."""
         self.found: Found | None = None
         self._owner, self._show = owner, show
-        self._wanted: tuple[Desk, str] | None = None
+        self._wanted: tuple[UiContext, str] | None = None
         self._busy = False
 
-    def ask(self, desk: Desk, query: str) -> None:
-        self._wanted = desk, query
+    def ask(self, ui: UiContext, query: str) -> None:
+        self._wanted = ui, query
         self._next()
 
     def _next(self) -> None:
         if self._busy or self._wanted is None:
             return
-        (desk, query), self._wanted, self._busy = self._wanted, None, True
-        places = desk.snapshot.places
+        (ui, query), self._wanted, self._busy = self._wanted, None, True
+        places = ui.snapshot.places
         folders = list(dict.fromkeys([*places.names, *(each.folder for each in places.projects if each.folder)]))
         in_background(
             self._owner,
-            lambda: recall(desk.config, query, folders, everywhere=True, limit=_MOST_HITS, typing=True),
+            lambda: recall(ui.config, query, folders, everywhere=True, limit=_MOST_HITS, typing=True),
             self._done,
             lambda reason: self._done(Found(problems=(Problem("the search failed", reason),), query=query)),
         )

@@ -14,7 +14,7 @@ def label(text: str) -> Prose:
     return Prose([line((text, "dim"))], classes="label")
 
 
-class Writing(Dialog[str]):
+class TextDialog(Dialog[str]):
     """A subclass has one TextArea, and `action_save`."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "save", "Save", priority=True)]

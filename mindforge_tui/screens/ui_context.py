@@ -12,7 +12,7 @@ from mindforge_tui.actions.wrap import Wrapped
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
 from mindforge_tui.desktop.editor import editor_command, run_editor
-from mindforge_tui.render.lines import Line, Look
+from mindforge_tui.render.lines import Line, TextStyle
 from mindforge_tui.render.sessions import wrapped_lines
 from mindforge_tui.screens.background import in_background
 from mindforge_tui.screens.detail import Choice, Detail
@@ -25,9 +25,9 @@ from mindforge_tui.watch import Watcher
 T = TypeVar("T")
 
 
-class Desk:
-    def __init__(self, screen: Screen[None], watcher: Watcher, snapshot: Snapshot, look: Look) -> None:
-        self.watcher, self.snapshot, self.look = watcher, snapshot, look
+class UiContext:
+    def __init__(self, screen: Screen[None], watcher: Watcher, snapshot: Snapshot, text_style: TextStyle) -> None:
+        self.watcher, self.snapshot, self.text_style = watcher, snapshot, text_style
         self._screen, self._app = screen, screen.app
         self._draft = Draft()
 
@@ -38,7 +38,7 @@ class Desk:
     def tell(self, message: str | None) -> None:
         if message:
             self._app.notify(clean(message), markup=False, timeout=3)
-            self.watcher.look_now()
+            self.watcher.refresh()
 
     def warn(self, reason: str) -> None:
         self._app.notify(clean(reason), markup=False, severity="error", timeout=8)
@@ -61,14 +61,14 @@ class Desk:
         self._app.push_screen(Detail(title, lines, choices), chosen)
 
     def wrap(self, target: Target) -> AwaitMount:
-        dialog = WrapDialog(self.config, self.snapshot, self.look, target, self._draft)
+        dialog = WrapDialog(self.config, self.snapshot, self.text_style, target, self._draft)
 
         def closed(wrapped: Wrapped | None) -> None:
             self._draft = Draft() if wrapped else dialog.draft  # Esc loses nothing
             if wrapped:
-                self.watcher.look_now()
+                self.watcher.refresh()
                 verdict = "Wrapped" if wrapped.earlier else "Wrapped: clean" if wrapped.clean else "Wrapped: NOT clean"
-                self.show(verdict, lambda: wrapped_lines(wrapped, self.look))
+                self.show(verdict, lambda: wrapped_lines(wrapped, self.text_style))
 
         return self._app.push_screen(dialog, closed)
 
@@ -89,4 +89,4 @@ class Desk:
             trouble = str(failure)
         if trouble:
             self.warn(trouble)
-        self.watcher.look_now(everything=True)
+        self.watcher.refresh(everything=True)

@@ -14,7 +14,7 @@ from mindforge_tui.actions.wrap_checks import Check, measure
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.commits import Commit
 from mindforge_tui.projects.queue import Row
-from mindforge_tui.render.lines import Line, Look, line
+from mindforge_tui.render.lines import Line, TextStyle, line
 from mindforge_tui.render.sessions import check_line, session_place, times
 from mindforge_tui.screens.background import in_background, on_screen
 from mindforge_tui.screens.dialog import Dialog
@@ -78,9 +78,9 @@ class WrapDialog(Dialog[Wrapped]):
         Binding("pageup", "scroll('page_up')", "Back to the top", priority=True),
     ]
 
-    def __init__(self, config: Config, snapshot: Snapshot, look: Look, first: Target, draft: Draft) -> None:
+    def __init__(self, config: Config, snapshot: Snapshot, text_style: TextStyle, first: Target, draft: Draft) -> None:
         super().__init__("Wrap", [("^s", "Record"), ("^g", "Commits"), ("^n", "Session"), ("tab", "Next")], "#focus")
-        self._config, self._snapshot, self._look = config, snapshot, look
+        self._config, self._snapshot, self._text_style = config, snapshot, text_style
         self._targets: list[Target] = [*snapshot.live, *(past for past, _ in snapshot.unwrapped), None]
         if first not in self._targets:  # an unwrapped session too old to be asked about
             self._targets.insert(0, first)
@@ -104,13 +104,13 @@ class WrapDialog(Dialog[Wrapped]):
         yield Prose(id="checks")
 
     def _name_of(self, target: Target) -> str:
-        snapshot, look = self._snapshot, self._look
+        snapshot, text_style = self._snapshot, self._text_style
         if isinstance(target, Session):
             state = "wrapped" if target.wrapped else f"open {clock.span(snapshot.now - target.started)}"
-            return look.join(session_place(snapshot, target), state, target.branch, target.short_id)
+            return text_style.join(session_place(snapshot, target), state, target.branch, target.short_id)
         if isinstance(target, Past):
-            when = f"{target.row.date[5:]} {times(target.row, look)}"
-            return look.join(when, session_place(snapshot, target.session), "not wrapped")
+            when = f"{target.row.date[5:]} {times(target.row, text_style)}"
+            return text_style.join(when, session_place(snapshot, target.session), "not wrapped")
         return "no session: a row that starts now"
 
     @on(Select.Changed)
@@ -176,15 +176,15 @@ class WrapDialog(Dialog[Wrapped]):
         self.query_one("#checks", Prose).show(self._check_lines())
 
     def _check_lines(self) -> list[Line]:
-        target, look = self._targets[self._at], self._look
+        target, text_style = self._targets[self._at], self._text_style
         if isinstance(target, Past):
             made = [line((f"  {clock.minute(commit.time)}  ", "dim"), commit.subject) for commit in self._commits]
             return [line(("Its commits" if made or not self._measured else "It made no commits", "dim")), *made]
         lines = [line(("Checks" if self._measured else "Checking...", "dim"))]
-        lines += [check_line(check, look) for check in self._checks if not check.row]
+        lines += [check_line(check, text_style) for check in self._checks if not check.row]
         for note in notes_to_clear(self._config, target, list(self._snapshot.sessions), self._snapshot.notes):
             fate = "stays (^t clears it)" if self._keep_notes else "will be cleared (^t keeps it)"
-            lines.append(check_line(Check("info", f"in-flight note {fate}: {note.text}"), look))
+            lines.append(check_line(Check("info", f"in-flight note {fate}: {note.text}"), text_style))
         return lines
 
     def _typed(self) -> Draft:

@@ -6,7 +6,7 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.widget import Widget
 
-from mindforge_tui.render.lines import Line, Look, Span, line
+from mindforge_tui.render.lines import Line, Span, TextStyle, line
 from mindforge_tui.text.text import cut
 from mindforge_tui.widgets.tabs import TABS
 from mindforge_tui.widgets.text import cells, content, spread
@@ -41,9 +41,9 @@ class KeyBar(Widget):
 
 
 class TopBar(Widget):
-    def __init__(self, look: Look) -> None:
+    def __init__(self, text_style: TextStyle) -> None:
         super().__init__()
-        self._look = look
+        self._text_style = text_style
         self._parts: list[Span] = []
         self._tab = next(iter(TABS))
 
@@ -57,22 +57,23 @@ class TopBar(Widget):
         self.refresh()
 
     def render(self) -> Content:
-        look = self._look._replace(width=self.content_size.width)
+        text_style = self._text_style._replace(width=self.content_size.width)
         # Brackets as well as colour show the tab, and are the keys that change it.
-        others = {tab: f" {tab} " if look.width >= _ROOM_FOR_TABS else f" {tab[0]} " for tab in TABS}
+        others = {tab: f" {tab} " if text_style.width >= _ROOM_FOR_TABS else f" {tab[0]} " for tab in TABS}
         tabs = [line((f"[{tab}]", "accent") if tab == self._tab else (others[tab], "dim")) for tab in TABS]
         name = line(
-            ("mindforge  ", "bold") if look.width >= _ROOM_FOR_NAME else "", *(span for tab in tabs for span in tab)
+            ("mindforge  ", "bold") if text_style.width >= _ROOM_FOR_NAME else "",
+            *(span for tab in tabs for span in tab),
         )
 
         def joined(parts: list[Span]) -> Line:
-            return line(*(span for part in parts for span in line((f" {look.dot} ", "dim"), part)))[1:]
+            return line(*(span for part in parts for span in line((f" {text_style.dot} ", "dim"), part)))[1:]
 
-        parts, room = list(self._parts), look.width - cells(name) - 2
+        parts, room = list(self._parts), text_style.width - cells(name) - 2
         while len(parts) > 1 and cells(joined(parts)) > room:
             parts.remove(max(reversed(parts), key=lambda part: ("bad", "warn", "", "good", "dim").index(part[1])))
-        parts = [(cut(text, max(0, room), look.more), style) for text, style in parts]
-        return content([spread(name, ("", ""), joined(parts), look)])
+        parts = [(cut(text, max(0, room), text_style.more), style) for text, style in parts]
+        return content([spread(name, ("", ""), joined(parts), text_style)])
 
 
 def key_name(binding: Binding) -> str:

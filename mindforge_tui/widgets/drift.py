@@ -5,11 +5,11 @@ from typing import NamedTuple
 from mindforge_tui.drift.report import WEEKS
 from mindforge_tui.drift.slips import Slip
 from mindforge_tui.render.drift import bar, before_and_after, by_kind, group_advice, project_name, rule_named
-from mindforge_tui.render.lines import Look, line
+from mindforge_tui.render.lines import TextStyle, line
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
 from mindforge_tui.text.text import cut, pad, width
-from mindforge_tui.widgets.pane import Entry, Listing
+from mindforge_tui.widgets.pane import Listing, PaneEntry
 from mindforge_tui.widgets.text import ROOMY, hint, spread
 
 
@@ -20,47 +20,47 @@ class Slice(NamedTuple):
     slips: list[Slip]
 
 
-def corrections(snapshot: Snapshot, look: Look) -> Listing:
+def corrections(snapshot: Snapshot, text_style: TextStyle) -> Listing:
     report, entries = snapshot.extras.report, []
     for group in report.groups:
         times, advice = len(group.said), group_advice(group, snapshot.agreement.rules)
-        when = clock.days_ago(group.last.at or None, snapshot.now) if look.width >= ROOMY else ""
+        when = clock.days_ago(group.last.at or None, snapshot.now) if text_style.width >= ROOMY else ""
         left = line((f"{times}x".ljust(4), "warn" if times > 1 else "dim"))
-        rows = [spread(left, (group.last.text, ""), line((when, "dim")), look)]
-        rows += [spread(line("    "), (advice, "dim"), (), look)] if advice else []
-        entries.append(Entry(group.said[0], group, rows, " ".join([advice, *(each.text for each in group.said)])))
+        rows = [spread(left, (group.last.text, ""), line((when, "dim")), text_style)]
+        rows += [spread(line("    "), (advice, "dim"), (), text_style)] if advice else []
+        entries.append(PaneEntry(group.said[0], group, rows, " ".join([advice, *(each.text for each in group.said)])))
     empty = hint("No corrections wait.", "d", "to log a slip.")
     if report.problems:
         empty = line((f"could not look: {report.problems[0].what}", "warn"))
     return Listing(entries, empty, str(len(entries) or ""), f"{report.dismissed} dismissed" * bool(report.dismissed))
 
 
-def weeks(snapshot: Snapshot, look: Look) -> Listing:
+def weeks(snapshot: Snapshot, text_style: TextStyle) -> Listing:
     found, entries = snapshot.extras.report.by_week(snapshot.now), []
-    most, cells = max(map(len, found.values())), 12 if look.width >= ROOMY else 8
+    most, cells = max(map(len, found.values())), 12 if text_style.width >= ROOMY else 8
     for monday, its in reversed(found.items()) if most else ():
-        left = line(f"{monday:%b %d}  ", *bar(len(its), most, cells, look), "  ")
-        row = spread(left, (by_kind(its), "dim"), (), look)
-        entries.append(Entry(monday, Slice(f"Week of {monday}", its), [row], f"{monday:%b %d} {by_kind(its)}"))
+        left = line(f"{monday:%b %d}  ", *bar(len(its), most, cells, text_style), "  ")
+        row = spread(left, (by_kind(its), "dim"), (), text_style)
+        entries.append(PaneEntry(monday, Slice(f"Week of {monday}", its), [row], f"{monday:%b %d} {by_kind(its)}"))
     return Listing(entries, line((f"Nothing in {WEEKS} weeks.", "dim")))
 
 
-def projects(snapshot: Snapshot, look: Look) -> Listing:
+def projects(snapshot: Snapshot, text_style: TextStyle) -> Listing:
     found, entries = snapshot.extras.report.by_project(), []
-    names = min(max((width(project_name(folder)) for folder in found), default=0), look.width // 3)
+    names = min(max((width(project_name(folder)) for folder in found), default=0), text_style.width // 3)
     for folder, its in found.items():
         name = project_name(folder)
-        left = line((pad(cut(name, names, look.more), names) + "  ", "bold" if folder else "dim"))
-        entries.append(Entry(folder, Slice(name, its), [spread(left, (by_kind(its), ""), (), look)], name))
+        left = line((pad(cut(name, names, text_style.more), names) + "  ", "bold" if folder else "dim"))
+        entries.append(PaneEntry(folder, Slice(name, its), [spread(left, (by_kind(its), ""), (), text_style)], name))
     return Listing(entries, line(("Nothing yet.", "dim")))
 
 
-def rules(snapshot: Snapshot, look: Look) -> Listing:
+def rules(snapshot: Snapshot, text_style: TextStyle) -> Listing:
     entries = []
     for record in snapshot.extras.report.records:
         advice = record.advice(rule_named(snapshot.agreement.rules, record.name))
         counted = line((before_and_after(record), "warn" if record.after else "good"))
-        rows = [spread((), (record.name, "bold"), counted, look)]
-        rows += [spread(line("  "), (advice, "dim"), (), look)] if advice else []
-        entries.append(Entry(record.name, record, rows, f"{record.name} {advice}"))
+        rows = [spread((), (record.name, "bold"), counted, text_style)]
+        rows += [spread(line("  "), (advice, "dim"), (), text_style)] if advice else []
+        entries.append(PaneEntry(record.name, record, rows, f"{record.name} {advice}"))
     return Listing(entries, line(("No rule has slipped.", "dim")))

@@ -10,7 +10,7 @@ from textual.message import Message
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
-from mindforge_tui.render.lines import Line, Look, line
+from mindforge_tui.render.lines import Line, TextStyle, line
 from mindforge_tui.widgets.text import content, wrapped
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _CURSOR = "► "
 
 
-class Entry(NamedTuple):
+class PaneEntry(NamedTuple):
     key: Hashable
     item: object  # what Enter opens
     lines: list[Line]
@@ -27,7 +27,7 @@ class Entry(NamedTuple):
 
 
 class Listing(NamedTuple):
-    entries: list[Entry]
+    entries: list[PaneEntry]
     when_empty: Line
     tally: str = ""
     footnote: str = ""
@@ -40,9 +40,9 @@ class PaneKind(NamedTuple):
     focus: bool = False  # when its tab opens; otherwise the first has it
     searched: bool = False  # its entries are what recall found, so the filter leaves them alone
 
-    def listing(self, snapshot: "Snapshot", look: Look) -> Listing:
+    def listing(self, snapshot: "Snapshot", text_style: TextStyle) -> Listing:
         module, _, name = self.function.partition(".")
-        listed: Listing = getattr(import_module(f"mindforge_tui.widgets.{module}"), name)(snapshot, look)
+        listed: Listing = getattr(import_module(f"mindforge_tui.widgets.{module}"), name)(snapshot, text_style)
         return listed
 
 
@@ -57,10 +57,10 @@ class Pane(OptionList):
     class Changed(Message):
         """It may need another number of rows."""
 
-    def __init__(self, kind: PaneKind, number: int, look: Look) -> None:
+    def __init__(self, kind: PaneKind, number: int, text_style: TextStyle) -> None:
         super().__init__(id=kind.id)
-        self.kind, self._number, self._look = kind, number, look
-        self.entries: list[Entry] = []
+        self.kind, self._number, self._text_style = kind, number, text_style
+        self.entries: list[PaneEntry] = []
         self.rows_needed = 1
         self._snapshot: Snapshot | None = None
         self._filter = ""
@@ -82,17 +82,19 @@ class Pane(OptionList):
 
     def _draw(self) -> None:
         # Room for the scrollbar is always kept, so that its coming and going moves nothing.
-        look = self._look._replace(width=max(8, self.size.width - len(_CURSOR) - 1))
+        text_style = self._text_style._replace(width=max(8, self.size.width - len(_CURSOR) - 1))
         listing = (
-            self.kind.listing(self._snapshot, look) if self._snapshot else Listing([], line(("looking...", "dim")))
+            self.kind.listing(self._snapshot, text_style)
+            if self._snapshot
+            else Listing([], line(("looking...", "dim")))
         )
         terms = [] if self.kind.searched else self._filter.casefold().split()
         entries = [entry for entry in listing.entries if all(term in entry.words.casefold() for term in terms)]
         count = f"{len(entries)} of {len(listing.entries)}" if terms else listing.tally
-        self._set_titles(look.join(f"{self._number} {self.kind.title}", count), listing.footnote)
+        self._set_titles(text_style.join(f"{self._number} {self.kind.title}", count), listing.footnote)
 
         empty = line((f"nothing matches {self._filter}", "dim")) if listing.entries else listing.when_empty
-        drawn = [entry.lines for entry in entries] or [wrapped(empty, look.width, hang=False)]
+        drawn = [entry.lines for entry in entries] or [wrapped(empty, text_style.width, hang=False)]
         at = self.highlighted or 0
         # Nobody chose the top row of an idle pane, and following it would scroll more urgent ones out of view.
         chosen = at > 0 or self.screen.focused is self

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from textual.content import Content
 
-from mindforge_tui.render.lines import ASCII, UNICODE, Line, Look, Span, line
+from mindforge_tui.render.lines import ASCII, UNICODE, Line, Span, TextStyle, line
 from mindforge_tui.text.text import cut, pad, width
 
 # Below this many cells, words give way to marks; below the second, the lesser columns go.
@@ -19,7 +19,7 @@ _STYLES = {
 }
 
 
-def look_for(term: str) -> Look:
+def look_for(term: str) -> TextStyle:
     """The Linux console's font has the middle dot and the arrows, but no dashes or ellipsis."""
     return ASCII._replace(dot=UNICODE.dot, arrow=UNICODE.arrow, more="..") if term == "linux" else UNICODE
 
@@ -39,11 +39,11 @@ def cells(spans: Iterable[Span]) -> int:
     return sum(width(text) for text, _ in spans)
 
 
-def spread(left: Line, middle: Span, right: Line, look: Look) -> Line:
+def spread(left: Line, middle: Span, right: Line, text_style: TextStyle) -> Line:
     """One row of `look.width`: the middle is cut or padded so that the right part ends at the edge."""
     gap = "  " if cells(right) else ""
-    room = max(0, look.width - cells(left) - cells(right) - len(gap))
-    return (*left, (pad(cut(middle[0], room, look.more), room) + gap, middle[1]), *right)
+    room = max(0, text_style.width - cells(left) - cells(right) - len(gap))
+    return (*left, (pad(cut(middle[0], room, text_style.more), room) + gap, middle[1]), *right)
 
 
 def wrapped(spans: Line, room: int, *, hang: bool = True) -> list[Line]:
