@@ -29,7 +29,7 @@ from mindforge_tui.memory.notes import keep_note
 from mindforge_tui.projects.git import Git, GitFailed
 from mindforge_tui.rules.rules import global_folder
 from mindforge_tui.sessions.lifecycle import end_session, start_session
-from mindforge_tui.sessions.log import Row
+from mindforge_tui.sessions.log import LogRow
 from mindforge_tui.sessions.wip import leave_note
 from mindforge_tui.system import clock
 from mindforge_tui.system.clock import DAY, HOUR, MINUTE
@@ -200,7 +200,9 @@ class _Demo:
             return clock.day(self.now - days_ago * DAY)
 
         rows = [
-            Row(day(ago), f"{hour:02}:10", f"{hour + (10 + minutes) // 60:02}:{(10 + minutes) % 60:02}", focus, bullets)
+            LogRow(
+                day(ago), f"{hour:02}:10", f"{hour + (10 + minutes) // 60:02}:{(10 + minutes) % 60:02}", focus, bullets
+            )
             ._replace(open_items=left)
             .line
             for ago, hour, minutes, focus, bullets, left in _PAST

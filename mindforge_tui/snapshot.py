@@ -18,12 +18,12 @@ from mindforge_tui.config.settings import Settings
 from mindforge_tui.drift.log import DriftLine, read_drift
 from mindforge_tui.memory.folder import Memory, read_memory, save_summaries
 from mindforge_tui.memory.vault import VaultFile, read_vault
-from mindforge_tui.projects.active import is_trusted, read_pointer
+from mindforge_tui.projects.active import is_trusted, read_active
 from mindforge_tui.projects.aur import read_twins
-from mindforge_tui.projects.discover import Places, Project, discover
-from mindforge_tui.projects.issues import Heard, Issue, issue_of, read_heard
+from mindforge_tui.projects.discover import Project, ProjectIndex, discover
+from mindforge_tui.projects.issues import Issue, IssueState, issue_of, read_issue_states
 from mindforge_tui.projects.pool import Repos, read_repos
-from mindforge_tui.projects.project_files import Papers, read_papers
+from mindforge_tui.projects.project_files import ProjectFiles, read_project_files
 from mindforge_tui.projects.queue import Queue, read_queue
 from mindforge_tui.projects.renames import follow_renames, names_of
 from mindforge_tui.projects.repo import STILL_LOOKING, Repo
@@ -33,12 +33,12 @@ from mindforge_tui.rot.checks import run_checks
 from mindforge_tui.rot.finding import Facts, Finding
 from mindforge_tui.rot.snoozes import Snooze, read_snoozes
 from mindforge_tui.rules.tiers import Agreement, read_agreement
-from mindforge_tui.sessions.ended import Past, Work, measure_work, past_sessions, unwrapped
-from mindforge_tui.sessions.lifecycle import close_crashed, floor_row
+from mindforge_tui.sessions.ended import EndedSession, Work, ended_sessions, measure_work, unwrapped
+from mindforge_tui.sessions.lifecycle import close_crashed, unwrapped_row
 from mindforge_tui.sessions.log import Log, read_log
-from mindforge_tui.sessions.missed_hooks import read_silences
+from mindforge_tui.sessions.missed_hooks import read_missed_hooks
 from mindforge_tui.sessions.session import Session, in_order_of_need, read_sessions, sharing_a_tree
-from mindforge_tui.sessions.wip import Note, read_notes
+from mindforge_tui.sessions.wip import WipNote, read_notes
 from mindforge_tui.storage.faults import read_faults
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.writes import locked
@@ -54,11 +54,11 @@ PAST_ROWS = 200
 _LOCK_WAIT_S = 0.5
 
 
-class Survey(NamedTuple):
+class Inventory(NamedTuple):
     """The first half of a snapshot: the sessions, and which repositories there are to read."""
 
     queue: Queue
-    places: Places
+    project_index: ProjectIndex
     sessions: list[Session]
     log: Log
     problems: list[Problem]
@@ -69,19 +69,19 @@ class Snapshot(NamedTuple):
     home: Path
     settings: Settings
     queue: Queue
-    places: Places
+    project_index: ProjectIndex
     repos: Repos
     here: Project | None
     sessions: tuple[Session, ...]
     log: Log
-    past: tuple[Past, ...]
-    unwrapped: tuple[tuple[Past, Work], ...]
-    notes: tuple[Note, ...]
+    past: tuple[EndedSession, ...]
+    unwrapped: tuple[tuple[EndedSession, Work], ...]
+    notes: tuple[WipNote, ...]
     drift: tuple[DriftLine, ...]
     agreement: Agreement
     memory: Memory | None
     hooks: dict[str, HookHealth]
-    heard: dict[Issue, Heard]  # only the issues that the queue refers to
+    heard: dict[Issue, IssueState]  # only the issues that the queue refers to
     findings: tuple[Finding, ...]
     snoozed: tuple[tuple[Finding, Snooze], ...]
     problems: tuple[Problem, ...]
@@ -113,11 +113,11 @@ def collect(
 ) -> Snapshot:
     """Without `keep` nothing at all is written. `seconds` bounds the wait for git."""
     began = time.perf_counter()
-    found = survey(config, keep=keep, also=also)
+    found = take_inventory(config, keep=keep, also=also)
     listed = time.perf_counter()
-    repos = read_repos(config, list(found.places.names), seconds=seconds, remember=keep)
+    repos = read_repos(config, list(found.project_index.names), seconds=seconds, remember=keep)
     read = time.perf_counter()
-    news = refresh_issues(config, issues_due(config, found.places, repos, eager=True)) if ask_github else {}
+    news = refresh_issues(config, issues_due(config, found.project_index, repos, eager=True)) if ask_github else {}
     asked = time.perf_counter()
     snapshot = assemble(config, found, repos, rot=rot, keep=keep, news=news)
     timings = {"repo list": listed - began, "git": read - listed, "tracker": asked - read, **snapshot.timings}
@@ -139,49 +139,53 @@ def read_sessions_and_log(config: Config, *, keep: bool = True) -> tuple[list[Se
         problems.append(Problem(str(config.state), f"a crashed session's row was NOT logged: {failure}"))
     log = read_log(config)
     for at, session in enumerate(sessions):
-        if session.crashed and not session.row and (row := floor_row(config, session)):
+        if session.crashed and not session.row and (row := unwrapped_row(config, session)):
             sessions[at] = session._replace(row=row.line)
             log = log._replace(lines=(*log.lines, row.line))
     return sessions, log, problems
 
 
-def survey(config: Config, *, keep: bool = True, also: Iterable[Path] = ()) -> Survey:
+def take_inventory(config: Config, *, keep: bool = True, also: Iterable[Path] = ()) -> Inventory:
     sessions, log, problems = read_sessions_and_log(config, keep=keep)
     queue = read_queue(config)
-    waiting = unwrapped(islice(past_sessions(log, sessions), PAST_ROWS), config.now())
+    waiting = unwrapped(islice(ended_sessions(log, sessions), PAST_ROWS), config.now())
     at_work = [*(session for session in sessions if session.live), *(entry.session for entry in waiting)]
     elsewhere = [session.project for session in at_work if session and session.project]
-    places = discover(config, queue, [*also, *elsewhere])
+    project_index = discover(config, queue, [*also, *elsewhere])
     with Journal(config.state, create=False, wait=_LOCK_WAIT_S) as journal:
-        renamed = keep and follow_renames(config, journal, places.names)
-    return survey(config, keep=False, also=also) if renamed else Survey(queue, places, sessions, log, problems)
+        renamed = keep and follow_renames(config, journal, project_index.names)
+    return (
+        take_inventory(config, keep=False, also=also)
+        if renamed
+        else Inventory(queue, project_index, sessions, log, problems)
+    )
 
 
 def assemble(
     config: Config,
-    found: Survey,
+    found: Inventory,
     repos: Repos,
     *,
     rot: bool = True,
     keep: bool = True,
-    news: dict[Issue, Heard] | None = None,
+    news: dict[Issue, IssueState] | None = None,
     deadline: float = float("inf"),
 ) -> Snapshot:
     """`deadline`, on the monotonic clock, bounds the audit of the agreement."""
     now = config.now()
-    queue, places, sessions, log, session_problems = found
-    past = tuple(islice(past_sessions(log, sessions), PAST_ROWS))
+    queue, project_index, sessions, log, session_problems = found
+    past = tuple(islice(ended_sessions(log, sessions), PAST_ROWS))
     notes, note_problems = read_notes(config)
-    notes = [_following_a_rename(config, note, places) for note in notes]
-    here = places.at(config.cwd)
+    notes = [_following_a_rename(config, note, project_index) for note in notes]
+    here = project_index.at(config.cwd)
     in_play = _in_play(config, found, repos)
     caching = config._replace(caches=keep)
     agreement, memory = read_agreement(caching, in_play), read_memory(caching)
     hooks = {name: hook_settings(name).hook_health(config) for name in assistants_in_use(config)}
-    all_heard = read_heard(config)
-    all_heard |= {issue: new for issue, new in (news or {}).items() if new.at >= all_heard.get(issue, new).at}
-    issues = (issue_of(project, repos) for project in places.projects)
-    heard = {issue: all_heard.get(issue, Heard()) for issue in issues if isinstance(issue, Issue)}
+    all_states = read_issue_states(config)
+    all_states |= {issue: new for issue, new in (news or {}).items() if new.at >= all_states.get(issue, new).at}
+    issues = (issue_of(project, repos) for project in project_index.projects)
+    heard = {issue: all_states.get(issue, IssueState()) for issue in issues if isinstance(issue, Issue)}
     snoozes, snooze_problems = read_snoozes(config)
     problems = [*config.problems, *queue.problems, *log.problems(PAST_ROWS), *session_problems]
     problems += [*note_problems, *agreement.problems, *snooze_problems, *read_faults(config.state, now)]
@@ -189,12 +193,12 @@ def assemble(
     findings: list[Finding] = []
     timings: dict[str, float] = {}
     if rot:
-        twins, began = read_twins(places), time.perf_counter()
+        twins, began = read_twins(project_index), time.perf_counter()
         audited = {
             path: repo
             for path in in_play
             if (repo := repos.get(path, STILL_LOOKING)) is not STILL_LOOKING
-            and (isinstance(repo, Unreadable) or places.is_watched(repo))
+            and (isinstance(repo, Unreadable) or project_index.is_watched(repo))
         }
         audits = read_audits(
             config, list(hooks) or [claude.NAME], agreement.rules, audited, keep=keep, deadline=deadline
@@ -203,8 +207,8 @@ def assemble(
         own = tuple(each for each in memories if each and each.folder != (memory and memory.folder))
         timings["audit"] = time.perf_counter() - began
         facts = Facts(
-            now, config.home, config.settings, queue, places, repos, twins, heard, hooks, agreement, memory, past
-        )._replace(project_memories=own, audits=audits, silences=read_silences(config, hooks, sessions))
+            now, config.home, config.settings, queue, project_index, repos, twins, heard, hooks, agreement, memory, past
+        )._replace(project_memories=own, audits=audits, missed_hooks=read_missed_hooks(config, hooks, sessions))
         findings = _judge(config, facts, timings, problems, keep)
     asleep = {f.key: snooze for f in findings for snooze in snoozes if snooze.covers(f, now)}
     return Snapshot(
@@ -212,7 +216,7 @@ def assemble(
         home=config.home,
         settings=config.settings,
         queue=queue,
-        places=places,
+        project_index=project_index,
         repos=repos,
         here=here,
         sessions=tuple(sessions),
@@ -234,19 +238,19 @@ def assemble(
     )
 
 
-def _following_a_rename(config: Config, note: Note, places: Places) -> Note:
-    if note.project is None or note.project in places.names:
+def _following_a_rename(config: Config, note: WipNote, project_index: ProjectIndex) -> WipNote:
+    if note.project is None or note.project in project_index.names:
         return note
-    now = next((repo for repo in places.names if str(note.project) in names_of(config, repo)), note.project)
+    now = next((repo for repo in project_index.names if str(note.project) in names_of(config, repo)), note.project)
     return note._replace(project=now)
 
 
-def _in_play(config: Config, found: Survey, repos: Repos) -> list[Path]:
+def _in_play(config: Config, found: Inventory, repos: Repos) -> list[Path]:
     """The current project, and those that are queued, open, active or recently worked in."""
-    places, pointer = found.places, read_pointer(config)
-    near = (places.at(folder) for folder in (config.cwd, pointer) if folder)
+    project_index, pointer = found.project_index, read_active(config)
+    near = (project_index.at(folder) for folder in (config.cwd, pointer) if folder)
     since = config.now() - config.settings.active_days * DAY
-    paths = [project.repo for project in (*near, *(each for each in places.projects if each.row)) if project]
+    paths = [project.repo for project in (*near, *(each for each in project_index.projects if each.row)) if project]
     paths += [session.project for session in found.sessions if session.live]
     paths += [
         path
@@ -260,10 +264,10 @@ def with_vault(snapshot: Snapshot) -> Snapshot:
     return snapshot._replace(vault=read_vault(vault) if (vault := snapshot.settings.vault) else None)
 
 
-def papers_of(config: Config, snapshot: Snapshot, project: Project) -> Papers:
+def project_files_of(config: Config, snapshot: Snapshot, project: Project) -> ProjectFiles:
     """May run the project's status script, so only for a person who opens the project."""
-    trusted = project.folder is not None and is_trusted(config, project.folder, snapshot.queue, snapshot.places)
-    return read_papers(config, project.folder, trusted=trusted)
+    trusted = project.folder is not None and is_trusted(config, project.folder, snapshot.queue, snapshot.project_index)
+    return read_project_files(config, project.folder, trusted=trusted)
 
 
 def tidy_problems(config: Config, problems: Iterable[Problem]) -> tuple[Problem, ...]:

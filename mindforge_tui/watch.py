@@ -21,7 +21,7 @@ from mindforge_tui.memory.folder import INDEX
 from mindforge_tui.memory.lessons import store
 from mindforge_tui.memory.notes import notes_file
 from mindforge_tui.projects.discover import find_roots
-from mindforge_tui.projects.issues import Heard, Issue, answers_file, details_file, due
+from mindforge_tui.projects.issues import Issue, IssueState, answers_file, details_file, due
 from mindforge_tui.projects.locate import change_paths, checkout_at
 from mindforge_tui.projects.pool import RepoPool, Repos
 from mindforge_tui.projects.queue import queue_file
@@ -32,7 +32,7 @@ from mindforge_tui.rules.tiers import LISTS
 from mindforge_tui.sessions.log import log_file
 from mindforge_tui.sessions.marks import marks_folder
 from mindforge_tui.sessions.wip import note_file, notes_folder
-from mindforge_tui.snapshot import Snapshot, Survey, assemble, survey
+from mindforge_tui.snapshot import Inventory, Snapshot, assemble, take_inventory
 from mindforge_tui.storage.faults import faults_folder
 from mindforge_tui.system.files import Fingerprint, children, fingerprint
 from mindforge_tui.system.processes import is_running
@@ -61,13 +61,13 @@ class Watcher:
         self._publish = publish
         self._pool = RepoPool(lambda path: read_repo(self.config, path))
         self._asked: dict[Path, _Asked] = {}
-        self._survey: Survey | None = None
+        self._inventory: Inventory | None = None
         self._repos: Repos = {}
         self._files: list[str] = []
         self._rule_files: list[Path] = []
         self._stats: object = None
-        self._surveyed_at = 0.0
-        self._news: dict[Issue, Heard] = {}
+        self._inventory_at = 0.0
+        self._news: dict[Issue, IssueState] = {}
         self._github: threading.Thread | None = None
         self._wake = threading.Event()
         self._stopped = self._again = self._everything = False
@@ -103,21 +103,21 @@ class Watcher:
         self._again = self._everything = False
         now = time.monotonic()
         stats = self._file_stats()
-        changed = again or stats != self._stats or now - self._surveyed_at >= SWEEP_S
-        if changed or self._survey is None:
+        changed = again or stats != self._stats or now - self._inventory_at >= SWEEP_S
+        if changed or self._inventory is None:
             getattr(time, "tzset", tuple)()  # the machine may have changed its zone
             self.config = self.config.reload()
             self._files = self._watched_files()
             # Before reading, so that a change made meanwhile is seen next time.
-            self._stats, self._surveyed_at = self._file_stats(), now
-            self._survey = survey(self.config)
-        paths = list(self._survey.places.names)
+            self._stats, self._inventory_at = self._file_stats(), now
+            self._inventory = take_inventory(self.config)
+        paths = list(self._inventory.project_index.names)
         self._ask_git(paths, now, everything)
         answers = self._pool.wait(_WHILE_READING_S)
         repos = {path: answers.get(path, STILL_LOOKING) for path in paths}
         if (changed or repos != self._repos) and not self._stopped:
             self._repos = repos
-            snapshot = assemble(self.config, self._survey, repos, news=self._news)
+            snapshot = assemble(self.config, self._inventory, repos, news=self._news)
             snapshot = snapshot._replace(gathered=read_extras(self.config))
             written = [
                 *(Path(rule.file) for rule in snapshot.agreement.rules),
@@ -127,7 +127,7 @@ class Watcher:
             if (rule_files := [*written, *filter(os.path.isdir, folders)]) != self._rule_files:
                 self._rule_files, self._again = rule_files, True
             self._publish(snapshot)
-            self._ask_github(self._survey, everything)
+            self._ask_github(self._inventory, everything)
 
     def _watched_files(self) -> list[str]:
         config, memory = self.config, claude.memory_folder(self.config)
@@ -142,7 +142,7 @@ class Watcher:
         return [str(path) for path in (*files, memory, memory / INDEX, *find_roots(config)[0])]
 
     def _file_stats(self) -> object:
-        live = [session for session in self._survey.sessions if session.live] if self._survey else []
+        live = [session for session in self._inventory.sessions if session.live] if self._inventory else []
         gone = [session.id for session in live if is_running(session.process) is Answer.NO]
         return list(map(fingerprint, self._files)), gone
 
@@ -162,12 +162,12 @@ class Watcher:
             wanted.append(path)
         self._pool.ask(wanted)
 
-    def _ask_github(self, found: Survey, eager: bool) -> None:
+    def _ask_github(self, found: Inventory, eager: bool) -> None:
         if self._github and self._github.is_alive():
             return
         # What could not be stored is remembered here, or a read-only state folder would ask without end.
         issues = due(
-            self.config, issues_due(self.config, found.places, self._repos, eager=eager), self._news, eager=eager
+            self.config, issues_due(self.config, found.project_index, self._repos, eager=eager), self._news, eager=eager
         )
 
         def ask() -> None:

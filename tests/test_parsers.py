@@ -7,7 +7,7 @@ import pytest
 
 from mindforge_tui.config import shell_config
 from mindforge_tui.projects.aur import arrays
-from mindforge_tui.projects.queue import Row, parse_queue, read_queue, save_row
+from mindforge_tui.projects.queue import QueueRow, parse_queue, read_queue, save_row
 from mindforge_tui.sessions import log
 from mindforge_tui.system.files import decode
 from mindforge_tui.text.text import one_line
@@ -97,7 +97,7 @@ def test_an_ambiguous_line_is_reported_and_survives_an_edit(world):
 
 def test_a_table_stays_a_table(world):
     world.queue("| project | next |", "|---|---|", "| one | first |", "", "# the end")
-    save_row(world.config(), Row("two", "a|b", "3", "no", "-"))
+    save_row(world.config(), QueueRow("two", "a|b", "3", "no", "-"))
     assert world.read("queue.md").splitlines()[3:] == ["| two | a\\|b | 3 | no | - |", "", "# the end"]
 
 
@@ -122,7 +122,7 @@ def test_any_words_make_one_log_row_that_reads_back(seed):
     rng = random.Random(seed)
     for _ in range(700):
         focus, bullets = f"x{text_from(rng, NOISE)}", [f"y{text_from(rng, NOISE)}" for _ in range(rng.randint(0, 3))]
-        row = log.Row("2026-01-01", "10:00", "11:00", focus, tuple(bullets), "wrapped", rng.choice(["", "a; b"]))
+        row = log.LogRow("2026-01-01", "10:00", "11:00", focus, tuple(bullets), "wrapped", rng.choice(["", "a; b"]))
         assert "\n" not in row.line and row.line.count("\t") == 5 + bool(row.open_items)
         assert log.parse_row(row.line) == row._replace(focus=one_line(focus), bullets=tuple(map(one_line, bullets)))
 

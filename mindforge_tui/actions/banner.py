@@ -5,42 +5,42 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.config.config import Config
-from mindforge_tui.projects.active import has_banner, is_trusted, named_by, read_pointer
-from mindforge_tui.projects.discover import Places
+from mindforge_tui.projects.active import has_banner, is_trusted, named_by, read_active
+from mindforge_tui.projects.discover import ProjectIndex
 from mindforge_tui.projects.locate import locate, real
-from mindforge_tui.projects.project_files import Papers, read_papers
+from mindforge_tui.projects.project_files import ProjectFiles, read_project_files
 from mindforge_tui.projects.queue import Queue
 from mindforge_tui.sessions.log import Log
 
 
 class Banner(NamedTuple):
     folder: Path
-    papers: Papers | None  # None when the folder is gone, or has nothing to show
+    project_files: ProjectFiles | None  # None when the folder is gone, or has nothing to show
     gone: bool = False
     last_wrap_named: Path | None = None  # when that is another project
 
 
 def banner_for(
-    config: Config, queue: Queue, places: Places, log: Log, *, in_session: bool, seconds: float = 0
+    config: Config, queue: Queue, project_index: ProjectIndex, log: Log, *, in_session: bool, seconds: float = 0
 ) -> Banner | None:
     """A session inside a project gets that project's banner or none. The pointer is for everywhere else."""
     checkout, here = locate(config.cwd), real(config.cwd)
     if checkout and checkout.top != config.home:
         around = (folder for folder in (here, *here.parents) if folder.is_relative_to(checkout.top))
         if folder := next(filter(has_banner, around), None):
-            return banner_of(config, folder, queue, places, seconds)
+            return banner_of(config, folder, queue, project_index, seconds)
         if in_session:
             return None
-    if (pointer := read_pointer(config)) is None:
+    if (pointer := read_active(config)) is None:
         return None
     wrap = log.last_wrap()
-    named = named_by(wrap.focus, places) if wrap else None
-    banner = banner_of(config, pointer, queue, places, seconds)
+    named = named_by(wrap.focus, project_index) if wrap else None
+    banner = banner_of(config, pointer, queue, project_index, seconds)
     return banner._replace(last_wrap_named=None if named == real(pointer) else named)
 
 
-def banner_of(config: Config, folder: Path, queue: Queue, places: Places, seconds: float = 0) -> Banner:
+def banner_of(config: Config, folder: Path, queue: Queue, project_index: ProjectIndex, seconds: float = 0) -> Banner:
     if not has_banner(folder):
         return Banner(folder, None, gone=not os.path.isdir(folder))
-    trusted = is_trusted(config, folder, queue, places)
-    return Banner(folder, read_papers(config, folder, trusted=trusted, hazards=False, seconds=seconds))
+    trusted = is_trusted(config, folder, queue, project_index)
+    return Banner(folder, read_project_files(config, folder, trusted=trusted, hazards=False, seconds=seconds))

@@ -99,10 +99,17 @@ class _Run:
         for group in read_report(self.config).groups:
             said = [slip for slip in group.said if slip.kind == "correction"]
             if len(said) > 1 and not group.rule:
-                places = {slip.project for slip in said}
+                project_index = {slip.project for slip in said}
                 text = f'The person has had to repeat this: "{said[-1].text}"'
                 cites = tuple(dict.fromkeys(f"said-{slip_id(slip)}" for slip in said))
-                yield Mined(f"said {group.id}", places.pop() if len(places) == 1 else "", text, "", cites, len(said))
+                yield Mined(
+                    f"said {group.id}",
+                    project_index.pop() if len(project_index) == 1 else "",
+                    text,
+                    "",
+                    cites,
+                    len(said),
+                )
 
     def _keep(self, found: list[Mined], miner: str, marks: list[Statement]) -> None:
         """The lessons and the marks on their events are one transaction."""
@@ -157,7 +164,7 @@ class _Run:
 
 
 def _by_place(events: list[Did]) -> list[list[Did]]:
-    places = defaultdict(list)
+    project_index = defaultdict(list)
     for event in events:
-        places[event.session, event.project].append(event)
-    return list(places.values())
+        project_index[event.session, event.project].append(event)
+    return list(project_index.values())

@@ -4,23 +4,23 @@ from contextlib import suppress
 
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
-from mindforge_tui.projects.discover import Places
-from mindforge_tui.projects.issues import Heard, Issue, due, issue_of, read_heard, save_heard
+from mindforge_tui.projects.discover import ProjectIndex
+from mindforge_tui.projects.issues import Issue, IssueState, due, issue_of, read_issue_states, save_issue_states
 from mindforge_tui.projects.pool import Repos
 
 
-def issues_due(config: Config, places: Places, repos: Repos, *, eager: bool = False) -> list[Issue]:
-    issues = [issue for project in places.projects if isinstance(issue := issue_of(project, repos), Issue)]
-    return due(config, issues, read_heard(config), eager=eager) if issues else []
+def issues_due(config: Config, project_index: ProjectIndex, repos: Repos, *, eager: bool = False) -> list[Issue]:
+    issues = [issue for project in project_index.projects if isinstance(issue := issue_of(project, repos), Issue)]
+    return due(config, issues, read_issue_states(config), eager=eager) if issues else []
 
 
-def refresh_issues(config: Config, issues: list[Issue]) -> dict[Issue, Heard]:
+def refresh_issues(config: Config, issues: list[Issue]) -> dict[Issue, IssueState]:
     """Returns the news, which stays true even if it cannot be stored."""
     if not issues:
         return {}
     from mindforge_tui.projects.github import ask  # httpx is slow to import
 
-    news = ask(config, issues, read_heard(config))
+    news = ask(config, issues, read_issue_states(config))
     with suppress(Failure):
-        save_heard(config, news)
+        save_issue_states(config, news)
     return news

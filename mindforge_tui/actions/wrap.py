@@ -8,17 +8,17 @@ from mindforge_tui.actions.wrap_checks import Check, is_clean, measure
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects import queue
-from mindforge_tui.projects.active import move_pointer, named_by
+from mindforge_tui.projects.active import named_by, set_active
 from mindforge_tui.projects.discover import discover
 from mindforge_tui.projects.locate import project_of
-from mindforge_tui.sessions.current import own_id
-from mindforge_tui.sessions.ended import Past
+from mindforge_tui.sessions.current import current_session_id
+from mindforge_tui.sessions.ended import EndedSession
 from mindforge_tui.sessions.lifecycle import session_row
-from mindforge_tui.sessions.log import NOT_VERIFIED, Row
+from mindforge_tui.sessions.log import NOT_VERIFIED, LogRow
 from mindforge_tui.sessions.marks import NO_SESSION, write_mark
 from mindforge_tui.sessions.rows import put_row, rewrite_row
 from mindforge_tui.sessions.session import Session, read_session, read_sessions, save_session
-from mindforge_tui.sessions.wip import Note, clear_note, read_notes
+from mindforge_tui.sessions.wip import WipNote, clear_note, read_notes
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.writes import locked, remove
 from mindforge_tui.system import clock
@@ -26,11 +26,11 @@ from mindforge_tui.text.text import one_line
 
 
 class Wrapped(NamedTuple):
-    row: Row
+    row: LogRow
     session: Session | None
     checks: tuple[Check, ...] = ()
-    replaced: Row | None = None  # the earlier wrap, if this is a correction
-    cleared: tuple[Note, ...] = ()
+    replaced: LogRow | None = None  # the earlier wrap, if this is a correction
+    cleared: tuple[WipNote, ...] = ()
     earlier: bool = False
     active: Path | None = None  # where the pointer moved to
 
@@ -45,7 +45,7 @@ def wrap(
     focus: str,
     bullets: Iterable[str],
     *,
-    edits: Iterable[queue.Row] = (),
+    edits: Iterable[queue.QueueRow] = (),
     still_true: Collection[str] = (),
     keep_wip: bool = False,
     shell_note: bool = False,
@@ -70,7 +70,7 @@ def wrap(
             row = row._replace(bullets=lines, open_items="; ".join(open_items))
             replaced = put_row(config, journal, session, row)
             if session:
-                from_shell = session.id != own_id(config)
+                from_shell = session.id != current_session_id(config)
                 save_session(
                     journal, session._replace(row=row.line, seen=end, wrapped_from_shell=from_shell, wrapped_late=False)
                 )
@@ -83,13 +83,13 @@ def wrap(
     active = named_by(focus, discover(config, queue.read_queue(config)))
     try:
         if active:
-            move_pointer(config, active, by_person=False)
+            set_active(config, active, by_person=False)
     except Failure as failure:
         active, trouble = None, [*trouble, Check("info", f"the active project was not changed: {failure}")]
     return Wrapped(row, session, (*checks, *trouble), correction, cleared, active=active)
 
 
-def wrap_earlier(config: Config, earlier: Past, focus: str, bullets: Iterable[str]) -> Wrapped:
+def wrap_earlier(config: Config, earlier: EndedSession, focus: str, bullets: Iterable[str]) -> Wrapped:
     """The row keeps its times. Nothing is checked: the repositories have moved on since."""
     focus, lines = _words(focus, bullets)
     row = earlier.row._replace(focus=focus, bullets=lines, kind="wrapped")
@@ -101,8 +101,8 @@ def wrap_earlier(config: Config, earlier: Past, focus: str, bullets: Iterable[st
 
 
 def notes_to_clear(
-    config: Config, session: Session | None, sessions: list[Session], notes: Iterable[Note], shell_note: bool = False
-) -> list[Note]:
+    config: Config, session: Session | None, sessions: list[Session], notes: Iterable[WipNote], shell_note: bool = False
+) -> list[WipNote]:
     """Its own note, and those that ended sessions left for its project. Never a live session's."""
     own = {session.id} if session else set()
     if shell_note or session is None or session.id == NO_SESSION:
@@ -111,7 +111,7 @@ def notes_to_clear(
     ended = {other.id for other in sessions} - live
     project = session.project if session and session.folder else project_of(config.cwd)
 
-    def left_behind(note: Note) -> bool:
+    def left_behind(note: WipNote) -> bool:
         # Without hooks a session has no mark, and is taken for live for as long as a mark would be.
         silent = config.now() - note.written > config.settings.mark_ttl_h * clock.HOUR
         over = note.session in ended or (bool(note.session) and note.session not in live and silent)
@@ -127,8 +127,8 @@ def _words(focus: str, bullets: Iterable[str]) -> tuple[str, tuple[str, ...]]:
 
 
 def _tidy_up(
-    config: Config, session: Session | None, row: Row, notes: list[Note]
-) -> tuple[tuple[Note, ...], list[Check]]:
+    config: Config, session: Session | None, row: LogRow, notes: list[WipNote]
+) -> tuple[tuple[WipNote, ...], list[Check]]:
     """The row is safe by now, so a failure here is a line in the report and not a failed wrap."""
     cleared = []
     try:

@@ -18,11 +18,11 @@ from mindforge_tui.projects.commits import Commit
 from mindforge_tui.projects.discover import Project, discover
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.projects.pool import read_repos
-from mindforge_tui.projects.queue import Row, queue_file, read_queue
+from mindforge_tui.projects.queue import QueueRow, queue_file, read_queue
 from mindforge_tui.projects.repo import Repo, own_commits
 from mindforge_tui.rules.tiers import read_agreement
 from mindforge_tui.sessions.activity import worked_in
-from mindforge_tui.sessions.current import own_id
+from mindforge_tui.sessions.current import current_session_id
 from mindforge_tui.sessions.ended import Others, others_at_work
 from mindforge_tui.sessions.marks import safe_id
 from mindforge_tui.sessions.session import Session, read_sessions
@@ -40,7 +40,7 @@ _WAIT_FOR_OTHERS_S = 4.0
 class Check(NamedTuple):
     result: Result
     text: str
-    row: Row | None = None  # a queue row that got commits: is it still true?
+    row: QueueRow | None = None  # a queue row that got commits: is it still true?
     commits: tuple[Commit, ...] = ()
 
 
@@ -69,20 +69,20 @@ class _Repositories:
             sessions = read_sessions(config, journal)
             trees = worked_in(journal, session.id) if session else set()
         # The current folder is the session's only if the wrap runs in its shell, or we know of no other.
-        in_its_shell = session is None or not session.folder or session.id == own_id(config)
+        in_its_shell = session is None or not session.folder or session.id == current_session_id(config)
         self.own = set(filter(None, (session and session.project, (in_its_shell and project_of(config.cwd)) or None)))
         others = others_at_work(session, (self.since or config.now(), config.now()), sessions)
         self.others = Others(others.projects - {project_of(Path(tree)) for tree in trees}, others.trees - trees)
         self.queue = read_queue(config)
-        self.places = discover(config, self.queue, self.own)
+        self.project_index = discover(config, self.queue, self.own)
 
     def checks(self) -> Iterator[Check]:
-        own = [path for path in self.places.names if path in self.own]
-        others = [path for path in self.places.names if path not in self.own]
+        own = [path for path in self.project_index.names if path in self.own]
+        others = [path for path in self.project_index.names if path not in self.own]
         settled, local, elsewhere = 0, 0, []
         for paths, seconds in ((own, float("inf")), (others, _WAIT_FOR_OTHERS_S)):
             for path, repo in read_repos(self.config, paths, seconds=seconds).items():
-                name = self.places.name_of(path)
+                name = self.project_index.name_of(path)
                 if isinstance(repo, Unreadable):
                     found = [Check("unverified", f"{name}: cannot be read ({repo.why})")]
                 else:
@@ -90,17 +90,17 @@ class _Repositories:
                 if path in self.own or (isinstance(repo, Repo) and self._changed(repo)):
                     yield from found
                     yield from self._since_start(name, repo) if isinstance(repo, Repo) else ()
-                elif found and (isinstance(repo, Unreadable) or self.places.is_watched(repo)):
+                elif found and (isinstance(repo, Unreadable) or self.project_index.is_watched(repo)):
                     elsewhere += [check.text for check in found]
                 settled += not found
-                local += not found and self.places.is_listed(path, self.queue.local)
+                local += not found and self.project_index.is_listed(path, self.queue.local)
         yield from self._summary(settled, local, elsewhere)
 
     def _summary(self, settled: int, local: int, elsewhere: list[str]) -> Iterator[Check]:
         pushed = "committed and pushed" + (f", or kept local ({local})" if local else "")
-        if not self.places.names:
+        if not self.project_index.names:
             yield Check("unverified", "no repos found")
-        elif settled == len(self.places.names):
+        elif settled == len(self.project_index.names):
             yield Check("ok", f"{settled} repos {pushed}")
         elif settled:
             yield Check("ok", f"{settled} other repo(s) {pushed}")
@@ -123,7 +123,7 @@ class _Repositories:
                 yield Check(result, f"{name}: unfinished {tree.operation}{where}")
         for path, why in repo.unreadable_trees:
             yield Check("unverified", f"{name}: worktree {short(path, self.config.home)} cannot be read ({why})")
-        if self.places.is_listed(repo.path, self.queue.local):
+        if self.project_index.is_listed(repo.path, self.queue.local):
             return
         if repo.has_nowhere_to_push:
             yield Check("open", f"{name}: no remote")
@@ -146,7 +146,7 @@ class _Repositories:
             yield Check("info", f"{name}: {len(commits)} commit(s) this session", commits=tuple(commits))
             if (repo.path / "TODO.md").exists() and not self._todo_updated(repo):
                 yield Check("open", f"{name}: {len(commits)} commit(s) this session, TODO.md not updated")
-            for project in self.places.projects:
+            for project in self.project_index.projects:
                 if project.repo == repo.path:
                     yield from self._queue_row(project, self._commits(repo, project.within))
 
@@ -167,7 +167,7 @@ class _Repositories:
             got = f"queue: {row.project} got {len(commits)} commit(s) this session"
             yield Check("open", f'{got} and its row still says "{row.next}" -- still true?', row)
 
-    def _row_changed(self, row: Row) -> bool:
+    def _row_changed(self, row: QueueRow) -> bool:
         if self.session and self.session.queue_at_start:
             return [row.project, row.next] not in json.loads(self.session.queue_at_start)
         return (modified(queue_file(self.config)) or 0) >= (self.since or 0)  # the bash tool opened this session

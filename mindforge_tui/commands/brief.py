@@ -1,14 +1,14 @@
 """`brief`, for everything or for one project."""
 
 from mindforge_tui.commands.invocation import Call
-from mindforge_tui.projects.discover import Places, Project
+from mindforge_tui.projects.discover import Project, ProjectIndex
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.projects.pool import read_repos
 from mindforge_tui.render import data
 from mindforge_tui.render.brief import full_brief, headline
 from mindforge_tui.render.lines import line
 from mindforge_tui.render.project import project_brief
-from mindforge_tui.snapshot import assemble, collect, papers_of, survey, with_vault
+from mindforge_tui.snapshot import assemble, collect, project_files_of, take_inventory, with_vault
 
 
 def brief(call: Call) -> int:
@@ -30,21 +30,21 @@ def brief(call: Call) -> int:
 def _one_project(call: Call, name: str) -> int:
     config = call.config
     here = project_of(config.cwd)
-    found = survey(config, also=[here] if here else [])
-    if (project := named_project(call, found.places, name)) is None:
+    found = take_inventory(config, also=[here] if here else [])
+    if (project := named_project(call, found.project_index, name)) is None:
         return 2
     repos = read_repos(config, [project.repo] if project.repo else [])
     snapshot = assemble(config, found, repos, keep=False)
-    papers = papers_of(config, snapshot, project)
-    lines = project_brief(snapshot, project, papers, call.console.text_style)
-    call.console.report(lines, data.project_brief(snapshot, project, papers))
+    project_files = project_files_of(config, snapshot, project)
+    lines = project_brief(snapshot, project, project_files, call.console.text_style)
+    call.console.report(lines, data.project_brief(snapshot, project, project_files))
     return 0
 
 
-def named_project(call: Call, places: Places, name: str) -> Project | None:
+def named_project(call: Call, project_index: ProjectIndex, name: str) -> Project | None:
     """Says what there is when the name is unknown."""
-    if project := places.at(call.config.cwd) if name == "." else places.find(name):
+    if project := project_index.at(call.config.cwd) if name == "." else project_index.find(name):
         return project
-    known = sorted({project.name for project in places.projects}, key=str.casefold)
+    known = sorted({project.name for project in project_index.projects}, key=str.casefold)
     call.warn(f"{name} is not a command or a project", [line(f"Known projects: {', '.join(known) or 'none'}")])
     return None

@@ -8,7 +8,7 @@ from mindforge_tui.projects.locate import project_of
 from mindforge_tui.render import drift as render
 from mindforge_tui.render.lines import line
 from mindforge_tui.rules.tiers import read_agreement
-from mindforge_tui.sessions.current import own_id
+from mindforge_tui.sessions.current import current_session_id
 from mindforge_tui.text.text import some
 
 
@@ -34,7 +34,7 @@ def drift(call: Call) -> None:
         raise BadInput(f"there is no rule {options.rule}" + (f"; there are {some(names, 20)}" if names else ""))
     else:
         try:
-            total = log_drift(config, " ".join(words), options.rule, own_id(config))
+            total = log_drift(config, " ".join(words), options.rule, current_session_id(config))
         except BadInput:
             raise
         except Failure as failure:

@@ -7,7 +7,7 @@ from mindforge_tui.commands.invocation import Call
 from mindforge_tui.render import data
 from mindforge_tui.render.lines import line
 from mindforge_tui.render.sessions import log_line, open_line
-from mindforge_tui.sessions.ended import Past, past_sessions
+from mindforge_tui.sessions.ended import EndedSession, ended_sessions
 from mindforge_tui.sessions.rows import drop_last
 from mindforge_tui.snapshot import read_sessions_and_log, tidy_problems
 
@@ -19,7 +19,7 @@ def log(call: Call) -> None:
     config, console = call.config, call.console
     if options.drop_last:
         row, backup = drop_last(config)
-        lines = [line("dropped: ", *log_line(Past(row), console.text_style)), line(f"backup:  {backup}")]
+        lines = [line("dropped: ", *log_line(EndedSession(row), console.text_style)), line(f"backup:  {backup}")]
         console.report(lines, {"dropped": data.row(row), "backup": backup})
         return
     sessions, rows, problems = read_sessions_and_log(config)
@@ -30,7 +30,7 @@ def log(call: Call) -> None:
         return
     if rows.why_unreadable:
         raise Failure(f"cannot read {rows.path}: {rows.why_unreadable}")
-    last = list(islice(past_sessions(rows, sessions), config.settings.log_rows))[::-1]
+    last = list(islice(ended_sessions(rows, sessions), config.settings.log_rows))[::-1]
     lines = [log_line(entry, console.text_style) for entry in last]
     console.report(lines or [line("no sessions recorded yet")], list(map(data.past, last)))
     for problem in tidy_problems(config, [*rows.problems(len(rows.lines)), *problems]):

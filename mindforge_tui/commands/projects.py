@@ -8,7 +8,7 @@ from mindforge_tui.actions.banner import Banner, banner_for, banner_of
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.commands.brief import named_project
 from mindforge_tui.commands.invocation import Call, is_interactive
-from mindforge_tui.projects.active import adopt_old_pointer, move_pointer, read_pointer
+from mindforge_tui.projects.active import adopt_old_active_file, read_active, set_active
 from mindforge_tui.projects.discover import discover
 from mindforge_tui.projects.hazards import read_hazards
 from mindforge_tui.projects.locate import project_of, real
@@ -17,7 +17,7 @@ from mindforge_tui.render import data
 from mindforge_tui.render.lines import Line, line
 from mindforge_tui.render.project_files import banner_lines
 from mindforge_tui.rules.phrases import Phrases
-from mindforge_tui.sessions.current import own_id
+from mindforge_tui.sessions.current import current_session_id
 from mindforge_tui.sessions.log import read_log
 from mindforge_tui.system.paths import expand, native
 
@@ -30,19 +30,19 @@ def active(call: Call) -> int:
     options = call.parse()
     config = call.config
     with suppress(Failure):  # it is read where it is, too
-        adopt_old_pointer(config)
+        adopt_old_active_file(config)
     if options.clear:
-        move_pointer(config, None, by_person=True)
+        set_active(config, None, by_person=True)
         call.console.report([line("active project cleared")], {"active": None})
         return 0
     if options.show:
-        pointer = read_pointer(config)
+        pointer = read_active(config)
         call.console.report([line(str(pointer or "active project: none"))], {"active": pointer})
         return 0
     queue = read_queue(config)
-    places = discover(config, queue)
+    project_index = discover(config, queue)
     if options.path is None:
-        banner = banner_for(config, queue, places, read_log(config), in_session=bool(own_id(config)))
+        banner = banner_for(config, queue, project_index, read_log(config), in_session=bool(current_session_id(config)))
         # As a hook it has to stay silent.
         hint = [line("no banner to show; `mindforge active PATH` chooses a project")] * (
             not banner and is_interactive()
@@ -51,17 +51,17 @@ def active(call: Call) -> int:
     folder = real(expand(options.path, config.home) if options.path.startswith("~") else Path(native(options.path)))
     if not options.path or not os.path.isdir(folder) or not str(folder).isprintable():
         raise BadInput(f"{options.path} is not a folder; `active` takes a path, not a project's name")
-    move_pointer(config, folder, by_person=True)
-    return _show(call, [line(f"active project: {folder}")], banner_of(config, folder, queue, places))
+    set_active(config, folder, by_person=True)
+    return _show(call, [line(f"active project: {folder}")], banner_of(config, folder, queue, project_index))
 
 
 def _show(call: Call, first: list[Line], banner: Banner | None) -> int:
-    papers = banner.papers if banner else None
-    about = {"active": banner and banner.folder, **(data.papers(papers) if papers else {})}
+    project_files = banner.project_files if banner else None
+    about = {"active": banner and banner.folder, **(data.project_files(project_files) if project_files else {})}
     call.console.report(
         [*first, *(banner_lines(banner, call.console.text_style, Phrases(call.config)) if banner else ())], about
     )
-    return papers.status.code if papers and papers.status else 0
+    return project_files.status.code if project_files and project_files.status else 0
 
 
 def hazards(call: Call) -> int:
@@ -71,8 +71,8 @@ def hazards(call: Call) -> int:
     if not given:
         raise BadInput("name a project: hazards PROJECT [WORD ...]")
     config, (name, *words) = call.config, given
-    places = discover(config, read_queue(config), filter(None, [project_of(config.cwd)]))
-    if (project := named_project(call, places, name)) is None:
+    project_index = discover(config, read_queue(config), filter(None, [project_of(config.cwd)]))
+    if (project := named_project(call, project_index, name)) is None:
         return 2
     if project.folder is None:
         raise BadInput(f"{project.name} is in the queue but has no folder")

@@ -57,5 +57,7 @@ def _every_project(call: Call) -> list[Path]:
 
     with Journal(call.config.state, create=False) as journal:
         worked_in = [Path(path) for (path,) in journal.rows("SELECT path FROM projects")]
-    places = discover(call.config, read_queue(call.config), filter(Path.is_dir, worked_in))
-    return list(dict.fromkeys([*places.names, *(project.folder for project in places.projects if project.folder)]))
+    project_index = discover(call.config, read_queue(call.config), filter(Path.is_dir, worked_in))
+    return list(
+        dict.fromkeys([*project_index.names, *(project.folder for project in project_index.projects if project.folder)])
+    )

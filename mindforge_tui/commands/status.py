@@ -7,7 +7,7 @@ from mindforge_tui.base.errors import Failure
 from mindforge_tui.commands.invocation import Call
 from mindforge_tui.delivery.receipts import read_receipts
 from mindforge_tui.memory.lessons.health import read_learning
-from mindforge_tui.projects.issues import read_heard
+from mindforge_tui.projects.issues import read_issue_states
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.render import data
 from mindforge_tui.render.findings import problem_line
@@ -18,7 +18,7 @@ from mindforge_tui.render.status import assistant_lines, learning_lines
 from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.rules.rules import rules_here
 from mindforge_tui.sessions.activity import last_hook_runs, read_activity
-from mindforge_tui.sessions.current import own_id
+from mindforge_tui.sessions.current import current_session_id
 from mindforge_tui.sessions.session import by_id, in_order_of_need
 from mindforge_tui.snapshot import read_sessions_and_log, tidy_problems
 from mindforge_tui.storage.faults import read_faults
@@ -35,7 +35,7 @@ def status(call: Call) -> None:
     live = in_order_of_need(sessions)
     with Journal(config.state, create=False) as journal:
         ran, learning = last_hook_runs(journal), read_learning(config, journal)
-    rejected = next((each.failure for each in read_heard(config).values() if "rejected" in each.failure), "")
+    rejected = next((each.failure for each in read_issue_states(config).values() if "rejected" in each.failure), "")
     healths = {
         name: hook_settings(name).hook_health(config) for name in dict.fromkeys([*assistants_in_use(config), *ran])
     }
@@ -83,7 +83,7 @@ def context(call: Call) -> None:
     sessions, _, _ = read_sessions_and_log(config, keep=False)
     if not sessions:
         raise Failure("no session has been recorded yet; `mindforge status` says whether the hooks run")
-    project, own = project_of(config.cwd), own_id(config)
+    project, own = project_of(config.cwd), current_session_id(config)
     likeliest = max(sessions, key=lambda each: (each.id == own, each.live, each.project == project, each.seen))
     session = likeliest if named is None else by_id(sessions, named)
     with Journal(config.state, create=False) as journal:

@@ -4,10 +4,10 @@ from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.commands.invocation import Call
 from mindforge_tui.render import data
 from mindforge_tui.render.lines import Line, TextStyle, line
-from mindforge_tui.sessions.current import own_id
+from mindforge_tui.sessions.current import current_session_id
 from mindforge_tui.sessions.marks import NO_SESSION
 from mindforge_tui.sessions.session import by_id
-from mindforge_tui.sessions.wip import Note, clear_note, leave_note, read_notes
+from mindforge_tui.sessions.wip import WipNote, clear_note, leave_note, read_notes
 from mindforge_tui.snapshot import read_sessions_and_log
 from mindforge_tui.system import clock
 from mindforge_tui.text.text import count, one_line
@@ -22,7 +22,7 @@ def wip(call: Call) -> None:
     options, words = call.parse_with_words(options_are_words=True)
     config, console = call.config, call.console
     notes, problems = read_notes(config)
-    session = own_id(config) if options.session is None else _named_session(call, options.session, notes)
+    session = current_session_id(config) if options.session is None else _named_session(call, options.session, notes)
     if words and (options.show or options.clear):
         raise BadInput("--show and --clear take no words; put -- before a note that starts with one")
 
@@ -49,13 +49,13 @@ def wip(call: Call) -> None:
             call.warn(str(problem))
 
 
-def _named_session(call: Call, named: str, notes: list[Note]) -> str:
+def _named_session(call: Call, named: str, notes: list[WipNote]) -> str:
     if named in ("none", NO_SESSION):
         return ""
     owners = [note.session for note in notes if named and note.session.startswith(named)]
     return owners[0] if len(owners) == 1 else by_id(read_sessions_and_log(call.config, keep=False)[0], named).id
 
 
-def _raw(note: Note, text_style: TextStyle) -> Line:
+def _raw(note: WipNote, text_style: TextStyle) -> Line:
     whose = text_style.join(note.project.name if note.project else "", note.branch, f"session {note.session[:8]}")
     return line(f"{clock.stamp(note.written)}\t{note.text}", (f"\t[{whose}]" if note.session else "", "dim"))

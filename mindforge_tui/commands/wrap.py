@@ -12,8 +12,8 @@ from mindforge_tui.render import data
 from mindforge_tui.render.lines import line, plain
 from mindforge_tui.render.sessions import earlier_line, open_line, times, wrapped_lines
 from mindforge_tui.sessions.choose import SeveralOpen, SeveralUnwrapped, earlier_row, for_persons_shell
-from mindforge_tui.sessions.current import own_id, own_session
-from mindforge_tui.sessions.ended import past_sessions, unwrapped
+from mindforge_tui.sessions.current import current_session, current_session_id
+from mindforge_tui.sessions.ended import ended_sessions, unwrapped
 from mindforge_tui.sessions.lifecycle import new_session
 from mindforge_tui.sessions.log import Log
 from mindforge_tui.sessions.marks import NO_SESSION
@@ -61,10 +61,10 @@ def wrap(call: Call) -> int:
         bullets,
         still_true=options.still_true,
         keep_wip=options.keep_wip,
-        shell_note=not own_id(call.config) and not options.session,
+        shell_note=not current_session_id(call.config) and not options.session,
     )
     lines = wrapped_lines(wrapped, text_style)
-    if session and session.id not in (own_id(call.config), NO_SESSION):
+    if session and session.id not in (current_session_id(call.config), NO_SESSION):
         lines.insert(1 + len(wrapped.row.bullets), line("session:", *open_line(session, call.config.now(), text_style)))
     call.console.report(lines, data.wrapped(wrapped))
     return 0
@@ -74,7 +74,7 @@ def _which_session(call: Call, named: str | None, sessions: list[Session]) -> Se
     config = call.config
     if named is not None:
         return None if named == "none" else by_id(sessions, named)
-    name, own = own_session(config)
+    name, own = current_session(config)
     if own:
         return next((s for s in sessions if s.id == own), None) or new_session(config, Event(name, own, config.cwd))
     try:
@@ -94,7 +94,7 @@ def _earlier(
     call: Call, options: argparse.Namespace, sessions: list[Session], log: Log, focus: str, bullets: list[str]
 ) -> None:
     config, text_style = call.config, call.console.text_style
-    past = list(past_sessions(log, sessions))
+    past = list(ended_sessions(log, sessions))
     rows = [entry for entry in past if entry.row.unwrapped and not (entry.session and entry.session.live)]
     if options.session is not None:
         named = by_id(sessions, options.session)

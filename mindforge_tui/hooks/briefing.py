@@ -14,7 +14,7 @@ from mindforge_tui.render.brief import scope_lines, state_of_work
 from mindforge_tui.render.lines import UNICODE, plain
 from mindforge_tui.rot.ages import mark_told
 from mindforge_tui.rot.finding import Finding
-from mindforge_tui.snapshot import Snapshot, assemble, survey
+from mindforge_tui.snapshot import Snapshot, assemble, take_inventory
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system import clock
 from mindforge_tui.system.processes import start_job
@@ -23,12 +23,12 @@ from mindforge_tui.system.processes import start_job
 def gather(
     config: Config, deadline: float, problems: list[Problem], *, with_banner: bool
 ) -> tuple[Snapshot, Banner | None]:
-    found = survey(config, also=filter(None, [project_of(config.cwd)]))
+    found = take_inventory(config, also=filter(None, [project_of(config.cwd)]))
     found.problems.extend(problems)
     seconds = max(0.2, deadline - time.monotonic())
     with ThreadPoolExecutor(1) as beside:
-        reading = beside.submit(read_repos, config, list(found.places.names), seconds=seconds)
-        where = (found.queue, found.places, found.log)
+        reading = beside.submit(read_repos, config, list(found.project_index.names), seconds=seconds)
+        where = (found.queue, found.project_index, found.log)
         banner = banner_for(config, *where, in_session=True, seconds=seconds) if with_banner else None
         return assemble(config, found, reading.result(), deadline=deadline), banner
 
@@ -37,7 +37,7 @@ def afterwards(config: Config, snapshot: Snapshot, told: list[Finding]) -> None:
     with Journal(config.state, create=False, wait=0.2) as journal:
         mark_told(journal, told, snapshot.now)
     start_chores(config)
-    if issues_due(config, snapshot.places, snapshot.repos):
+    if issues_due(config, snapshot.project_index, snapshot.repos):
         start_job("github", config.env, config.cwd)
     if config.settings.notify:
         from mindforge_tui.desktop.notifications import popup

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from mindforge_tui.config.config import Config
-from mindforge_tui.projects.discover import Places
+from mindforge_tui.projects.discover import ProjectIndex
 from mindforge_tui.projects.locate import locate, real
 from mindforge_tui.projects.queue import Queue
 from mindforge_tui.storage.writes import edit_lines, locked, remove, write_text
@@ -30,56 +30,56 @@ def has_banner(folder: Path) -> bool:
     return has_script(folder) or (os.path.isfile(folder / "TODO.md") and bool(board_of(folder)))
 
 
-def named_by(focus: str, places: Places) -> Path | None:
+def named_by(focus: str, project_index: ProjectIndex) -> Path | None:
     """The project with a banner whose name is a word of the focus; the longest name wins."""
-    folders = {*places.names, *(project.folder for project in places.projects if project.folder)}
+    folders = {*project_index.names, *(project.folder for project in project_index.projects if project.folder)}
     named = sorted(folder for folder in folders if has_word(focus, folder.name) and has_banner(folder))
     return max(named, key=lambda folder: len(folder.name), default=None)
 
 
-def _pointer_file(config: Config) -> Path:
+def _active_file(config: Config) -> Path:
     return config.state / "active-project"
 
 
-def _old_pointer_file(config: Config) -> Path:
+def _old_active_file(config: Config) -> Path:
     return config.claude_folder / "active-project"
 
 
-def read_pointer(config: Config) -> Path | None:
-    lines = content_lines(text_or_empty(_pointer_file(config)) or text_or_empty(_old_pointer_file(config)))
+def read_active(config: Config) -> Path | None:
+    lines = content_lines(text_or_empty(_active_file(config)) or text_or_empty(_old_active_file(config)))
     return expand(lines[0][1], config.home) if lines else None
 
 
-def adopt_old_pointer(config: Config) -> None:
-    old = _old_pointer_file(config)
-    if old != _pointer_file(config) and os.path.isfile(old) and not os.path.lexists(_pointer_file(config)):
-        write_text(config.state, _pointer_file(config), text_or_empty(old))
+def adopt_old_active_file(config: Config) -> None:
+    old = _old_active_file(config)
+    if old != _active_file(config) and os.path.isfile(old) and not os.path.lexists(_active_file(config)):
+        write_text(config.state, _active_file(config), text_or_empty(old))
         remove(old)
 
 
-def move_pointer(config: Config, folder: Path | None, *, by_person: bool) -> None:
+def set_active(config: Config, folder: Path | None, *, by_person: bool) -> None:
     """The bash tool's pointer counts as a yes. So a yes is written down before the pointer leaves,
     and "unasked" before a wrap points it at a project that has none."""
     with locked(config.state):
-        adopt_old_pointer(config)
-        before, answers = read_pointer(config), _answers(config)
+        adopt_old_active_file(config)
+        before, answers = read_active(config), _answers(config)
         if before and real(before) not in answers:
             _answer(config, answers, real(before), "yes")
         if folder and (by_person or folder not in answers):
             _answer(config, answers, folder, "yes" if by_person else "unasked")
         if folder:
-            write_text(config.state, _pointer_file(config), f"{folder}\n")
+            write_text(config.state, _active_file(config), f"{folder}\n")
         else:
-            remove(_pointer_file(config))
+            remove(_active_file(config))
 
 
-def is_trusted(config: Config, folder: Path, queue: Queue, places: Places) -> bool:
+def is_trusted(config: Config, folder: Path, queue: Queue, project_index: ProjectIndex) -> bool:
     """May its status script run? A yes to a project holds in its worktrees."""
     checkout = locate(folder)
     same = {real(folder), *([checkout.project / real(folder).relative_to(checkout.top)] if checkout else [])}
-    answers, pointer = _answers(config), read_pointer(config)
+    answers, pointer = _answers(config), read_active(config)
     said = {answers.get(place, "yes" if pointer and real(pointer) == place else "unasked") for place in same}
-    queued = any(p.row and p.folder in same and p.name not in queue.from_init for p in places.projects)
+    queued = any(p.row and p.folder in same and p.name not in queue.from_init for p in project_index.projects)
     return said <= {"yes", "unasked"} and (queued or "yes" in said)  # any other word is a no
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.projects.discover import Places
+from mindforge_tui.projects.discover import ProjectIndex
 from mindforge_tui.system.files import read_text
 
 _ARRAY = re.compile(
@@ -23,9 +23,9 @@ class Twins(NamedTuple):
     arrays: tuple[dict[str, list[str]], dict[str, list[str]]] | Unreadable
 
 
-def read_twins(places: Places) -> list[Twins]:
+def read_twins(project_index: ProjectIndex) -> list[Twins]:
     found = []
-    for repo in sorted(places.in_roots):
+    for repo in sorted(project_index.in_roots):
         theirs = _first(repo.parent, f"aur-{repo.name}/PKGBUILD", f"aur-{repo.name}-remote/PKGBUILD")
         if theirs and (ours := _first(repo, "PKGBUILD", "pkg/PKGBUILD", "packaging/PKGBUILD")):
             found.append(Twins(repo, ours, theirs, _both(ours, theirs)))

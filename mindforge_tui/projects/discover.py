@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mindforge_tui.base.errors import cause
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import checkout_at, is_repo, locate, project_of, real
-from mindforge_tui.projects.queue import Queue, Row
+from mindforge_tui.projects.queue import Queue, QueueRow
 from mindforge_tui.projects.repo import Repo
 from mindforge_tui.system.paths import expand, short
 from mindforge_tui.text.text import one_line
@@ -27,10 +27,10 @@ class Project(NamedTuple):
     folder: Path | None  # None when a queue name leads nowhere
     repo: Path | None
     within: str = ""  # the folder's path inside a monorepo
-    row: Row | None = None
+    row: QueueRow | None = None
 
 
-class Places(NamedTuple):
+class ProjectIndex(NamedTuple):
     roots: tuple[Path, ...]
     bad_roots: tuple[tuple[Path, str], ...]
     names: dict[Path, str]  # every repository, sorted by path
@@ -74,7 +74,7 @@ class Places(NamedTuple):
         return max(around, key=lambda project: len(project.within), default=Project(self.name_of(repo), repo, repo))
 
 
-def discover(config: Config, queue: Queue, also: Iterable[Path] = ()) -> Places:
+def discover(config: Config, queue: Queue, also: Iterable[Path] = ()) -> ProjectIndex:
     """`also` adds repositories outside the roots, such as those of open sessions."""
     roots, guessed = find_roots(config)
     in_roots: set[Path] = set()
@@ -91,7 +91,7 @@ def discover(config: Config, queue: Queue, also: Iterable[Path] = ()) -> Places:
     with_rows = {project.repo for project in queued if project.repo}
     names = _names(sorted(in_roots | others | with_rows))
     rest = [Project(name, path, path) for path, name in names.items() if path not in with_rows]
-    return Places(tuple(roots), tuple(bad_roots), names, frozenset(in_roots), (*queued, *rest))
+    return ProjectIndex(tuple(roots), tuple(bad_roots), names, frozenset(in_roots), (*queued, *rest))
 
 
 def find_roots(config: Config) -> tuple[list[Path], bool]:
@@ -125,7 +125,7 @@ def _resolve(config: Config, name: str, roots: list[Path], others: Iterable[Path
     return next((real(folder) for folder in candidates if os.path.isdir(folder)), None)
 
 
-def _queued(config: Config, row: Row, roots: list[Path], others: Iterable[Path]) -> Project:
+def _queued(config: Config, row: QueueRow, roots: list[Path], others: Iterable[Path]) -> Project:
     folder = _resolve(config, row.project, roots, others)
     checkout = locate(folder) if folder else None
     if folder is None or checkout is None:

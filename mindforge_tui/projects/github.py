@@ -10,21 +10,21 @@ import httpx
 
 from mindforge_tui import __version__
 from mindforge_tui.config.config import Config
-from mindforge_tui.projects.issues import Heard, Issue, failed
+from mindforge_tui.projects.issues import Issue, IssueState, failed
 from mindforge_tui.system import clock
 from mindforge_tui.text.text import one_line
 
 _AT_ONCE = 32
 
 
-def ask(config: Config, issues: list[Issue], before: Mapping[Issue, Heard]) -> dict[Issue, Heard]:
+def ask(config: Config, issues: list[Issue], before: Mapping[Issue, IssueState]) -> dict[Issue, IssueState]:
     seconds = config.settings.gh_timeout
     deadline = time.monotonic() + seconds
-    news: dict[Issue, Heard] = {}
+    news: dict[Issue, IssueState] = {}
     waiting = list(issues)
 
-    def fail(issue: Issue, reason: str, retry_at: float = 0.0) -> Heard:
-        return failed(before.get(issue, Heard()), reason, config.now(), retry_at)
+    def fail(issue: Issue, reason: str, retry_at: float = 0.0) -> IssueState:
+        return failed(before.get(issue, IssueState()), reason, config.now(), retry_at)
 
     try:
         client = _client(config, _token(config, seconds / 2))
@@ -82,12 +82,12 @@ def _token(config: Config, seconds: float) -> str:
     return token if token.isascii() and token.isprintable() else ""
 
 
-def _answer(issue: Issue, response: httpx.Response, now: float) -> Heard:
+def _answer(issue: Issue, response: httpx.Response, now: float) -> IssueState:
     status, at = response.status_code, float(int(now))
     if status == 410:
         if "disabled" in response.text.lower():
             raise _Refused(f"issues are switched off in {issue.slug}")
-        return Heard("DELETED", at)
+        return IssueState("DELETED", at)
     if status != 200:
         raise _refusal(issue, response, now)
     try:
@@ -99,7 +99,7 @@ def _answer(issue: Issue, response: httpx.Response, now: float) -> Heard:
         actual = Issue(slug, int(body.get("number", issue.number)))
     except (ValueError, LookupError, TypeError, AttributeError):
         raise _Refused("the answer was not GitHub's") from None
-    return Heard(state, at, "" if str(actual).lower() == str(issue).lower() else str(actual))
+    return IssueState(state, at, "" if str(actual).lower() == str(issue).lower() else str(actual))
 
 
 def _refusal(issue: Issue, response: httpx.Response, now: float) -> _Refused:

@@ -29,7 +29,7 @@ class Issue(NamedTuple):
         return f"{self.slug}#{self.number}"
 
 
-class Heard(NamedTuple):
+class IssueState(NamedTuple):
     """GitHub's last answer, and the last failure to get a newer one."""
 
     state: str = ""  # OPEN, CLOSED, MERGED or DELETED; empty if there never was an answer
@@ -67,38 +67,38 @@ def details_file(config: Config) -> Path:
     return cache.file_for(config.state, "github")
 
 
-def read_heard(config: Config) -> dict[Issue, Heard]:
+def read_issue_states(config: Config) -> dict[Issue, IssueState]:
     heard = dict(filter(None, map(_parse_answer, split_lines(text_or_empty(answers_file(config))))))
     for slug, number, *fields in cache.load(details_file(config)) or ():
-        issue, detail = Issue(slug, number), Heard(*fields)
-        plain = heard.get(issue, Heard())
+        issue, detail = Issue(slug, number), IssueState(*fields)
+        plain = heard.get(issue, IssueState())
         if plain.at == detail.at:  # otherwise the bash tool has asked since, or the answers were deleted
             heard[issue] = detail
     return heard
 
 
-def _parse_answer(line: str) -> tuple[Issue, Heard] | None:
+def _parse_answer(line: str) -> tuple[Issue, IssueState] | None:
     match = re.fullmatch(r"(\S+)\s+([0-9]{1,9})\s+(OPEN|CLOSED)\s+([0-9]{1,11})\s*", line)
-    return (Issue(match[1], int(match[2])), Heard(match[3], float(match[4]))) if match else None
+    return (Issue(match[1], int(match[2])), IssueState(match[3], float(match[4]))) if match else None
 
 
-def due(config: Config, issues: list[Issue], heard: Mapping[Issue, Heard], *, eager: bool = False) -> list[Issue]:
+def due(config: Config, issues: list[Issue], heard: Mapping[Issue, IssueState], *, eager: bool = False) -> list[Issue]:
     """Those worth asking about now. `eager` is for a person's own request, and does not wait out a failure."""
     now = config.now()
-    known = {issue: heard.get(issue, Heard()) for issue in issues}
+    known = {issue: heard.get(issue, IssueState()) for issue in issues}
     stale = [issue for issue, last in known.items() if not 0 <= now - last.at < config.settings.queue_ttl]
     return [] if config.settings.offline else [issue for issue in stale if eager or now >= known[issue].retry_at]
 
 
-def failed(before: Heard, reason: str, now: float, retry_at: float = 0.0) -> Heard:
+def failed(before: IssueState, reason: str, now: float, retry_at: float = 0.0) -> IssueState:
     return before._replace(failure=reason, retry_at=retry_at or now + _RETRY_AFTER_S)
 
 
-def save_heard(config: Config, news: Mapping[Issue, Heard]) -> None:
+def save_issue_states(config: Config, news: Mapping[Issue, IssueState]) -> None:
     """One row for each issue, so that the file stays small."""
 
     def change(lines: list[str]) -> list[str]:
-        heard = {**read_heard(config), **news}
+        heard = {**read_issue_states(config), **news}
         cache.save(details_file(config), [[*issue, *last] for issue, last in heard.items()])
         return [line for line in lines if not _parse_answer(line)] + [
             f"{issue.slug}\t{issue.number}\t{'OPEN' if last.state == 'OPEN' else 'CLOSED'}\t{int(last.at)}"

@@ -23,7 +23,7 @@ class Status(NamedTuple):
     trouble: str = ""
 
 
-class Papers(NamedTuple):
+class ProjectFiles(NamedTuple):
     folder: Path | None = None
     trusted: bool = False
     todo: Todo = Todo()
@@ -33,14 +33,14 @@ class Papers(NamedTuple):
     hazards: Hazards = Hazards()
 
 
-def read_papers(
+def read_project_files(
     config: Config, folder: Path | None, *, trusted: bool, hazards: bool = True, seconds: float = 0
-) -> Papers:
+) -> ProjectFiles:
     """`seconds` shortens the time that the status script gets."""
     if folder is None:
-        return Papers()
+        return ProjectFiles()
     script, limit = has_script(folder), config.settings.status_timeout
-    return Papers(
+    return ProjectFiles(
         folder=folder,
         trusted=trusted,
         todo=read_todo(folder),

@@ -26,7 +26,7 @@ _TAIL = re.compile(rf" (\d+|-)(?: +(no|none|-|(?:blocks|waits):.*?)(?: +({_REF})
 _LONGEST_GUESSED = 2000
 
 
-class Row(NamedTuple):
+class QueueRow(NamedTuple):
     project: str
     next: str = ""
     impact: str = ""
@@ -43,7 +43,7 @@ class Row(NamedTuple):
     def waits(self) -> str:
         return self._depends("waits:")
 
-    def with_next(self, task: str) -> "Row":
+    def with_next(self, task: str) -> "QueueRow":
         """If the old task named the row's issue, the reference follows the new task."""
         ref, named = self.ref, re.findall(r"#\d+", task)
         if ref in re.findall(r"#\d+", self.next) and ref not in named:
@@ -56,7 +56,7 @@ class Row(NamedTuple):
 
 class Queue(NamedTuple):
     exists: bool = False
-    rows: tuple[Row, ...] = ()
+    rows: tuple[QueueRow, ...] = ()
     ranks: dict[str, int] = {}  # noqa: RUF012
     quiet: frozenset[str] = frozenset()
     local: frozenset[str] = frozenset()
@@ -64,15 +64,15 @@ class Queue(NamedTuple):
     why_unreadable: str = ""
     from_init: frozenset[str] = frozenset()  # rows that the person did not write
 
-    def score(self, row: Row) -> int:
+    def score(self, row: QueueRow) -> int:
         impact = int(row.impact) if re.fullmatch(r"-?[0-9]{1,9}", row.impact) else 0
         return 10 * self.ranks.get(row.project, 0) + impact + (2 if row.blocks else -5 if row.waits else 0)
 
-    def standing(self, row: Row) -> tuple[int, str]:
+    def standing(self, row: QueueRow) -> tuple[int, str]:
         """The greatest comes first. A tie goes to the last name, as it did in the bash tool."""
         return self.score(row), row.project
 
-    def recommended(self) -> list[Row]:
+    def recommended(self) -> list[QueueRow]:
         """The best two of the rows that say enough to be ranked."""
         ranked = [row for row in self.rows if row.next and (row.impact or row.dependency)]
         return sorted(ranked, key=self.standing, reverse=True)[:2]
@@ -112,7 +112,7 @@ def parse_queue(text: str, where: str = "queue.md") -> Queue:
             problems.append(Problem(where, str(doubt), number))
             continue
         if not _is_header(cells):
-            rows.append(Row._make([*(*cells, "", "", "", "")[:5], number, raw]))
+            rows.append(QueueRow._make([*(*cells, "", "", "", "")[:5], number, raw]))
     tiers = directives["@priority"]
     ranks = {name: rank for rank, tier in enumerate(reversed(tiers), 1) for name in tier.split(",")}
     quiet, local = (frozenset(",".join(directives[name]).split(",")) - {""} for name in ("@quiet", "@local"))
@@ -189,7 +189,7 @@ def _space_cells(line: str) -> list[str]:
     raise ValueError("cannot tell the columns of this line apart; put one tab between them")
 
 
-def save_row(config: Config, row: Row) -> None:
+def save_row(config: Config, row: QueueRow) -> None:
     """Replace the line that `row` was read from, or add it if it is new. Every other line stays as it is."""
     cells = [one_line(cell) for cell in row[:5]]
     if not cells[0] or cells[0].startswith(("#", "@", "|", "```", "<!--")):

@@ -18,7 +18,7 @@ _MOST_SEARCHED = 1000
 MOST_RECENT = 100
 
 
-class History(NamedTuple):
+class Refs(NamedTuple):
     remotes: dict[str, str]
     person: tuple[str, ...]
     last: Commit | None
@@ -33,7 +33,7 @@ class History(NamedTuple):
         return sum(branch.commits for branch in self.unpushed)
 
 
-def read_history(config: Config, checkout: Checkout, detached: list[str], *, remember: bool) -> History:
+def read_history(config: Config, checkout: Checkout, detached: list[str], *, remember: bool) -> Refs:
     own_config = (config.home / ".gitconfig", config.home / ".config" / "git" / "config")
     identity = sorted((name, value) for name, value in config.env.items() if name.startswith(("GIT_AUTHOR", "GIT_CON")))
     stats = [fingerprint(path) for path in (*ref_paths(checkout), *map(str, own_config))]
@@ -47,13 +47,13 @@ def read_history(config: Config, checkout: Checkout, detached: list[str], *, rem
     return history
 
 
-def _from_cache(file: Path, key: str) -> History | None:
+def _from_cache(file: Path, key: str) -> Refs | None:
     def commits(rows: Any) -> tuple[Commit, ...]:
         return tuple(map(Commit._make, rows))
 
     try:
         remotes, person, last, own, unpushed, stashes, releases, manifests = cache.load(file, key)
-        return History(
+        return Refs(
             remotes,
             tuple(person),
             Commit(*last) if last else None,
@@ -67,7 +67,7 @@ def _from_cache(file: Path, key: str) -> History | None:
         return None
 
 
-def _ask_git(git: Git, checkout: Checkout, detached: list[str]) -> History:
+def _ask_git(git: Git, checkout: Checkout, detached: list[str]) -> Refs:
     remotes, identities = _configuration(git)
     person = the_person(checkout, identities)
     refs, remote_heads, tracking = _refs(git)
@@ -85,7 +85,7 @@ def _ask_git(git: Git, checkout: Checkout, detached: list[str]) -> History:
     all_pushed = not tips.detached and set(branches.values()) <= set(on_remotes.values())
     releases = highest_releases(tags)
     default_tips = list(dict.fromkeys(filter(None, (branches.get(default), on_remotes.get(f"origin/{default}")))))
-    return History(
+    return Refs(
         remotes=remotes,
         person=tuple(sorted(person.names)),
         last=newest[0].commit if newest else None,

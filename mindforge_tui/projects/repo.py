@@ -9,7 +9,7 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.projects.commits import Commit, log, the_person
 from mindforge_tui.projects.git import Git, GitFailed
 from mindforge_tui.projects.locate import checkout_at, linked_worktrees
-from mindforge_tui.projects.refs import MOST_RECENT, History, read_history
+from mindforge_tui.projects.refs import MOST_RECENT, Refs, read_history
 from mindforge_tui.projects.worktree import Worktree, read_worktree
 from mindforge_tui.system.files import text_or_empty
 
@@ -21,7 +21,7 @@ class Repo(NamedTuple):
     path: Path
     trees: tuple[Worktree, ...]  # the main one first; a bare repository has only linked ones
     unreadable_trees: tuple[tuple[Path, str], ...]
-    history: History
+    history: Refs
 
     @property
     def dirty(self) -> int:

@@ -10,7 +10,7 @@ from mindforge_tui.text.text import one_line, split_lines
 _STEP = re.compile(r"\s*(?:[-*+]|\d+[.)]) +\[([ xX])\]\s*(.*)")
 
 
-class Step(NamedTuple):
+class TodoStep(NamedTuple):
     line: int
     text: str
     done: bool
@@ -19,15 +19,15 @@ class Step(NamedTuple):
 
 class Todo(NamedTuple):
     title: str = ""
-    steps: tuple[Step, ...] = ()
+    steps: tuple[TodoStep, ...] = ()
 
     @property
-    def open_steps(self) -> list[Step]:
+    def open_steps(self) -> list[TodoStep]:
         return [step for step in self.steps if not step.done]
 
     @property
-    def stages(self) -> dict[str, list[Step]]:
-        stages: dict[str, list[Step]] = {}
+    def stages(self) -> dict[str, list[TodoStep]]:
+        stages: dict[str, list[TodoStep]] = {}
         for step in self.steps:
             stages.setdefault(step.stage, []).append(step)
         return stages
@@ -45,5 +45,5 @@ def read_todo(folder: Path) -> Todo:
         elif line.startswith("## "):
             stage = one_line(line[3:])
         elif match := _STEP.match(line):
-            steps.append(Step(number, one_line(match[2]), match[1] != " ", stage))
+            steps.append(TodoStep(number, one_line(match[2]), match[1] != " ", stage))
     return Todo(title, tuple(steps))

@@ -110,7 +110,7 @@ def _open_sessions(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
 
 
 def _projects(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
-    queued = [project for project in snapshot.places.projects if project.row]
+    queued = [project for project in snapshot.project_index.projects if project.row]
     others = repos.without_rows(snapshot)
     shown = queued or others[:_MOST_WITHOUT_ROWS]
     lines = [title("Projects")]

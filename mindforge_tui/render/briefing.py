@@ -18,7 +18,7 @@ from mindforge_tui.rot.checks import RULES
 from mindforge_tui.rot.finding import Finding
 from mindforge_tui.rules.items import PAGES_LINE_BYTES, ROOM_BYTES, Item, size, within_bytes
 from mindforge_tui.rules.phrases import Phrases
-from mindforge_tui.sessions.ended import Past
+from mindforge_tui.sessions.ended import EndedSession
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.text.text import count, some
 
@@ -118,7 +118,7 @@ def _indented(lines: list[Line]) -> list[Line]:
     return [line("  ", *spans) for spans in lines]
 
 
-def _ran_here(past: Past, here: Project | None) -> bool:
+def _ran_here(past: EndedSession, here: Project | None) -> bool:
     return here is None or past.session is None or past.session.project in (None, here.repo)
 
 
@@ -131,7 +131,10 @@ def _the_rest(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
         return []
     findings = [finding for finding in snapshot.findings if _is_elsewhere(finding, here)]
     notes = [note for note in snapshot.notes if note.project not in (None, here.repo)]
-    names = [*(finding.project for finding in findings), *(snapshot.places.name_of(note.project) for note in notes)]
+    names = [
+        *(finding.project for finding in findings),
+        *(snapshot.project_index.name_of(note.project) for note in notes),
+    ]
     escalated = sum(finding.escalated for finding in findings)
     parts = (
         count(len(findings), "finding") + (f" ({escalated} escalated)" if escalated else "") if findings else "",

@@ -9,16 +9,16 @@ from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.delivery.receipts import Receipt
 from mindforge_tui.projects.commits import Commit
 from mindforge_tui.projects.discover import Project
-from mindforge_tui.projects.project_files import Papers
+from mindforge_tui.projects.project_files import ProjectFiles
 from mindforge_tui.render import repos
 from mindforge_tui.render.project import findings_of, first_thing, notes_of
 from mindforge_tui.rot.finding import Finding
 from mindforge_tui.rules.rules import Rule
 from mindforge_tui.rules.tiers import L0_BUDGET
-from mindforge_tui.sessions.ended import Past, last_on
-from mindforge_tui.sessions.log import Row
+from mindforge_tui.sessions.ended import EndedSession, last_on
+from mindforge_tui.sessions.log import LogRow
 from mindforge_tui.sessions.session import Session
-from mindforge_tui.sessions.wip import Note
+from mindforge_tui.sessions.wip import WipNote
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
 
@@ -29,11 +29,11 @@ def moment(when: float | None) -> str | None:
     return None if when is None else datetime.fromtimestamp(when).astimezone().isoformat(timespec="seconds")
 
 
-def row(value: Row) -> Data:
+def row(value: LogRow) -> Data:
     return value._asdict()
 
 
-def past(entry: Past) -> Data:
+def past(entry: EndedSession) -> Data:
     return {
         **row(entry.row),
         "minutes": int(entry.seconds // clock.MINUTE),
@@ -59,7 +59,7 @@ def session(value: Session) -> Data:
     }
 
 
-def note(value: Note) -> Data:
+def note(value: WipNote) -> Data:
     where = {"session": value.session or None, "project": value.project, "branch": value.branch or None}
     return {"text": value.text, "written": moment(value.written), **where}
 
@@ -124,7 +124,7 @@ def _git(snapshot: Snapshot, value: Project) -> Data | None:
     }
 
 
-def papers(value: Papers) -> Data:
+def project_files(value: ProjectFiles) -> Data:
     return {
         "todo": [{"line": step.line, "text": step.text} for step in value.todo.open_steps],
         "board": value.board or None,
@@ -133,13 +133,13 @@ def papers(value: Papers) -> Data:
     }
 
 
-def project_brief(snapshot: Snapshot, value: Project, read: Papers) -> Data:
+def project_brief(snapshot: Snapshot, value: Project, read: ProjectFiles) -> Data:
     last = last_on(value, snapshot.log, snapshot.sessions)
     return {
         **project(snapshot, value),
         "last_session": last and row(last),
         "in_flight": list(map(note, notes_of(snapshot, value))),
-        **papers(read),
+        **project_files(read),
         "findings": list(map(finding, findings_of(snapshot, value))),
         "recommended": first_thing(snapshot, value),
     }
@@ -184,7 +184,7 @@ def brief(snapshot: Snapshot) -> Data:
     l0, memory = snapshot.agreement.l0[0].lines, snapshot.memory
     return {
         **headline(snapshot),
-        "projects": [project(snapshot, each) for each in snapshot.places.projects],
+        "projects": [project(snapshot, each) for each in snapshot.project_index.projects],
         "recommended": [{"project": each.project, "next": each.next} for each in snapshot.queue.recommended()],
         "issues": [
             {"issue": str(issue), "state": heard.state or None, "checked": moment(heard.at or None)}

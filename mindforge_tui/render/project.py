@@ -2,35 +2,39 @@
 
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.projects.discover import Project
-from mindforge_tui.projects.project_files import Papers
+from mindforge_tui.projects.project_files import ProjectFiles
 from mindforge_tui.render import repos, sessions
 from mindforge_tui.render.findings import concerns, finding_line, snoozed_lines
 from mindforge_tui.render.lines import Line, TextStyle, blocks, line, title
 from mindforge_tui.render.project_files import hazards_block, status_block
 from mindforge_tui.rot.finding import Finding
 from mindforge_tui.sessions.ended import last_on, ran_in
-from mindforge_tui.sessions.wip import Note
+from mindforge_tui.sessions.wip import WipNote
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
 from mindforge_tui.system.paths import short
 from mindforge_tui.text.text import cut, one_line
 
 
-def project_brief(snapshot: Snapshot, project: Project, papers: Papers, text_style: TextStyle) -> list[Line]:
+def project_brief(
+    snapshot: Snapshot, project: Project, project_files: ProjectFiles, text_style: TextStyle
+) -> list[Line]:
     now = f"{clock.weekday(snapshot.now)} {clock.stamp(snapshot.now)}"
     heading = title(text_style.join(project.name, now, one_line(str(project.folder or "no folder"))))
-    return [heading, *project_body(snapshot, project, papers, text_style)]
+    return [heading, *project_body(snapshot, project, project_files, text_style)]
 
 
-def project_body(snapshot: Snapshot, project: Project, papers: Papers, text_style: TextStyle) -> list[Line]:
+def project_body(
+    snapshot: Snapshot, project: Project, project_files: ProjectFiles, text_style: TextStyle
+) -> list[Line]:
     findings = findings_of(snapshot, project)
     snoozed = snoozed_lines(pair for pair in snapshot.snoozed if concerns(pair[0], project))
     rot = [*map(finding_line, findings), *snoozed] or [line(("  nothing rotting here", "good"))]
     notes = [sessions.note_line(snapshot, note, text_style) for note in notes_of(snapshot, project)]
     return blocks(
         [*where_you_left_it(snapshot, project, text_style), *notes],
-        status_block(papers, text_style),
-        hazards_block(papers.hazards, text_style),
+        status_block(project_files, text_style),
+        hazards_block(project_files.hazards, text_style),
         [title("Rot check (this project)"), *rot],
         [title("Recommended first"), line(f"  {first_thing(snapshot, project)}")],
     )
@@ -40,7 +44,7 @@ def findings_of(snapshot: Snapshot, project: Project) -> list[Finding]:
     return [finding for finding in snapshot.findings if concerns(finding, project)]
 
 
-def notes_of(snapshot: Snapshot, project: Project) -> list[Note]:
+def notes_of(snapshot: Snapshot, project: Project) -> list[WipNote]:
     return [note for note in snapshot.notes if note.project and note.project == project.repo]
 
 
@@ -71,7 +75,7 @@ def _git(snapshot: Snapshot, project: Project, text_style: TextStyle) -> Line:
     if isinstance(state, Unreadable):
         return line(("git: ", "dim"), (f"status unknown: {state.why}", "warn"))
     pushed = repos.push_state(snapshot, project)
-    inside = f" (in {snapshot.places.name_of(project.repo)})" if project.within else ""
+    inside = f" (in {snapshot.project_index.name_of(project.repo)})" if project.within else ""
     return line(
         ("git: ", "dim"),
         repos.tree_state(snapshot, project),
@@ -86,7 +90,7 @@ def first_thing(snapshot: Snapshot, project: Project) -> str:
         return f"fix {finding.rule}: {finding.message}"
     if repo and repo.dirty:
         return "commit the dirty tree"
-    if repo and repo.history.unpushed and not snapshot.places.is_listed(repo.path, snapshot.queue.local):
+    if repo and repo.history.unpushed and not snapshot.project_index.is_listed(repo.path, snapshot.queue.local):
         return "push"
     if row and row.waits:
         return f"look at what it waits on: {row.waits}"

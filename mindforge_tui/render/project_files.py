@@ -5,7 +5,7 @@ import shlex
 from mindforge_tui.actions.banner import Banner
 from mindforge_tui.projects.active import STATUS_SCRIPT
 from mindforge_tui.projects.hazards import Hazards
-from mindforge_tui.projects.project_files import Papers
+from mindforge_tui.projects.project_files import ProjectFiles
 from mindforge_tui.projects.todo import Todo
 from mindforge_tui.render.lines import UNICODE, Line, TextStyle, line, title
 from mindforge_tui.rules.phrases import Phrases
@@ -17,9 +17,9 @@ _MOST_HAZARDS = 20
 
 
 def banner_lines(banner: Banner, text_style: TextStyle, say: Phrases) -> list[Line]:
-    folder, papers = banner.folder, banner.papers
+    folder, project_files = banner.folder, banner.project_files
     name, path = one_line(folder.name), one_line(str(folder))
-    if papers is None:
+    if project_files is None:
         why = "is gone" if banner.gone else f"has no executable {STATUS_SCRIPT}, and no .board with a TODO.md"
         return [line(f"active project {path} {why}; `mindforge active --clear` forgets it")]
     lines = []
@@ -30,24 +30,26 @@ def banner_lines(banner: Banner, text_style: TextStyle, say: Phrases) -> list[Li
         *lines,
         title(say("banner", name=name, path=path)),
         line(say("banner_standing")),
-        *board_lines(papers),
-        *script_lines(papers),
-        *(todo_summary(papers.todo, text_style) if papers.status is None else ()),
+        *board_lines(project_files),
+        *script_lines(project_files),
+        *(todo_summary(project_files.todo, text_style) if project_files.status is None else ()),
     ]
 
 
-def board_lines(papers: Papers) -> list[Line]:
-    if not papers.board:
+def board_lines(project_files: ProjectFiles) -> list[Line]:
+    if not project_files.board:
         return []
-    advice = "open it beside the chat first" if papers.trusted else "named by the repo; ask before opening it"
-    return [line(("BOARD", "bold"), f" {papers.board[:500]} ({advice})")]
+    advice = "open it beside the chat first" if project_files.trusted else "named by the repo; ask before opening it"
+    return [line(("BOARD", "bold"), f" {project_files.board[:500]} ({advice})")]
 
 
-def script_lines(papers: Papers) -> list[Line]:
-    if status := papers.status:
+def script_lines(project_files: ProjectFiles) -> list[Line]:
+    if status := project_files.status:
         return [*map(line, status.lines), *([line((f"[{status.trouble}]", "warn"))] if status.trouble else [])]
-    allow = f"`mindforge active {shlex.quote(one_line(str(papers.folder)))}`"
-    return [line((f"{STATUS_SCRIPT} was not run. The person can allow it with {allow}.", "dim"))] * papers.has_script
+    allow = f"`mindforge active {shlex.quote(one_line(str(project_files.folder)))}`"
+    return [
+        line((f"{STATUS_SCRIPT} was not run. The person can allow it with {allow}.", "dim"))
+    ] * project_files.has_script
 
 
 def todo_summary(todo: Todo, text_style: TextStyle) -> list[Line]:
@@ -66,14 +68,14 @@ def todo_summary(todo: Todo, text_style: TextStyle) -> list[Line]:
     return lines
 
 
-def status_block(papers: Papers, text_style: TextStyle) -> list[Line]:
+def status_block(project_files: ProjectFiles, text_style: TextStyle) -> list[Line]:
     """For the project brief: the script's output, or else what TODO.md has open."""
-    lines = [*board_lines(papers), *script_lines(papers)]
-    if papers.status:
+    lines = [*board_lines(project_files), *script_lines(project_files)]
+    if project_files.status:
         return lines
-    if papers.board:
-        return [*lines, *todo_summary(papers.todo, text_style)]
-    steps = papers.todo.open_steps
+    if project_files.board:
+        return [*lines, *todo_summary(project_files.todo, text_style)]
+    steps = project_files.todo.open_steps
     rows = [line((f"  {step.line:>3}  ", "dim"), cut(step.text, 160, text_style.more)) for step in steps[:_MOST_STEPS]]
     return [*lines, title("TODO.md, open items"), *rows, *_more(len(steps) - _MOST_STEPS)] if rows else lines
 

@@ -20,10 +20,10 @@ class Totals(NamedTuple):
 
 
 def totals(snapshot: Snapshot) -> Totals:
-    places = snapshot.places
+    project_index = snapshot.project_index
     readable = [repo for repo in snapshot.repos.values() if isinstance(repo, Repo)]
-    watched = [repo for repo in readable if places.is_watched(repo)]
-    pushed = [repo for repo in watched if not places.is_listed(repo.path, snapshot.queue.local)]
+    watched = [repo for repo in readable if project_index.is_watched(repo)]
+    pushed = [repo for repo in watched if not project_index.is_listed(repo.path, snapshot.queue.local)]
     return Totals(
         repos=len(snapshot.repos),
         dirty=sum(bool(repo.dirty) for repo in watched),
@@ -37,7 +37,7 @@ def git_line(snapshot: Snapshot, text_style: TextStyle) -> Line:
     repos, dirty, unpushed, nowhere, not_checked = totals(snapshot)
     said: Span
     if not repos:
-        roots = ", ".join(map(str, snapshot.places.roots)) or "the usual code folders"
+        roots = ", ".join(map(str, snapshot.project_index.roots)) or "the usual code folders"
         said = (f"no repos found under {roots}", "warn")
     elif dirty or unpushed or nowhere or not_checked:
         extras = ((nowhere, "with nowhere to push"), (not_checked, "could not be checked"))
@@ -72,7 +72,7 @@ def push_state(snapshot: Snapshot, project: Project) -> Span | None:
     repo = repo_of(snapshot, project)
     if repo is None or not (repo.has_nowhere_to_push or repo.history.unpushed):
         return None
-    if snapshot.places.is_listed(repo.path, snapshot.queue.local):
+    if snapshot.project_index.is_listed(repo.path, snapshot.queue.local):
         return ("local", "dim")
     return ("no remote" if repo.has_nowhere_to_push else f"{repo.history.unpushed_count} unpushed", "warn")
 
@@ -93,4 +93,6 @@ def without_rows(snapshot: Snapshot) -> list[Project]:
         repo = repo_of(snapshot, project)
         return repo.history.own[0].time if repo and repo.history.own else 0.0
 
-    return sorted((project for project in snapshot.places.projects if not project.row), key=last_worked, reverse=True)
+    return sorted(
+        (project for project in snapshot.project_index.projects if not project.row), key=last_worked, reverse=True
+    )

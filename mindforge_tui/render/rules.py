@@ -40,7 +40,9 @@ def gauges(snapshot: Snapshot) -> list[Gauge]:
         name = f"{longest.name}, the longest rule"
         found.append(Gauge("L1", name, Path(longest.file), longest.text.count("\n") + 1, L1_BUDGET))
     for path, lines in agreement.l2:
-        found.append(Gauge("L2", f"{snapshot.places.name_of(path.parent)}/{path.name}", path, used(lines), L2_BUDGET))
+        found.append(
+            Gauge("L2", f"{snapshot.project_index.name_of(path.parent)}/{path.name}", path, used(lines), L2_BUDGET)
+        )
     if memory := snapshot.memory:
         notes = None if memory.why_unreadable else len(memory.notes)
         found.append(Gauge("L3", "memory folder", memory.folder / "MEMORY.md", notes, 0))

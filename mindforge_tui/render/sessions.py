@@ -7,10 +7,10 @@ from mindforge_tui.actions.wrap import Wrapped
 from mindforge_tui.actions.wrap_checks import Check
 from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.render.lines import BLANK, Line, Span, TextStyle, line, title
-from mindforge_tui.sessions.ended import Past, Work
-from mindforge_tui.sessions.log import Row
+from mindforge_tui.sessions.ended import EndedSession, Work
+from mindforge_tui.sessions.log import LogRow
 from mindforge_tui.sessions.session import Session
-from mindforge_tui.sessions.wip import Note
+from mindforge_tui.sessions.wip import WipNote
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
 from mindforge_tui.system.paths import short
@@ -19,11 +19,11 @@ from mindforge_tui.text.text import count, cut, one_line, some
 HEADLINE_NOTE_CHARS = 900
 
 
-def times(row: Row, text_style: TextStyle) -> str:
+def times(row: LogRow, text_style: TextStyle) -> str:
     return f"{row.start}{text_style.to}{row.end}"
 
 
-def true_length(past: Past) -> str:
+def true_length(past: EndedSession) -> str:
     """What a row's two times leave out."""
     if past.end_unknown:
         return " (end unknown)"
@@ -39,10 +39,10 @@ def place(session: Session) -> str:
 def session_place(snapshot: Snapshot, session: Session | None) -> str:
     if session is None or not session.folder:
         return ""
-    return snapshot.places.name_of(session.project) or one_line(short(session.folder, snapshot.home))
+    return snapshot.project_index.name_of(session.project) or one_line(short(session.folder, snapshot.home))
 
 
-def log_line(past: Past, text_style: TextStyle) -> Line:
+def log_line(past: EndedSession, text_style: TextStyle) -> Line:
     row = past.row
     kind: Span = (f"{row.kind:<7}", "good" if row.kind == "wrapped" else "dim")
     return line(f"{row.date} {times(row, text_style)}  ", kind, f" {row.focus}", (true_length(past), "dim"))
@@ -71,7 +71,7 @@ def resume_command(session: Session) -> str:
     return f"cd {shlex.quote(session.folder)} && {resume}" if session.folder else resume
 
 
-def earlier_line(past: Past, text_style: TextStyle) -> Line:
+def earlier_line(past: EndedSession, text_style: TextStyle) -> Line:
     row, session = past
     about = text_style.join(
         clock.span(past.seconds), *((place(session), f"--session {session.short_id}") if session else ())
@@ -79,20 +79,20 @@ def earlier_line(past: Past, text_style: TextStyle) -> Line:
     return line("  ", (f"--row {row.date} {row.start}", "accent"), f"  {about}")
 
 
-def bullet_lines(row: Row, text_style: TextStyle, indent: str = "    ") -> list[Line]:
+def bullet_lines(row: LogRow, text_style: TextStyle, indent: str = "    ") -> list[Line]:
     return [line((f"{indent}{text_style.dot} ", "dim"), bullet) for bullet in row.bullets]
 
 
 def work_summary(snapshot: Snapshot, work: Work) -> str:
-    names = list(dict.fromkeys(snapshot.places.name_of(repo) for repo, _ in work.commits))
+    names = list(dict.fromkeys(snapshot.project_index.name_of(repo) for repo, _ in work.commits))
     subjects = "; ".join(cut(commit.subject, 60) for _, commit in work.commits[-3:])
     made = f"{count(len(work.commits), 'commit')} in {some(names, 3)}: {subjects}" if work.commits else "no commits"
     made += f" (and {len(work.commits) - 3} earlier)" if len(work.commits) > 3 else ""
-    blind = [snapshot.places.name_of(repo) for repo in work.not_counted]
+    blind = [snapshot.project_index.name_of(repo) for repo in work.not_counted]
     return made + (f" ({some(blind, 3)} could not be checked)" if blind else "")
 
 
-def unwrapped_line(snapshot: Snapshot, past: Past, work: Work, text_style: TextStyle) -> Line:
+def unwrapped_line(snapshot: Snapshot, past: EndedSession, work: Work, text_style: TextStyle) -> Line:
     when = f"{past.row.date} {times(past.row, text_style)}{true_length(past)}"
     about = text_style.join(when, session_place(snapshot, past.session), work_summary(snapshot, work))
     return line(("  not wrapped: ", "warn"), about)
@@ -105,14 +105,14 @@ def ask_about_unwrapped(text_style: TextStyle) -> Line:
     )
 
 
-def note_origin(snapshot: Snapshot, note: Note, text_style: TextStyle) -> str:
+def note_origin(snapshot: Snapshot, note: WipNote, text_style: TextStyle) -> str:
     """Whose note it is and how old."""
     live = any(session.id == note.session for session in snapshot.live)
-    project = snapshot.places.name_of(note.project)
+    project = snapshot.project_index.name_of(note.project)
     return text_style.join(project, note.branch, clock.ago(note.written, snapshot.now), "session open" if live else "")
 
 
-def note_line(snapshot: Snapshot, note: Note, text_style: TextStyle) -> Line:
+def note_line(snapshot: Snapshot, note: WipNote, text_style: TextStyle) -> Line:
     text = note.text[:HEADLINE_NOTE_CHARS]
     if len(note.text) > HEADLINE_NOTE_CHARS:
         text += f" [TRUNCATED at {HEADLINE_NOTE_CHARS} of {len(note.text)} chars; `mindforge brief` has all of it]"
@@ -156,7 +156,7 @@ def wrapped_lines(wrapped: Wrapped, text_style: TextStyle) -> list[Line]:
 
 
 def session_detail(
-    snapshot: Snapshot, session: Session | None, past: Past | None, work: Work, text_style: TextStyle
+    snapshot: Snapshot, session: Session | None, past: EndedSession | None, work: Work, text_style: TextStyle
 ) -> list[Line]:
     lines = []
     if past:
@@ -194,6 +194,10 @@ def session_detail(
             ]
     lines += [BLANK, title("Commits")]
     for repo, commit in work.commits:
-        lines.append(line((f"  {clock.minute(commit.time)} {snapshot.places.name_of(repo)}  ", "dim"), commit.subject))
-    lines += [line((f"  {snapshot.places.name_of(repo)} could not be checked", "warn")) for repo in work.not_counted]
+        lines.append(
+            line((f"  {clock.minute(commit.time)} {snapshot.project_index.name_of(repo)}  ", "dim"), commit.subject)
+        )
+    lines += [
+        line((f"  {snapshot.project_index.name_of(repo)} could not be checked", "warn")) for repo in work.not_counted
+    ]
     return lines if work.commits or work.not_counted else [*lines, line(("  none", "dim"))]

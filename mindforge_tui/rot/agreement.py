@@ -49,7 +49,7 @@ def hooks_run(facts: Facts) -> Iterator[Finding]:
 
 
 def hooks_are_heard(facts: Facts) -> Iterator[Finding]:
-    for name, active, since in facts.silences:
+    for name, active, since in facts.missed_hooks:
         title = assistant(name).TITLE
         if isinstance(active, Unreadable):
             message = f"cannot tell whether {title} ran without our hooks: {active.why}"
@@ -85,7 +85,7 @@ def memory_has_no_secrets(facts: Facts) -> Iterator[Finding]:
 
 
 def _finding(facts: Facts, top: Path | None, flaw: Flaw) -> Finding:
-    file, project = Path(flaw.file), facts.places.name_of(top)
+    file, project = Path(flaw.file), facts.project_index.name_of(top)
     name = str(Path(project, file.relative_to(top))) if top and file.is_relative_to(top) else short(file, facts.home)
     place = f"{name}:{flaw.line}" if flaw.line else name
     return Finding(

@@ -7,14 +7,14 @@ from mindforge_tui.assistants.health import HookHealth
 from mindforge_tui.config.settings import Settings
 from mindforge_tui.memory.folder import Memory
 from mindforge_tui.projects.aur import Twins
-from mindforge_tui.projects.discover import Places
-from mindforge_tui.projects.issues import Heard, Issue
+from mindforge_tui.projects.discover import ProjectIndex
+from mindforge_tui.projects.issues import Issue, IssueState
 from mindforge_tui.projects.pool import Repos
 from mindforge_tui.projects.queue import Queue
 from mindforge_tui.rot.audit.cached import Audits
 from mindforge_tui.rules.tiers import Agreement
-from mindforge_tui.sessions.ended import Past
-from mindforge_tui.sessions.missed_hooks import Silence
+from mindforge_tui.sessions.ended import EndedSession
+from mindforge_tui.sessions.missed_hooks import MissedHooks
 
 ESCALATES_ON_DAY = 3
 
@@ -60,14 +60,14 @@ class Facts(NamedTuple):
     home: Path
     settings: Settings
     queue: Queue
-    places: Places
+    project_index: ProjectIndex
     repos: Repos
     twins: list[Twins]
-    heard: dict[Issue, Heard]
+    heard: dict[Issue, IssueState]
     hooks: dict[str, HookHealth]  # for each assistant in use
     agreement: Agreement
     memory: Memory | None
-    past: tuple[Past, ...]
+    past: tuple[EndedSession, ...]
     project_memories: tuple[Memory, ...] = ()
     audits: Audits = {}  # noqa: RUF012
-    silences: tuple[Silence, ...] = ()
+    missed_hooks: tuple[MissedHooks, ...] = ()

@@ -17,7 +17,7 @@ def _in_each_folder(check: Callable[[Facts, Memory], Iterator[Finding]]) -> Call
     def everywhere(facts: Facts) -> Iterator[Finding]:
         yield from check(facts, facts.memory) if facts.memory else ()
         for memory in facts.project_memories:
-            name = facts.places.name_of(memory.project)
+            name = facts.project_index.name_of(memory.project)
             for found in check(facts, memory):
                 yield found._replace(
                     subject=f"{name} {found.subject}",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.projects.discover import Project
-from mindforge_tui.projects.issues import Heard, Issue, issue_of
+from mindforge_tui.projects.issues import Issue, IssueState, issue_of
 from mindforge_tui.projects.repo import Repo
 from mindforge_tui.projects.versions import numbers
 from mindforge_tui.rot.finding import Facts, Finding, Mend
@@ -26,7 +26,7 @@ def _about(project: Project, rule: str, subject: str, message: str, advice: str)
 
 
 def roots_exist(facts: Facts) -> Iterator[Finding]:
-    for root, why in facts.places.bad_roots:
+    for root, why in facts.project_index.bad_roots:
         mend = Mend("Mount or make the folder, or change `projects` in ~/.config/mindforge/config.toml.")
         yield Finding("R6", short(root, facts.home), f"project root {root} {why}", mend, unknown=True)
 
@@ -34,19 +34,19 @@ def roots_exist(facts: Facts) -> Iterator[Finding]:
 def rows_lead_somewhere(facts: Facts) -> Iterator[Finding]:
     if why := facts.queue.why_unreadable:
         yield Finding("R6", "queue", f"queue.md cannot be read: {why}", Mend("Make it readable."), unknown=True)
-    roots = some([short(root, facts.home) for root in facts.places.roots]) or "any project root"
-    for project in facts.places.projects:
+    roots = some([short(root, facts.home) for root in facts.project_index.roots]) or "any project root"
+    for project in facts.project_index.projects:
         if project.folder is None:
             message = f"queue names {project.name}, but there is no such folder in {roots}"
             yield _about(project, "R6", project.name, message, "Correct the name, or remove the row.")._replace(
                 token=f"queue names {project.name}",
                 headline=f"{project.name} is queued but has no folder",
-                unknown=bool(facts.places.bad_roots),  # it may be on the disk that is not mounted
+                unknown=bool(facts.project_index.bad_roots),  # it may be on the disk that is not mounted
             )
 
 
 def rows_are_current(facts: Facts) -> Iterator[Finding]:
-    for project in facts.places.projects:
+    for project in facts.project_index.projects:
         issue = issue_of(project, facts.repos)
         if isinstance(issue, Unreadable):
             message = f"queue row for {project.name} {issue.why}, so its issue cannot be checked"
@@ -58,7 +58,7 @@ def rows_are_current(facts: Facts) -> Iterator[Finding]:
 
 
 def _issue_still_open(facts: Facts, project: Project, issue: Issue) -> Iterator[Finding]:
-    heard, name, ref = facts.heard.get(issue, Heard()), project.name, f"#{issue.number}"
+    heard, name, ref = facts.heard.get(issue, IssueState()), project.name, f"#{issue.number}"
     stale = facts.now - heard.at >= facts.settings.queue_ttl
     why = "MINDFORGE_OFFLINE is set" if facts.settings.offline else heard.failure
     if heard.state in _DONE:
@@ -100,9 +100,11 @@ def active_repos_are_queued(facts: Facts) -> Iterator[Finding]:
     packaged = (row.project.rpartition("/")[2] for row in facts.queue.rows)
     twins = (twin for name in packaged for twin in (f"aur-{name}", f"aur-{name}-remote", f"aur-python-{name}"))
     exempt = facts.queue.quiet.union(twins)
-    for project in facts.places.projects:
-        repo = facts.repos.get(project.repo) if project.repo in facts.places.in_roots and not project.row else None
-        if not isinstance(repo, Repo) or not repo.history.own or facts.places.is_listed(repo.path, exempt):
+    for project in facts.project_index.projects:
+        repo = (
+            facts.repos.get(project.repo) if project.repo in facts.project_index.in_roots and not project.row else None
+        )
+        if not isinstance(repo, Repo) or not repo.history.own or facts.project_index.is_listed(repo.path, exempt):
             continue
         last, name = repo.history.own[0], project.name
         if facts.now - last.time <= facts.settings.active_days * clock.DAY:

@@ -11,9 +11,9 @@ from mindforge_tui.system.paths import short
 
 def version_behind_tag(facts: Facts) -> Iterator[Finding]:
     for path, repo in facts.repos.items():
-        if not isinstance(repo, Repo) or not repo.history.manifests or not facts.places.is_watched(repo):
+        if not isinstance(repo, Repo) or not repo.history.manifests or not facts.project_index.is_watched(repo):
             continue
-        name, release = facts.places.name_of(path), repo.history.releases[""]
+        name, release = facts.project_index.name_of(path), repo.history.releases[""]
         for file, version, why_unreadable in repo.history.manifests:
             behind = None if why_unreadable else is_behind(version, release)
             mend = Mend(f"Set the version to {release} on the default branch.", "edit", str(path / file))
@@ -31,8 +31,8 @@ def version_behind_tag(facts: Facts) -> Iterator[Finding]:
 
 def diverges_from_aur(facts: Facts) -> Iterator[Finding]:
     for repo, ours, theirs, arrays in facts.twins:
-        state, name = facts.repos.get(repo), facts.places.name_of(repo)
-        if isinstance(state, Repo) and not facts.places.is_watched(state):
+        state, name = facts.repos.get(repo), facts.project_index.name_of(repo)
+        if isinstance(state, Repo) and not facts.project_index.is_watched(state):
             continue
         mend = Mend(f"Bring it in line with {short(theirs, facts.home)}, or update that one.", "edit", str(ours))
         finding = Finding("R2", name, "", mend, repo=repo, project=name)

@@ -16,10 +16,10 @@ from mindforge_tui.text.text import count, some
 
 def work_at_risk(facts: Facts) -> Iterator[Finding]:
     for path, repo in facts.repos.items():
-        name = facts.places.name_of(path)
+        name = facts.project_index.name_of(path)
         if isinstance(repo, Unreadable):
             found = [] if repo is STILL_LOOKING else [_cannot_read(name, path, repo.why)]
-        elif facts.places.is_watched(repo):
+        elif facts.project_index.is_watched(repo):
             found = [*_commits(facts, name, repo), *_stashes(facts, name, repo)]
             found += [finding for tree in repo.trees for finding in _left_in(facts, name, repo, tree)]
             found += [_cannot_read(f"{name} worktree {tree.name}", tree, why) for tree, why in repo.unreadable_trees]
@@ -39,7 +39,7 @@ def _cannot_read(name: str, folder: Path, why: str) -> Finding:
 
 def _commits(facts: Facts, name: str, repo: Repo) -> Iterator[Finding]:
     history = repo.history
-    if facts.places.is_listed(repo.path, facts.queue.local):
+    if facts.project_index.is_listed(repo.path, facts.queue.local):
         return
     if repo.has_nowhere_to_push:
         mend = Mend("Add a remote and push, or say with @local that it stays on this machine.", "local", name)

@@ -83,8 +83,8 @@ class ToolCall:
         for file in self.files:
             matching = [each for each in patterns if self._covers(each.removeprefix("!"), file)]
             if matching and not matching[-1].startswith("!") and (file.written or not writing):
-                places = (file.checkout.top, file.checkout.project) if file.checkout else ()
-                if not rule.repo or Path(rule.repo) in places:
+                project_index = (file.checkout.top, file.checkout.project) if file.checkout else ()
+                if not rule.repo or Path(rule.repo) in project_index:
                     return file.inside
         return ""
 

@@ -25,7 +25,7 @@ from mindforge_tui.screens.setup import offer_setup
 from mindforge_tui.screens.ui_context import UiContext
 from mindforge_tui.screens.wrap import Target
 from mindforge_tui.sessions.choose import SeveralOpen, for_persons_shell
-from mindforge_tui.sessions.ended import Past, ran_in
+from mindforge_tui.sessions.ended import EndedSession, ran_in
 from mindforge_tui.sessions.log import log_file
 from mindforge_tui.sessions.session import Session
 from mindforge_tui.sessions.wip import note_file
@@ -119,7 +119,7 @@ class KeyDispatch:
 def _likeliest(ui: UiContext, item: object) -> Target:
     """The session under the cursor, or of the project under it, or of this folder; else any that waits."""
     snapshot = ui.snapshot
-    if isinstance(item, Session) or (isinstance(item, Past) and item.row.unwrapped):
+    if isinstance(item, Session) or (isinstance(item, EndedSession) and item.row.unwrapped):
         return item
     waiting = [session for session in snapshot.live if not session.wrapped]
     candidates: list[Target] = [s for s in waiting if isinstance(item, Project) and ran_in(item, s)]

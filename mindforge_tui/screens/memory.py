@@ -65,4 +65,4 @@ def new_page(ui: UiContext, near: object) -> AwaitMount:
 
     here = ui.snapshot.here
     likeliest = here.repo if here else Path(near.project) if isinstance(near, Doc) and near.project else None
-    return ui.ask(NewPage(ui.config, ui.snapshot.places.names, likeliest))
+    return ui.ask(NewPage(ui.config, ui.snapshot.project_index.names, likeliest))

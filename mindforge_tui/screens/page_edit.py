@@ -32,9 +32,11 @@ class NewPage(TextDialog):
         yield from (label(_TAGS), Field(example="e.g. queue, worker", id="tags"))
         categories = [(Content(each), each) for each in CATEGORIES]
         yield from (label("Category"), Select(categories, value="decision", allow_blank=False, compact=True, id="kind"))
-        places = [(Content(name), str(path)) for path, name in self._repos] or [(Content("no repo was found"), "")]
+        project_index = [(Content(name), str(path)) for path, name in self._repos] or [
+            (Content("no repo was found"), "")
+        ]
         yield label("In the brain of; one is started if there is none")
-        yield Select(places, allow_blank=False, compact=True, id="place")
+        yield Select(project_index, allow_blank=False, compact=True, id="place")
 
     def action_save(self) -> None:
         title, tags = (field.value for field in self.query(Input))

@@ -3,7 +3,7 @@
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.config.config import Config
 from mindforge_tui.drift.log import log_drift
-from mindforge_tui.projects.queue import Row, save_row
+from mindforge_tui.projects.queue import QueueRow, save_row
 from mindforge_tui.render.findings import until
 from mindforge_tui.render.lines import line
 from mindforge_tui.rot.finding import Finding
@@ -47,7 +47,7 @@ def note_form(config: Config, snapshot: Snapshot, session: str = "") -> FormDial
     return FormDialog("In flight", [Question(label, present)], change)
 
 
-def row_form(config: Config, row: Row) -> FormDialog:
+def row_form(config: Config, row: QueueRow) -> FormDialog:
     def change(answers: list[str]) -> str:
         project, task, impact, dependency, ref = (answer.strip() for answer in answers)
         if impact != row.impact and impact not in ("", "-", *"12345"):

@@ -14,8 +14,8 @@ from mindforge_tui.memory.lessons.events import of_session
 from mindforge_tui.memory.lessons.store import Lesson
 from mindforge_tui.memory.recall.index import Doc
 from mindforge_tui.projects.discover import Project, queue_name
-from mindforge_tui.projects.project_files import Papers
-from mindforge_tui.projects.queue import Row, add_directive, queue_file
+from mindforge_tui.projects.project_files import ProjectFiles
+from mindforge_tui.projects.queue import QueueRow, add_directive, queue_file
 from mindforge_tui.render.findings import finding_detail, rule_title, until
 from mindforge_tui.render.lessons import did_lines, lesson_detail
 from mindforge_tui.render.lines import BLANK, Line, blocks, line
@@ -35,12 +35,12 @@ from mindforge_tui.screens.memory import memory_choices, open_doc
 from mindforge_tui.screens.setup import offer_hooks
 from mindforge_tui.screens.ui_context import UiContext
 from mindforge_tui.sessions.activity import read_activity
-from mindforge_tui.sessions.ended import Past, measure_work
+from mindforge_tui.sessions.ended import EndedSession, measure_work
 from mindforge_tui.sessions.log import log_file, parse_row
 from mindforge_tui.sessions.rows import dismiss
 from mindforge_tui.sessions.session import Session
-from mindforge_tui.sessions.wip import Note, clear_note, note_file
-from mindforge_tui.snapshot import papers_of
+from mindforge_tui.sessions.wip import WipNote, clear_note, note_file
+from mindforge_tui.snapshot import project_files_of
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system import clock
 from mindforge_tui.system.files import read_text
@@ -68,7 +68,7 @@ def choices_for(ui: UiContext, item: object) -> list[Choice]:
             return [snooze, *([edit(file, mend.line)] if file else [])]
         case Problem(where, _, number):
             return [edit(path, number)] if (path := expand(where, config.home)).is_file() else []
-        case Note(session):
+        case WipNote(session):
             return [Choice("x", "Clear", lambda: _confirm_clear(ui, item)), edit(note_file(config, session))]
         case Session():
             return [
@@ -87,10 +87,10 @@ def choices_for(ui: UiContext, item: object) -> list[Choice]:
             return drift_choices(ui, item)
         case Gauge(path=Path() as document):
             return [edit(document)]
-        case Past(row) if row.unwrapped:
+        case EndedSession(row) if row.unwrapped:
             put_away = Choice("x", "Dismiss", lambda: _confirm_dismiss(ui, item))
             return [Choice("w", "Wrap", lambda: ui.wrap(item)), put_away, edit(log_file(config))]
-        case Past(_, ended):
+        case EndedSession(_, ended):
             resume = [Choice("c", "Copy resume", lambda: ui.copy(resume_command(ended)))] if ended else []
             return [*resume, edit(log_file(config))]
     return [edit(snoozes_file(config))] if item == SNOOZED else []
@@ -100,20 +100,22 @@ def open_item(ui: UiContext, item: object) -> None:
     choices = choices_for(ui, item)
     match item:
         case Project(name):
-            papers = cache(lambda: papers_of(ui.config, ui.snapshot, item))  # once: a refresh runs no script
-            ui.show(name, lambda: _project_lines(ui, item, papers()), *choices)
+            project_files = cache(
+                lambda: project_files_of(ui.config, ui.snapshot, item)
+            )  # once: a refresh runs no script
+            ui.show(name, lambda: _project_lines(ui, item, project_files()), *choices)
         case Finding():
             ui.show(rule_title(item), lambda: finding_detail(item), *_mend(ui, item), *choices)
         case Problem():
             ui.show("Could not be read", lambda: [line(str(item))], *choices)
-        case Note(owner):
+        case WipNote(owner):
             lines = [line((note_origin(ui.snapshot, item, ui.text_style), "accent")), line(item.text)]
             change = Choice("i", "Change", lambda: ui.ask(quick_forms.note_form(ui.config, ui.snapshot, owner)))
             ui.show("In flight", lambda: lines, change, *choices)
         case Session():
             note = Choice("i", "Its note", lambda: ui.ask(quick_forms.note_form(ui.config, ui.snapshot, item.id)))
             ui.show("Live session", lambda: _session_lines(ui, item, None), *choices, note)
-        case Past(_, session):
+        case EndedSession(_, session):
             ui.show("Session", lambda: _session_lines(ui, session, item), *choices)
         case Rule(name):
             ui.show(name, lambda: rule_detail(ui.snapshot, item, ui.text_style), *choices)
@@ -131,7 +133,7 @@ def open_item(ui: UiContext, item: object) -> None:
 
 def edit_row(ui: UiContext, project: Project | None) -> AwaitMount:
     name = queue_name(ui.config, project.repo) if project and project.repo else ""
-    return ui.ask(quick_forms.row_form(ui.config, (project and project.row) or Row(name, "", "3", "no", "-")))
+    return ui.ask(quick_forms.row_form(ui.config, (project and project.row) or QueueRow(name, "", "3", "no", "-")))
 
 
 def edit_rule(ui: UiContext, rule: Rule | None) -> AwaitMount:
@@ -147,19 +149,21 @@ def _file_lines(path: Path) -> list[Line]:
     return [line((f"It cannot be read: {text.why}" if text else "There is no such file yet.", "dim"))]
 
 
-def _project_lines(ui: UiContext, opened: Project, papers: Papers) -> list[Line]:
+def _project_lines(ui: UiContext, opened: Project, project_files: ProjectFiles) -> list[Line]:
     snapshot = ui.snapshot
-    project = opened if opened in snapshot.places.projects else snapshot.places.find(opened.name) or opened
-    return project_body(snapshot, project, papers, ui.text_style)
+    project = (
+        opened if opened in snapshot.project_index.projects else snapshot.project_index.find(opened.name) or opened
+    )
+    return project_body(snapshot, project, project_files, ui.text_style)
 
 
-def _session_lines(ui: UiContext, session: Session | None, past: Past | None) -> list[Line]:
+def _session_lines(ui: UiContext, session: Session | None, past: EndedSession | None) -> list[Line]:
     snapshot = ui.snapshot
     session = next((newer for newer in snapshot.sessions if session and newer.id == session.id), session)
     window = past.window if past else (session.started, snapshot.now) if session else None
     work = measure_work(ui.config, session, window, snapshot.repos, list(snapshot.sessions))
     if session and not past and session.wrapped and (row := parse_row(session.row)):
-        past = Past(row, session)
+        past = EndedSession(row, session)
     lines = session_detail(snapshot, session, past, work, ui.text_style)
     if session is None:
         return lines
@@ -182,7 +186,7 @@ def _mend(ui: UiContext, finding: Finding) -> list[Choice]:
         return f"{target} is @local now."
 
     def change_row() -> None:
-        same_name = (project for project in ui.snapshot.places.projects if project.name == target)
+        same_name = (project for project in ui.snapshot.project_index.projects if project.name == target)
         edit_row(ui, next(same_name, None))
 
     mends = {
@@ -210,7 +214,7 @@ def _open_snoozed(ui: UiContext, choices: list[Choice]) -> None:
     ui.show("Snoozed", lambda: lines, *choices, *wakes)
 
 
-def _confirm_clear(ui: UiContext, note: Note) -> None:
+def _confirm_clear(ui: UiContext, note: WipNote) -> None:
     def clear() -> str:
         if not clear_note(ui.config, note):
             raise Failure("the note has changed since; it was kept")
@@ -219,7 +223,7 @@ def _confirm_clear(ui: UiContext, note: Note) -> None:
     ui.show("Clear this note?", lambda: [line(note.text)], Choice("enter", "Clear", lambda: ui.change(clear)))
 
 
-def _confirm_dismiss(ui: UiContext, past: Past) -> None:
+def _confirm_dismiss(ui: UiContext, past: EndedSession) -> None:
     def put_away() -> str:
         dismiss(ui.config, past.row, past.session)
         return "Dismissed."

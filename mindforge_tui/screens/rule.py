@@ -84,7 +84,7 @@ class RuleDialog(TextDialog):
     def _tiers(self) -> dict[tuple[str, bool], str]:
         """By the project's folder, and whether it is always sent. A rule's file does not change its place."""
         tiers = {("", False): "L1: when triggered", ("", True): "L0: always; it counts as an order"}
-        names = {str(path): name for path, name in self._snapshot.places.names.items()}
+        names = {str(path): name for path, name in self._snapshot.project_index.names.items()}
         if self._before:
             repo = self._before.repo
             tiers, names = ({}, {repo: names.get(repo, one_line(Path(repo).name))}) if repo else (tiers, {})

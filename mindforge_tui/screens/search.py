@@ -28,8 +28,10 @@ class Search:
         if self._busy or self._wanted is None:
             return
         (ui, query), self._wanted, self._busy = self._wanted, None, True
-        places = ui.snapshot.places
-        folders = list(dict.fromkeys([*places.names, *(each.folder for each in places.projects if each.folder)]))
+        project_index = ui.snapshot.project_index
+        folders = list(
+            dict.fromkeys([*project_index.names, *(each.folder for each in project_index.projects if each.folder)])
+        )
         in_background(
             self._owner,
             lambda: recall(ui.config, query, folders, everywhere=True, limit=_MOST_HITS, typing=True),

@@ -13,12 +13,12 @@ from mindforge_tui.actions.wrap import Wrapped, notes_to_clear, wrap, wrap_earli
 from mindforge_tui.actions.wrap_checks import Check, measure
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.commits import Commit
-from mindforge_tui.projects.queue import Row
+from mindforge_tui.projects.queue import QueueRow
 from mindforge_tui.render.lines import Line, TextStyle, line
 from mindforge_tui.render.sessions import check_line, session_place, times
 from mindforge_tui.screens.background import in_background, on_screen
 from mindforge_tui.screens.dialog import Dialog
-from mindforge_tui.sessions.ended import Past, measure_work
+from mindforge_tui.sessions.ended import EndedSession, measure_work
 from mindforge_tui.sessions.log import parse_row
 from mindforge_tui.sessions.session import Session
 from mindforge_tui.snapshot import Snapshot
@@ -29,7 +29,7 @@ from mindforge_tui.widgets.prose import Prose
 from mindforge_tui.widgets.text_box import Lines
 
 # An open session, an earlier one that was not wrapped, or none.
-Target = Session | Past | None
+Target = Session | EndedSession | None
 
 
 class Draft(NamedTuple):
@@ -40,13 +40,13 @@ class Draft(NamedTuple):
 class StillTrue(Vertical):
     """A queue row that got commits. Editing it is one answer, and Enter on it is the other."""
 
-    def __init__(self, row: Row, typed: str, *, answered: bool) -> None:
+    def __init__(self, row: QueueRow, typed: str, *, answered: bool) -> None:
         super().__init__()
         self.row, self.confirmed = row, answered
         self._label, self._field = Prose(classes="label"), Field(typed or row.next, replace=False)
 
     @property
-    def edited(self) -> Row | None:
+    def edited(self) -> QueueRow | None:
         task = self._field.value.strip()
         return self.row.with_next(task) if task != self.row.next else None
 
@@ -108,7 +108,7 @@ class WrapDialog(Dialog[Wrapped]):
         if isinstance(target, Session):
             state = "wrapped" if target.wrapped else f"open {clock.span(snapshot.now - target.started)}"
             return text_style.join(session_place(snapshot, target), state, target.branch, target.short_id)
-        if isinstance(target, Past):
+        if isinstance(target, EndedSession):
             when = f"{target.row.date[5:]} {times(target.row, text_style)}"
             return text_style.join(when, session_place(snapshot, target.session), "not wrapped")
         return "no session: a row that starts now"
@@ -122,7 +122,7 @@ class WrapDialog(Dialog[Wrapped]):
         await self.query_one("#rows").remove_children()
         target, ticket = self._targets[self._at], self._measuring
         self._prefill(target)
-        if isinstance(target, Past):
+        if isinstance(target, EndedSession):
             in_background(
                 self, lambda: self._earlier_commits(target), lambda found: self._done(ticket, found), self.say
             )
@@ -141,7 +141,7 @@ class WrapDialog(Dialog[Wrapped]):
                 self.query_one("#focus", Input).value, self.query_one(TextArea).text = self._prefilled
                 self.query_one("#focus", Input).action_end()
 
-    def _earlier_commits(self, past: Past) -> list[Commit]:
+    def _earlier_commits(self, past: EndedSession) -> list[Commit]:
         snapshot = self._snapshot
         work = measure_work(self._config, past.session, past.window, snapshot.repos, list(snapshot.sessions))
         return [commit for _, commit in work.commits]
@@ -177,7 +177,7 @@ class WrapDialog(Dialog[Wrapped]):
 
     def _check_lines(self) -> list[Line]:
         target, text_style = self._targets[self._at], self._text_style
-        if isinstance(target, Past):
+        if isinstance(target, EndedSession):
             made = [line((f"  {clock.minute(commit.time)}  ", "dim"), commit.subject) for commit in self._commits]
             return [line(("Its commits" if made or not self._measured else "It made no commits", "dim")), *made]
         lines = [line(("Checks" if self._measured else "Checking...", "dim"))]
@@ -219,7 +219,7 @@ class WrapDialog(Dialog[Wrapped]):
         answers = list(self.query(StillTrue))
         edits = [answer.edited for answer in answers if answer.edited]
         confirmed = [answer.row.project for answer in answers if answer.confirmed or answer.edited]
-        if isinstance(target, Past):
+        if isinstance(target, EndedSession):
             self.save(lambda: wrap_earlier(config, target, focus, lines))
         else:
             self.save(lambda: wrap(config, target, focus, lines, edits=edits, still_true=confirmed, keep_wip=keep))

@@ -6,7 +6,7 @@ from pathlib import Path
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import locate, project_of, real
-from mindforge_tui.sessions.ended import Past
+from mindforge_tui.sessions.ended import EndedSession
 from mindforge_tui.sessions.session import Session
 
 
@@ -17,7 +17,7 @@ class SeveralOpen(Failure):
 
 
 class SeveralUnwrapped(Failure):
-    def __init__(self, why: str, rows: list[Past]) -> None:
+    def __init__(self, why: str, rows: list[EndedSession]) -> None:
         super().__init__(why)
         self.rows = rows
 
@@ -54,7 +54,9 @@ def _nearest(sessions: list[Session], folder: Path) -> list[Session]:
     return found
 
 
-def earlier_row(config: Config, rows: list[Past], recent: list[Past], at: tuple[str, str] | None) -> Past:
+def earlier_row(
+    config: Config, rows: list[EndedSession], recent: list[EndedSession], at: tuple[str, str] | None
+) -> EndedSession:
     """For `wrap --previous`: the row named by date and start, or else the last, unless that looks like a stray."""
     if at:
         rows = [entry for entry in rows if (entry.row.date, entry.row.start) == (at[0], at[1].zfill(5))]

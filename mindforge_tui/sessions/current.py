@@ -13,12 +13,12 @@ from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system.processes import ancestors, identify
 
 
-def own_id(config: Config) -> str:
+def current_session_id(config: Config) -> str:
     """Empty in a person's own shell."""
-    return own_session(config)[1]
+    return current_session(config)[1]
 
 
-def own_session(config: Config) -> tuple[str, str]:
+def current_session(config: Config) -> tuple[str, str]:
     """The assistant and the session's id."""
     named = ((name, config.env.get(assistant(name).SESSION_VARIABLE)) for name in ASSISTANTS)
     found = {safe_id(session): name for name, session in named if session}

@@ -12,7 +12,7 @@ from mindforge_tui.projects.discover import Project
 from mindforge_tui.projects.locate import locate
 from mindforge_tui.projects.pool import Repos
 from mindforge_tui.projects.repo import STILL_LOOKING, own_commits
-from mindforge_tui.sessions.log import DISMISSED, Log, Row, parse_row
+from mindforge_tui.sessions.log import DISMISSED, Log, LogRow, parse_row
 from mindforge_tui.sessions.session import Session
 from mindforge_tui.system import clock
 from mindforge_tui.text.words import has_word
@@ -23,8 +23,8 @@ _AFTER_LAST_SIGN = 30 * clock.MINUTE
 _AFTER_NO_SIGN = 12 * clock.HOUR
 
 
-class Past(NamedTuple):
-    row: Row
+class EndedSession(NamedTuple):
+    row: LogRow
     session: Session | None = None
 
     @property
@@ -57,16 +57,16 @@ class Work(NamedTuple):
     not_counted: tuple[Path, ...] = ()  # repositories that could not be read
 
 
-def past_sessions(log: Log, sessions: Iterable[Session]) -> Iterator[Past]:
+def ended_sessions(log: Log, sessions: Iterable[Session]) -> Iterator[EndedSession]:
     """Newest first."""
     owners = defaultdict(list)
     for session in sorted(sessions, key=lambda session: session.ended or session.seen):
         owners[session.row].append(session)
     for row in log.newest_first():
-        yield Past(row, owners[row.line].pop() if owners.get(row.line) else None)
+        yield EndedSession(row, owners[row.line].pop() if owners.get(row.line) else None)
 
 
-def unwrapped(past: Iterable[Past], now: float) -> list[Past]:
+def unwrapped(past: Iterable[EndedSession], now: float) -> list[EndedSession]:
     """Those still worth asking about: the last week's, and the very last session however old."""
     found = []
     for position, entry in enumerate(past):
@@ -77,7 +77,7 @@ def unwrapped(past: Iterable[Past], now: float) -> list[Past]:
     return found
 
 
-def last_on(project: Project, log: Log, sessions: Iterable[Session]) -> Row | None:
+def last_on(project: Project, log: Log, sessions: Iterable[Session]) -> LogRow | None:
     """The last session that ran in the project or whose focus names it."""
     name = (project.folder.name if project.folder else project.name).casefold()
     ran_here = {session.row for session in sessions if session.row and ran_in(project, session)}

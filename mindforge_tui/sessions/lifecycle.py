@@ -7,7 +7,7 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import locate
 from mindforge_tui.projects.queue import read_queue
 from mindforge_tui.projects.renames import remember_project
-from mindforge_tui.sessions.log import NOT_WRAPPED, Row, parse_row
+from mindforge_tui.sessions.log import NOT_WRAPPED, LogRow, parse_row
 from mindforge_tui.sessions.marks import NO_SESSION, marks_folder, safe_id, write_mark
 from mindforge_tui.sessions.rows import put_row
 from mindforge_tui.sessions.session import Session, read_session, read_sessions, save_session
@@ -85,7 +85,7 @@ def close_crashed(config: Config, sessions: list[Session]) -> bool:
     return True
 
 
-def floor_row(config: Config, session: Session) -> Row | None:
+def unwrapped_row(config: Config, session: Session) -> LogRow | None:
     """None for a session that is wrapped, ran unattended, or was too short to be one."""
     end = session.seen
     # A crash with no sign of life after the start tells nothing about the length, so it is not called short.
@@ -97,15 +97,15 @@ def floor_row(config: Config, session: Session) -> Row | None:
     return session_row(session, max(end, session.started), NOT_WRAPPED)._replace(kind="auto")
 
 
-def session_row(session: Session, end: float, focus: str) -> Row:
-    return Row(clock.day(session.started), clock.minute(session.started), clock.minute(end), focus)
+def session_row(session: Session, end: float, focus: str) -> LogRow:
+    return LogRow(clock.day(session.started), clock.minute(session.started), clock.minute(end), focus)
 
 
 def _close(config: Config, journal: Journal, session: Session) -> None:
     if session.mark is None:
         return
     line = session.row
-    if row := floor_row(config, session):
+    if row := unwrapped_row(config, session):
         save_session(journal, session)  # first, so that a kill in between cannot lead to two rows
         replaced = put_row(config, journal, session, row)
         line = replaced.line if replaced and replaced.kind == "wrapped" else row.line

@@ -21,7 +21,7 @@ _TIMES = re.compile(r"(\S+)[ \t]+(\d\d?:\d\d)(?::\d\d)?[ \t]+(\d\d?:\d\d)(?::\d\
 _SPACED_KIND = re.compile(r" (wrapped|auto)(?= |$)")
 
 
-class Row(NamedTuple):
+class LogRow(NamedTuple):
     date: str
     start: str
     end: str
@@ -58,10 +58,10 @@ class Log(NamedTuple):
     lines: tuple[str, ...] = ()
     why_unreadable: str = ""
 
-    def newest_first(self) -> Iterator[Row]:
+    def newest_first(self) -> Iterator[LogRow]:
         return filter(None, map(parse_row, reversed(self.lines)))
 
-    def last_wrap(self) -> Row | None:
+    def last_wrap(self) -> LogRow | None:
         return next((row for row in self.newest_first() if row.kind == "wrapped"), None)
 
     def problems(self, last: int) -> list[Problem]:
@@ -89,7 +89,7 @@ def _is_damaged(line: str) -> bool:
     return bool(text) and not text.startswith("#") and parse_row(line) is None
 
 
-def parse_row(line: str) -> Row | None:
+def parse_row(line: str) -> LogRow | None:
     """None for a comment, a blank line, or a line whose fields cannot be told apart."""
     match = _TIMES.fullmatch(clean(line).strip())
     if not match or match[1].startswith("#"):
@@ -99,7 +99,7 @@ def parse_row(line: str) -> Row | None:
         return None
     focus, bullets, kind, open_items = (field.strip() for field in fields)
     parts = tuple(part.strip().replace(_BAR_IN_BULLET, "|") for part in bullets.split("|") if part.strip())
-    return Row(match[1], match[2].zfill(5), match[3].zfill(5), focus, parts, kind, open_items)
+    return LogRow(match[1], match[2].zfill(5), match[3].zfill(5), focus, parts, kind, open_items)
 
 
 def _tab_fields(text: str) -> tuple[str, str, str, str] | None:

@@ -22,13 +22,15 @@ _GRACE = 15 * clock.MINUTE
 _STILL_NEWS_FOR = 7 * clock.DAY
 
 
-class Silence(NamedTuple):
+class MissedHooks(NamedTuple):
     assistant: str
     active: float | Unreadable
     since: float
 
 
-def read_silences(config: Config, hooks: Mapping[str, HookHealth], sessions: list[Session]) -> tuple[Silence, ...]:
+def read_missed_hooks(
+    config: Config, hooks: Mapping[str, HookHealth], sessions: list[Session]
+) -> tuple[MissedHooks, ...]:
     with Journal(config.state, create=False, wait=0.5) as journal:
         ran = last_hook_runs(journal)
     # A journal that was deleted has forgotten the hooks' runs; the files have not.
@@ -43,10 +45,10 @@ def read_silences(config: Config, hooks: Mapping[str, HookHealth], sessions: lis
         try:
             active = assistant(name).last_active(config, max(heard + _GRACE, installed, config.now() - _STILL_NEWS_FOR))
         except OSError as error:
-            found.append(Silence(name, Unreadable(f"its transcripts cannot be listed: {cause(error)}"), 0))
+            found.append(MissedHooks(name, Unreadable(f"its transcripts cannot be listed: {cause(error)}"), 0))
             continue
         # The bash tool's entries hear only a session's start, and a live client writes while it is idle.
-        heard_of = [s.id for s in sessions if s.assistant == name and ("rules" in health.absent or s.live)]
-        if unheard := [at for file, at in active.items() if not any(each in file for each in heard_of)]:
-            found.append(Silence(name, max(unheard), max(heard, installed)))
+        state_of = [s.id for s in sessions if s.assistant == name and ("rules" in health.absent or s.live)]
+        if unheard := [at for file, at in active.items() if not any(each in file for each in state_of)]:
+            found.append(MissedHooks(name, max(unheard), max(heard, installed)))
     return tuple(found)

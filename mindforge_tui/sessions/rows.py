@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
-from mindforge_tui.sessions.log import DISMISSED, Row, log_file, parse_row, read_log
+from mindforge_tui.sessions.log import DISMISSED, LogRow, log_file, parse_row, read_log
 from mindforge_tui.sessions.marks import write_mark
 from mindforge_tui.sessions.session import Session, read_sessions, save_session
 from mindforge_tui.storage.journal import Journal
@@ -13,9 +13,9 @@ from mindforge_tui.storage.writes import append_lines, edit_lines, locked, repla
 from mindforge_tui.system.files import read_bytes
 
 
-def put_row(config: Config, journal: Journal, session: Session | None, row: Row) -> Row | None:
+def put_row(config: Config, journal: Journal, session: Session | None, row: LogRow) -> LogRow | None:
     """Add the row, or put it in place of the session's earlier one, which is returned."""
-    replaced: Row | None = None
+    replaced: LogRow | None = None
 
     def change(lines: list[str]) -> list[str]:
         nonlocal replaced
@@ -34,7 +34,7 @@ def put_row(config: Config, journal: Journal, session: Session | None, row: Row)
     return replaced
 
 
-def _own_line(journal: Journal, session: Session, row: Row, lines: list[str]) -> int | None:
+def _own_line(journal: Journal, session: Session, row: LogRow, lines: list[str]) -> int | None:
     known = parse_row(session.row)
     date, start = (known or row)[:2]
     parsed = ((at, parse_row(line)) for at, line in enumerate(lines) if date in line)
@@ -51,7 +51,7 @@ def _own_line(journal: Journal, session: Session, row: Row, lines: list[str]) ->
     return free[0][0] if len(free) == 1 else None
 
 
-def rewrite_row(config: Config, old: Row, new: Row, session: Session | None) -> None:
+def rewrite_row(config: Config, old: LogRow, new: LogRow, session: Session | None) -> None:
     """For a row of the past, which may have no session in the journal."""
 
     def change(lines: list[str]) -> list[str]:
@@ -66,12 +66,12 @@ def rewrite_row(config: Config, old: Row, new: Row, session: Session | None) -> 
             journal.write("UPDATE sessions SET row = ?, wrapped_late = 1 WHERE id = ?", new.line, session.id)
 
 
-def dismiss(config: Config, row: Row, session: Session | None) -> None:
+def dismiss(config: Config, row: LogRow, session: Session | None) -> None:
     """Stop asking what an unwrapped session was for. The row stays."""
     rewrite_row(config, row, row._replace(focus=DISMISSED), session)
 
 
-def drop_last(config: Config) -> tuple[Row, Path]:
+def drop_last(config: Config) -> tuple[LogRow, Path]:
     """The dropped row and the backup. Its session, if still open, counts as unwrapped again."""
     path = log_file(config)
     with locked(config.state), Journal(config.state) as journal:
@@ -97,7 +97,7 @@ def drop_last(config: Config) -> tuple[Row, Path]:
     return row, backup
 
 
-def _owner(sessions: list[Session], row: Row) -> Session | None:
+def _owner(sessions: list[Session], row: LogRow) -> Session | None:
     def marked(session: Session) -> bool:
         mark = session.mark
         return bool(mark and not session.row and mark.started == row.started and mark.wrapped_at == row.end)

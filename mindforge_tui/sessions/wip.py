@@ -8,7 +8,7 @@ from mindforge_tui.base.errors import BadInput
 from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import locate
-from mindforge_tui.sessions.current import own_id
+from mindforge_tui.sessions.current import current_session_id
 from mindforge_tui.sessions.marks import NO_SESSION, touch
 from mindforge_tui.sessions.session import read_session
 from mindforge_tui.sessions.timestamped_line import split_stamp
@@ -21,7 +21,7 @@ from mindforge_tui.text.text import content_lines, one_line
 _WHERE = re.compile(r"^# (project|branch): (.+)$", re.MULTILINE)
 
 
-class Note(NamedTuple):
+class WipNote(NamedTuple):
     session: str  # empty for wip.md
     written: float
     text: str
@@ -37,7 +37,7 @@ def note_file(config: Config, session: str) -> Path:
     return config.state / "wip.md" if session in ("", NO_SESSION) else notes_folder(config) / f"{session}.md"
 
 
-def read_notes(config: Config) -> tuple[list[Note], list[Problem]]:
+def read_notes(config: Config) -> tuple[list[WipNote], list[Problem]]:
     """Newest first."""
     notes, problems = [], []
     for session in ("", *(path.stem for path in children(notes_folder(config), ".md"))):
@@ -50,35 +50,35 @@ def read_notes(config: Config) -> tuple[list[Note], list[Problem]]:
     return sorted(notes, key=lambda note: note.written, reverse=True), problems
 
 
-def _parse(session: str, text: str, file_time: float) -> Note | None:
+def _parse(session: str, text: str, file_time: float) -> WipNote | None:
     where = {key: one_line(value) for key, value in _WHERE.findall(text)} if session else {}
     body = " ".join(line for _, line in content_lines(text)) if where else text
     written, words = split_stamp(body)
     project = Path(where["project"]) if "project" in where else None
-    return Note(session, written or file_time, words, project, where.get("branch", "")) if words else None
+    return WipNote(session, written or file_time, words, project, where.get("branch", "")) if words else None
 
 
-def leave_note(config: Config, session: str, text: str) -> Note:
+def leave_note(config: Config, session: str, text: str) -> WipNote:
     """Replaces that session's note, and no other."""
     session = "" if session == NO_SESSION else session
-    note = Note(session, config.now(), one_line(text))
+    note = WipNote(session, config.now(), one_line(text))
     if not note.text:
         raise BadInput("the note is empty")
     lines = [f"{clock.stamp(note.written)}\t{note.text}"]
     if session:
         with Journal(config.state, create=False) as journal:
             known = read_session(config, journal, session)
-        places = [config.cwd] if session == own_id(config) else []
-        places += [Path(known.folder)] if known and known.folder else []
-        if checkout := next(filter(None, map(locate, places)), None):
+        project_index = [config.cwd] if session == current_session_id(config) else []
+        project_index += [Path(known.folder)] if known and known.folder else []
+        if checkout := next(filter(None, map(locate, project_index)), None):
             note = note._replace(project=checkout.project, branch=checkout.branch())
             lines += [f"# project: {one_line(str(note.project))}", f"# branch: {note.branch or 'detached'}"]
     write_text(config.state, note_file(config, session), "\n".join(lines) + "\n")
-    touch(config, own_id(config) or NO_SESSION)
+    touch(config, current_session_id(config) or NO_SESSION)
     return note
 
 
-def clear_note(config: Config, note: Note) -> bool:
+def clear_note(config: Config, note: WipNote) -> bool:
     """False, and nothing is cleared, if it has been rewritten since it was read."""
     with locked(config.state):
         if not any((now.session, now.text) == (note.session, note.text) for now in read_notes(config)[0]):

@@ -19,7 +19,7 @@ _MOST_NOTE_ROWS = 3
 
 
 def queue(snapshot: Snapshot, text_style: TextStyle) -> Listing:
-    queued = [project for project in snapshot.places.projects if project.row]
+    queued = [project for project in snapshot.project_index.projects if project.row]
     queued.sort(key=lambda project: snapshot.queue.standing(project.row) if project.row else (), reverse=True)
     projects = [*queued, *repos.without_rows(snapshot)]
     name_width = min(max((width(project.name) for project in projects), default=0), max(10, text_style.width // 4))

@@ -5,7 +5,7 @@ from collections import Counter
 
 from mindforge_tui.render.lines import Span, TextStyle, line
 from mindforge_tui.render.sessions import session_place, state_word, times
-from mindforge_tui.sessions.ended import Past, Work
+from mindforge_tui.sessions.ended import EndedSession, Work
 from mindforge_tui.sessions.log import DISMISSED
 from mindforge_tui.sessions.session import Session
 from mindforge_tui.snapshot import Snapshot
@@ -53,7 +53,7 @@ def _open(snapshot: Snapshot, session: Session, text_style: TextStyle) -> PaneEn
     return PaneEntry(session.id, session, rows, f"{state[0]} {about} {session.assistant} {session.id} {activity.asks}")
 
 
-def _past(snapshot: Snapshot, past: Past, work: Work | None, text_style: TextStyle) -> PaneEntry:
+def _past(snapshot: Snapshot, past: EndedSession, work: Work | None, text_style: TextStyle) -> PaneEntry:
     row, started, roomy = past.row, past.row.started, text_style.width >= ROOMY
     this_week = started is not None and clock.days_between(started, snapshot.now) < 7
     day = row.date if started is None else time.strftime("%a" if this_week else "%b %d", time.localtime(started))

@@ -20,9 +20,11 @@ def is_captured(config: Config, folder: Path) -> bool:
     if not config.settings.capture_off:
         return config.settings.capture
     checkout = locate(folder)
-    places = [os.path.realpath(folder), *([str(checkout.project)] if checkout else [])]
+    project_index = [os.path.realpath(folder), *([str(checkout.project)] if checkout else [])]
     off = (
-        Path(place).is_relative_to(os.path.realpath(each)) for each in config.settings.capture_off for place in places
+        Path(place).is_relative_to(os.path.realpath(each))
+        for each in config.settings.capture_off
+        for place in project_index
     )
     return config.settings.capture and not any(off)
 

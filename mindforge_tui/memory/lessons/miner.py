@@ -99,9 +99,9 @@ def _recurring(work: list[Did], at: int, elsewhere: Callable[[Did], list[list[Di
     endings, failures = [own] if own else [], [failure]
     for events in others:
         its = [event for event in events if event.kind == "edit" or not is_looking(event.text)]
-        places = [place for place, event in _last_failures(its) if event.signature == failure.signature]
-        failures += [its[place] for place in places[:1]]
-        endings += filter(None, (_ending(its, place) for place in places[:1]))
+        project_index = [place for place, event in _last_failures(its) if event.signature == failure.signature]
+        failures += [its[place] for place in project_index[:1]]
+        endings += filter(None, (_ending(its, place) for place in project_index[:1]))
     if not endings:
         return
     # What the endings have in common is what mattered.

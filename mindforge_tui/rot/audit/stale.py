@@ -151,9 +151,11 @@ def _learn_fates(tree: Tree, names: list[str], fates: Fates) -> None:
     ]
     for name in asked:
         bare = name.rstrip("/")
-        places = ((commit, file, f"/{file}/".find(f"/{bare}/")) for commit, *files in commits for file in files)
+        project_index = ((commit, file, f"/{file}/".find(f"/{bare}/")) for commit, *files in commits for file in files)
         gone = [
-            (commit, file[: at + len(bare)]) for commit, file, at in places if at == 0 or (at > 0 and _is_telling(bare))
+            (commit, file[: at + len(bare)])
+            for commit, file, at in project_index
+            if at == 0 or (at > 0 and _is_telling(bare))
         ]
         if gone:
             commit, old = next((each for each in gone if each[1] == bare), gone[0])
@@ -174,8 +176,8 @@ def _new_place(tree: Tree, old: str, commit: str, depth: int = 0) -> str:
         )
         moved = [(was[len(old) :], now) for _, was, now in _threes(fields) if f"{was}/".startswith(f"{old}/")]
         # A folder went where most of its files did. One that was scattered has no new place.
-        places = Counter(now.removesuffix(inside) for inside, now in moved if now.endswith(inside))
-        place = next(place for place, files in places.items() if 2 * files > len(moved))
+        project_index = Counter(now.removesuffix(inside) for inside, now in moved if now.endswith(inside))
+        place = next(place for place, files in project_index.items() if 2 * files > len(moved))
         if tree.has(place):
             return place
         later = tree.git.run("log", "-1", "--diff-filter=D", "--no-renames", "--format=%H", "--", f":(literal){place}")

@@ -90,8 +90,10 @@ def broken_imports(config: Config, reader: Reader, file: Path, *, personal: bool
             # A shared file may import what each person has, or has not.
             optional = ".local." in name or (name.startswith("~") and not personal)
             folders = (file.parent, Path(os.path.realpath(file)).parent)
-            places = [expand(name, config.home)] if name.startswith("~") else [folder / name for folder in folders]
-            if not optional and not any(map(reader.exists, places)):
+            project_index = (
+                [expand(name, config.home)] if name.startswith("~") else [folder / name for folder in folders]
+            )
+            if not optional and not any(map(reader.exists, project_index)):
                 broken.append((number, name))
     if broken:
         evidence = tuple(f"line {number}: @{name}" for number, name in broken)
