@@ -61,7 +61,7 @@ def test_fuzz_no_text_breaks_a_reader(world, seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_fuzz_any_words_in_a_page_read_back(world, seed):
     chance, path = random.Random(seed), world.home / "a.md"
-    first = page.Entry("T", "note", "first")
+    first = page.TimelineEntry("T", "note", "first")
     for _ in range(500):
         title, summary, truth = (
             f"t{noise(chance)}",

@@ -10,7 +10,7 @@ from mindforge_tui.actions.commit_hook import add_commit_hook
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.config.config import Config
-from mindforge_tui.privacy.shapes import Hit, masked, matcher_works, scan, words_in_bytes
+from mindforge_tui.privacy.shapes import ShapeMatch, masked, matcher_works, scan, words_in_bytes
 from mindforge_tui.projects.git import Git, GitFailed
 from mindforge_tui.projects.locate import locate
 from mindforge_tui.system.files import decode, read_text
@@ -27,7 +27,7 @@ _MARK = b"# mindforge commit guard"
 class Guarded(NamedTuple):
     files: int
     words: int
-    hits: dict[str, list[Hit]]
+    hits: dict[str, list[ShapeMatch]]
 
 
 class _Staged(NamedTuple):
@@ -48,7 +48,7 @@ def guard_staged(config: Config) -> Guarded:
     if not matcher_works():
         raise Failure("the matcher failed its self-check")
     words, git = _private_words(config), _git(config)
-    hits: dict[str, list[Hit]] = {}
+    hits: dict[str, list[ShapeMatch]] = {}
     try:
         staged = _staged(git)
         for file, old, new in _contents(git, staged):

@@ -12,7 +12,7 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.drift.report import read_report, slip_id
 from mindforge_tui.memory.lessons.asking import batches, lessons_in, prompt_for
 from mindforge_tui.memory.lessons.capture import is_captured
-from mindforge_tui.memory.lessons.events import FOR_THE_MODEL, MINED, UNMINED, Did, of_session, read_events
+from mindforge_tui.memory.lessons.events import FOR_THE_MODEL, MINED, UNMINED, ToolEvent, of_session, read_events
 from mindforge_tui.memory.lessons.miner import RELATED, Mined, has_enough, mine
 from mindforge_tui.memory.lessons.providers.usage import end_call
 from mindforge_tui.memory.lessons.store import BUILT_IN, TOUCHED, Lesson, accept, propose
@@ -57,7 +57,7 @@ def distil(config: Config, progress: Callable[[str], object], *, dry: bool = Fal
     return run.outcome
 
 
-def _marks(events: list[Did], state: int) -> list[Statement]:
+def _marks(events: list[ToolEvent], state: int) -> list[Statement]:
     return [("UPDATE events SET mined = ? WHERE id = ?", (state, event.id)) for event in events]
 
 
@@ -87,7 +87,7 @@ class _Run:
         if config.settings.provider:
             self._ask_model(for_model)
 
-    def _elsewhere(self, failure: Did) -> list[list[Did]]:
+    def _elsewhere(self, failure: ToolEvent) -> list[list[ToolEvent]]:
         where = "signature != '' AND project = ? AND signature = ? AND session != ? AND id < ?"
         same = read_events(
             self.config, self.journal, where, failure.project, failure.signature, failure.session, failure.id
@@ -128,7 +128,7 @@ class _Run:
             if change and lesson.status != "rejected" and lesson.id not in [each.id for each in self.outcome.new]:
                 (self.outcome.new if change == "new" else self.outcome.strengthened).append(lesson)
 
-    def _ask_model(self, events: list[Did]) -> None:
+    def _ask_model(self, events: list[ToolEvent]) -> None:
         from mindforge_tui.memory.lessons.providers.ask import Unanswered, ask
 
         config, outcome = self.config, self.outcome
@@ -163,7 +163,7 @@ class _Run:
         return is_captured(self.config.at(folder), folder)
 
 
-def _by_place(events: list[Did]) -> list[list[Did]]:
+def _by_place(events: list[ToolEvent]) -> list[list[ToolEvent]]:
     project_index = defaultdict(list)
     for event in events:
         project_index[event.session, event.project].append(event)

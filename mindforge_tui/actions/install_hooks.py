@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.actions.chores import BACKUP_MARK, backups_folder
-from mindforge_tui.assistants.installing import Change
+from mindforge_tui.assistants.installing import SettingsChange
 from mindforge_tui.assistants.registry import assistants_in_use, hook_settings
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import CARRIED_OVER, Config
@@ -52,17 +52,17 @@ def assistants_found(config: Config) -> list[str]:
     return [name for name in ASSISTANTS if name in in_use or (name in on_path and not config.settings.assistants)]
 
 
-def plan(config: Config, name: str, *, project: bool = False, install: bool = True) -> list[Change]:
+def plan(config: Config, name: str, *, project: bool = False, install: bool = True) -> list[SettingsChange]:
     return [change for change in hook_settings(name).changes(config, project, install) if change.after != change.before]
 
 
-def plan_mcp(config: Config, name: str, *, install: bool = True) -> list[Change]:
+def plan_mcp(config: Config, name: str, *, install: bool = True) -> list[SettingsChange]:
     return [change for change in [hook_settings(name).mcp_change(config, install)] if change.after != change.before]
 
 
-def apply(config: Config, changes: list[Change], *, install: bool = True) -> Installed:
+def apply(config: Config, changes: list[SettingsChange], *, install: bool = True) -> Installed:
     must_be_a_person(config)
-    doors = {door for change in changes for door in change.replaced_doors} if install else set()
+    doors = {door for change in changes for door in change.replaced_commands} if install else set()
     carried = dict(value for door, value in _CARRIED.items() if door in doors)
     with locked(config.state):
         backups = list(filter(None, (_back_up(config, change.path) for change in changes)))
@@ -73,7 +73,7 @@ def apply(config: Config, changes: list[Change], *, install: bool = True) -> Ins
     return Installed([change.path for change in changes], backups, list(carried))
 
 
-def _write(config: Config, change: Change) -> None:
+def _write(config: Config, change: SettingsChange) -> None:
     def swap(text: str) -> str:
         if text != change.before:
             raise Failure(f"{change.path} changed after you saw the diff, so it was not written; run this again")

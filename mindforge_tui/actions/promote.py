@@ -11,7 +11,7 @@ from mindforge_tui.drift.slips import Slip
 from mindforge_tui.rules.rule_files import new_rule, rule_text
 from mindforge_tui.rules.rules import Rule, global_folder
 from mindforge_tui.rules.tiers import Agreement, read_agreement
-from mindforge_tui.storage.undoable import Step, move, present_text, take_back_unfinished
+from mindforge_tui.storage.undoable import FileEdit, move, present_text, take_back_unfinished
 from mindforge_tui.storage.writes import locked
 from mindforge_tui.system import clock
 from mindforge_tui.text.text import one_line, split_lines
@@ -76,9 +76,9 @@ def promote(
         steps, lowered = _lowering(config, down, after.name) if down else ([], "")
         text, decided = present_text(Path(after.file)), present_text(decisions_file(config))
         lines = [*split_lines(decided), *decision_lines(config, "promoted", said, after.name)]
-        steps.append(Step(after.file, text, rule_text(text, before, after)))
+        steps.append(FileEdit(after.file, text, rule_text(text, before, after)))
         steps += _leaving(read_agreement(config).orders_file, after.text.strip(), steps)
-        steps.append(Step(str(decisions_file(config)), decided, "\n".join(lines) + "\n", by_line=True))
+        steps.append(FileEdit(str(decisions_file(config)), decided, "\n".join(lines) + "\n", by_line=True))
         tier = "L2" if after.scope == "project" else "L0" if after.always else "L1"
         what = "; ".join(filter(None, (f"promoted {after.name} to {tier}: {after.when}", lowered)))
         move(config.state, what, steps)
@@ -93,27 +93,29 @@ def demote(config: Config, down: Demotion) -> str:
     return what
 
 
-def _lowering(config: Config, down: Demotion, taken: str = "") -> tuple[list[Step], str]:
+def _lowering(config: Config, down: Demotion, taken: str = "") -> tuple[list[FileEdit], str]:
     """The copy is written before the line leaves."""
     order, text = down.order, present_text(Path(down.order.file))
     if not (down.triggers or order.has_trigger):
         raise BadInput(f"what moves down needs a trigger, or it would never arrive: {order.name}")
     if order.file.endswith(".md"):
         rule = order._replace(always=False, triggers=down.triggers)
-        steps = [Step(order.file, text, rule_text(text, order, rule))]
+        steps = [FileEdit(order.file, text, rule_text(text, order, rule))]
     else:
         rule = _unused(config, suggested_name(order.text), taken)._replace(text=order.text, triggers=down.triggers)
         if not (leaving := _leaving(Path(order.file), order.text, [])):
             raise Failure(f"always.txt no longer has the line: {order.text}")
-        steps = [Step(rule.file, "", rule_text("", None, rule)), *leaving]
+        steps = [FileEdit(rule.file, "", rule_text("", None, rule)), *leaving]
     return steps, f"moved {rule.name} down to L1: {rule.when}"
 
 
-def _leaving(file: Path, order: str, earlier: list[Step]) -> list[Step]:
+def _leaving(file: Path, order: str, earlier: list[FileEdit]) -> list[FileEdit]:
     """A line that has become a rule leaves always.txt, or it would be on two levels."""
     text = next((step.after for step in earlier if step.path == str(file)), None) or present_text(file)
     kept = [line for line in split_lines(text) if one_line(line) != order]
-    return [Step(str(file), text, "".join(f"{line}\n" for line in kept), by_line=True)] * (kept != split_lines(text))
+    return [FileEdit(str(file), text, "".join(f"{line}\n" for line in kept), by_line=True)] * (
+        kept != split_lines(text)
+    )
 
 
 def _unused(config: Config, name: str, taken: str = "") -> Rule:

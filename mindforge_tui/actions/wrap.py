@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.actions.wrap_checks import Check, is_clean, measure
+from mindforge_tui.actions.wrap_checks import WrapCheck, is_clean, measure
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects import queue
@@ -28,7 +28,7 @@ from mindforge_tui.text.text import one_line
 class Wrapped(NamedTuple):
     row: LogRow
     session: Session | None
-    checks: tuple[Check, ...] = ()
+    checks: tuple[WrapCheck, ...] = ()
     replaced: LogRow | None = None  # the earlier wrap, if this is a correction
     cleared: tuple[WipNote, ...] = ()
     earlier: bool = False
@@ -85,7 +85,7 @@ def wrap(
         if active:
             set_active(config, active, by_person=False)
     except Failure as failure:
-        active, trouble = None, [*trouble, Check("info", f"the active project was not changed: {failure}")]
+        active, trouble = None, [*trouble, WrapCheck("info", f"the active project was not changed: {failure}")]
     return Wrapped(row, session, (*checks, *trouble), correction, cleared, active=active)
 
 
@@ -128,7 +128,7 @@ def _words(focus: str, bullets: Iterable[str]) -> tuple[str, tuple[str, ...]]:
 
 def _tidy_up(
     config: Config, session: Session | None, row: LogRow, notes: list[WipNote]
-) -> tuple[tuple[WipNote, ...], list[Check]]:
+) -> tuple[tuple[WipNote, ...], list[WrapCheck]]:
     """The row is safe by now, so a failure here is a line in the report and not a failed wrap."""
     cleared = []
     try:
@@ -139,5 +139,5 @@ def _tidy_up(
                 cleared.append(note)
         remove(config.state / ".session-start")
     except Failure as failure:
-        return tuple(cleared), [Check("info", f"recorded, but not tidied up: {failure}")]
+        return tuple(cleared), [WrapCheck("info", f"recorded, but not tidied up: {failure}")]
     return tuple(cleared), []

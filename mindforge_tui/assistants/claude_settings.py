@@ -4,7 +4,7 @@ from pathlib import Path
 
 from mindforge_tui.assistants import mcp_entries
 from mindforge_tui.assistants.health import Broken, Files, HookHealth, Table, judge, parse_json, read_files
-from mindforge_tui.assistants.installing import Change, Groups, as_json, groups_for, json_change, project_top
+from mindforge_tui.assistants.installing import Groups, SettingsChange, as_json, groups_for, json_change, project_top
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
 from mindforge_tui.system.files import repo_top
@@ -63,7 +63,7 @@ def printed(config: Config, windows: bool) -> str:
     return as_json(_wanted(config, windows))
 
 
-def changes(config: Config, project: bool, install: bool) -> list[Change]:
+def changes(config: Config, project: bool, install: bool) -> list[SettingsChange]:
     """Ours go into one file, and out of the other one of that scope, where they would run a second time."""
     folder = project_top(config) / ".claude" if project else config.claude_folder
     shared, local = folder / "settings.json", folder / "settings.local.json"
@@ -98,7 +98,7 @@ def _switched_off(files: Files, paths: list[Path]) -> tuple[Path, str] | None:
     return None
 
 
-def mcp_change(config: Config, install: bool) -> Change:
+def mcp_change(config: Config, install: bool) -> SettingsChange:
     folder = config.claude_folder if config.env.get("CLAUDE_CONFIG_DIR") else config.home
     entry = {"type": "stdio", **mcp_entries.command_entry()}
     return mcp_entries.in_json(folder / ".claude.json", "mcpServers", entry if install else None)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mindforge_tui.assistants import codex, mcp_entries
 from mindforge_tui.assistants.health import Broken, HookHealth, Table, judge, parse_json, read_files
-from mindforge_tui.assistants.installing import Change, Groups, as_json, groups_for, json_change, project_top
+from mindforge_tui.assistants.installing import Groups, SettingsChange, as_json, groups_for, json_change, project_top
 from mindforge_tui.base.verdict import Answer
 from mindforge_tui.config.config import Config
 from mindforge_tui.system.files import repo_top
@@ -48,7 +48,7 @@ def printed(config: Config, windows: bool) -> str:
     return as_json(_wanted(config, windows))
 
 
-def changes(config: Config, project: bool, install: bool) -> list[Change]:
+def changes(config: Config, project: bool, install: bool) -> list[SettingsChange]:
     folder = project_top(config) / ".codex" if project else codex.folder(config)
     return [json_change(config, folder / "hooks.json", _parse, _wanted(config, WINDOWS) if install else {})]
 
@@ -77,5 +77,5 @@ def hook_health(config: Config) -> HookHealth:
     return health
 
 
-def mcp_change(config: Config, install: bool) -> Change:
+def mcp_change(config: Config, install: bool) -> SettingsChange:
     return mcp_entries.in_toml(codex.folder(config) / "config.toml", mcp_entries.command_entry() if install else None)

@@ -56,7 +56,7 @@ def read_event(name: str, config: Config, payload: Mapping[str, Any], meanings: 
         transcript=text_in(payload, "transcript_path"),
         turn=text_in(payload, "prompt_id", "turn_id"),
         text=next((value for value in said if isinstance(value, str)), None),
-        retried=payload.get("stop_hook_active") is True,
+        after_block=payload.get("stop_hook_active") is True,
         agent=text_in(payload, "agent_id"),
         agent_type=text_in(payload, "agent_type"),
         state="" if source == "compact" else state,

@@ -33,7 +33,7 @@ class Event(NamedTuple):
     unattended: bool = False
     turn: str = ""
     text: str | None = None  # the prompt, the last reply, a loaded file's path; None when the client did not say
-    retried: bool = False  # this reply is already the answer to a block
+    after_block: bool = False  # this reply is already the answer to a block
     agent: str = ""  # inside a subagent, its id
     agent_type: str = ""
     tool: Tool = Tool()

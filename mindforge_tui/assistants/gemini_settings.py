@@ -4,7 +4,7 @@ from pathlib import Path
 
 from mindforge_tui.assistants import gemini, mcp_entries
 from mindforge_tui.assistants.health import Broken, HookHealth, Table, judge, parse_json, read_files
-from mindforge_tui.assistants.installing import Change, Groups, as_json, groups_for, json_change, project_top
+from mindforge_tui.assistants.installing import Groups, SettingsChange, as_json, groups_for, json_change, project_top
 from mindforge_tui.config.config import Config
 from mindforge_tui.system.paths import WINDOWS
 
@@ -45,7 +45,7 @@ def printed(config: Config, windows: bool) -> str:
     return as_json(_wanted(config, windows))
 
 
-def changes(config: Config, project: bool, install: bool) -> list[Change]:
+def changes(config: Config, project: bool, install: bool) -> list[SettingsChange]:
     file = (project_top(config) / ".gemini" if project else gemini.folder(config)) / "settings.json"
     return [json_change(config, file, _parse_to_rewrite, _wanted(config, WINDOWS) if install else {})]
 
@@ -62,7 +62,7 @@ def hook_health(config: Config) -> HookHealth:
     return judge(config, files, _JOBS, paths[0], off)
 
 
-def mcp_change(config: Config, install: bool) -> Change:
+def mcp_change(config: Config, install: bool) -> SettingsChange:
     return mcp_entries.in_json(
         settings_files(config)[0], "mcpServers", mcp_entries.command_entry() if install else None
     )

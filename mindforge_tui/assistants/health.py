@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mindforge_tui.assistants.hook_entries import Entry, our_entries, program_exists
+from mindforge_tui.assistants.hook_entries import HookEntry, our_entries, program_exists
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.base.verdict import Answer, Verdict
 from mindforge_tui.config.config import Config
@@ -56,7 +56,7 @@ class Files(NamedTuple):
     broken: dict[Path, str]
     unreadable: dict[Path, str]
 
-    def entries(self) -> list[tuple[Path, Entry]]:
+    def entries(self) -> list[tuple[Path, HookEntry]]:
         return [(file, entry) for file, settings in self.loaded.items() for entry in our_entries(settings)]
 
 

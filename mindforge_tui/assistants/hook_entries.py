@@ -15,7 +15,7 @@ _VARIABLE = re.compile(r"^~(?=/)|\$(\w+)|\$\{(\w+)\}")
 _ONLY_MENTIONS = frozenset({"echo", "printf", ":", "true", "#"})
 
 
-class Entry(NamedTuple):
+class HookEntry(NamedTuple):
     event: str
     matcher: str
     program: str
@@ -33,7 +33,7 @@ class Entry(NamedTuple):
             return False
 
 
-def our_entries(settings: Mapping[str, Any]) -> Iterator[Entry]:
+def our_entries(settings: Mapping[str, Any]) -> Iterator[HookEntry]:
     """Malformed parts are skipped, as the clients skip them."""
     hooks = settings.get("hooks")
     for event, groups in hooks.items() if isinstance(hooks, dict) else ():
@@ -42,7 +42,7 @@ def our_entries(settings: Mapping[str, Any]) -> Iterator[Entry]:
                 continue
             for at, hook in enumerate(group["hooks"] if isinstance(group.get("hooks"), list) else ()):
                 if call := our_call(hook):
-                    yield Entry(event, matcher, *call, (group_at, at))
+                    yield HookEntry(event, matcher, *call, (group_at, at))
 
 
 def our_call(hook: Any) -> tuple[str, str] | None:

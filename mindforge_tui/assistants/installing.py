@@ -22,11 +22,11 @@ _OLD_COMPACT_ENTRY = 'cat "$HOME/.claude/CLAUDE.md"'
 Groups = dict[str, dict[str, Any]]  # for each event, the one group that we want there
 
 
-class Change(NamedTuple):
+class SettingsChange(NamedTuple):
     path: Path
     before: str
     after: str  # empty to remove the file
-    replaced_doors: frozenset[str] = frozenset()
+    replaced_commands: frozenset[str] = frozenset()
 
     def diff(self) -> list[str]:
         import difflib
@@ -54,7 +54,9 @@ def project_top(config: Config) -> Path:
     return top
 
 
-def json_change(config: Config, path: Path, parse: Callable[[Path, bytes], Table | Broken], wanted: Groups) -> Change:
+def json_change(
+    config: Config, path: Path, parse: Callable[[Path, bytes], Table | Broken], wanted: Groups
+) -> SettingsChange:
     """With nothing wanted, ours are removed."""
     data = read_bytes(path) or b""
     settings = parse(path, data) if isinstance(data, bytes) else Broken(data.why)
@@ -79,13 +81,13 @@ def json_change(config: Config, path: Path, parse: Callable[[Path, bytes], Table
         elif (kept := _with_ours(groups, wanted.get(event), "session-start" in doors)) or not groups:
             new_table[event] = kept
     if new_table == table:
-        return Change(path, text, text)
+        return SettingsChange(path, text, text)
     after = {**settings, "hooks": new_table}
     if not new_table:
         del after["hooks"]
     if not after and path.name == "settings.local.json":
-        return Change(path, text, "", frozenset(doors))  # no litter in a repository
-    return Change(path, text, json_like(text, after), frozenset(doors))
+        return SettingsChange(path, text, "", frozenset(doors))  # no litter in a repository
+    return SettingsChange(path, text, json_like(text, after), frozenset(doors))
 
 
 def json_like(text: str, settings: Table) -> str:

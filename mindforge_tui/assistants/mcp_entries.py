@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from mindforge_tui.assistants.health import Broken, Table, parse_json
-from mindforge_tui.assistants.installing import Change, json_like
+from mindforge_tui.assistants.installing import SettingsChange, json_like
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.system.files import read_text
@@ -25,7 +25,7 @@ def _text(path: Path) -> str:
     return text
 
 
-def in_json(path: Path, key: str, entry: Table | None) -> Change:
+def in_json(path: Path, key: str, entry: Table | None) -> SettingsChange:
     """Without an entry, ours is removed. What the person added to it stays."""
     text = _text(path)
     settings = parse_json(text.encode("utf-8", "surrogateescape"))
@@ -35,10 +35,10 @@ def in_json(path: Path, key: str, entry: Table | None) -> Change:
     present = servers[NAME] if isinstance(servers.get(NAME), dict) else {}
     wanted = {**servers, NAME: {**present, **entry}} if entry else {k: v for k, v in servers.items() if k != NAME}
     after = {**settings, key: wanted} if wanted else {k: v for k, v in settings.items() if k != key}
-    return Change(path, text, text if wanted == servers else json_like(text, after))
+    return SettingsChange(path, text, text if wanted == servers else json_like(text, after))
 
 
-def in_toml(path: Path, entry: Table | None) -> Change:
+def in_toml(path: Path, entry: Table | None) -> SettingsChange:
     """As text, so that comments and approvals stay as they are."""
     import tomllib
 
@@ -53,7 +53,7 @@ def in_toml(path: Path, entry: Table | None) -> Change:
     text = _text(path)
     present = servers(text).get(NAME)
     if (wanted := entry and {**(present or {}), **entry}) == present:
-        return Change(path, text, text)
+        return SettingsChange(path, text, text)
     ours = rf"\n?^\[mcp_servers\.{NAME}(?:\.[^\]\n]+)?\].*(?:\n(?![\[#]).+|\n\])*\n?"
     after = re.sub(ours, "", text, flags=re.MULTILINE)
     if wanted:
@@ -63,4 +63,4 @@ def in_toml(path: Path, entry: Table | None) -> Change:
         **({NAME: wanted} if wanted else {}),
     }:
         raise Failure(f"{path}: the {NAME} entry is not a table of its own; change it by hand")
-    return Change(path, text, after or "\n")
+    return SettingsChange(path, text, after or "\n")

@@ -7,7 +7,7 @@ from pathlib import Path
 from mindforge_tui.assistants import mcp_entries, opencode
 from mindforge_tui.assistants.health import HookHealth, program_gone
 from mindforge_tui.assistants.hook_entries import program_exists
-from mindforge_tui.assistants.installing import Change, project_top
+from mindforge_tui.assistants.installing import SettingsChange, project_top
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.base.verdict import Answer, Verdict
@@ -30,12 +30,12 @@ def printed(config: Config, windows: bool) -> str:
     return (TEMPLATES / "opencode.js").read_text(encoding="utf-8").replace("{{COMMAND}}", command)
 
 
-def changes(config: Config, project: bool, install: bool) -> list[Change]:
+def changes(config: Config, project: bool, install: bool) -> list[SettingsChange]:
     path = project_top(config) / ".opencode" / _PLUGIN if project else settings_files(config)[0]
     text = read_text(path) or ""
     if isinstance(text, Unreadable) or (text and not _COMMAND.search(text)):
         raise Failure(f"{short(path, config.home)} is not a plugin of ours; nothing was written")
-    return [Change(path, text, printed(config, False) if install else "")]
+    return [SettingsChange(path, text, printed(config, False) if install else "")]
 
 
 def hook_health(config: Config) -> HookHealth:
@@ -51,6 +51,6 @@ def hook_health(config: Config) -> HookHealth:
     return HookHealth(Verdict(Answer.NO, f"NOT INSTALLED: the plugin{program_gone(program)}"), paths[0])
 
 
-def mcp_change(config: Config, install: bool) -> Change:
+def mcp_change(config: Config, install: bool) -> SettingsChange:
     entry = {"type": "local", "command": [*program_words(), "mcp"]}
     return mcp_entries.in_json(opencode.folder(config) / "opencode.json", "mcp", entry if install else None)

@@ -11,7 +11,7 @@ from mindforge_tui.config.settings import ASSISTANTS
 
 if TYPE_CHECKING:
     from mindforge_tui.assistants.health import HookHealth
-    from mindforge_tui.assistants.installing import Change
+    from mindforge_tui.assistants.installing import SettingsChange
 
 
 class Assistant(Protocol):
@@ -43,9 +43,9 @@ class HookSettings(Protocol):
 
     def hook_health(self, config: Config) -> "HookHealth": ...
 
-    def changes(self, config: Config, project: bool, install: bool) -> "list[Change]": ...
+    def changes(self, config: Config, project: bool, install: bool) -> "list[SettingsChange]": ...
 
-    def mcp_change(self, config: Config, install: bool) -> "Change": ...
+    def mcp_change(self, config: Config, install: bool) -> "SettingsChange": ...
 
     def printed(self, config: Config, windows: bool) -> str: ...
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.commands.invocation import Call
+from mindforge_tui.commands.invocation import Invocation
 from mindforge_tui.memory.brain import read, wiring
 from mindforge_tui.memory.brain.header import listed, split_list
 from mindforge_tui.memory.brain.page import CATEGORIES, KINDS, STATUSES, Page
@@ -43,12 +43,12 @@ _VALUES = {
 }
 
 
-def brain(call: Call) -> int:
+def brain(invocation: Invocation) -> int:
     try:
-        run = _Run(call)
+        run = _Run(invocation)
         verbs: dict[str, Callable[[], int | None]] = {name: getattr(run, name.replace("-", "_")) for name in _VERBS}
         if run.verb in ("", "help"):
-            call.parser.print_help()
+            invocation.parser.print_help()
             return 0
         if run.verb not in verbs:
             raise Failure(f"unknown subcommand {run.verb}; see `mindforge brain --help`")
@@ -69,16 +69,16 @@ def page_data(page: Page) -> dict[str, Any]:
     return {**page._asdict(), "timeline": [entry._asdict() for entry in page.timeline], "trouble": page.trouble or None}
 
 
-def _parse(call: Call) -> argparse.Namespace:
-    call.parser.usage, add = _USAGE, call.parser.add_argument
+def _parse(invocation: Invocation) -> argparse.Namespace:
+    invocation.parser.usage, add = _USAGE, invocation.parser.add_argument
     add("words", nargs="*", help=argparse.SUPPRESS)
     for name, help in _VALUES.items():
         add(f"--{name}", help=help)
     add("--no-wire", action="store_true", help="leave the instruction files alone")
     add("--install-hook", action="store_true", help="run lint-links before each commit")
     add("--yes", "-y", action="store_true", help="do not ask")
-    known = {flag: action.nargs for action in call.parser._actions for flag in action.option_strings}
-    flags, words, rest = [], [], list(call.arguments)
+    known = {flag: action.nargs for action in invocation.parser._actions for flag in action.option_strings}
+    flags, words, rest = [], [], list(invocation.arguments)
     while rest:
         word = rest.pop(0)
         has_value = "=" not in word and bool(rest) and not rest[0].startswith("--")
@@ -90,15 +90,15 @@ def _parse(call: Call) -> argparse.Namespace:
             del rest[:has_value]
         else:
             words.append(word)
-    call.arguments = [*flags, *(["--", *words] if words else [])]
-    return call.parse()
+    invocation.arguments = [*flags, *(["--", *words] if words else [])]
+    return invocation.parse()
 
 
 class _Run:
-    def __init__(self, call: Call) -> None:
-        self.call, self.options = call, _parse(call)
+    def __init__(self, invocation: Invocation) -> None:
+        self.invocation, self.options = invocation, _parse(invocation)
         self.verb, self.word, *_ = *list(self.options.words), "", ""
-        self.brain = find_brain(call.config.cwd)
+        self.brain = find_brain(invocation.config.cwd)
 
     def _flag(self, name: str) -> str:
         return str(getattr(self.options, name.replace("-", "_")) or "")
@@ -109,7 +109,7 @@ class _Run:
         return self._flag(name)
 
     def _writer(self) -> Writer:
-        return Writer(self.call.config, self.brain)
+        return Writer(self.invocation.config, self.brain)
 
     def _stdin(self) -> str:
         if sys.stdin is None or sys.stdin.isatty():
@@ -122,7 +122,7 @@ class _Run:
             raise Failure("stdin is damaged UTF-16") from None
 
     def _say(self, *texts: str, data: Any) -> None:
-        self.call.console.report([line(clean(text)) for text in texts], data)
+        self.invocation.console.report([line(clean(text)) for text in texts], data)
 
     def _wrote(self, said: str, pages: int) -> None:
         id = self._flag("id")
@@ -146,8 +146,8 @@ class _Run:
     def list_pages(self) -> None:
         pages = read.read_pages(read.existing(self.brain))
         keys = ("id", "title", "category", "status", "tags", "updated")
-        if self.call.console.as_json:
-            self.call.console.json([{key: getattr(page, key) for key in keys} for page in pages])
+        if self.invocation.console.as_json:
+            self.invocation.console.json([{key: getattr(page, key) for key in keys} for page in pages])
         else:  # not through Rich, which would turn the tabs into spaces
             print("\n".join("\t".join(page[1:5]) for page in pages) or "(no pages yet)")
 
@@ -160,8 +160,8 @@ class _Run:
     def _print(self, path: Path) -> None:
         if not isinstance(data := read_bytes(path), bytes):
             raise Failure(f"cannot read {path}: {data.why}" if data else f"no such page: {path.stem}")
-        if self.call.console.as_json:
-            self.call.console.json(page_data(read.read_page(self.brain, path)))
+        if self.invocation.console.as_json:
+            self.invocation.console.json(page_data(read.read_page(self.brain, path)))
         else:  # unchanged for a program; a terminal must not be sent a page's escape codes
             sys.stdout.buffer.write(clean(data.decode("utf-8", "replace")).encode() if sys.stdout.isatty() else data)
 
@@ -203,10 +203,10 @@ class _Run:
             from mindforge_tui.actions.commit_hook import add_commit_hook
 
             read.existing(self.brain)
-            path, did = add_commit_hook(self.call.config, "brain lint-links", b"# mindforge brain links")
+            path, did = add_commit_hook(self.invocation.config, "brain lint-links", b"# mindforge brain links")
             self._say(f"brain: pre-commit hook {did}: {path}", data={"file": path, "result": did})
             return 0
-        if self.call.config.env.get("GIT_INDEX_FILE") and not self.brain.folder.exists():
+        if self.invocation.config.env.get("GIT_INDEX_FILE") and not self.brain.folder.exists():
             return 0  # a commit on a branch that has no brain
         pages, roots = read.read_pages(read.existing(self.brain)), read.read_roots(self.brain)
         found = list(read.lint(pages, roots))
@@ -222,7 +222,7 @@ class _Run:
 
     def init(self) -> None:
         done = [] if self.options.no_wire else self._wire()
-        done = [*wiring.start_brain(self.call.config, self.brain), *done]
+        done = [*wiring.start_brain(self.invocation.config, self.brain), *done]
         self._say(*(f"brain: {each}" for each in done), data={"path": self.brain.folder, "done": done})
 
     def wire(self) -> None:
@@ -230,14 +230,14 @@ class _Run:
         self._say(*(f"brain: {each}" for each in done), data={"done": done})
 
     def _wire(self) -> list[str]:
-        return wiring.wire(self.call.config, self.brain.project, split_list(self._flag("agent")))
+        return wiring.wire(self.invocation.config, self.brain.project, split_list(self._flag("agent")))
 
     def install_hooks(self, action: str = "--install") -> int:
         from mindforge_tui.commands.setup import hooks
 
         agent = ["--agent", self._flag("agent").removesuffix("-code")] if self._flag("agent") else []
         flags = [f"--{name}" for name in ("yes", "json", "plain") if getattr(self.options, name)]
-        code = hooks(Call("hooks", "", [action, "--project", *agent, *flags], self.call.config))
+        code = hooks(Invocation("hooks", "", [action, "--project", *agent, *flags], self.invocation.config))
         if not code and not self.options.json:
             print(f"brain: this project's hooks are {action[2:]}ed")
         return code

@@ -1,6 +1,6 @@
 """`brief`, for everything or for one project."""
 
-from mindforge_tui.commands.invocation import Call
+from mindforge_tui.commands.invocation import Invocation
 from mindforge_tui.projects.discover import Project, ProjectIndex
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.projects.pool import read_repos
@@ -11,14 +11,16 @@ from mindforge_tui.render.project import project_brief
 from mindforge_tui.snapshot import assemble, collect, project_files_of, take_inventory, with_vault
 
 
-def brief(call: Call) -> int:
-    call.parser.add_argument("project", nargs="?", help="a queue name, a repository's folder name, or . for this one")
-    call.parser.add_argument("--headline", action="store_true", help="the opening lines only; writes nothing")
-    options = call.parse()
-    console = call.console
+def brief(invocation: Invocation) -> int:
+    invocation.parser.add_argument(
+        "project", nargs="?", help="a queue name, a repository's folder name, or . for this one"
+    )
+    invocation.parser.add_argument("--headline", action="store_true", help="the opening lines only; writes nothing")
+    options = invocation.parse()
+    console = invocation.console
     if options.project:
-        return _one_project(call, options.project)
-    snapshot = collect(call.config, rot=not options.headline, keep=not options.headline)
+        return _one_project(invocation, options.project)
+    snapshot = collect(invocation.config, rot=not options.headline, keep=not options.headline)
     snapshot = snapshot if options.headline else with_vault(snapshot)
     if console.as_json:
         console.json((data.headline if options.headline else data.brief)(snapshot))
@@ -27,24 +29,24 @@ def brief(call: Call) -> int:
     return 0
 
 
-def _one_project(call: Call, name: str) -> int:
-    config = call.config
+def _one_project(invocation: Invocation, name: str) -> int:
+    config = invocation.config
     here = project_of(config.cwd)
     found = take_inventory(config, also=[here] if here else [])
-    if (project := named_project(call, found.project_index, name)) is None:
+    if (project := named_project(invocation, found.project_index, name)) is None:
         return 2
     repos = read_repos(config, [project.repo] if project.repo else [])
     snapshot = assemble(config, found, repos, keep=False)
     project_files = project_files_of(config, snapshot, project)
-    lines = project_brief(snapshot, project, project_files, call.console.text_style)
-    call.console.report(lines, data.project_brief(snapshot, project, project_files))
+    lines = project_brief(snapshot, project, project_files, invocation.console.text_style)
+    invocation.console.report(lines, data.project_brief(snapshot, project, project_files))
     return 0
 
 
-def named_project(call: Call, project_index: ProjectIndex, name: str) -> Project | None:
+def named_project(invocation: Invocation, project_index: ProjectIndex, name: str) -> Project | None:
     """Says what there is when the name is unknown."""
-    if project := project_index.at(call.config.cwd) if name == "." else project_index.find(name):
+    if project := project_index.at(invocation.config.cwd) if name == "." else project_index.find(name):
         return project
     known = sorted({project.name for project in project_index.projects}, key=str.casefold)
-    call.warn(f"{name} is not a command or a project", [line(f"Known projects: {', '.join(known) or 'none'}")])
+    invocation.warn(f"{name} is not a command or a project", [line(f"Known projects: {', '.join(known) or 'none'}")])
     return None

@@ -20,7 +20,7 @@ class Parser(argparse.ArgumentParser):
         raise BadInput(f"{message} (see `{self.prog} --help`)")
 
 
-class Call:
+class Invocation:
     def __init__(
         self, name: str, summary: str, arguments: list[str], config: Config, out: TextIO | None = None
     ) -> None:

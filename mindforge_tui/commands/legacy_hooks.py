@@ -9,7 +9,7 @@ from mindforge_tui.assistants import claude
 from mindforge_tui.assistants.event import Event
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.commands.invocation import Call
+from mindforge_tui.commands.invocation import Invocation
 from mindforge_tui.config.config import Config
 from mindforge_tui.config.settings import ASSISTANTS
 from mindforge_tui.drift.corrections import correction_in
@@ -30,88 +30,94 @@ def _asked_for(config: Config, **wanted: Any) -> Config:
     return config._replace(settings=config.settings._replace(**unset))
 
 
-def _session_event(call: Call) -> Event:
-    event = claude.event(call.config, read_payload(_SESSION_WAIT_S))
-    return event._replace(state="", session=call.config.env.get(claude.SESSION_VARIABLE) or event.session)
+def _session_event(invocation: Invocation) -> Event:
+    event = claude.event(invocation.config, read_payload(_SESSION_WAIT_S))
+    return event._replace(state="", session=invocation.config.env.get(claude.SESSION_VARIABLE) or event.session)
 
 
-def hook(call: Call) -> int:
-    call.parser.add_argument("assistant", nargs="?", default="", help=", ".join(ASSISTANTS))
-    return run_hook(call.config, call.parse(reports=False, lenient=True).assistant)
+def hook(invocation: Invocation) -> int:
+    invocation.parser.add_argument("assistant", nargs="?", default="", help=", ".join(ASSISTANTS))
+    return run_hook(invocation.config, invocation.parse(reports=False, lenient=True).assistant)
 
 
-def session_start(call: Call) -> None:
+def session_start(invocation: Invocation) -> None:
     from mindforge_tui.hooks.start import on_start
 
-    options, event = call.parse(lenient=True), _session_event(call)
-    config = _asked_for(call.config.at(event.folder), notify=True)
+    options, event = invocation.parse(lenient=True), _session_event(invocation)
+    config = _asked_for(invocation.config.at(event.folder), notify=True)
     # The bash tool's block has `active` as an entry of its own.
-    text = on_start(config, event, call.console.text_style._replace(width=0), with_banner=False).context
+    text = on_start(config, event, invocation.console.text_style._replace(width=0), with_banner=False).context
     if options.json:
-        call.console.json({"briefing": text})
+        invocation.console.json({"briefing": text})
     else:
         sys.stdout.buffer.write(f"{text}\n".encode("utf-8", "replace"))  # UTF-8 whatever the locale
 
 
-def session_end(call: Call) -> None:
+def session_end(invocation: Invocation) -> None:
     from mindforge_tui.hooks.end import on_end
 
-    call.parse(reports=False, lenient=True)
-    on_end(call.config, _session_event(call))
+    invocation.parse(reports=False, lenient=True)
+    on_end(invocation.config, _session_event(invocation))
 
 
-def tone(call: Call) -> int:
+def tone(invocation: Invocation) -> int:
     from mindforge_tui.hooks.stop import check_tone
 
-    call.parser.add_argument("--check", metavar="FILE", help="print the kinds found in a file, and exit 1 if any")
-    if (file := call.parse(lenient=True).check) is None:
-        event = claude.event(call.config, {**read_payload(_WAIT_S), "hook_event_name": "Stop"})
-        if call.config.settings.tone != "off":
+    invocation.parser.add_argument("--check", metavar="FILE", help="print the kinds found in a file, and exit 1 if any")
+    if (file := invocation.parse(lenient=True).check) is None:
+        event = claude.event(invocation.config, {**read_payload(_WAIT_S), "hook_event_name": "Stop"})
+        if invocation.config.settings.tone != "off":
             answer(
-                _asked_for(call.config, tone="rewrite", chime=True), event._replace(folder=call.config.cwd), check_tone
+                _asked_for(invocation.config, tone="rewrite", chime=True),
+                event._replace(folder=invocation.config.cwd),
+                check_tone,
             )
         return 0
     text = sys.stdin.read() if file in ("-", "/dev/stdin") else read_text(Path(file))
     if not isinstance(text, str):
         raise BadInput(f"cannot read {file}: {text.why if text else 'there is no such file'}")
-    kinds, problems = tone_of(call.config, text)
-    call.console.report(map(line, kinds), kinds)
+    kinds, problems = tone_of(invocation.config, text)
+    invocation.console.report(map(line, kinds), kinds)
     for problem in problems:
-        call.warn(str(problem))
+        invocation.warn(str(problem))
     return 1 if kinds else 0
 
 
-def heard(call: Call) -> int:
+def heard(invocation: Invocation) -> int:
     from mindforge_tui.hooks.heard import on_heard
 
-    call.parser.add_argument(
+    invocation.parser.add_argument(
         "--check", metavar="TEXT", help="print the words that make it a correction; exit 1 if none"
     )
-    if (text := call.parse(lenient=True).check) is None:
+    if (text := invocation.parse(lenient=True).check) is None:
         if payload := read_payload(_WAIT_S):
-            answer(call.config, claude.event(call.config, {**payload, "hook_event_name": "UserPromptSubmit"}), on_heard)
+            answer(
+                invocation.config,
+                claude.event(invocation.config, {**payload, "hook_event_name": "UserPromptSubmit"}),
+                on_heard,
+            )
         return 0
-    words, problems = correction_in(call.config, text)
-    call.console.report([] if words is None else [line(words)], {"correction": words is not None, "words": words})
+    words, problems = correction_in(invocation.config, text)
+    invocation.console.report([] if words is None else [line(words)], {"correction": words is not None, "words": words})
     for problem in problems:
-        call.warn(str(problem))
+        invocation.warn(str(problem))
     return 1 if words is None else 0
 
 
-def chime(call: Call) -> None:
+def chime(invocation: Invocation) -> None:
     from mindforge_tui.desktop.notifications import chime_command
     from mindforge_tui.hooks.notice import chime as play
 
-    call.parser.add_argument("--test", action="store_true", help="also say which player and sound are used")
-    if call.parse(lenient=True).test:
-        command = chime_command(call.config)
+    invocation.parser.add_argument("--test", action="store_true", help="also say which player and sound are used")
+    if invocation.parse(lenient=True).test:
+        command = chime_command(invocation.config)
         said = command.why if isinstance(command, Unreadable) else f"{command[0]} {command[-1]}"
-        said += " (but the chime setting is off)" if call.config.settings.chime is False else ""
-        call.console.report([line(f"chime: {said}")], {"chime": said})
+        said += " (but the chime setting is off)" if invocation.config.settings.chime is False else ""
+        invocation.console.report([line(f"chime: {said}")], {"chime": said})
     with suppress(OSError):
-        play(_asked_for(call.config, chime=True), claude.event(call.config, {}))
+        play(_asked_for(invocation.config, chime=True), claude.event(invocation.config, {}))
 
 
-def memcheck(call: Call) -> None:
-    call.parse(reports=False, lenient=True)
-    call.warn("this guard is retired and checks nothing; you can remove the hook that calls it")
+def memcheck(invocation: Invocation) -> None:
+    invocation.parse(reports=False, lenient=True)
+    invocation.warn("this guard is retired and checks nothing; you can remove the hook that calls it")

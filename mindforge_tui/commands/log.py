@@ -3,7 +3,7 @@
 from itertools import islice
 
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.commands.invocation import Call
+from mindforge_tui.commands.invocation import Invocation
 from mindforge_tui.render import data
 from mindforge_tui.render.lines import line
 from mindforge_tui.render.sessions import log_line, open_line
@@ -12,11 +12,11 @@ from mindforge_tui.sessions.rows import drop_last
 from mindforge_tui.snapshot import read_sessions_and_log, tidy_problems
 
 
-def log(call: Call) -> None:
-    call.parser.add_argument("--drop-last", action="store_true", help="remove the last row, keeping a backup")
-    call.parser.add_argument("--open", action="store_true", help="list the open sessions instead, with their ids")
-    options = call.parse()
-    config, console = call.config, call.console
+def log(invocation: Invocation) -> None:
+    invocation.parser.add_argument("--drop-last", action="store_true", help="remove the last row, keeping a backup")
+    invocation.parser.add_argument("--open", action="store_true", help="list the open sessions instead, with their ids")
+    options = invocation.parse()
+    config, console = invocation.config, invocation.console
     if options.drop_last:
         row, backup = drop_last(config)
         lines = [line("dropped: ", *log_line(EndedSession(row), console.text_style)), line(f"backup:  {backup}")]
@@ -34,4 +34,4 @@ def log(call: Call) -> None:
     lines = [log_line(entry, console.text_style) for entry in last]
     console.report(lines or [line("no sessions recorded yet")], list(map(data.past, last)))
     for problem in tidy_problems(config, [*rows.problems(len(rows.lines)), *problems]):
-        call.warn(str(problem))
+        invocation.warn(str(problem))

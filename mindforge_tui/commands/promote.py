@@ -5,7 +5,7 @@ import argparse
 from mindforge_tui.actions import promote as moving
 from mindforge_tui.actions.promote import Demotion, find_order, orders_in, triggers_for
 from mindforge_tui.base.errors import BadInput, Failure
-from mindforge_tui.commands.invocation import Call, ask, is_interactive
+from mindforge_tui.commands.invocation import Invocation, ask, is_interactive
 from mindforge_tui.drift.report import read_report, slip_id
 from mindforge_tui.drift.slips import Slip
 from mindforge_tui.render.lines import Line, line
@@ -16,10 +16,10 @@ from mindforge_tui.storage import undoable
 from mindforge_tui.text.text import cut, one_line
 
 
-def placed(call: Call, options: argparse.Namespace, name: str) -> Rule:
+def placed(invocation: Invocation, options: argparse.Namespace, name: str) -> Rule:
     if options.project:
-        return new_rule(call.repo_top() / PROJECT_FOLDER, "project", name)
-    return new_rule(global_folder(call.config), "global", name)
+        return new_rule(invocation.repo_top() / PROJECT_FOLDER, "project", name)
+    return new_rule(global_folder(invocation.config), "global", name)
 
 
 def with_options(rule: Rule, options: argparse.Namespace) -> Rule:
@@ -40,27 +40,32 @@ def with_options(rule: Rule, options: argparse.Namespace) -> Rule:
     )
 
 
-def promote(call: Call, options: argparse.Namespace, words: list[str]) -> int:
+def promote(invocation: Invocation, options: argparse.Namespace, words: list[str]) -> int:
     if not words:
         raise BadInput("give a rule's name, or a correction's id from `mindforge drift --report`")
-    before, after, said = _promoted(call, options, words)
-    agreement, down = read_agreement(call.config), None
+    before, after, said = _promoted(invocation, options, words)
+    agreement, down = read_agreement(invocation.config), None
     if options.demote:
         down = Demotion(order := find_order(agreement, options.demote), triggers_for(order))
-    elif moving.needs_room(call.config, agreement, before, after):
-        if not is_interactive() or call.console.as_json:
-            call.warn("L0 is full; nothing was moved. Name what moves down with --demote:", _numbered(agreement))
+    elif moving.needs_room(invocation.config, agreement, before, after):
+        if not is_interactive() or invocation.console.as_json:
+            invocation.warn("L0 is full; nothing was moved. Name what moves down with --demote:", _numbered(agreement))
             return 1
-        call.console.lines([line("L0 is full."), *_numbered(agreement)])
+        invocation.console.lines([line("L0 is full."), *_numbered(agreement)])
         if not (answer := ask("Which one moves down? (Enter cancels) ")):
             raise Failure("nothing was moved")
         triggers = triggers_for(order := find_order(agreement, answer))
         down = Demotion(order, split_commas(ask(f"Its triggers [{', '.join(triggers)}] ")) or triggers)
-    return _done(call, moving.promote(call.config, before, after, down=down, said=said))
+    return _done(invocation, moving.promote(invocation.config, before, after, down=down, said=said))
 
 
-def _promoted(call: Call, options: argparse.Namespace, words: list[str]) -> tuple[Rule | None, Rule, tuple[Slip, ...]]:
-    rules, report = {rule.name: rule for rule in reversed(rules_here(call.config).rules)}, read_report(call.config)
+def _promoted(
+    invocation: Invocation, options: argparse.Namespace, words: list[str]
+) -> tuple[Rule | None, Rule, tuple[Slip, ...]]:
+    rules, report = (
+        {rule.name: rule for rule in reversed(rules_here(invocation.config).rules)},
+        read_report(invocation.config),
+    )
     given = with_options(Rule("", "", "global", ""), options)
     said: tuple[Slip, ...]
     if words[0] in rules:
@@ -71,8 +76,8 @@ def _promoted(call: Call, options: argparse.Namespace, words: list[str]) -> tupl
     elif (group := report.group(words[0])).rule in rules and not words[1:]:
         before, said = rules[group.rule], group.said
     else:
-        draft = moving.draft_of(call.config, group)
-        rule = with_options(placed(call, options, words[1] if words[1:] else draft.name), options)
+        draft = moving.draft_of(invocation.config, group)
+        rule = with_options(placed(invocation, options, words[1] if words[1:] else draft.name), options)
         triggers = rule.triggers if given.has_trigger or given.always else draft.triggers
         always = rule.always or (draft.always and not given.has_trigger)
         return None, rule._replace(text=" ".join(words[2:]) or draft.text, triggers=triggers, always=always), group.said
@@ -82,20 +87,20 @@ def _promoted(call: Call, options: argparse.Namespace, words: list[str]) -> tupl
     return before, after, said
 
 
-def demote(call: Call, options: argparse.Namespace, words: list[str]) -> int:
-    agreement = read_agreement(call.config)
+def demote(invocation: Invocation, options: argparse.Namespace, words: list[str]) -> int:
+    agreement = read_agreement(invocation.config)
     if not words:
         listed = [{"name": order.name, "text": order.text} for order in orders_in(agreement)]
-        call.console.report(_numbered(agreement) or [line("L0 has no orders")], listed)
+        invocation.console.report(_numbered(agreement) or [line("L0 has no orders")], listed)
         return 0
     order = find_order(agreement, " ".join(words))
     triggers = with_options(order, options).triggers or triggers_for(order)
-    return _done(call, moving.demote(call.config, Demotion(order, triggers)))
+    return _done(invocation, moving.demote(invocation.config, Demotion(order, triggers)))
 
 
-def undo(call: Call, _: argparse.Namespace, words: list[str]) -> int:
-    what = undoable.undo(call.config.state)
-    call.console.report([line(one_line(what))], {"moved": what})
+def undo(invocation: Invocation, _: argparse.Namespace, words: list[str]) -> int:
+    what = undoable.undo(invocation.config.state)
+    invocation.console.report([line(one_line(what))], {"moved": what})
     return 0
 
 
@@ -107,6 +112,8 @@ def _numbered(agreement: Agreement) -> list[Line]:
     ]
 
 
-def _done(call: Call, what: str) -> int:
-    call.console.report([line(one_line(what)), line(("`mindforge rules undo` takes it back", "dim"))], {"moved": what})
+def _done(invocation: Invocation, what: str) -> int:
+    invocation.console.report(
+        [line(one_line(what)), line(("`mindforge rules undo` takes it back", "dim"))], {"moved": what}
+    )
     return 0

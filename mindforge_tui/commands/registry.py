@@ -7,7 +7,7 @@ from typing import NamedTuple, TextIO
 from mindforge_tui import __version__
 from mindforge_tui.assistants import codex
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.commands.invocation import Call
+from mindforge_tui.commands.invocation import Invocation
 from mindforge_tui.config.config import Config
 
 
@@ -93,7 +93,7 @@ def run_command(arguments: list[str], config: Config, out: TextIO | None = None)
     typed, is_project = name, name not in COMMANDS
     if is_project:
         name, rest = "brief", [name, *rest]
-    code = _run(Call(name, COMMANDS[name].summary, rest, config, out))
+    code = _run(Invocation(name, COMMANDS[name].summary, rest, config, out))
     if is_project and code == 2:
         from difflib import get_close_matches
 
@@ -102,15 +102,15 @@ def run_command(arguments: list[str], config: Config, out: TextIO | None = None)
     return code
 
 
-def _run(call: Call) -> int:
-    module, _, function = COMMANDS[call.name].function.partition(".")
-    for problem in call.config.problems if COMMANDS[call.name].warns else ():
-        call.warn(str(problem))
+def _run(invocation: Invocation) -> int:
+    module, _, function = COMMANDS[invocation.name].function.partition(".")
+    for problem in invocation.config.problems if COMMANDS[invocation.name].warns else ():
+        invocation.warn(str(problem))
     try:
-        return int(getattr(import_module(f"mindforge_tui.commands.{module}"), function)(call) or 0)
+        return int(getattr(import_module(f"mindforge_tui.commands.{module}"), function)(invocation) or 0)
     except Failure as failure:
-        sandboxed = "cannot write" in str(failure) and call.config.env.get(codex.SESSION_VARIABLE)
-        call.warn(f"{failure}. {_SANDBOX}" if sandboxed else str(failure))
+        sandboxed = "cannot write" in str(failure) and invocation.config.env.get(codex.SESSION_VARIABLE)
+        invocation.warn(f"{failure}. {_SANDBOX}" if sandboxed else str(failure))
         return failure.exit_code
     except SystemExit as done:  # argparse, after printing the help
         return int(done.code or 0)

@@ -3,7 +3,7 @@
 import sys
 
 from mindforge_tui.base.errors import BadInput
-from mindforge_tui.commands.invocation import Call
+from mindforge_tui.commands.invocation import Invocation
 from mindforge_tui.render import data
 from mindforge_tui.render.findings import rot_lines, snoozed_lines
 from mindforge_tui.render.lines import line
@@ -12,16 +12,16 @@ from mindforge_tui.rot.finding import Finding
 from mindforge_tui.snapshot import collect
 
 
-def rot(call: Call) -> None:
-    add = call.parser.add_argument
+def rot(invocation: Invocation) -> None:
+    add = invocation.parser.add_argument
     add("--timings", action="store_true", help="say on stderr how long each step took")
     add("--snooze", nargs=2, metavar=("RULE", "SUBJECT"), help="put off a finding; SUBJECT may be its project")
     add("--reason", default="", help="why; a snooze needs one")
     add("--days", type=int, default=snoozes.DEFAULT_DAYS, help="for how long (default: %(default)s; 0 for good)")
     add("--snoozed", action="store_true", help="list the snoozed findings")
     add("--wake", nargs=2, metavar=("RULE", "SUBJECT"), help="end a snooze")
-    options = call.parse()
-    config, console = call.config, call.console
+    options = invocation.parse()
+    config, console = invocation.config, invocation.console
     snapshot = collect(config, ask_github=not (options.snooze or options.wake or options.snoozed))
 
     if options.snooze:

@@ -7,10 +7,10 @@ from pathlib import Path
 from mindforge_tui.actions.commit_guard import guard_staged, install_guard
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.commands.invocation import Call
+from mindforge_tui.commands.invocation import Invocation
 from mindforge_tui.memory.vault import read_vault
 from mindforge_tui.privacy.scope import Scrubbed, read_scope, scope_file, scrub_files
-from mindforge_tui.privacy.shapes import SHAPE_COUNT, Hit
+from mindforge_tui.privacy.shapes import SHAPE_COUNT, ShapeMatch
 from mindforge_tui.render.lines import Line, line
 from mindforge_tui.text.text import one_line
 
@@ -18,45 +18,45 @@ _MOST_LINE_NUMBERS = 5
 _MOST_HITS = 3
 
 
-def scrub(call: Call) -> int:
-    call.parser.add_argument("files", nargs="*", metavar="FILE", help="check these against the scope list")
-    one_of = call.parser.add_mutually_exclusive_group()
+def scrub(invocation: Invocation) -> int:
+    invocation.parser.add_argument("files", nargs="*", metavar="FILE", help="check these against the scope list")
+    one_of = invocation.parser.add_mutually_exclusive_group()
     one_of.add_argument("--vault", action="store_true", help="check every note in the vault against the scope list")
     one_of.add_argument("--staged", action="store_true", help="the commit guard: check the lines staged in git")
     one_of.add_argument("--install-hook", action="store_true", help="run the commit guard before each commit here")
-    options = call.parse()
+    options = invocation.parse()
     if bool(options.files) == (options.vault or options.staged or options.install_hook):
         raise BadInput("give either files, or one of --vault, --staged and --install-hook")
     if options.staged:
-        return _staged(call)
+        return _staged(invocation)
     if options.install_hook:
-        path, did = install_guard(call.config)
-        call.console.report([line(f"commit guard {did}: {path}")], {"hook": path, "result": did})
+        path, did = install_guard(invocation.config)
+        invocation.console.report([line(f"commit guard {did}: {path}")], {"hook": path, "result": did})
         return 0
-    terms = read_scope(call.config)
+    terms = read_scope(invocation.config)
     if isinstance(terms, Unreadable) or not terms:
         why = f"cannot be read ({terms.why})" if isinstance(terms, Unreadable) else "has no names"
-        raise BadInput(f"nothing was checked: the scope list {scope_file(call.config)} {why}")
-    result = scrub_files(_vault_notes(call) if options.vault else _named_files(call, options.files), terms)
+        raise BadInput(f"nothing was checked: the scope list {scope_file(invocation.config)} {why}")
+    result = scrub_files(_vault_notes(invocation) if options.vault else _named_files(invocation, options.files), terms)
     mentions = [{"path": path, "term": term.name, "lines": lines} for path, term, lines in result.mentions]
-    call.console.report(
+    invocation.console.report(
         _scope_lines(result), {"files": result.files, "mentions": mentions, "could_not_look": result.unreadable}
     )
     for name, why in result.unreadable:
-        call.warn(f"{name} was NOT checked: {why}")
+        invocation.warn(f"{name} was NOT checked: {why}")
     return 1 if result.mentions else 2 if result.unreadable else 0
 
 
-def _vault_notes(call: Call) -> list[tuple[Path, str]]:
-    vault = call.config.settings.vault
+def _vault_notes(invocation: Invocation) -> list[tuple[Path, str]]:
+    vault = invocation.config.settings.vault
     files = read_vault(vault) if vault else Unreadable("no vault is set (`vault` in config.toml)")
     if isinstance(files, Unreadable):
         raise BadInput(f"nothing was checked: {files.why}")
     return [(file.path, file.name) for file in files if file.is_note]
 
 
-def _named_files(call: Call, names: list[str]) -> list[tuple[Path, str]]:
-    cwd = call.config.cwd
+def _named_files(invocation: Invocation, names: list[str]) -> list[tuple[Path, str]]:
+    cwd = invocation.config.cwd
     paths = (Path(os.path.normpath(cwd / name)) for name in names)
     return [(path, str(path.relative_to(cwd) if path.is_relative_to(cwd) else path)) for path in paths]
 
@@ -76,17 +76,17 @@ def _scope_lines(result: Scrubbed) -> list[Line]:
     return [*lines, line((f"scrub: {total} mention(s) in {files} file(s) outside their scope", "bad"))]
 
 
-def _staged(call: Call) -> int:
-    console = call.console
-    if call.config.env.get("MINDFORGE_SCRUB", "").lower() == "off":
+def _staged(invocation: Invocation) -> int:
+    console = invocation.console
+    if invocation.config.env.get("MINDFORGE_SCRUB", "").lower() == "off":
         console.report([line(("scrub BYPASSED: MINDFORGE_SCRUB is off", "warn"))], {"result": "bypassed"})
         return 0
     try:
-        files, words, hits = guard_staged(call.config)
+        files, words, hits = guard_staged(invocation.config)
     except Failure as failure:
         raise Failure(f"commit refused, as it could not be scanned: {failure}") from None
     result = "refused" if hits else "clean" if words else "partial"
-    word_list = call.config.env.get("MINDFORGE_SCRUB_LIST") or "~/.config/mindforge/scrub.local"
+    word_list = invocation.config.env.get("MINDFORGE_SCRUB_LIST") or "~/.config/mindforge/scrub.local"
     checked = f"{files} file(s), {SHAPE_COUNT} shapes"
     last = {
         "refused": line(("commit refused", "bad"), ": take these out, or pass one commit with MINDFORGE_SCRUB=off"),
@@ -99,7 +99,7 @@ def _staged(call: Call) -> int:
     return 1 if hits else 0
 
 
-def _hit_lines(file: str, hits: list[Hit]) -> list[Line]:
+def _hit_lines(file: str, hits: list[ShapeMatch]) -> list[Line]:
     lines = []
     for what, group in groupby(sorted(hits), key=lambda hit: hit.what):
         same = list(group)

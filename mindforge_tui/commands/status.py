@@ -4,7 +4,7 @@ from pathlib import Path
 
 from mindforge_tui.assistants.registry import assistant, assistants_in_use, hook_settings
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.commands.invocation import Call
+from mindforge_tui.commands.invocation import Invocation
 from mindforge_tui.delivery.receipts import read_receipts
 from mindforge_tui.memory.lessons.health import read_learning
 from mindforge_tui.projects.issues import read_issue_states
@@ -28,9 +28,9 @@ from mindforge_tui.system.files import fingerprint
 from mindforge_tui.system.paths import short
 
 
-def status(call: Call) -> None:
-    call.parse()
-    config, text_style, now = call.config, call.console.text_style, call.config.now()
+def status(invocation: Invocation) -> None:
+    invocation.parse()
+    config, text_style, now = invocation.config, invocation.console.text_style, invocation.config.now()
     sessions, _, problems = read_sessions_and_log(config)
     live = in_order_of_need(sessions)
     with Journal(config.state, create=False) as journal:
@@ -74,12 +74,14 @@ def status(call: Call) -> None:
         "github_token_rejected": bool(rejected),
         "problems": list(map(data.problem, found)),
     }
-    call.console.report(lines, report)
+    invocation.console.report(lines, report)
 
 
-def context(call: Call) -> None:
-    call.parser.add_argument("--session", metavar="ID", help="default: this shell's, or the latest in this project")
-    named, config, text_style = call.parse().session, call.config, call.console.text_style
+def context(invocation: Invocation) -> None:
+    invocation.parser.add_argument(
+        "--session", metavar="ID", help="default: this shell's, or the latest in this project"
+    )
+    named, config, text_style = invocation.parse().session, invocation.config, invocation.console.text_style
     sessions, _, _ = read_sessions_and_log(config, keep=False)
     if not sessions:
         raise Failure("no session has been recorded yet; `mindforge status` says whether the hooks run")
@@ -103,6 +105,6 @@ def context(call: Call) -> None:
         "not_triggered": state.untriggered,
         "receipts": list(map(data.receipt, receipts)),
     }
-    call.console.report(
+    invocation.console.report(
         blocks([heading], standing_lines(receipts, state, text_style), text_lines(receipts, text_style)), report
     )

@@ -4,7 +4,7 @@ import argparse
 
 from mindforge_tui.assistants.event import Tool
 from mindforge_tui.base.errors import BadInput
-from mindforge_tui.commands.invocation import Call
+from mindforge_tui.commands.invocation import Invocation
 from mindforge_tui.render.findings import problem_line
 from mindforge_tui.render.lines import line
 from mindforge_tui.rules.guards import refusals_of_call, refusals_of_reply
@@ -19,8 +19,8 @@ from mindforge_tui.text.text import count, cut, one_line, some
 from mindforge_tui.text.words import fold
 
 
-def try_rules(call: Call, options: argparse.Namespace, words: list[str]) -> int:
-    config, prompt = call.config, " ".join(words)
+def try_rules(invocation: Invocation, options: argparse.Namespace, words: list[str]) -> int:
+    config, prompt = invocation.config, " ".join(words)
     if not (prompt or options.path or options.command or options.reply):
         raise BadInput('give a prompt, a --path, a --command or a --reply: rules test "add a migration"')
     (found, problems), say = rules_here(config), Phrases(config)
@@ -54,7 +54,7 @@ def try_rules(call: Call, options: argparse.Namespace, words: list[str]) -> int:
         "near_misses": [{"name": name, "why": why} for name, why in near],
         "always": always,
     }
-    call.console.report([*lines, *map(problem_line, tidy_problems(config, [*problems, *slow]))], result)
+    invocation.console.report([*lines, *map(problem_line, tidy_problems(config, [*problems, *slow]))], result)
     return 0
 
 

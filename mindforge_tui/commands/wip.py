@@ -1,7 +1,7 @@
 """`wip`: a line that must not be lost."""
 
 from mindforge_tui.base.errors import BadInput, Failure
-from mindforge_tui.commands.invocation import Call
+from mindforge_tui.commands.invocation import Invocation
 from mindforge_tui.render import data
 from mindforge_tui.render.lines import Line, TextStyle, line
 from mindforge_tui.sessions.current import current_session_id
@@ -13,16 +13,18 @@ from mindforge_tui.system import clock
 from mindforge_tui.text.text import count, one_line
 
 
-def wip(call: Call) -> None:
-    call.parser.usage = "%(prog)s [options] [WORDS ...]"
-    add = call.parser.add_argument
+def wip(invocation: Invocation) -> None:
+    invocation.parser.usage = "%(prog)s [options] [WORDS ...]"
+    add = invocation.parser.add_argument
     add("--show", action="store_true", help="print every note (the default without WORDS)")
     add("--clear", action="store_true", help="remove this session's note")
     add("--session", metavar="ID", help="another session's note; `none` is the note of no session")
-    options, words = call.parse_with_words(options_are_words=True)
-    config, console = call.config, call.console
+    options, words = invocation.parse_with_words(options_are_words=True)
+    config, console = invocation.config, invocation.console
     notes, problems = read_notes(config)
-    session = current_session_id(config) if options.session is None else _named_session(call, options.session, notes)
+    session = (
+        current_session_id(config) if options.session is None else _named_session(invocation, options.session, notes)
+    )
     if words and (options.show or options.clear):
         raise BadInput("--show and --clear take no words; put -- before a note that starts with one")
 
@@ -46,14 +48,14 @@ def wip(call: Call) -> None:
         lines = [_raw(note, console.text_style) for note in notes] or ([] if problems else [line("nothing in flight")])
         console.report(lines, list(map(data.note, notes)))
         for problem in problems:
-            call.warn(str(problem))
+            invocation.warn(str(problem))
 
 
-def _named_session(call: Call, named: str, notes: list[WipNote]) -> str:
+def _named_session(invocation: Invocation, named: str, notes: list[WipNote]) -> str:
     if named in ("none", NO_SESSION):
         return ""
     owners = [note.session for note in notes if named and note.session.startswith(named)]
-    return owners[0] if len(owners) == 1 else by_id(read_sessions_and_log(call.config, keep=False)[0], named).id
+    return owners[0] if len(owners) == 1 else by_id(read_sessions_and_log(invocation.config, keep=False)[0], named).id
 
 
 def _raw(note: WipNote, text_style: TextStyle) -> Line:

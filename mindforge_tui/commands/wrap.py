@@ -7,7 +7,7 @@ from mindforge_tui.actions.wrap import wrap as record_wrap
 from mindforge_tui.actions.wrap import wrap_earlier
 from mindforge_tui.assistants.event import Event
 from mindforge_tui.base.errors import BadInput
-from mindforge_tui.commands.invocation import Call, ask, is_interactive
+from mindforge_tui.commands.invocation import Invocation, ask, is_interactive
 from mindforge_tui.render import data
 from mindforge_tui.render.lines import line, plain
 from mindforge_tui.render.sessions import earlier_line, open_line, times, wrapped_lines
@@ -22,56 +22,58 @@ from mindforge_tui.sessions.session import Session, by_id
 from mindforge_tui.snapshot import read_sessions_and_log
 
 
-def wrap(call: Call) -> int:
-    call.parser.usage = "%(prog)s [options] FOCUS [BULLETS]"
-    call.parser.epilog = "FOCUS is one line. BULLETS are joined by |; write \\| for a bar inside one."
-    add = call.parser.add_argument
+def wrap(invocation: Invocation) -> int:
+    invocation.parser.usage = "%(prog)s [options] FOCUS [BULLETS]"
+    invocation.parser.epilog = "FOCUS is one line. BULLETS are joined by |; write \\| for a bar inside one."
+    add = invocation.parser.add_argument
     add("--session", metavar="ID", help="the session to wrap; the start of its id is enough, or `none`")
     add("--keep-wip", action="store_true", help="keep the in-flight notes")
     add("--still-true", metavar="PROJECT", action="append", default=[], help="its queue row needs no change")
     add("--previous", action="store_true", help="wrap the last session that ended without a wrap")
     add("--row", nargs=2, metavar=("DATE", "START"), help="the earlier session, by its row in the log")
     add("--dismiss", action="store_true", help="stop asking about the earlier session; takes no FOCUS")
-    options, words = call.parse_with_words(options_are_words=False)
+    options, words = invocation.parse_with_words(options_are_words=False)
     focus, *rest = words or [""]
     bullets = [part.replace("\\|", "|") for word in rest for part in re.split(r"(?<!\\)\|", word)]
     if bool(focus.strip()) == options.dismiss:
         raise BadInput("--dismiss takes no focus" if options.dismiss else 'say what the session was for: wrap "FOCUS"')
 
-    sessions, log, _ = read_sessions_and_log(call.config)
-    text_style = call.console.text_style
+    sessions, log, _ = read_sessions_and_log(invocation.config)
+    text_style = invocation.console.text_style
     try:
         if options.previous or options.row or options.dismiss:
-            _earlier(call, options, sessions, log, focus, bullets)
+            _earlier(invocation, options, sessions, log, focus, bullets)
             return 0
-        session = _which_session(call, options.session, sessions)
+        session = _which_session(invocation, options.session, sessions)
     except SeveralUnwrapped as several:
-        call.warn(
+        invocation.warn(
             f"{several}; nothing was recorded. Name one:", [earlier_line(row, text_style) for row in several.rows]
         )
         return 1
     except SeveralOpen as several:
-        lines = [open_line(each, call.config.now(), text_style) for each in several.sessions]
-        call.warn(f"closeout NOT recorded: {several}. Name it with --session ID, or --session none:", lines)
+        lines = [open_line(each, invocation.config.now(), text_style) for each in several.sessions]
+        invocation.warn(f"closeout NOT recorded: {several}. Name it with --session ID, or --session none:", lines)
         return 1
     wrapped = record_wrap(
-        call.config,
+        invocation.config,
         session,
         focus,
         bullets,
         still_true=options.still_true,
         keep_wip=options.keep_wip,
-        shell_note=not current_session_id(call.config) and not options.session,
+        shell_note=not current_session_id(invocation.config) and not options.session,
     )
     lines = wrapped_lines(wrapped, text_style)
-    if session and session.id not in (current_session_id(call.config), NO_SESSION):
-        lines.insert(1 + len(wrapped.row.bullets), line("session:", *open_line(session, call.config.now(), text_style)))
-    call.console.report(lines, data.wrapped(wrapped))
+    if session and session.id not in (current_session_id(invocation.config), NO_SESSION):
+        lines.insert(
+            1 + len(wrapped.row.bullets), line("session:", *open_line(session, invocation.config.now(), text_style))
+        )
+    invocation.console.report(lines, data.wrapped(wrapped))
     return 0
 
 
-def _which_session(call: Call, named: str | None, sessions: list[Session]) -> Session | None:
-    config = call.config
+def _which_session(invocation: Invocation, named: str | None, sessions: list[Session]) -> Session | None:
+    config = invocation.config
     if named is not None:
         return None if named == "none" else by_id(sessions, named)
     name, own = current_session(config)
@@ -80,20 +82,25 @@ def _which_session(call: Call, named: str | None, sessions: list[Session]) -> Se
     try:
         return for_persons_shell(sessions, config.cwd)
     except SeveralOpen as several:
-        if not is_interactive() or call.console.as_json:
+        if not is_interactive() or invocation.console.as_json:
             raise
         choices = {str(number): session for number, session in enumerate(several.sessions, 1)}
         for number, session in choices.items():
-            print(f"{number:>3}{plain(open_line(session, config.now(), call.console.text_style))}")
+            print(f"{number:>3}{plain(open_line(session, config.now(), invocation.console.text_style))}")
         if (answer := ask("Which session is this wrap for? (0 for none) ")) not in ("0", *choices):
             raise
         return choices.get(answer)
 
 
 def _earlier(
-    call: Call, options: argparse.Namespace, sessions: list[Session], log: Log, focus: str, bullets: list[str]
+    invocation: Invocation,
+    options: argparse.Namespace,
+    sessions: list[Session],
+    log: Log,
+    focus: str,
+    bullets: list[str],
 ) -> None:
-    config, text_style = call.config, call.console.text_style
+    config, text_style = invocation.config, invocation.console.text_style
     past = list(ended_sessions(log, sessions))
     rows = [entry for entry in past if entry.row.unwrapped and not (entry.session and entry.session.live)]
     if options.session is not None:
@@ -110,4 +117,4 @@ def _earlier(
         lines, result = wrapped_lines(wrapped, text_style), data.wrapped(wrapped)
     if left := [earlier_line(entry, text_style) for entry in recent if entry is not chosen]:
         lines += [line(("still not wrapped:", "dim")), *left]
-    call.console.report(lines, result)
+    invocation.console.report(lines, result)

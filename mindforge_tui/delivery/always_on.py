@@ -23,15 +23,15 @@ _DEEPEST_SEE = 3
 _MOST_SEEN = 20
 
 
-def order_items(config: Config, say: Phrases) -> tuple[list[Item], list[Item]]:
+def order_items(config: Config, phrases: Phrases) -> tuple[list[Item], list[Item]]:
     """The orders with, if some are past the cap, the line that says so; and those past the cap."""
     path, most = config.state / "always.txt", config.settings.always_max
     lines = [one_line(line) for _, line in content_lines(text_or_empty(path))]
     items = []
     for line in lines:
-        text, cut = cut_to(line, FILE_BYTES, str(path), say)
-        items.append(Item("order", line[:60], say("order", text=text), cut=cut))
-    notice = Item("order", "the count of those left out", say("more_orders", count=len(items) - most, most=most))
+        text, cut = cut_to(line, FILE_BYTES, str(path), phrases)
+        items.append(Item("order", line[:60], phrases("order", text=text), cut=cut))
+    notice = Item("order", "the count of those left out", phrases("more_orders", count=len(items) - most, most=most))
     return [*items[:most], *([notice] if items[most:] else [])], items[most:]
 
 
@@ -39,11 +39,11 @@ def loads_itself(name: str, agent_type: str, rule: Rule) -> bool:
     return rule.scope == "claude" and name == claude.NAME and agent_type not in claude.BARE_AGENTS
 
 
-def always_items(rules: list[Rule], say: Phrases) -> list[Item]:
-    return [rule_item(rule, "always", say) for rule in rules if rule.always]
+def always_items(rules: list[Rule], phrases: Phrases) -> list[Item]:
+    return [rule_item(rule, "always", phrases) for rule in rules if rule.always]
 
 
-def file_items(config: Config, loaded: list[Path], own_l0: Path, say: Phrases) -> list[Item]:
+def file_items(config: Config, loaded: list[Path], own_l0: Path, phrases: Phrases) -> list[Item]:
     """The nearest first. Nothing that the client has `loaded` is among them, under whatever name."""
     has = {text_or_empty(path).strip() for path in loaded}
     top = repo_top(config.cwd)
@@ -56,14 +56,14 @@ def file_items(config: Config, loaded: list[Path], own_l0: Path, say: Phrases) -
             wanted.insert(0, (l0, "file", LARGEST_ITEM_BYTES))
     items = []
     for path, named_by, phrase, most in _with_imports(config, wanted):
-        name, text = short(path, config.home), _read(config, path, named_by, say)
+        name, text = short(path, config.home), _read(config, path, named_by, phrases)
         if text and text not in has:
             has.add(text)
-            text, cut = cut_to(clean(text if path == named_by else redact(text)), most, name, say)
+            text, cut = cut_to(clean(text if path == named_by else redact(text)), most, name, phrases)
             if phrase == "forge":
-                text, also_cut = cut_to(_with_seen(config, text, [path], say), LARGEST_ITEM_BYTES, name, say)
+                text, also_cut = cut_to(_with_seen(config, text, [path], phrases), LARGEST_ITEM_BYTES, name, phrases)
                 cut = cut or also_cut
-            items.append(Item("file", name, say(phrase, path=name, text=text), "not loaded by the client", cut=cut))
+            items.append(Item("file", name, phrases(phrase, path=name, text=text), "not loaded by the client", cut=cut))
     return items
 
 
@@ -81,18 +81,18 @@ def forge_files(config: Config) -> list[Path]:
     return list(dict.fromkeys([*own, *existing(down_to(config.cwd, start), "FORGE.md")]))
 
 
-def _read(config: Config, path: Path, named_by: Path, say: Phrases) -> str:
+def _read(config: Config, path: Path, named_by: Path, phrases: Phrases) -> str:
     """A repository's file reaches only that repository: a clone must not be able to send the model your keys."""
     repo, real = repo_top(named_by.parent), Path(os.path.realpath(path))
     is_persons = repo is None or config.home.is_relative_to(repo) or named_by.is_relative_to(config.folder)
     if repo and not is_persons and (not real.is_relative_to(os.path.realpath(repo)) or ".git" in real.parts):
-        return say("not_included", name=short(path, config.home), why="it is outside this repository")
+        return phrases("not_included", name=short(path, config.home), why="it is outside this repository")
     if not isinstance(text := read_text(path), str):
-        return say("not_included", name=short(path, config.home), why=text.why if text else "there is no such file")
+        return phrases("not_included", name=short(path, config.home), why=text.why if text else "there is no such file")
     return text.strip()
 
 
-def _with_seen(config: Config, text: str, chain: list[Path], say: Phrases) -> str:
+def _with_seen(config: Config, text: str, chain: list[Path], phrases: Phrases) -> str:
     """Each `{see FILE}` becomes that file."""
     first, *pieces = text.split("{see ", _MOST_SEEN)
     for piece in pieces:
@@ -103,9 +103,9 @@ def _with_seen(config: Config, text: str, chain: list[Path], say: Phrases) -> st
         name = name.strip()
         path = expand(name, config.home) if name.startswith("~") else Path(os.path.normpath(chain[-1].parent / name))
         if path in chain or len(chain) > _DEEPEST_SEE or len(first) > LARGEST_ITEM_BYTES:
-            seen = say("not_included", name=name, why="it is already here, nested too deeply, or past the limit")
+            seen = phrases("not_included", name=name, why="it is already here, nested too deeply, or past the limit")
         else:
-            inner = cut_to(redact(clean(_read(config, path, chain[0], say))), FILE_BYTES, name, say)[0]
-            seen = _with_seen(config, inner, [*chain, path], say)
+            inner = cut_to(redact(clean(_read(config, path, chain[0], phrases))), FILE_BYTES, name, phrases)[0]
+            seen = _with_seen(config, inner, [*chain, path], phrases)
         first += seen + rest
     return first

@@ -7,7 +7,7 @@ from mindforge_tui.assistants.event import Event
 from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.config.config import Config
 from mindforge_tui.delivery.always_on import always_items, file_items, loads_itself, order_items
-from mindforge_tui.delivery.receipt_log import CARRIED, Ledger
+from mindforge_tui.delivery.receipt_log import CARRIED, ReceiptLog
 from mindforge_tui.rules.items import (
     PAGES_LINE_BYTES,
     ROOM_BYTES,
@@ -29,36 +29,38 @@ OVER_BUDGET = "over the budget for one prompt; it goes with its next match"
 
 class Delivery:
     def __init__(self, config: Config, event: Event) -> None:
-        self.config, self.event, self.say = config, event, Phrases(config)
+        self.config, self.event, self.phrases = config, event, Phrases(config)
         self.everything, problems = rules_here(config)
-        self.problems = [*problems, *self.say.problems]
+        self.problems = [*problems, *self.phrases.problems]
         theirs = (rule for rule in self.everything if rule.scope == "claude")
         self._native = [rule for rule in theirs if loads_itself(event.assistant, event.agent_type, rule)]
         self.rules = [rule for rule in self.everything if rule not in self._native] if self._native else self.everything
 
-    def standing(self, ledger: Ledger) -> list[Item]:
+    def standing(self, ledger: ReceiptLog) -> list[Item]:
         """All that should be held at any time, whether it is due or not."""
         config, client = self.config, assistant(self.event.assistant)
-        orders, past_the_cap = order_items(config, self.say)
+        orders, past_the_cap = order_items(config, self.phrases)
         loaded = client.loads(config, self.event.agent_type)
         ledger.record(past_the_cap, "held back", "past always_max")
         own = [*map(str, loaded), *(rule.file for rule in self._native if not rule.paths)]
         ledger.record((loaded_item(config, path) for path in own), "expected")
-        files = file_items(config, loaded, client.global_file(config), self.say)
-        return [*orders, *always_items(self.rules, self.say), *files]
+        files = file_items(config, loaded, client.global_file(config), self.phrases)
+        return [*orders, *always_items(self.rules, self.phrases), *files]
 
     def still_in_force(self, sources: set[str], trigger: str = CARRIED) -> list[Item]:
-        return [rule_item(rule, trigger, self.say) for rule in self.rules if rule.file in sources and not rule.always]
+        return [
+            rule_item(rule, trigger, self.phrases) for rule in self.rules if rule.file in sources and not rule.always
+        ]
 
-    def triggered(self, ledger: Ledger, fired: Fired) -> list[Item]:
-        items = (rule_item(rule, trigger, self.say) for rule, trigger in fired)
+    def triggered(self, ledger: ReceiptLog, fired: Fired) -> list[Item]:
+        items = (rule_item(rule, trigger, self.phrases) for rule, trigger in fired)
         going, waiting = within_rule_budget(list(filter(ledger.is_due, items)))
         ledger.record(waiting, "held back", OVER_BUDGET)
         return going
 
-    def send(self, ledger: Ledger, items: list[Item], room: int = ROOM_BYTES, pages: Sequence[str] = ()) -> str:
+    def send(self, ledger: ReceiptLog, items: list[Item], room: int = ROOM_BYTES, pages: Sequence[str] = ()) -> str:
         """Earlier items get their room first, and the brain's `pages` what is left. Returns the text for the model."""
-        opening = self.say("agreement")
+        opening = self.phrases("agreement")
         first_of_each = {item.key: item for item in reversed(items)}
         unique = [item for item in items if first_of_each[item.key] is item]
         going, waiting = within_bytes(
@@ -67,11 +69,13 @@ class Delivery:
         if pages:
             from mindforge_tui.delivery.memory_items import pages_item
 
-            going += pages_item(list(pages), room - size(opening) - sum(size(item.text) for item in going), self.say)
+            going += pages_item(
+                list(pages), room - size(opening) - sum(size(item.text) for item in going), self.phrases
+            )
         ledger.record(going, "sent")
         ledger.record(waiting, "held back", NO_ROOM)
         if all(item.kind in ("memory", "pages") for item in going):
-            opening = self.say("records")
+            opening = self.phrases("records")
         return "\n".join([opening, *(item.text for item in in_reading_order(going))]) if going else ""
 
 

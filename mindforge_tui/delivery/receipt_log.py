@@ -18,7 +18,7 @@ Outcome = Literal["sent", "cut", "held back", "loaded", "expected"]
 ARRIVED = ("sent", "cut")
 
 
-class Ledger:
+class ReceiptLog:
     """The receipts of one context: a session's own, or one subagent's."""
 
     def __init__(self, journal: Journal, session: str, agent: str, activity: Activity, event: str, now: float) -> None:

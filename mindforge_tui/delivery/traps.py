@@ -18,7 +18,7 @@ _HEADINGS = ("traps", "ловушки")
 _MOST = 3
 
 
-def traps_item(config: Config, say: Phrases, hazards_in: Callable[[Path], list[str]] = lambda _: []) -> list[Item]:
+def traps_item(config: Config, phrases: Phrases, hazards_in: Callable[[Path], list[str]] = lambda _: []) -> list[Item]:
     """`hazards_in` gives the headlines of HAZARD: lines, for an event that may run git to find them."""
     if (checkout := locate(config.cwd)) is None or (top := checkout.top) == config.home:
         return []
@@ -32,7 +32,7 @@ def traps_item(config: Config, say: Phrases, hazards_in: Callable[[Path], list[s
     if not found:
         return []
     listed = "\n".join(f"- {headline}" for headline in list(found)[:_MOST])
-    text = say("traps", traps=listed, count=len(found), where=", ".join(dict.fromkeys(found.values())))
+    text = phrases("traps", traps=listed, count=len(found), where=", ".join(dict.fromkeys(found.values())))
     return [Item("traps", "traps", text, "once a session")]
 
 

@@ -32,13 +32,13 @@ def take_reminder(config: Config, session: str) -> str:
     return kinds if path.name != _NAME and config.now() - written < _KEPT_FOR else ""
 
 
-def reminders(config: Config, session: str, say: Phrases) -> list[Item]:
+def reminders(config: Config, session: str, phrases: Phrases) -> list[Item]:
     """A guard's reminder is kept whole; tone's is its kinds alone, as the bash tool wrote it."""
     if not (text := take_reminder(config, session)):
         return []
     if text.startswith(GUARDED):
         return [Item("reminder", "guard", text, "its last reply")]
-    return [Item("reminder", "tone", say("tone_reminder", kinds=text), text)]
+    return [Item("reminder", "tone", phrases("tone_reminder", kinds=text), text)]
 
 
 def drop_stale_reminders(config: Config) -> None:

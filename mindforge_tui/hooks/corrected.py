@@ -3,7 +3,7 @@
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.delivery.always_on import order_items
 from mindforge_tui.delivery.delivery import Delivery
-from mindforge_tui.delivery.receipt_log import Ledger
+from mindforge_tui.delivery.receipt_log import ReceiptLog
 from mindforge_tui.drift.log import log_heard
 from mindforge_tui.drift.matching_rule import covering_rule
 from mindforge_tui.drift.slips import as_kept, note_slip, observed_slips
@@ -32,12 +32,12 @@ def on_correction(delivery: Delivery, words: str, *, quiet: bool) -> tuple[list[
             recent = observed_slips(journal, config.now() - _SAME_PROMPT_S)
             if not any((each.session, each.text, each.quiet) == (event.session, said, not quiet) for each in recent):
                 log_heard(config, event.session, said)
-                ledger = Ledger(journal, session, "", read_activity(journal, session), event.name, config.now())
+                ledger = ReceiptLog(journal, session, "", read_activity(journal, session), event.name, config.now())
                 arrival = ledger.arrival_of(again.source or again.key) if again else ""
                 note_slip(config, journal, event.session, "correction", said, name, arrival, quiet=quiet)
     except Failure as failure:
         trouble = f"a correction was NOT kept: {failure}"
-    opening = Item("order", CORRECTED, delivery.say("lapsed"), CORRECTED)
+    opening = Item("order", CORRECTED, delivery.phrases("lapsed"), CORRECTED)
     return [opening, again] if again else [], trouble
 
 
@@ -51,9 +51,9 @@ def _around(words: str, prompt: str) -> str:
 
 
 def _covering(delivery: Delivery, said: str) -> tuple[Item | None, str]:
-    orders = {item.key: item for item in order_items(delivery.config, delivery.say)[0]}
+    orders = {item.key: item for item in order_items(delivery.config, delivery.phrases)[0]}
     as_rules = [Rule(item.name, key, "global", item.text, always=True) for key, item in orders.items()]
     if (rule := covering_rule([*delivery.everything, *as_rules], said)) is None:
         return None, ""
-    item = orders.get(rule.file) or rule_item(rule, CORRECTED, delivery.say)
+    item = orders.get(rule.file) or rule_item(rule, CORRECTED, delivery.phrases)
     return item._replace(trigger=CORRECTED), rule.name

@@ -12,15 +12,15 @@ from mindforge_tui.text.text import content_lines, cut
 
 
 def on_heard(config: Config, event: Event) -> Reply:
-    lines, say = [], Phrases(config)
+    lines, phrases = [], Phrases(config)
     if note := " ".join(line.strip() for _, line in content_lines(text_or_empty(config.folder / "turn.local"))):
         lines.append(f"mindforge turn note: {cut(note, 2000)}")
-    lines += [item.text for item in reminders(config, event.session, say)]
+    lines += [item.text for item in reminders(config, event.session, phrases)]
     drop_stale_reminders(config)
     words, problems = correction_in(config, event.text or "")
     trouble = list(map(str, problems))
     if words is not None:
         again, failure = on_correction(Delivery(config, event), words, quiet=False)
-        lines += [say("corrected"), *(item.text for item in again[1:])]
+        lines += [phrases("corrected"), *(item.text for item in again[1:])]
         trouble += filter(None, [failure])
     return Reply("\n".join(lines), trouble="; ".join(trouble))

@@ -3,10 +3,10 @@
 from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.config.config import Config
 from mindforge_tui.delivery.delivery import loaded_item
-from mindforge_tui.hooks.transaction import ledger_for, trouble_with
+from mindforge_tui.hooks.transaction import event_transaction, trouble_with
 
 
 def on_loaded(config: Config, event: Event) -> Reply:
-    with ledger_for(config, event) as ledger:
+    with event_transaction(config, event) as ledger:
         ledger.record([loaded_item(config, event.text)] if event.text else [], "loaded")
     return Reply(trouble=trouble_with(ledger))

@@ -2,12 +2,12 @@
 
 from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.config.config import Config
-from mindforge_tui.hooks.transaction import ledger_for, trouble_with
+from mindforge_tui.hooks.transaction import event_transaction, trouble_with
 from mindforge_tui.system.processes import start_job
 
 
 def on_notice(config: Config, event: Event) -> Reply:
-    with ledger_for(config, event) as ledger:
+    with event_transaction(config, event) as ledger:
         pass
     # Claude Code follows a permission request with a notification; the others have only the one.
     if event.name == "Notification" or (event.state == "waiting" and event.assistant != "claude"):

@@ -13,7 +13,7 @@ from mindforge_tui.delivery.delivery import NO_ROOM, Delivery
 from mindforge_tui.delivery.memory_items import page_rows
 from mindforge_tui.delivery.traps import traps_item
 from mindforge_tui.hooks.prompt import after_compaction
-from mindforge_tui.hooks.transaction import ledger_for, trouble_with
+from mindforge_tui.hooks.transaction import event_transaction, trouble_with
 from mindforge_tui.projects.hazards import read_hazards
 from mindforge_tui.render.lines import UNICODE, TextStyle
 from mindforge_tui.sessions.lifecycle import start_session
@@ -33,11 +33,11 @@ def on_start(config: Config, event: Event, text_style: TextStyle = UNICODE, *, w
     except Failure as failure:
         trouble = f"this session was NOT recorded: {failure}"
     delivery, compacted = Delivery(config, event), event.source == "compact"
-    traps = [] if compacted or event.source == "resume" else traps_item(config, delivery.say, _hazards_in)
+    traps = [] if compacted or event.source == "resume" else traps_item(config, delivery.phrases, _hazards_in)
 
     pages = [] if event.source == "resume" else page_rows(config)
     if compacted or event.unattended:  # nobody is there to hear a briefing, or they have heard it
-        with ledger_for(config, event) as ledger:
+        with event_transaction(config, event) as ledger:
             standing = delivery.standing(ledger)
             first = [item for item in standing if item.kind != "file"]
             text = delivery.send(ledger, [*first, *after_compaction(delivery, ledger), *standing, *traps], pages=pages)
@@ -50,10 +50,10 @@ def on_start(config: Config, event: Event, text_style: TextStyle = UNICODE, *, w
     problems = [Problem(str(config.state), trouble)] if trouble else []
     snapshot, banner = gather(config, deadline, problems, with_banner=with_banner)
     snapshot = snapshot._replace(sessions=tuple(s for s in snapshot.sessions if s.id != safe_id(event.session)))
-    with ledger_for(config, event) as ledger:
+    with event_transaction(config, event) as ledger:
         # A resumed session still has its earlier context.
         standing = [item for item in delivery.standing(ledger) if event.source != "resume" or ledger.is_due(item)]
-        result = briefing(snapshot, [*standing, *traps], banner, text_style, delivery.say, pages)
+        result = briefing(snapshot, [*standing, *traps], banner, text_style, delivery.phrases, pages)
         if event.unheard:
             ledger.record(result.sent, "held back", _UNHEARD, keep_text=True)
         else:

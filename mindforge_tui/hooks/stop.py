@@ -11,7 +11,7 @@ from mindforge_tui.drift.reminders import reminder_file
 from mindforge_tui.drift.slips import note_slip
 from mindforge_tui.drift.tone import tone_log, tone_of
 from mindforge_tui.hooks.notice import chime
-from mindforge_tui.hooks.transaction import ledger_for, trouble_with
+from mindforge_tui.hooks.transaction import event_transaction, trouble_with
 from mindforge_tui.rules.guards import Refusal, reason, refusals_of_reply
 from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.rules.prompts import GUARDED, SENT_BACK
@@ -25,8 +25,8 @@ def on_stop(config: Config, event: Event) -> Reply:
     guards = [rule for rule in rules_here(config).rules if rule.deny_reply]
     text = (last_reply(event.transcript) if event.text is None else event.text) if guards else ""
     refusals, problems = refusals_of_reply(text, guards) if text else ([], [])
-    with ledger_for(config, event) as ledger:
-        for rule, what in () if event.retried else refusals:
+    with event_transaction(config, event) as ledger:
+        for rule, what in () if event.after_block else refusals:
             arrival = ledger.arrival_of(rule.file)
             note_slip(config, ledger.journal, event.session, "guard", f"reply: {what}", rule.name, arrival)
     reply = _refuse(config, event, text, refusals) if refusals else Reply()
@@ -72,7 +72,7 @@ def check_tone(config: Config, event: Event) -> Reply:
 
 def may_send_back(config: Config, event: Event, text: str) -> bool:
     """Once a turn, even if the client forgets to say that it has already happened."""
-    if event.retried:
+    if event.after_block:
         return False
     turn = event.turn or str(zlib.crc32(text.encode("utf-8", "replace")))
     with Journal(config.state, wait=0.5) as journal:

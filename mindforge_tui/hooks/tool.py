@@ -5,8 +5,8 @@ import os
 from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.base.light_typing import TYPE_CHECKING
 from mindforge_tui.config.config import Config
-from mindforge_tui.delivery.receipt_log import Ledger
-from mindforge_tui.hooks.transaction import ledger_for, trouble_with
+from mindforge_tui.delivery.receipt_log import ReceiptLog
+from mindforge_tui.hooks.transaction import event_transaction, trouble_with
 from mindforge_tui.projects.locate import locate
 from mindforge_tui.rules.items import ROOM_BYTES, size
 from mindforge_tui.sessions.activity import note_worked_in
@@ -15,7 +15,7 @@ from mindforge_tui.text.text import clean
 
 if TYPE_CHECKING:
     from mindforge_tui.delivery.delivery import Delivery
-    from mindforge_tui.memory.lessons.events import Did
+    from mindforge_tui.memory.lessons.events import ToolEvent
     from mindforge_tui.rules.rules import Rule
     from mindforge_tui.rules.tool_calls import ToolCall
 
@@ -24,7 +24,7 @@ def on_tool(config: Config, event: Event) -> Reply:
     tool = event.tool
     did = [] if tool.pending or not (tool.command or tool.writes) else _captured(config, event)
     if not ((tool.takes_context or tool.pending) and (tool.command or tool.reads or tool.writes)):
-        with ledger_for(config, event) as ledger:
+        with event_transaction(config, event) as ledger:
             return Reply(_after(config, ledger, did), trouble=trouble_with(ledger))
     from mindforge_tui.delivery.delivery import Delivery
     from mindforge_tui.rules.tool_calls import ToolCall
@@ -37,7 +37,7 @@ def on_tool(config: Config, event: Event) -> Reply:
     fired = fired_by_call(call, delivery.rules) if tool.takes_context else []
     folders = [config.cwd] if tool.command else [(config.cwd / clean(path)).parent for path in tool.writes[:20]]
     trees = {str(checkout.top) for checkout in map(locate, folders) if checkout and str(checkout.top).isprintable()}
-    with ledger_for(config, event) as ledger:
+    with event_transaction(config, event) as ledger:
         note_worked_in(ledger.journal, safe_id(event.session), trees)
         learned = _after(config, ledger, did)
         text = delivery.send(ledger, delivery.triggered(ledger, fired), ROOM_BYTES - size(learned))
@@ -45,13 +45,13 @@ def on_tool(config: Config, event: Event) -> Reply:
     return Reply(text, trouble=trouble_with(ledger, guards and call.unread and f"the guards did not see {call.unread}"))
 
 
-def _captured(config: Config, event: Event) -> "list[Did]":
+def _captured(config: Config, event: Event) -> "list[ToolEvent]":
     from mindforge_tui.memory.lessons.capture import events_of
 
     return events_of(config, safe_id(event.session), event.tool)
 
 
-def _after(config: Config, ledger: Ledger, did: "list[Did]") -> str:
+def _after(config: Config, ledger: ReceiptLog, did: "list[ToolEvent]") -> str:
     """Keeps the events. Returns what was learned about this error before."""
     if not did:
         return ""
@@ -73,8 +73,8 @@ def _refuse(delivery: "Delivery", call: "ToolCall", guards: "list[Rule]") -> Rep
     from mindforge_tui.drift.slips import note_slip
 
     config, event = delivery.config, delivery.event
-    with ledger_for(config, event) as ledger:
+    with event_transaction(config, event) as ledger:
         for rule, what in refusals:
             arrival = ledger.arrival_of(rule.file)
             note_slip(config, ledger.journal, event.session, "guard", event.tool.command or what, rule.name, arrival)
-    return Reply(refuse=reason(refusals, "refused", delivery.say), trouble=trouble_with(ledger))
+    return Reply(refuse=reason(refusals, "refused", delivery.phrases), trouble=trouble_with(ledger))

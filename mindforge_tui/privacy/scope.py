@@ -17,7 +17,7 @@ class Term(NamedTuple):
     parts: tuple[str, ...]  # of the paths where it may appear
 
 
-class Mention(NamedTuple):
+class ScopeMention(NamedTuple):
     path: str
     term: Term
     lines: tuple[int, ...]
@@ -25,7 +25,7 @@ class Mention(NamedTuple):
 
 class Scrubbed(NamedTuple):
     files: int
-    mentions: tuple[Mention, ...]
+    mentions: tuple[ScopeMention, ...]
     unreadable: tuple[tuple[str, str], ...]
 
 
@@ -64,7 +64,7 @@ def scrub_files(files: list[tuple[Path, str]], terms: list[Term]) -> Scrubbed:
             name_in_text = r"(?<!\w)" + r"\s+".join(map(re.escape, term.name.split())) + r"(?!\w)"
             starts = [match.start() for match in re.finditer(name_in_text, text, re.IGNORECASE)]
             if starts and not any(part.casefold() in where for part in term.parts):
-                mentions.append(Mention(name, term, _line_numbers(text, starts)))
+                mentions.append(ScopeMention(name, term, _line_numbers(text, starts)))
     return Scrubbed(len(files) - len(unreadable), tuple(mentions), tuple(unreadable))
 
 

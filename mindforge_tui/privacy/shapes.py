@@ -37,7 +37,7 @@ _SHAPES: tuple[tuple[str, tuple[str, ...], str], ...] = (
 SHAPE_COUNT = len({name for name, _, _ in _SHAPES})
 
 
-class Hit(NamedTuple):
+class ShapeMatch(NamedTuple):
     what: str
     line: int
     glimpse: str  # never the whole match
@@ -47,7 +47,7 @@ def _folded(text: str) -> str:
     return unicodedata.normalize("NFC", text).casefold()
 
 
-def scan(lines: Iterable[tuple[int, str]], words: list[str]) -> list[Hit]:
+def scan(lines: Iterable[tuple[int, str]], words: list[str]) -> list[ShapeMatch]:
     numbered = list(lines)
     everything = _folded("\n".join(text for _, text in numbered))
     shapes = [(name, re.compile(p, re.IGNORECASE)) for name, signs, p in _SHAPES if any(s in everything for s in signs)]
@@ -58,13 +58,13 @@ def scan(lines: Iterable[tuple[int, str]], words: list[str]) -> list[Hit]:
         for name, pattern in shapes:
             if match := pattern.search(text):
                 shown = "" if private else match[0][: min(4, len(match[0]) // 3)]
-                hits.append(Hit(name, number, f"{one_line(shown)}... ({len(match[0])} characters)"))
+                hits.append(ShapeMatch(name, number, f"{one_line(shown)}... ({len(match[0])} characters)"))
         if private:
-            hits.append(Hit(PRIVATE_WORD, number, ""))
+            hits.append(ShapeMatch(PRIVATE_WORD, number, ""))
     return list({hit[:2]: hit for hit in hits}.values())
 
 
-def words_in_bytes(old: bytes, new: bytes, words: list[str]) -> list[Hit]:
+def words_in_bytes(old: bytes, new: bytes, words: list[str]) -> list[ShapeMatch]:
     """For a file that is not UTF-8, whose encoding cannot be known: each word as it may have been saved."""
     cases = {spelling for word in words for spelling in (word, word.lower(), word.upper(), word.capitalize())}
     for encoding in ("utf-8", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "koi8-r", "shift_jis", "gbk"):
@@ -72,7 +72,7 @@ def words_in_bytes(old: bytes, new: bytes, words: list[str]) -> list[Hit]:
             saved = word.encode(encoding, "ignore")
             # Under four bytes, any compressed file would hold it by chance.
             if len(saved) >= 4 and saved.decode(encoding) == word and new.count(saved) > old.count(saved):
-                return [Hit(PRIVATE_WORD, 1 + new.count(b"\n", 0, new.index(saved)), "")]
+                return [ShapeMatch(PRIVATE_WORD, 1 + new.count(b"\n", 0, new.index(saved)), "")]
     return []
 
 

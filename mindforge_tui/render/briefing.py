@@ -54,14 +54,18 @@ def briefing(
     standing: list[Item],
     banner: Banner | None,
     text_style: TextStyle,
-    say: Phrases,
+    phrases: Phrases,
     pages: Sequence[str] = (),
 ) -> Briefing:
-    instruction = f"INSTRUCTION: {say('instruction')}"
+    instruction = f"INSTRUCTION: {phrases('instruction')}"
     findings = _findings(snapshot)
     items = [*standing, *_headline(snapshot, text_style), *findings]
-    items += _items("banner", banner_lines(banner, text_style, say) if banner else [])
-    room = ROOM_BYTES - _RESERVED_BYTES - size(instruction + say("short_brief") + say("not_shown", counts=" " * 150))
+    items += _items("banner", banner_lines(banner, text_style, phrases) if banner else [])
+    room = (
+        ROOM_BYTES
+        - _RESERVED_BYTES
+        - size(instruction + phrases("short_brief") + phrases("not_shown", counts=" " * 150))
+    )
     in_order = sorted(items, key=lambda item: list(_KINDS).index(item.kind))
     kept, left_out = within_bytes(in_order, room - PAGES_LINE_BYTES * bool(pages))
 
@@ -72,12 +76,12 @@ def briefing(
         return [Item("briefing", name, "\n".join(texts), "session start")] if texts else []
 
     counts = Counter(_KINDS[item.kind] for item in left_out)
-    missing = [say("not_shown", counts=", ".join(count(n, kind) for kind, n in counts.items()))] if counts else []
-    state = [*lines("headline", "note"), say("short_brief"), f"rot check ({RULES}):", *lines("finding")]
+    missing = [phrases("not_shown", counts=", ".join(count(n, kind) for kind, n in counts.items()))] if counts else []
+    state = [*lines("headline", "note"), phrases("short_brief"), f"rot check ({RULES}):", *lines("finding")]
     own = in_reading_order([item for item in kept if item.kind in _ON_THEIR_OWN])
     first = [item for item in own if item.kind in ("order", "rule")]
     body = [*first, *part("state and findings", state), *own[len(first) :], *part("banner", lines("banner"))]
-    body += pages_item(list(pages), room - sum(size(item.text) for item in kept), say)
+    body += pages_item(list(pages), room - sum(size(item.text) for item in kept), phrases)
     body += part("what was left out", missing)
     text = "\n".join(["<session-briefing>", *(item.text for item in body), "</session-briefing>", instruction])
     shared = Counter(_KINDS[item.kind] for item in left_out if item.kind not in _ON_THEIR_OWN)

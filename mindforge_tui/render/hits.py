@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from mindforge_tui.memory.recall.index import Doc
-from mindforge_tui.memory.recall.search import Found, Hit
+from mindforge_tui.memory.recall.search import Found, RecallHit
 from mindforge_tui.render.lines import Line, Span, TextStyle, line
 from mindforge_tui.system import clock
 from mindforge_tui.text.text import one_line
@@ -31,7 +31,7 @@ def found_lines(found: Found, now: float, text_style: TextStyle, *, everywhere: 
     return lines or [line("nothing found" + ("" if everywhere else " in this project; --all searches every one"))]
 
 
-def hit_data(hit: Hit) -> dict[str, Any]:
+def hit_data(hit: RecallHit) -> dict[str, Any]:
     doc = hit.doc
     optional = {key: getattr(doc, key) or None for key in ("project", "status", "file", "line")}
     when = clock.stamp(doc.at) if doc.at else None

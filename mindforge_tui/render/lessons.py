@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from mindforge_tui.memory.lessons.commands import still_failing
-from mindforge_tui.memory.lessons.events import Did, summary_of
+from mindforge_tui.memory.lessons.events import ToolEvent, summary_of
 from mindforge_tui.memory.lessons.store import Lesson
 from mindforge_tui.render.data import moment
 from mindforge_tui.render.lines import Line, TextStyle, blocks, line, title
@@ -48,16 +48,16 @@ def lesson_data(lesson: Lesson, evidence: Evidence = ()) -> dict[str, Any]:
     }
 
 
-def event_line(event: Did) -> Line:
+def event_line(event: ToolEvent) -> Line:
     return line((f"  {clock.stamp(event.at)[5:]}  ", "dim"), (event.said, "warn" if event.failed else ""))
 
 
-def event_data(event: Did) -> dict[str, Any]:
+def event_data(event: ToolEvent) -> dict[str, Any]:
     shown = {key: value or None for key, value in event._asdict().items() if key not in ("signature", "mined")}
     return {**shown, "at": moment(event.at)}
 
 
-def did_lines(events: list[Did]) -> list[Line]:
+def did_lines(events: list[ToolEvent]) -> list[Line]:
     """For a session's detail."""
     failing = still_failing(events)[:_MOST_COMMANDS]
     commands = [event for event in events if event.kind == "command" and event not in failing]

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterable
 
 from mindforge_tui.actions.wrap import Wrapped
-from mindforge_tui.actions.wrap_checks import Check
+from mindforge_tui.actions.wrap_checks import WrapCheck
 from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.render.lines import BLANK, Line, Span, TextStyle, line, title
 from mindforge_tui.sessions.ended import EndedSession, Work
@@ -120,7 +120,7 @@ def note_line(snapshot: Snapshot, note: WipNote, text_style: TextStyle) -> Line:
     return line((f"in flight ({clock.stamp(note.written)}): ", "accent"), text, (origin, "dim"))
 
 
-def check_line(check: Check, text_style: TextStyle) -> Line:
+def check_line(check: WrapCheck, text_style: TextStyle) -> Line:
     match check.result:
         case "ok":
             return line(("  ok  ", "good"), check.text)
@@ -131,7 +131,7 @@ def check_line(check: Check, text_style: TextStyle) -> Line:
     return line((f"  {text_style.dot}   {check.text}", "dim"))
 
 
-def verdict_line(checks: Iterable[Check]) -> Line:
+def verdict_line(checks: Iterable[WrapCheck]) -> Line:
     results = [check.result for check in checks]
     if "open" in results or "unverified" in results:
         counts = f"{results.count('open')} open, {results.count('unverified')} not verified"
@@ -145,7 +145,7 @@ def wrapped_lines(wrapped: Wrapped, text_style: TextStyle) -> list[Line]:
         which = text_style.join(f"{row.date} {times(row, text_style)}", row.focus)
         return [line(("wrapped earlier session: ", "bold"), which), *bullet_lines(row, text_style, "  ")]
     replaces = f'  (replaces the earlier wrap, "{wrapped.replaced.focus}")' if wrapped.replaced else ""
-    cleared = (Check("info", f"in-flight note cleared by this wrap: {note.text}") for note in wrapped.cleared)
+    cleared = (WrapCheck("info", f"in-flight note cleared by this wrap: {note.text}") for note in wrapped.cleared)
     return [
         line(("wrapped: ", "bold"), row.focus, (replaces, "dim")),
         *bullet_lines(row, text_style, "  "),

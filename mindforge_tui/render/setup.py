@@ -4,7 +4,7 @@ from pathlib import Path
 
 from mindforge_tui.actions.install_hooks import Installed
 from mindforge_tui.actions.setup import Starter
-from mindforge_tui.assistants.installing import Change
+from mindforge_tui.assistants.installing import SettingsChange
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.render.lines import Line, Style, line, title
 from mindforge_tui.system.paths import short
@@ -45,7 +45,7 @@ def planned_lines(starters: list[Starter], home: Path) -> list[Line]:
     return lines
 
 
-def diff_lines(changes: list[Change]) -> list[Line]:
+def diff_lines(changes: list[SettingsChange]) -> list[Line]:
     return [
         line((redact(clean(text)), _DIFF_STYLES.get(text[:1], "dim"))) for change in changes for text in change.diff()
     ]

@@ -10,33 +10,33 @@ from mindforge_tui.rot.finding import Facts, Finding, Mend
 from mindforge_tui.text.text import one_line
 
 
-class Check(NamedTuple):
+class RotCheck(NamedTuple):
     rule: str
     title: str
     judge: Callable[[Facts], Iterable[Finding]]
 
 
 CHECKS = (
-    Check("R6", "Queue folders", queue.roots_exist),
-    Check("R10", "Hooks", agreement.hooks_run),
-    Check("R1", "Version behind the tag", releases.version_behind_tag),
-    Check("R2", "PKGBUILD and AUR", releases.diverges_from_aur),
-    Check("R3", "Work that could be lost", work.work_at_risk),
-    Check("R4", "Notes not indexed", memory.notes_are_indexed),
-    Check("R5", "L0's budget", agreement.l0_fits),
-    Check("R6", "Queue folders", queue.rows_lead_somewhere),
-    Check("R8", "Stale queue row", queue.rows_are_current),
-    Check("R11", "Active repo without a row", queue.active_repos_are_queued),
-    Check("R7", "Stale memory index", memory.index_is_current),
-    Check("R9", "Memory index size", memory.index_fits),
-    Check("R12", "Stale handoff", memory.handoffs_are_fresh),
-    Check("R17", "Secret in a file", agreement.audited("R17")),
-    Check("R17", "Secret in a file", agreement.memory_has_no_secrets),
-    Check("R16", "Hooks silent", agreement.hooks_are_heard),
-    Check("R15", "Text that never loads", agreement.audited("R15")),
-    Check("R13", "Stale path or script", agreement.audited("R13")),
-    Check("R14", "One fact in two files", agreement.audited("R14")),
-    Check("R18", "Broken brain page", agreement.audited("R18")),
+    RotCheck("R6", "Queue folders", queue.roots_exist),
+    RotCheck("R10", "Hooks", agreement.hooks_run),
+    RotCheck("R1", "Version behind the tag", releases.version_behind_tag),
+    RotCheck("R2", "PKGBUILD and AUR", releases.diverges_from_aur),
+    RotCheck("R3", "Work that could be lost", work.work_at_risk),
+    RotCheck("R4", "Notes not indexed", memory.notes_are_indexed),
+    RotCheck("R5", "L0's budget", agreement.l0_fits),
+    RotCheck("R6", "Queue folders", queue.rows_lead_somewhere),
+    RotCheck("R8", "Stale queue row", queue.rows_are_current),
+    RotCheck("R11", "Active repo without a row", queue.active_repos_are_queued),
+    RotCheck("R7", "Stale memory index", memory.index_is_current),
+    RotCheck("R9", "Memory index size", memory.index_fits),
+    RotCheck("R12", "Stale handoff", memory.handoffs_are_fresh),
+    RotCheck("R17", "Secret in a file", agreement.audited("R17")),
+    RotCheck("R17", "Secret in a file", agreement.memory_has_no_secrets),
+    RotCheck("R16", "Hooks silent", agreement.hooks_are_heard),
+    RotCheck("R15", "Text that never loads", agreement.audited("R15")),
+    RotCheck("R13", "Stale path or script", agreement.audited("R13")),
+    RotCheck("R14", "One fact in two files", agreement.audited("R14")),
+    RotCheck("R18", "Broken brain page", agreement.audited("R18")),
 )
 TITLES = {check.rule: check.title for check in CHECKS}
 RULES = f"R1-R{len(TITLES)}"

@@ -47,8 +47,8 @@ def refusals_of_reply(reply: str, rules: list[Rule]) -> tuple[list[Refusal], lis
     return found, problems
 
 
-def reason(refusals: list[Refusal], phrase: str, say: Phrases) -> str:
+def reason(refusals: list[Refusal], phrase: str, phrases: Phrases) -> str:
     return "\n".join(
-        say(phrase, name=rule.name, what=what[:200], text=cut_to(rule.text, _REASON_BYTES, rule.file, say)[0])
+        phrases(phrase, name=rule.name, what=what[:200], text=cut_to(rule.text, _REASON_BYTES, rule.file, phrases)[0])
         for rule, what in refusals[:_MOST_REASONS]
     )

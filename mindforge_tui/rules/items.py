@@ -39,7 +39,7 @@ def size(text: str) -> int:
     return len(json.dumps(text, ensure_ascii=False).encode("utf-8", "replace"))
 
 
-def cut_to(text: str, most_bytes: int, path: str, say: Phrases) -> tuple[str, bool]:
+def cut_to(text: str, most_bytes: int, path: str, phrases: Phrases) -> tuple[str, bool]:
     """Loudly, and so that it also fits a reply once it is escaped for JSON."""
     data = text.encode("utf-8", "replace")
     if len(data) <= most_bytes and size(text) <= LARGEST_ITEM_BYTES:
@@ -47,12 +47,12 @@ def cut_to(text: str, most_bytes: int, path: str, say: Phrases) -> tuple[str, bo
     kept = data[:most_bytes].decode("utf-8", "ignore")
     while size(kept) > LARGEST_ITEM_BYTES:
         kept = kept[: len(kept) * 19 // 20]
-    return f"{kept}\n{say('cut', kept=len(kept.encode()), total=len(data), path=path)}", True
+    return f"{kept}\n{phrases('cut', kept=len(kept.encode()), total=len(data), path=path)}", True
 
 
-def rule_item(rule: Rule, trigger: str, say: Phrases) -> Item:
-    text, cut = cut_to(rule.text, LARGEST_ITEM_BYTES, rule.file, say)
-    return Item("rule", rule.name, say("rule", name=rule.name, text=text), trigger, rule.file, cut)
+def rule_item(rule: Rule, trigger: str, phrases: Phrases) -> Item:
+    text, cut = cut_to(rule.text, LARGEST_ITEM_BYTES, rule.file, phrases)
+    return Item("rule", rule.name, phrases("rule", name=rule.name, text=text), trigger, rule.file, cut)
 
 
 def within_rule_budget(items: list[Item]) -> tuple[list[Item], list[Item]]:

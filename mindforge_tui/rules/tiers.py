@@ -21,14 +21,14 @@ L2_BUDGET = 80
 LISTS = ("always.txt", "persona.txt", "rules.txt")
 
 
-class Document(NamedTuple):
+class InstructionFile(NamedTuple):
     path: Path
     lines: int | Unreadable | None  # None when there is no such file
 
 
 class Agreement(NamedTuple):
-    l0: tuple[Document, ...]  # never empty
-    l2: tuple[Document, ...]
+    l0: tuple[InstructionFile, ...]  # never empty
+    l2: tuple[InstructionFile, ...]
     rules: tuple[Rule, ...]
     orders: tuple[str, ...]
     orders_file: Path
@@ -42,12 +42,12 @@ class Agreement(NamedTuple):
         return len(self.orders) + sum(rule.always and rule.scope == "global" for rule in self.rules)
 
 
-def _document(path: Path) -> Document:
+def _document(path: Path) -> InstructionFile:
     text = read_text(path)
-    return Document(path, len(split_lines(text)) if isinstance(text, str) else text)
+    return InstructionFile(path, len(split_lines(text)) if isinstance(text, str) else text)
 
 
-def l0_files(config: Config) -> tuple[Document, ...]:
+def l0_files(config: Config) -> tuple[InstructionFile, ...]:
     """The global file of each assistant in use. One that has none is sent Claude Code's."""
     names = assistants_in_use(config) or [claude.NAME]
     own = [_document(assistant(name).global_file(config)) for name in names]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from mindforge_tui.actions import install_hooks
 from mindforge_tui.actions.setup import Starter, plan_setup, write_starters
-from mindforge_tui.assistants.installing import Change
+from mindforge_tui.assistants.installing import SettingsChange
 from mindforge_tui.render.lines import BLANK, line, plain
 from mindforge_tui.render.setup import diff_lines, installed_lines, planned_lines, purpose_line
 from mindforge_tui.screens.detail import Choice
@@ -41,13 +41,13 @@ def offer_mcp(ui: UiContext, names: list[str]) -> None:
 
 
 def _offer(
-    ui: UiContext, what: str, plan: Callable[[], list[Change]], then: Callable[[], object] = lambda: None
+    ui: UiContext, what: str, plan: Callable[[], list[SettingsChange]], then: Callable[[], object] = lambda: None
 ) -> None:
     def told(message: str) -> None:
         ui.tell(message)
         then()
 
-    def show(changes: list[Change]) -> None:
+    def show(changes: list[SettingsChange]) -> None:
         def install() -> str:
             done = install_hooks.apply(ui.config, changes)
             return "\n".join(map(plain, installed_lines(done, ui.config.home, "installed", what)))

@@ -10,7 +10,7 @@ from textual.content import Content
 from textual.widgets import Input, Select, TextArea
 
 from mindforge_tui.actions.wrap import Wrapped, notes_to_clear, wrap, wrap_earlier
-from mindforge_tui.actions.wrap_checks import Check, measure
+from mindforge_tui.actions.wrap_checks import WrapCheck, measure
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.commits import Commit
 from mindforge_tui.projects.queue import QueueRow
@@ -86,7 +86,7 @@ class WrapDialog(Dialog[Wrapped]):
             self._targets.insert(0, first)
         self._at = self._targets.index(first)
         self._measuring = 0
-        self._checks: list[Check] = []
+        self._checks: list[WrapCheck] = []
         self._typed_tasks: dict[str, str] = {}
         self._commits: list[Commit] = []
         self._measured = self._keep_notes = self._fill_when_measured = False
@@ -153,7 +153,7 @@ class WrapDialog(Dialog[Wrapped]):
             on_screen(self, self._arrived, (ticket, check))
         return sorted(commits, key=lambda commit: commit.time)
 
-    def _arrived(self, numbered: tuple[int, Check]) -> None:
+    def _arrived(self, numbered: tuple[int, WrapCheck]) -> None:
         ticket, check = numbered
         if ticket == self._measuring:
             self._checks.append(check)
@@ -184,7 +184,7 @@ class WrapDialog(Dialog[Wrapped]):
         lines += [check_line(check, text_style) for check in self._checks if not check.row]
         for note in notes_to_clear(self._config, target, list(self._snapshot.sessions), self._snapshot.notes):
             fate = "stays (^t clears it)" if self._keep_notes else "will be cleared (^t keeps it)"
-            lines.append(check_line(Check("info", f"in-flight note {fate}: {note.text}"), text_style))
+            lines.append(check_line(WrapCheck("info", f"in-flight note {fate}: {note.text}"), text_style))
         return lines
 
     def _typed(self) -> Draft:

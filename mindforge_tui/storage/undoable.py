@@ -13,14 +13,14 @@ from mindforge_tui.text.text import split_lines
 _LAST, _PENDING = "last-move.json", "pending-move.json"
 
 
-class Step(NamedTuple):
+class FileEdit(NamedTuple):
     path: str
     before: str  # empty for no file
     after: str
     by_line: bool = False  # a list: other lines may come and go without being in the way
 
     @property
-    def back(self) -> "Step":
+    def back(self) -> "FileEdit":
         return self._replace(before=self.after, after=self.before)
 
 
@@ -30,7 +30,7 @@ def present_text(path: Path) -> str:
     return text or ""
 
 
-def move(state: Path, what: str, steps: list[Step]) -> None:
+def move(state: Path, what: str, steps: list[FileEdit]) -> None:
     """The plan is written first, so that `take_back_unfinished` knows of a move that was killed."""
     with locked(state):
         take_back_unfinished(state)
@@ -73,7 +73,7 @@ def undo(state: Path) -> str:
     return what
 
 
-def _from_now(step: Step) -> Step:
+def _from_now(step: FileEdit) -> FileEdit:
     now = present_text(Path(step.path))
     if now == step.before or not step.by_line:
         return step
@@ -83,7 +83,7 @@ def _from_now(step: Step) -> Step:
     return step._replace(before=now, after="".join(f"{line}\n" for line in lines))
 
 
-def _take(state: Path, step: Step) -> None:
+def _take(state: Path, step: FileEdit) -> None:
     def swap(text: str) -> str:
         if text != step.before:
             raise Failure(f"{step.path} has been edited since")
@@ -94,9 +94,9 @@ def _take(state: Path, step: Step) -> None:
         remove(Path(step.path))
 
 
-def _read(path: Path) -> tuple[str, list[Step]]:
+def _read(path: Path) -> tuple[str, list[FileEdit]]:
     try:
         plan = json.loads(text_or_empty(path))
-        return str(plan["what"]), [Step(*step) for step in plan["steps"]]
+        return str(plan["what"]), [FileEdit(*step) for step in plan["steps"]]
     except (ValueError, LookupError, TypeError):
         return "", []

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from mindforge_tui.base.errors import Failure, cause
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.system.files import Form, decode, read_bytes
+from mindforge_tui.system.files import FileFormat, decode, read_bytes
 from mindforge_tui.text.text import split_lines
 
 LOCK_WAIT_S = 10
@@ -83,10 +83,10 @@ def swap_text(path: Path, change: Callable[[str], str], *, as_unix: bool = False
         if isinstance(before, Unreadable):
             raise Failure(f"cannot read {path}: {before.why}")
         try:
-            text, form = decode(before) if before else ("", Form())
+            text, form = decode(before) if before else ("", FileFormat())
         except UnicodeError:
             raise Failure(f"cannot read {path}: it is damaged UTF-16; save it again as UTF-8") from None
-        changed, form = change(text), Form() if as_unix else form
+        changed, form = change(text), FileFormat() if as_unix else form
         if changed == text or replace_bytes(path, form.bom + form.encode(changed), only_if=_holds(path, before)):
             return
     raise Failure(f"{path} keeps changing; try again")

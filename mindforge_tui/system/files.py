@@ -21,7 +21,7 @@ _BOMS = (
 Fingerprint = tuple[int, int, int] | None
 
 
-class Form(NamedTuple):
+class FileFormat(NamedTuple):
     """How a file was saved, so that it can be saved the same way again."""
 
     bom: bytes = b""
@@ -37,14 +37,14 @@ class Form(NamedTuple):
         return text.replace("\n", self.newline).encode(self.encoding, self.errors)
 
 
-def decode(data: bytes) -> tuple[str, Form]:
+def decode(data: bytes) -> tuple[str, FileFormat]:
     """The text with `\\n` line ends. Raises UnicodeError for broken UTF-16."""
-    form = next((Form(bom, encoding) for bom, encoding in _BOMS if data.startswith(bom)), None)
+    form = next((FileFormat(bom, encoding) for bom, encoding in _BOMS if data.startswith(bom)), None)
     if form is None:
         head = data[:200]
         little, big = head[1::2].count(0), head[::2].count(0)
         wide = len(data) % 2 == 0 and max(little, big) > len(head) // 4
-        form = Form(b"", ("utf-16-le" if little > big else "utf-16-be") if wide else "utf-8")
+        form = FileFormat(b"", ("utf-16-le" if little > big else "utf-16-be") if wide else "utf-8")
     text = data[len(form.bom) :].decode(form.encoding, form.errors)
     if "\r" not in text:
         return text, form

@@ -19,7 +19,7 @@ _TIMELINE_MARK = r"^(?:## [Tt]imeline|<!-- *timeline *-->)[ \t]*$"
 _SUMMARY_UNITS = 140
 
 
-class Entry(NamedTuple):
+class TimelineEntry(NamedTuple):
     time: str
     kind: str
     summary: str
@@ -42,7 +42,7 @@ class Page(NamedTuple):
     tags: tuple[str, ...] = ()
     updated: str = ""
     truth: str = ""
-    timeline: tuple[Entry, ...] = ()
+    timeline: tuple[TimelineEntry, ...] = ()
     trouble: str = ""  # why it cannot be read as a page
 
     @property
@@ -89,13 +89,13 @@ def parse_page(file: Path, text: str) -> Page:
     )
 
 
-def _entries(text: str) -> tuple[Entry, ...]:
+def _entries(text: str) -> tuple[TimelineEntry, ...]:
     entries = []
     for block in text.split("\n- time:")[1:]:
         time, *lines = block.split("\n")
         fields = Document([line.strip() for line in lines], "")
         kind, summary, source = map(fields.value, ("kind", "summary", "source"))
-        entries.append(Entry(unquoted(time), kind, summary, source, fields.items("affects")))
+        entries.append(TimelineEntry(unquoted(time), kind, summary, source, fields.items("affects")))
     return tuple(entries)
 
 
@@ -104,7 +104,7 @@ def links_in(text: str) -> list[str]:
     return list(dict.fromkeys(one_line(link) for link in re.findall(r"\[\[([^\[\]|\n]+)\]\]", prose) if link.strip()))
 
 
-def new_page(page: Page, created: Entry) -> str:
+def new_page(page: Page, created: TimelineEntry) -> str:
     fields = [f"{key}: {scalar(getattr(page, key))}" for key in ("id", "title", "category", "status")]
     fields += [f"tags: {listed(page.tags)}"] if page.tags else []
     fields += [f"{key}: {scalar(created.time)}" for key in ("created", "updated")]
@@ -120,7 +120,7 @@ def with_truth(document: Document, truth: str) -> Document:
     return document._replace(body=f"{before}{_TRUTH}\n{truth.strip()}\n\n\n{after}")
 
 
-def with_entry(document: Document, entry: Entry) -> Document:
+def with_entry(document: Document, entry: TimelineEntry) -> Document:
     """Also brings the legacy markers up to date."""
     body = document.body
     truth, timeline = _markers(body)

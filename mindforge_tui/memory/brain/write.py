@@ -14,8 +14,8 @@ from mindforge_tui.memory.brain.page import (
     CATEGORIES,
     KINDS,
     STATUSES,
-    Entry,
     Page,
+    TimelineEntry,
     new_page,
     parse_page,
     with_entry,
@@ -43,7 +43,7 @@ class Writer:
         _one_of("status", page.status, STATUSES)
         title, path = _needed("title", page.title), page_file(self._brain, page.id)
         source = source or "created via brain create-page"
-        entry = Entry(self._stamp(), "decision", f"Created this page: {title}", source, (page.id,))
+        entry = TimelineEntry(self._stamp(), "decision", f"Created this page: {title}", source, (page.id,))
 
         def change(text: str) -> str:
             if text:
@@ -62,7 +62,7 @@ class Writer:
         def change(document: Document) -> Document:
             if was is not None and parse_page(self._brain.pages, document.text).truth != was:
                 raise Failure("the page was also changed on disk; nothing was written, and your text is still here")
-            entry = Entry(
+            entry = TimelineEntry(
                 self._stamp(), "decision", one_line(summary) or REWROTE, source or "brain update-truth", (id,)
             )
             # The entry first: then no heading in the new truth can pass for the timeline.
@@ -72,11 +72,11 @@ class Writer:
 
     def append(self, id: str, kind: str, summary: str, source: str = "", affects: tuple[str, ...] = ()) -> int:
         fields = _one_of("kind", kind, KINDS), _needed("summary", summary), source, affects or (id,)
-        return self._edit(id, lambda document: with_entry(document, Entry(self._stamp(), *fields)))
+        return self._edit(id, lambda document: with_entry(document, TimelineEntry(self._stamp(), *fields)))
 
     def archive(self, id: str, reversal: str = "") -> int:
         def change(document: Document) -> Document:
-            entry = Entry(self._stamp(), "reversal", reversal, "brain archive-page", (id,))
+            entry = TimelineEntry(self._stamp(), "reversal", reversal, "brain archive-page", (id,))
             return (with_entry(document, entry) if one_line(reversal) else document).with_key("status", "archived")
 
         return self._edit(id, change)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mindforge_tui.memory.lessons.commands import is_looking
-from mindforge_tui.memory.lessons.events import Did
+from mindforge_tui.memory.lessons.events import ToolEvent
 from mindforge_tui.memory.lessons.miner import Mined
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.text.text import cut, one_line
@@ -23,9 +23,9 @@ Answer with JSON only: {"lessons": [{"text": "one or two plain sentences", "even
 """
 
 
-def batches(events: list[Did]) -> Iterator[list[Did]]:
+def batches(events: list[ToolEvent]) -> Iterator[list[ToolEvent]]:
     """Of one session and project. Merely looking around is not sent."""
-    batch, chars = list[Did](), 0
+    batch, chars = list[ToolEvent](), 0
     for event in (each for each in events if each.kind == "edit" or not is_looking(each.text)):
         if batch and chars + len(event.said) > _BATCH_CHARS:
             yield batch
@@ -36,11 +36,11 @@ def batches(events: list[Did]) -> Iterator[list[Did]]:
         yield batch
 
 
-def prompt_for(batch: list[Did]) -> str:
+def prompt_for(batch: list[ToolEvent]) -> str:
     return _TASK + "\n".join(f"{event.id}. {event.said}" for event in batch)
 
 
-def lessons_in(answer: str, batch: list[Did]) -> tuple[list[Mined], int] | None:
+def lessons_in(answer: str, batch: list[ToolEvent]) -> tuple[list[Mined], int] | None:
     """Those that cite an event of the batch, and how many did not. None when the answer is malformed."""
     if (listed := _listed(answer.rpartition("</think>")[2])) is None:
         return None

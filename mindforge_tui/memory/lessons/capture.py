@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mindforge_tui.assistants.event import Tool
 from mindforge_tui.config.config import Config
-from mindforge_tui.memory.lessons.events import Did
+from mindforge_tui.memory.lessons.events import ToolEvent
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.projects.locate import locate
 from mindforge_tui.storage.journal import Journal
@@ -29,11 +29,11 @@ def is_captured(config: Config, folder: Path) -> bool:
     return config.settings.capture and not any(off)
 
 
-def events_of(config: Config, session: str, tool: Tool) -> list[Did]:
+def events_of(config: Config, session: str, tool: Tool) -> list[ToolEvent]:
     if not is_captured(config, config.cwd):
         return []
     checkout = locate(config.cwd)
-    blank = Did(0, config.now(), session, clean(str(checkout.project)) if checkout else "", "edit", "", "ok")
+    blank = ToolEvent(0, config.now(), session, clean(str(checkout.project)) if checkout else "", "edit", "", "ok")
     if not tool.command:
         top = checkout.top if checkout else config.cwd
         paths = (Path(os.path.realpath(config.cwd / clean(path))) for path in tool.writes[:_MOST_PATHS])
@@ -68,6 +68,7 @@ def _without_contents(command: str) -> str:
     return re.sub(rf"(?s)<<< *(?>{quoted})", "<<< [...] ", command).replace("\\\n", " ")
 
 
-def save_events(journal: Journal, events: list[Did]) -> None:
-    sql = f"INSERT INTO events ({', '.join(Did._fields[1:])}) VALUES ({', '.join('?' * len(Did._fields[1:]))})"
+def save_events(journal: Journal, events: list[ToolEvent]) -> None:
+    columns = ToolEvent._fields[1:]
+    sql = f"INSERT INTO events ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
     journal.write_all([(sql, event[1:]) for event in events])

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from mindforge_tui.memory.lessons.errors import PRINTERS
-from mindforge_tui.memory.lessons.events import Did
+from mindforge_tui.memory.lessons.events import ToolEvent
 
 _LOOKERS = PRINTERS | {"ls", "find", "fd", "pwd", "which", "type", "wc", "tree", "file", "stat", "test", "[", "sleep"}
 _GIT_LOOKS = ("status", "diff", "log", "show", "grep", "branch", "blame", "rev-parse", "ls-files")
@@ -55,16 +55,16 @@ def is_looking(command: str) -> bool:
     )
 
 
-def is_ordinary(failure: Did) -> bool:
+def is_ordinary(failure: ToolEvent) -> bool:
     """A red test or a compiler's complaint: the work itself, and no trap."""
     return re.search(_ORDINARY, failure.error.partition("\n")[0], re.IGNORECASE) is not None
 
 
-def is_wrong_call(failure: Did) -> bool:
+def is_wrong_call(failure: ToolEvent) -> bool:
     return re.search(_WRONG_CALL, failure.error.lower()) is not None and not is_ordinary(failure)
 
 
-def is_variant(failure: Did, success: Did) -> bool:
+def is_variant(failure: ToolEvent, success: ToolEvent) -> bool:
     old, new = words_of(failure.text), words_of(success.text)
     if not (old and new) or old == new or failure.project != success.project or is_looking(success.text):
         return False
@@ -102,9 +102,9 @@ def shape_of(command: str) -> str:
     return " ".join([first, *(word for word in rest if "/" not in word and "." not in word)][:6])
 
 
-def still_failing(events: list[Did]) -> list[Did]:
+def still_failing(events: list[ToolEvent]) -> list[ToolEvent]:
     """The last run of each command that has not worked since, in any form. The newest first."""
-    failing: dict[tuple[str, ...], Did] = {}
+    failing: dict[tuple[str, ...], ToolEvent] = {}
     for event in events:
         if event.kind != "command" or not (event.failed or failing):
             continue

@@ -11,7 +11,7 @@ UNMINED, FOR_THE_MODEL, MINED = 0, 1, 2
 _MOST_FOR_FAILURES = 2000
 
 
-class Did(NamedTuple):
+class ToolEvent(NamedTuple):
     id: int
     at: float
     session: str
@@ -35,24 +35,26 @@ class Did(NamedTuple):
         return f"$ {self.text} -> {self.outcome}{error}"
 
 
-def read_events(config: Config, journal: Journal, where: str, *values: object, newest: int = -1) -> list[Did]:
+def read_events(config: Config, journal: Journal, where: str, *values: object, newest: int = -1) -> list[ToolEvent]:
     """Oldest first. One that has expired is not there, whether or not it has been pruned yet."""
     since = config.now() - config.settings.capture_days * DAY
     rows = journal.rows(
         f"SELECT * FROM events WHERE {where} AND at >= ? ORDER BY id DESC LIMIT ?", *values, since, newest
     )
-    return list(map(Did._make, reversed(rows)))
+    return list(map(ToolEvent._make, reversed(rows)))
 
 
-def of_session(config: Config, journal: Journal, session: str) -> list[Did]:
+def of_session(config: Config, journal: Journal, session: str) -> list[ToolEvent]:
     return read_events(config, journal, "session = ?", session)
 
 
-def of_project(config: Config, journal: Journal, project: str | None, newest: int = _MOST_FOR_FAILURES) -> list[Did]:
+def of_project(
+    config: Config, journal: Journal, project: str | None, newest: int = _MOST_FOR_FAILURES
+) -> list[ToolEvent]:
     return read_events(config, journal, "project = coalesce(?, project)", project, newest=newest)
 
 
-def summary_of(events: list[Did]) -> str:
+def summary_of(events: list[ToolEvent]) -> str:
     files = list(dict.fromkeys(event.text for event in events if event.kind == "edit"))
     commands, failed = sum(event.kind == "command" for event in events), sum(event.failed for event in events)
     edited = f"{count(len(files), 'file')} edited" + (f" ({some(files)})" if files else "")

@@ -13,7 +13,7 @@ from mindforge_tui.memory.lessons.commands import (
     shape_of,
     words_of,
 )
-from mindforge_tui.memory.lessons.events import UNMINED, Did
+from mindforge_tui.memory.lessons.events import UNMINED, ToolEvent
 from mindforge_tui.text.text import cut, some
 
 RELATED = 3
@@ -32,7 +32,7 @@ class Mined(NamedTuple):
     times: int = 1
 
 
-def has_enough(events: list[Did]) -> bool:
+def has_enough(events: list[ToolEvent]) -> bool:
     """Of a session that is still open: three new events about one thing."""
     new = [event for event in events if event.mined == UNMINED and not is_looking(event.text)]
     about = Counter(word for event in new for word in {*words_of(event.text)[:3], event.signature} - {"", "&&", "cd"})
@@ -41,7 +41,7 @@ def has_enough(events: list[Did]) -> bool:
     return mended or max(about.values(), default=0) >= RELATED
 
 
-def mine(events: list[Did], elsewhere: Callable[[Did], list[list[Did]]]) -> Iterator[Mined]:
+def mine(events: list[ToolEvent], elsewhere: Callable[[ToolEvent], list[list[ToolEvent]]]) -> Iterator[Mined]:
     """`events` are one session's. `elsewhere` gives the other sessions that had a failure's error."""
     work = [event for event in events if event.kind == "edit" or not is_looking(event.text)]
     for at, failure in _last_failures(work):
@@ -54,7 +54,7 @@ def mine(events: list[Did], elsewhere: Callable[[Did], list[list[Did]]]) -> Iter
             yield from _recurring(work, at, elsewhere)
 
 
-def _last_failures(work: list[Did]) -> Iterator[tuple[int, Did]]:
+def _last_failures(work: list[ToolEvent]) -> Iterator[tuple[int, ToolEvent]]:
     """Of several tries at one command in a row, only the last."""
     for at, event in enumerate(work):
         again = (
@@ -66,11 +66,11 @@ def _last_failures(work: list[Did]) -> Iterator[tuple[int, Did]]:
             yield at, event
 
 
-def _same(one: Did, other: Did) -> bool:
+def _same(one: ToolEvent, other: ToolEvent) -> bool:
     return one.kind == other.kind == "command" and as_run(one.text) == as_run(other.text)
 
 
-def _variant_after(work: list[Did], at: int) -> Did | None:
+def _variant_after(work: list[ToolEvent], at: int) -> ToolEvent | None:
     failure, tries = work[at], 0
     for event in work[at + 1 : at + _MOST_BETWEEN]:
         tries += event.kind == "command"
@@ -82,7 +82,7 @@ def _variant_after(work: list[Did], at: int) -> Did | None:
     return None
 
 
-def _ending(work: list[Did], at: int) -> list[Did]:
+def _ending(work: list[ToolEvent], at: int) -> list[ToolEvent]:
     """What was done between a failure and the same command's success, then that success."""
     for end, event in enumerate(work[at + 1 : at + _MOST_BETWEEN], at + 1):
         if _same(event, work[at]):
@@ -92,7 +92,9 @@ def _ending(work: list[Did], at: int) -> list[Did]:
     return []
 
 
-def _recurring(work: list[Did], at: int, elsewhere: Callable[[Did], list[list[Did]]]) -> Iterator[Mined]:
+def _recurring(
+    work: list[ToolEvent], at: int, elsewhere: Callable[[ToolEvent], list[list[ToolEvent]]]
+) -> Iterator[Mined]:
     failure, own = work[at], _ending(work, at)
     if (own[-1] if own else failure).mined != UNMINED or not (others := elsewhere(failure)):
         return
@@ -118,16 +120,16 @@ def _recurring(work: list[Did], at: int, elsewhere: Callable[[Did], list[list[Di
     yield Mined(failure.signature, failure.project, text, failure.signature, cited, len(failures))
 
 
-def _shown(event: Did) -> str:
+def _shown(event: ToolEvent) -> str:
     return cut(" ".join(words_of(event.text)), 120)
 
 
-def _because(failure: Did) -> str:
+def _because(failure: ToolEvent) -> str:
     first = failure.error.partition("\n")[0]
     return f" ({cut(first, 120)})" if first else ""
 
 
-def _ids(*events: Did) -> tuple[str, ...]:
+def _ids(*events: ToolEvent) -> tuple[str, ...]:
     return tuple(str(id) for id in sorted({event.id for event in events}))
 
 

@@ -61,7 +61,7 @@ def learned_from(config: Config, signature: str) -> list[Doc]:
     ]
 
 
-def called_up(config: Config, said: str) -> list[tuple[Doc, str]]:
+def matches_for_prompt(config: Config, said: str) -> list[tuple[Doc, str]]:
     """The best first, each with why. `said` is the person's own words, folded."""
     if not said.strip("\0 "):
         return []

@@ -33,13 +33,13 @@ _WAIT_S = 5
 _WEIGHTS = {"session": 0.8, "drift": 0.8}
 
 
-class Hit(NamedTuple):
+class RecallHit(NamedTuple):
     doc: Doc
     snippet: str
 
 
 class Found(NamedTuple):
-    hits: tuple[Hit, ...] = ()
+    hits: tuple[RecallHit, ...] = ()
     total: int = 0
     problems: tuple[Problem, ...] = ()
     query: str = ""
@@ -69,14 +69,14 @@ def recall(
 
     docs, total = with_index(config, sources, ask, _WAIT_S)
     return Found(
-        tuple(Hit(doc, snippet(doc.text, [] if doc.status == "reversed" else terms)) for doc in docs),
+        tuple(RecallHit(doc, snippet(doc.text, [] if doc.status == "reversed" else terms)) for doc in docs),
         total,
         tuple(problems),
         query,
     )
 
 
-def recall_events(config: Config, query: str, project: str | None, limit: int) -> tuple[Hit, ...]:
+def recall_events(config: Config, query: str, project: str | None, limit: int) -> tuple[RecallHit, ...]:
     """Those that have every word, the newest first. They are never indexed, so that forgetting them is final."""
     from mindforge_tui.memory.lessons.events import read_events
 
@@ -87,7 +87,7 @@ def recall_events(config: Config, query: str, project: str | None, limit: int) -
     docs = (
         Doc(f"event-{e.id}", "event", cut(e.said, 70), e.said, "", 0, e.project, "", e.at) for e in reversed(events)
     )
-    return tuple(Hit(doc, cut(doc.text, 2 * _SNIPPET_CELLS)) for doc in docs)
+    return tuple(RecallHit(doc, cut(doc.text, 2 * _SNIPPET_CELLS)) for doc in docs)
 
 
 def _ranked(db: sqlite3.Connection, matches: list[str], scope: str, values: list[object]) -> list[int]:

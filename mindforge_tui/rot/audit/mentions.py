@@ -32,7 +32,7 @@ _PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _LONGEST_LINE = 4000
 
 
-class Mention(NamedTuple):
+class PathMention(NamedTuple):
     kind: Literal["path", "link", "npm", "make", "just"]
     name: str
     line: int
@@ -40,7 +40,7 @@ class Mention(NamedTuple):
     unsure: bool = False  # only a rename that git saw can show that it is stale
 
 
-def mentions_in(text: str) -> Iterator[Mention]:
+def mentions_in(text: str) -> Iterator[PathMention]:
     nearby: list[str] = []
     entered: list[str] = []
     heading = lead = before = ""
@@ -73,12 +73,12 @@ def _is_unsure(sentence: str) -> bool:
     return _UNSURE.search(re.sub(r"`[^`]*`|\S*/\S*", " ", sentence).replace("’", "'")) is not None
 
 
-def _in_prose(each: MarkdownLine, before: str, nearby: list[str]) -> Iterator[Mention]:
+def _in_prose(each: MarkdownLine, before: str, nearby: list[str]) -> Iterator[PathMention]:
     """`before` is the line above, where the sentence may have begun."""
     line, folders = each.text, tuple(nearby)
     for _, target in _LINK.findall(re.sub(r"`[^`]*`", "", line)):
         if name := _as_path(target.replace("%20", "\0").partition("?")[0]):
-            yield Mention("link", name, each.number)
+            yield PathMention("link", name, each.number)
     line = _LINK.sub(" ", line)
     opening = re.split(r"(?<=[.;!?])\s", before + " ")[-1]
     for at, sentence in enumerate(re.split(r"(?<!e\.g\.)(?<=[.;!?])\s+(?=[A-Z])", line)):
@@ -88,7 +88,7 @@ def _in_prose(each: MarkdownLine, before: str, nearby: list[str]) -> Iterator[Me
                 () if re.search(rf"(?i)\b(?:{_PAST})\b", without_code(whole)) else re.findall(r"`([^` ]+)`", sentence)
             )
             yield from (
-                Mention("path", name, each.number, folders, True) for name in map(_as_path, plain) if "/" in name
+                PathMention("path", name, each.number, folders, True) for name in map(_as_path, plain) if "/" in name
             )
             continue
         beside = (*folders, *(name.rstrip("/") for name in _PATH.findall(line) if "/" in name))
@@ -96,11 +96,11 @@ def _in_prose(each: MarkdownLine, before: str, nearby: list[str]) -> Iterator[Me
             if " " in code.strip():
                 yield from _in_shell(code, each.number, [], list(beside))
             elif name := _as_path(code.strip()):
-                yield Mention("path", name, each.number, beside)
+                yield PathMention("path", name, each.number, beside)
         for word in re.sub(r"`[^`]*`", " ", sentence).split():
             name = _as_path(word.strip("*_()\"',;:").removesuffix("."))
             if "/" in name and (name.endswith("/") or posixpath.splitext(name)[1]):
-                yield Mention("path", name, each.number, beside)
+                yield PathMention("path", name, each.number, beside)
 
 
 def _as_path(word: str) -> str:
@@ -109,7 +109,7 @@ def _as_path(word: str) -> str:
     return name if looks_like and _PATH.fullmatch(name) and not _PLACEHOLDER.search(name) else ""
 
 
-def _in_shell(line: str, number: int, entered: list[str], nearby: list[str]) -> Iterator[Mention]:
+def _in_shell(line: str, number: int, entered: list[str], nearby: list[str]) -> Iterator[PathMention]:
     if _is_unsure(line.partition(" #")[2]) and re.search(r"(?i)\b(?:never|not|don'?t|avoid|removed)\b", line):
         return
     for command in commands_in(re.sub(r"<[\w -]+>", "$", line)):
@@ -122,21 +122,21 @@ def _in_shell(line: str, number: int, entered: list[str], nearby: list[str]) -> 
             first = line.split()[0] if line.startswith("./") else ""
             inputs = (word for flag, word in zip(["", *words], words, strict=False) if not flag.startswith("-"))
             names = (_as_path(word) for word in (first, *inputs) if "/" in word)
-            yield from (Mention("path", name, number, (*entered, *nearby)) for name in names if name)
+            yield from (PathMention("path", name, number, (*entered, *nearby)) for name in names if name)
 
 
-def _script_of(program: str, words: list[str], number: int) -> Mention | None:
+def _script_of(program: str, words: list[str], number: int) -> PathMention | None:
     explicit = program in _PACKAGE_MANAGERS and words[:1] in (["run"], ["run-script"])
     name = "".join(words[explicit : explicit + 1])
     if not re.fullmatch(r"[a-z][\w:-]*(?<![:-])", name) or _PLACEHOLDER.search(name) or name in ("script", "target"):
         return None
     if program in ("make", "just"):
-        return Mention("make" if program == "make" else "just", name, number)
+        return PathMention("make" if program == "make" else "just", name, number)
     # Without `run`, a plain word may be the manager's own subcommand or a dependency's program.
     if program in _PACKAGE_MANAGERS and (
         ":" in name
         or (name in _USUAL_SCRIPTS and program in ("pnpm", "yarn"))
         or (explicit and program in ("npm", "pnpm"))
     ):
-        return Mention("npm", name, number)
+        return PathMention("npm", name, number)
     return None

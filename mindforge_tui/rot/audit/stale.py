@@ -10,7 +10,7 @@ from pathlib import Path
 
 from mindforge_tui.projects.git import Git, GitFailed
 from mindforge_tui.rot.audit.flaw import Flaw, Reader
-from mindforge_tui.rot.audit.mentions import Mention, mentions_in
+from mindforge_tui.rot.audit.mentions import PathMention, mentions_in
 from mindforge_tui.text.text import some
 
 # For each missing name: None if git never had it; else its new place, or "" if it was deleted.
@@ -86,7 +86,7 @@ def stale_mentions(tree: Tree, files: list[Path], fates: Fates) -> Iterator[Flaw
             yield Flaw("R13", "names", str(file), line, what, "Correct these lines, or take them out.", evidence)
 
 
-def _missing_path(tree: Tree, file: Path, mention: Mention) -> str:
+def _missing_path(tree: Tree, file: Path, mention: PathMention) -> str:
     """From the top of the repository; empty if any reading of it is there."""
     if mention.kind not in ("path", "link"):
         return ""

@@ -13,7 +13,7 @@ import httpx
 
 from mindforge_tui.base.errors import Failure, cause
 from mindforge_tui.config.config import DISTILLING, Config
-from mindforge_tui.memory.lessons.providers.registry import PRESETS, Answer, key_for, request_for, why_not_ready
+from mindforge_tui.memory.lessons.providers.registry import PRESETS, ModelAnswer, key_for, request_for, why_not_ready
 from mindforge_tui.memory.lessons.providers.usage import begin_call, end_call, read_usage
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.storage.journal import Journal
@@ -63,7 +63,7 @@ def ask(config: Config, journal: Journal, prompt: str) -> str:
             return answer.text
 
 
-def _post(config: Config, prompt: str) -> Answer:
+def _post(config: Config, prompt: str) -> ModelAnswer:
     url, headers, body = request_for(config, prompt, key_for(config))
     seconds, data = config.settings.provider_timeout, b""
     deadline = time.monotonic() + seconds
@@ -117,7 +117,7 @@ def _retry_after(value: str) -> float | None:
     return None
 
 
-def _run(config: Config, prompt: str) -> Answer:
+def _run(config: Config, prompt: str) -> ModelAnswer:
     """In an empty folder: an assistant must find no project to read or change."""
     seconds = config.settings.provider_timeout
     env = {
@@ -140,4 +140,4 @@ def _run(config: Config, prompt: str) -> Answer:
                 kill_with_children(process)
     if process.returncode:
         raise Unanswered(f"it exited with {process.returncode}: {errors.decode('utf-8', 'replace')[-200:]}")
-    return Answer(output[:_MOST_BYTES].decode("utf-8", "replace"))
+    return ModelAnswer(output[:_MOST_BYTES].decode("utf-8", "replace"))

@@ -15,7 +15,7 @@ class Request(NamedTuple):
     body: dict[str, Any]
 
 
-class Answer(NamedTuple):
+class ModelAnswer(NamedTuple):
     text: str
     tokens_in: int = 0
     tokens_out: int = 0
@@ -24,7 +24,7 @@ class Answer(NamedTuple):
 class Wire(NamedTuple):
     path: str
     body: Callable[[str, str], dict[str, Any]]
-    answer: Callable[[Any], Answer]
+    answer: Callable[[Any], ModelAnswer]
 
 
 def _chat_body(limit: str, most: int = _MOST_TOKENS) -> Callable[[str, str], dict[str, Any]]:
@@ -35,14 +35,14 @@ def _counts(usage: Any, *keys: str) -> list[int]:
     return [each if isinstance(usage, dict) and isinstance(each := usage.get(key), int) else 0 for key in keys]
 
 
-def _chat_answer(reply: Any) -> Answer:
+def _chat_answer(reply: Any) -> ModelAnswer:
     read, written = _counts(reply.get("usage"), "prompt_tokens", "completion_tokens")
-    return Answer(reply["choices"][0]["message"]["content"] or "", read, written)
+    return ModelAnswer(reply["choices"][0]["message"]["content"] or "", read, written)
 
 
-def _anthropic_answer(reply: Any) -> Answer:
+def _anthropic_answer(reply: Any) -> ModelAnswer:
     read, written = _counts(reply.get("usage"), "input_tokens", "output_tokens")
-    return Answer("".join(block["text"] for block in reply["content"] if block["type"] == "text"), read, written)
+    return ModelAnswer("".join(block["text"] for block in reply["content"] if block["type"] == "text"), read, written)
 
 
 def _ollama_body(model: str, prompt: str) -> dict[str, Any]:
@@ -51,9 +51,9 @@ def _ollama_body(model: str, prompt: str) -> dict[str, Any]:
     return {"model": model, "prompt": prompt, "stream": False, "format": "json", "options": options}
 
 
-def _ollama_answer(reply: Any) -> Answer:
+def _ollama_answer(reply: Any) -> ModelAnswer:
     read, written = _counts(reply, "prompt_eval_count", "eval_count")
-    return Answer(reply["response"], read, written)
+    return ModelAnswer(reply["response"], read, written)
 
 
 _CHAT = Wire("/v1/chat/completions", _chat_body("max_tokens"), _chat_answer)
