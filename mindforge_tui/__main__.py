@@ -9,7 +9,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from mindforge_tui.base import light_pathlib  # noqa: F401
 from mindforge_tui.base.errors import Failure, cause
 from mindforge_tui.config.config import DISTILLING, Config, load_config
 

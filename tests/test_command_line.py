@@ -139,10 +139,3 @@ def test_the_demo_touches_nothing_else(world, tmp_path):
     result = world.run_process("demo", "--json", env=env)
     assert len(result.json["projects"]) == 5 and result.json["open_sessions"] and result.json["findings"]
     assert sorted(world.home.rglob("*")) == before and os.listdir(tmp_path / "tmp") == []
-
-
-def test_pathlib_still_works_after_the_light_import():
-    script = (
-        "import mindforge_tui.__main__, pathlib, urllib.parse as p; print(pathlib.Path('/a b').as_uri(), p.quote(' '))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "file:///a%20b %20\n"

@@ -3,7 +3,6 @@
 import json
 import re
 import sqlite3
-import sys
 from contextlib import closing
 
 import pytest
@@ -347,8 +346,7 @@ def test_the_frequent_hooks_load_nothing_heavy_and_start_no_git(world, repo, cha
     payload = {**recorded("claude", event), "session_id": "s", "cwd": str(repo)}
     err = world.run_process("hook", "claude", stdin=payload, env={"PYTHONPROFILEIMPORTTIME": "1"}).err
     loaded = {line.rpartition("|")[2].strip() for line in err.splitlines()}
-    heavy = "textual rich git httpx yaml tomllib argparse filelock dataclasses subprocess ipaddress"
-    heavy += " typing" * (sys.version_info < (3, 14))
+    heavy = "textual rich git httpx yaml tomllib argparse filelock dataclasses subprocess"
     assert "sqlite3" in loaded and loaded.isdisjoint(heavy.split()) and not (world.home / "git-ran").exists()
 
 

@@ -3,10 +3,10 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from mindforge_tui.assistants.common import existing, read_event, read_tool, text_in, with_imports, write_reply
 from mindforge_tui.assistants.event import Event
-from mindforge_tui.base.light_typing import Any
 from mindforge_tui.config.config import Config
 from mindforge_tui.system.files import children
 

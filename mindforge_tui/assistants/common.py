@@ -5,9 +5,9 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 from mindforge_tui.assistants.event import Event, Kind, Reply, State, Tool
-from mindforge_tui.base.light_typing import Any
 from mindforge_tui.config.config import Config
 from mindforge_tui.system.files import text_or_empty
 from mindforge_tui.system.paths import expand

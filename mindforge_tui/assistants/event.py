@@ -1,8 +1,7 @@
 """One thing that happened in an assistant, and our answer, in words that are the same for every client."""
 
 from pathlib import Path
-
-from mindforge_tui.base.light_typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 Kind = Literal["", "start", "end", "prompt", "subagent", "tool", "stop", "notice", "loaded", "compacted"]
 State = Literal["", "working", "waiting", "idle"]

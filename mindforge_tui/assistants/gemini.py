@@ -5,11 +5,11 @@ import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from mindforge_tui.assistants import common
 from mindforge_tui.assistants.common import down_to, existing, read_event, read_tool, text_in
 from mindforge_tui.assistants.event import Event, Reply
-from mindforge_tui.base.light_typing import Any
 from mindforge_tui.config.config import Config
 from mindforge_tui.system.files import repo_top, text_or_empty
 from mindforge_tui.system.processes import client_process

@@ -5,10 +5,10 @@ import sqlite3
 from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from mindforge_tui.assistants.common import down_to, existing, read_event, read_tool, text_in, write_reply
 from mindforge_tui.assistants.event import Event
-from mindforge_tui.base.light_typing import Any
 from mindforge_tui.config.config import Config
 from mindforge_tui.system.files import modified, repo_top
 from mindforge_tui.system.paths import expand

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from mindforge_tui.assistants.event import Event, Reply
-from mindforge_tui.base.light_typing import TYPE_CHECKING, Any, Protocol, cast
 from mindforge_tui.config.config import Config
 from mindforge_tui.config.settings import ASSISTANTS
 

@@ -1,6 +1,6 @@
 """What went wrong, as a value."""
 
-from mindforge_tui.base.light_typing import NamedTuple
+from typing import NamedTuple
 
 
 class Unreadable(NamedTuple):

@@ -1,8 +1,7 @@
 """Three answers: yes, no, and could not look."""
 
 from enum import Enum
-
-from mindforge_tui.base.light_typing import NamedTuple
+from typing import NamedTuple
 
 
 class Answer(Enum):

@@ -4,8 +4,8 @@ import os
 import time
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from mindforge_tui.base.light_typing import Any, NamedTuple
 from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.config.settings import PROJECT_MAY_SET, Settings, read_value, variable
 from mindforge_tui.config.toml_files import read_toml

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from mindforge_tui.base.light_typing import Any, NamedTuple
 from mindforge_tui.system.paths import expand, split_roots
 
 ASSISTANTS = ("claude", "codex", "gemini", "opencode")

@@ -1,8 +1,8 @@
 """A person's TOML files. Importing the parser costs a hook a third of its time, so hooks keep the result."""
 
 from pathlib import Path
+from typing import Any
 
-from mindforge_tui.base.light_typing import Any
 from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.storage import cache
 from mindforge_tui.system.files import read_text

@@ -1,8 +1,8 @@
 """Keeping receipts while a hook runs, and knowing from them what is due."""
 
 from collections.abc import Iterable
+from typing import Literal
 
-from mindforge_tui.base.light_typing import Literal
 from mindforge_tui.drift.slips import IN_CONTEXT, LOST, NEVER_ARRIVED
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.rules.items import Item

@@ -1,8 +1,8 @@
 """What the machine saw of each slip: where, against which rule, and whether that rule had arrived."""
 
 from bisect import bisect_left
+from typing import Literal, NamedTuple
 
-from mindforge_tui.base.light_typing import Literal, NamedTuple
 from mindforge_tui.config.config import Config
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.projects.locate import project_of

@@ -3,8 +3,8 @@
 import json
 import os
 import sys
+from typing import Any
 
-from mindforge_tui.base.light_typing import Any
 from mindforge_tui.system.time_limit import OutOfTime, time_limit
 
 MAX_BYTES = 32 * 1024 * 1024

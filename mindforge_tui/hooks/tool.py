@@ -1,9 +1,9 @@
 """A tool is about to run, or has run."""
 
 import os
+from typing import TYPE_CHECKING
 
 from mindforge_tui.assistants.event import Event, Reply
-from mindforge_tui.base.light_typing import TYPE_CHECKING
 from mindforge_tui.config.config import Config
 from mindforge_tui.delivery.receipt_log import ReceiptLog
 from mindforge_tui.hooks.transaction import event_transaction, trouble_with

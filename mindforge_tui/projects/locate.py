@@ -2,8 +2,8 @@
 
 import os
 from pathlib import Path
+from typing import NamedTuple
 
-from mindforge_tui.base.light_typing import NamedTuple
 from mindforge_tui.system.files import children, text_or_empty
 from mindforge_tui.text.text import one_line
 

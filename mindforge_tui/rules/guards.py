@@ -1,8 +1,8 @@
 """Rules that refuse. A guard never grants anything: without one, the client decides as it would have."""
 
 import re
+from typing import TYPE_CHECKING, NamedTuple
 
-from mindforge_tui.base.light_typing import TYPE_CHECKING, NamedTuple
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.rules.items import cut_to
 from mindforge_tui.rules.phrases import Phrases

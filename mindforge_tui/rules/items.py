@@ -2,8 +2,8 @@
 
 import json
 import zlib
+from typing import NamedTuple
 
-from mindforge_tui.base.light_typing import NamedTuple
 from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.rules.rules import Rule
 

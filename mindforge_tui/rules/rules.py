@@ -2,10 +2,10 @@
 
 import os
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 from mindforge_tui.assistants import claude
 from mindforge_tui.base.errors import cause
-from mindforge_tui.base.light_typing import Literal, NamedTuple
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import locate

@@ -1,6 +1,7 @@
 """The simple commands in a line of shell, as far as can be told without running it."""
 
-from mindforge_tui.base.light_typing import NamedTuple
+from typing import NamedTuple
+
 from mindforge_tui.rules.shell_words import DEEPEST, SHELLS, Reader, bare
 
 LONGEST = 1_000_000

@@ -1,6 +1,7 @@
 """Which rules a prompt or a tool call calls for, and why."""
 
-from mindforge_tui.base.light_typing import TYPE_CHECKING
+from typing import TYPE_CHECKING
+
 from mindforge_tui.rules.rules import Rule
 from mindforge_tui.text.words import starts_a_word
 

@@ -1,7 +1,8 @@
 """What an open session is doing now. Every hook writes this, so it stays small."""
 
+from typing import NamedTuple
+
 from mindforge_tui.assistants.event import Event, State
-from mindforge_tui.base.light_typing import NamedTuple
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.text.text import one_line

@@ -5,8 +5,8 @@ import re
 import zlib
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from mindforge_tui.base.light_typing import NamedTuple
 from mindforge_tui.config.config import Config
 from mindforge_tui.system import clock
 from mindforge_tui.system.files import children, modified, text_or_empty

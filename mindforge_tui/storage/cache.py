@@ -6,9 +6,9 @@ import zlib
 from _thread import get_ident
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from mindforge_tui import __version__
-from mindforge_tui.base.light_typing import Any
 
 
 def file_for(state: Path, kind: str, name: str = "") -> Path:

@@ -6,9 +6,9 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any, Self
 
 from mindforge_tui.base.errors import cause
-from mindforge_tui.base.light_typing import Any, Self
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.storage.schema import MIGRATIONS
 from mindforge_tui.system.clock import DAY

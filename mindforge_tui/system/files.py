@@ -4,9 +4,9 @@ import codecs
 import os
 import stat
 from pathlib import Path
+from typing import NamedTuple
 
 from mindforge_tui.base.errors import cause
-from mindforge_tui.base.light_typing import NamedTuple
 from mindforge_tui.base.problem import Unreadable
 
 MAX_BYTES = 64 * 1024 * 1024

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from mindforge_tui.base.light_typing import TYPE_CHECKING
 from mindforge_tui.base.verdict import Answer
 from mindforge_tui.system.files import read_bytes, text_or_empty
 

@@ -3,9 +3,9 @@
 import json
 import os
 from pathlib import Path
+from typing import NamedTuple
 
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.light_typing import NamedTuple
 from mindforge_tui.system.files import read_text, repo_top
 
 PREFERENCES = ".mindmux/preferences.json"

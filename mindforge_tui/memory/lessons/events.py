@@ -1,6 +1,7 @@
 """What the tools did: commands with their outcome, and the paths that were edited."""
 
-from mindforge_tui.base.light_typing import NamedTuple
+from typing import NamedTuple
+
 from mindforge_tui.config.config import Config
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system.clock import DAY

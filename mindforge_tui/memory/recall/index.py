@@ -6,8 +6,8 @@ import zlib
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 
-from mindforge_tui.base.light_typing import Any, NamedTuple, TypeVar
 from mindforge_tui.config.config import Config
 from mindforge_tui.text.text import clean
 
