@@ -11,6 +11,7 @@ from mindforge_tui.assistants.event import Event, Kind, Reply, State, Tool
 from mindforge_tui.config.config import Config
 from mindforge_tui.system.files import text_or_empty
 from mindforge_tui.system.paths import expand
+from mindforge_tui.text.fences import prose_parts
 
 L2_NAMES = ("CLAUDE.md", "AGENTS.md", "GEMINI.md", "FORGE.md")
 
@@ -112,7 +113,7 @@ def with_imports(files: list[Path], home: Path) -> list[Path]:
         named = (
             expand(word[1:], home) if word.startswith("@~") else Path(os.path.normpath(file.parent / word[1:]))
             for file in level
-            for word in " ".join(text_or_empty(file).split("```")[::2]).split()
+            for word in " ".join(prose_parts(text_or_empty(file))).split()
             if word.startswith("@") and len(word) > 1
         )
         level = [path for path in dict.fromkeys(named) if path not in found and os.path.isfile(path)]

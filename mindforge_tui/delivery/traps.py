@@ -11,6 +11,7 @@ from mindforge_tui.projects.locate import locate
 from mindforge_tui.rules.items import Item
 from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.system.files import text_or_empty
+from mindforge_tui.text.fences import prose_parts
 from mindforge_tui.text.text import cut, one_line, split_lines
 
 _FILES = (*L2_NAMES, ".claude/CLAUDE.md", "START.md", "brain/START.md", ".argoforge/brain/START.md")
@@ -38,7 +39,7 @@ def traps_item(config: Config, phrases: Phrases, hazards_in: Callable[[Path], li
 
 def _headlines(text: str) -> list[str]:
     headlines, inside = [], False
-    for line in split_lines("".join(text.split("```")[::2])):
+    for line in split_lines("".join(prose_parts(text))):
         if line.startswith(("# ", "## ")):
             inside = line.startswith("## ") and line[3:].strip(" :#").casefold() in _HEADINGS
         elif inside and (bullet := re.match(r" ?(?:[-*+]|\d+[.)]) +(.+)", line)):

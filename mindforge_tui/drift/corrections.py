@@ -5,7 +5,8 @@ import re
 
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.config import Config
-from mindforge_tui.rules.prompts import outside_code, typed_by_person
+from mindforge_tui.rules.prompts import typed_by_person
+from mindforge_tui.text.fences import outside_code
 
 _LONGEST = 4000
 # Each pattern sits behind a word that it cannot match without: compiling them all would slow every prompt.

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.config import Config
-from mindforge_tui.rules.prompts import outside_code
 from mindforge_tui.system.patterns import search_patterns
+from mindforge_tui.text.fences import outside_code
 
 _KINDS = (
     ("a section header", r"^#{1,4} \S"),

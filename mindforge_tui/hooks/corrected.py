@@ -8,12 +8,13 @@ from mindforge_tui.drift.log import log_heard
 from mindforge_tui.drift.matching_rule import covering_rule
 from mindforge_tui.drift.slips import as_kept, note_slip, observed_slips
 from mindforge_tui.rules.items import Item, rule_item
-from mindforge_tui.rules.prompts import outside_code, typed_by_person
+from mindforge_tui.rules.prompts import typed_by_person
 from mindforge_tui.rules.rules import Rule
 from mindforge_tui.sessions.activity import read_activity
 from mindforge_tui.sessions.marks import safe_id
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.writes import locked
+from mindforge_tui.text.fences import outside_code
 
 CORRECTED = "a correction"
 # `heard` and the prompt hook may both be wired, and hear one prompt.

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.system.files import text_or_empty
-from mindforge_tui.text.text import one_line, split_lines
+from mindforge_tui.text.markdown import markdown_lines
+from mindforge_tui.text.text import one_line
 
 _STEP = re.compile(r"\s*(?:[-*+]|\d+[.)]) +\[([ xX])\]\s*(.*)")
 
@@ -34,13 +35,13 @@ class Todo(NamedTuple):
 
 
 def read_todo(folder: Path) -> Todo:
-    title, stage, steps, in_code = "", "Now", [], False
-    for number, line in enumerate(split_lines(text_or_empty(folder / "TODO.md")), 1):
-        if line.lstrip().startswith("```"):
-            in_code = not in_code
-        elif in_code:
+    title = ""
+    stage = "Now"
+    steps = []
+    for number, line, fence, _ in markdown_lines(text_or_empty(folder / "TODO.md")):
+        if fence is not None:
             continue
-        elif line.startswith("# "):
+        if line.startswith("# "):
             title = title or one_line(line[2:])
         elif line.startswith("## "):
             stage = one_line(line[3:])

@@ -31,8 +31,8 @@ def refusals_of_call(call: "ToolCall", rules: list[Rule]) -> list[Refusal]:
 
 
 def refusals_of_reply(reply: str, rules: list[Rule]) -> tuple[list[Refusal], list[Problem]]:
-    from mindforge_tui.rules.prompts import outside_code
     from mindforge_tui.system.patterns import BadPattern, search
+    from mindforge_tui.text.fences import outside_code
 
     text = re.sub(r"`[^`\n]*`", "``", outside_code(reply))
     found, problems = [], []

@@ -3,6 +3,7 @@
 import re
 
 from mindforge_tui.privacy.secrets import redact
+from mindforge_tui.text.fences import prose_parts
 from mindforge_tui.text.words import fold
 
 # Our own reason for sending a reply back comes round again as a prompt in Gemini CLI.
@@ -42,15 +43,9 @@ def typed_by_person(prompt: str) -> str:
     return "" if made_up or text.startswith((SENT_BACK, GUARDED)) else text
 
 
-def outside_code(text: str) -> str:
-    pieces = text.replace("\r\n", "\n").replace("\n~~~", "\n```").split("```")
-    # After a fence that never closes, the text still counts.
-    return "".join(pieces[::2]) + (pieces[-1] if len(pieces) % 2 == 0 else "")
-
-
 def own_words(prompt: str, spared: tuple[str, ...] = ()) -> str:
     """Folded, ready for triggers. A word that starts with one of `spared` is not taken for a file."""
-    prose = f"\n{_GAP}\n".join(typed_by_person(prompt).replace("~~~", "```").split("```")[::2])
+    prose = f"\n{_GAP}\n".join(prose_parts(typed_by_person(prompt)))
     if len(prose) > _HEAD + _TAIL:
         prose = prose[:_HEAD].rpartition(" ")[0] + f"\n{_GAP}\n" + prose[-_TAIL:].partition(" ")[2]
     words: list[str] = []

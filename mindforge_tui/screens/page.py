@@ -21,6 +21,7 @@ from mindforge_tui.render.lines import Line, TextStyle, blocks, line, title
 from mindforge_tui.screens.background import in_background
 from mindforge_tui.screens.detail import Choice, Detail
 from mindforge_tui.screens.dialog import Dialog
+from mindforge_tui.text.fences import fences_in
 from mindforge_tui.text.text import one_line
 from mindforge_tui.widgets.bars import Key, KeyBar
 from mindforge_tui.widgets.prose import Prose
@@ -81,10 +82,17 @@ class PageView(Dialog[str]):
     def _with_links(self, truth: str) -> str:
         def linked(match: re.Match[str]) -> str:
             name = one_line(match[1] or "")
-            return f"[{name}](#{self._links.index(name)})" if name in self._links else match[0]
+            in_code = any(fence.start <= match.start() < fence.end for fence in fences)
+            if in_code or name not in self._links:
+                return match[0]
+            return f"[{name}](#{self._links.index(name)})"
 
-        rest = "\n\n*The rest is in the file: press e.*" * (len(truth) > _MOST_CHARS)
-        return re.sub(r"```(?s:.*?)```|`[^`\n]*`|\[\[([^\[\]|\n]+)\]\]", linked, truth[:_MOST_CHARS]) + rest
+        shown = truth[:_MOST_CHARS]
+        fences = list(fences_in(shown))
+        shown = re.sub(r"`[^`\n]*`|\[\[([^\[\]|\n]+)\]\]", linked, shown)
+        if len(truth) > _MOST_CHARS:
+            shown += "\n\n*The rest is in the file: press e.*"
+        return shown
 
     def _beside(self, page: Page) -> list[Line]:
         links = [line((f"  {at if at < 10 else ' '}  ", "accent"), name) for at, name in enumerate(self._links, 1)]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.memory.brain.header import Document, listed, scalar, split, unquoted
+from mindforge_tui.text.fences import prose_parts
 from mindforge_tui.text.text import clean, one_line
 
 CATEGORIES = ("project", "concept", "decision", "person", "reference")
@@ -100,7 +101,7 @@ def _entries(text: str) -> tuple[TimelineEntry, ...]:
 
 
 def links_in(text: str) -> list[str]:
-    prose = re.sub(r"`[^`\n]*`", "", "".join(text.split("```")[::2])) if "[[" in text else ""
+    prose = re.sub(r"`[^`\n]*`", "", "".join(prose_parts(text))) if "[[" in text else ""
     return list(dict.fromkeys(one_line(link) for link in re.findall(r"\[\[([^\[\]|\n]+)\]\]", prose) if link.strip()))
 
 
