@@ -11,9 +11,10 @@ from functools import partial
 from pathlib import Path
 
 from mindforge_tui.actions.distil import distil
-from mindforge_tui.assistants import claude
+from mindforge_tui.assistants.clients import claude
+from mindforge_tui.assistants.clients.claude import CLAUDE
 from mindforge_tui.assistants.event import Event, Tool
-from mindforge_tui.assistants.registry import hook_settings
+from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config, load_config
 from mindforge_tui.delivery.delivery import Delivery
@@ -190,8 +191,9 @@ class _Demo:
         memory = claude.memory_folder(config)
         self.write(memory / "releases.md", "Tag first, then publish.\n", 9 * DAY)
         self.write(memory / "MEMORY.md", "- [Releases](releases.md)\n", 9 * DAY)
-        for name in (claude.NAME, "gemini"):
-            self.write(hook_settings(name).settings_files(config)[0], hook_settings(name).printed(config, WINDOWS))
+        for name in (CLAUDE.name, "gemini"):
+            setup = assistant(name).setup(config)
+            self.write(setup.settings_files()[0], setup.printed(windows=WINDOWS))
         for name, (when, text) in _RULES.items():
             self.write(global_folder(config) / f"{name}.md", f"---\n{when}\n---\n{text}\n")
 
@@ -241,15 +243,15 @@ class _Demo:
     def lessons(self) -> None:
         config, error = self.at("tidepool", 2), "ModuleNotFoundError: No module named 'tidepool'"
         for tool in (Tool("pytest", output=error, failed=True), Tool("uv run pytest", failed=False)):
-            on_tool(config, Event(claude.NAME, "earlier-2", config.cwd, kind="tool", tool=tool))
+            on_tool(config, Event(CLAUDE.name, "earlier-2", config.cwd, kind="after_tool", tool=tool))
         distil(config, lambda _: None)
 
     def slips(self) -> None:
         for days, project, said in _SLIPS:
             config = self.at(project, days)
-            event = Event(claude.NAME, f"earlier-{days}", config.cwd)
+            event = Event(CLAUDE.name, f"earlier-{days}", config.cwd)
             if said.startswith("$ "):
-                on_tool(config, event._replace(kind="tool", tool=Tool(said[2:], pending=True)))
+                on_tool(config, event._replace(kind="before_tool", tool=Tool(said[2:])))
             else:
                 on_correction(Delivery(config, event._replace(text=said)), said, quiet=True)
 
@@ -257,7 +259,7 @@ class _Demo:
         def at(ago: float) -> Config:
             return self.config._replace(now=lambda: self.now - ago)
 
-        def start(session: str, project: str, ago: float, prompt: str, assistant: str = claude.NAME) -> Event:
+        def start(session: str, project: str, ago: float, prompt: str, assistant: str = CLAUDE.name) -> Event:
             event = Event(assistant, session, self.root / project, pid=os.getpid())
             start_session(at(ago), event)
             typed = event._replace(kind="prompt", name="UserPromptSubmit", text=prompt, state="working")
@@ -270,6 +272,7 @@ class _Demo:
         asking = start("a41c9d02-7be3-4f19-8c55-2e90b7d4f6a3", "tidepool", HOUR + 5 * MINUTE, "retry failed imports")
         leave_note(at(17 * MINUTE), asking.session, "retry loop written, backoff test still red: do not release")
         on_notice(
-            at(3 * MINUTE), asking._replace(kind="notice", state="waiting", asks="Bash: pytest tests/test_retry.py")
+            at(3 * MINUTE),
+            asking._replace(kind="notice", state="waiting", waiting_for="Bash: pytest tests/test_retry.py"),
         )
         start("e8f03b6a-52d9-4a70-b1c4-9d27c5a0e3f8", "atlas", 12 * MINUTE, "sketch the legend", "gemini")

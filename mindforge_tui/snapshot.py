@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from mindforge_tui.actions.github import issues_due, refresh_issues
 from mindforge_tui.actions.setup import is_first_run
-from mindforge_tui.assistants import claude
+from mindforge_tui.assistants.clients.claude import CLAUDE
 from mindforge_tui.assistants.health import HookHealth
-from mindforge_tui.assistants.registry import assistants_in_use, hook_settings
+from mindforge_tui.assistants.registry import assistant, assistants_in_use, setting_problems
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.config.config import Config
@@ -181,13 +181,13 @@ def assemble(
     in_play = _in_play(config, found, repos)
     caching = config._replace(caches=keep)
     agreement, memory = read_agreement(caching, in_play), read_memory(caching)
-    hooks = {name: hook_settings(name).hook_health(config) for name in assistants_in_use(config)}
+    hooks = {name: assistant(name).setup(config).health() for name in assistants_in_use(config)}
     all_states = read_issue_states(config)
     all_states |= {issue: new for issue, new in (news or {}).items() if new.at >= all_states.get(issue, new).at}
     issues = (issue_of(project, repos) for project in project_index.projects)
     heard = {issue: all_states.get(issue, IssueState()) for issue in issues if isinstance(issue, Issue)}
     snoozes, snooze_problems = read_snoozes(config)
-    problems = [*config.problems, *queue.problems, *log.problems(PAST_ROWS), *session_problems]
+    problems = [*setting_problems(config), *queue.problems, *log.problems(PAST_ROWS), *session_problems]
     problems += [*note_problems, *agreement.problems, *snooze_problems, *read_faults(config.state, now)]
 
     findings: list[Finding] = []
@@ -201,7 +201,7 @@ def assemble(
             and (isinstance(repo, Unreadable) or project_index.is_watched(repo))
         }
         audits = read_audits(
-            config, list(hooks) or [claude.NAME], agreement.rules, audited, keep=keep, deadline=deadline
+            config, list(hooks) or [CLAUDE.name], agreement.rules, audited, keep=keep, deadline=deadline
         )
         memories = (read_memory(caching, path) for path in audited)
         own = tuple(each for each in memories if each and each.folder != (memory and memory.folder))

@@ -8,11 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.actions.github import issues_due, refresh_issues
-from mindforge_tui.assistants import claude
-from mindforge_tui.assistants.registry import assistant, hook_settings
+from mindforge_tui.assistants.clients import claude
+from mindforge_tui.assistants.registry import NAMES, assistant
 from mindforge_tui.base.verdict import Answer
 from mindforge_tui.config.config import Config, config_files
-from mindforge_tui.config.settings import ASSISTANTS
 from mindforge_tui.drift.log import drift_file
 from mindforge_tui.drift.report import decisions_file
 from mindforge_tui.drift.tone import tone_log
@@ -137,8 +136,8 @@ class Watcher:
         files += [faults_folder(config.state), decisions_file(config), tone_log(config), notes_file(config)]
         files += [store.decisions_file(config), store.lessons_folder(config), config.state / store.TOUCHED]
         files += [*config_files(config), global_folder(config), claude.own_file(config, "rules"), *self._rule_files]
-        for name in ASSISTANTS:
-            files += [*hook_settings(name).settings_files(config), assistant(name).global_file(config)]
+        for name in NAMES:
+            files += [*assistant(name).setup(config).settings_files(), assistant(name).global_file(config)]
         return [str(path) for path in (*files, memory, memory / INDEX, *find_roots(config)[0])]
 
     def _file_stats(self) -> object:

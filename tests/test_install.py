@@ -11,7 +11,7 @@ import pytest
 from driving import dashboard
 from world import DAY, STRANGER, recorded
 
-from mindforge_tui.assistants.claude import slug
+from mindforge_tui.assistants.clients.claude import slug
 from mindforge_tui.system.paths import native, split_roots
 from mindforge_tui.system.program import shell_command
 

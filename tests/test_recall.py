@@ -8,7 +8,7 @@ from chat import Chat
 from driving import dashboard
 from world import FIXTURES, HOUR
 
-from mindforge_tui.assistants.claude import slug
+from mindforge_tui.assistants.clients.claude import slug
 
 
 @pytest.fixture

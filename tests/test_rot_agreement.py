@@ -6,7 +6,7 @@ import pytest
 from chat import Chat
 from world import DAY, HOUR, STRANGER
 
-from mindforge_tui.assistants.claude import slug
+from mindforge_tui.assistants.clients.claude import slug
 
 TOKEN = "ghp_" + "a1" * 18
 

@@ -6,23 +6,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.actions.chores import BACKUP_MARK, backups_folder
-from mindforge_tui.assistants.installing import SettingsChange
-from mindforge_tui.assistants.registry import assistants_in_use, hook_settings
+from mindforge_tui.assistants.registry import (
+    NAMES,
+    assistant,
+    assistants_in_use,
+    assistants_named,
+    sign_of_assistant_shell,
+)
+from mindforge_tui.assistants.setup import SettingsChange
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import CARRIED_OVER, Config
-from mindforge_tui.config.settings import ASSISTANTS
 from mindforge_tui.storage.writes import edit_text, locked, remove, replace_bytes
 from mindforge_tui.system.files import read_bytes
 
-_ASSISTANT_SHELLS = (
-    "CLAUDECODE",
-    "CLAUDE_CODE_SESSION_ID",
-    "CODEX_SESSION_ID",
-    "CODEX_THREAD_ID",
-    "GEMINI_CLI",
-    "OPENCODE",
-    "OPENCODE_SESSION_ID",
-)
 # Under `hook` these are off until asked for. Someone who had the bash tool's entry has asked.
 _CARRIED = {"tone": ("tone", "rewrite"), "chime": ("chime", True), "session-start": ("notify", True)}
 
@@ -38,7 +34,8 @@ class Installed(NamedTuple):
 
 
 def must_be_a_person(config: Config) -> None:
-    if sign := next((name for name in _ASSISTANT_SHELLS if config.env.get(name)), None):
+    sign = sign_of_assistant_shell(config)
+    if sign:
         raise NotAPerson(
             f"refused: this is an assistant's shell ({sign} is set), and only a person changes hooks. "
             "Run `mindforge hooks --install` in your own terminal"
@@ -48,16 +45,18 @@ def must_be_a_person(config: Config) -> None:
 def assistants_found(config: Config) -> list[str]:
     """Those in use, and those that are installed and have not been run yet."""
     in_use = assistants_in_use(config)
-    on_path = [name for name in ASSISTANTS if shutil.which(name, path=config.env.get("PATH"))]
-    return [name for name in ASSISTANTS if name in in_use or (name in on_path and not config.settings.assistants)]
+    on_path = [name for name in NAMES if shutil.which(name, path=config.env.get("PATH"))]
+    return [name for name in NAMES if name in in_use or (name in on_path and not assistants_named(config))]
 
 
 def plan(config: Config, name: str, *, project: bool = False, install: bool = True) -> list[SettingsChange]:
-    return [change for change in hook_settings(name).changes(config, project, install) if change.after != change.before]
+    changes = assistant(name).setup(config).hook_changes(project=project, install=install)
+    return [change for change in changes if change.after != change.before]
 
 
 def plan_mcp(config: Config, name: str, *, install: bool = True) -> list[SettingsChange]:
-    return [change for change in [hook_settings(name).mcp_change(config, install)] if change.after != change.before]
+    change = assistant(name).setup(config).mcp_change(install=install)
+    return [change] if change.after != change.before else []
 
 
 def apply(config: Config, changes: list[SettingsChange], *, install: bool = True) -> Installed:

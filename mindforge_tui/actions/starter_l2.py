@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from mindforge_tui.assistants.common import L2_NAMES
+from mindforge_tui.assistants.instruction_files import L2_NAMES
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
 from mindforge_tui.storage.writes import locked, write_text

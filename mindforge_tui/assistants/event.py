@@ -3,7 +3,9 @@
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-Kind = Literal["", "start", "end", "prompt", "subagent", "tool", "stop", "notice", "loaded", "compacted"]
+Kind = Literal[
+    "", "start", "end", "prompt", "subagent", "before_tool", "after_tool", "stop", "notice", "loaded", "compacted"
+]
 State = Literal["", "working", "waiting", "idle"]
 
 
@@ -11,9 +13,7 @@ class Tool(NamedTuple):
     command: str = ""
     reads: tuple[str, ...] = ()
     writes: tuple[str, ...] = ()
-    takes_context: bool = False  # each client lets us add text at one of a call's two events only
     arguments: Any = None
-    pending: bool = False  # it has not run yet, and can be refused
     folder: str = ""  # where the command runs, if the call says
     output: str = ""  # of a command that has run
     failed: bool | None = None  # None when the client does not say
@@ -24,7 +24,7 @@ class Event(NamedTuple):
     assistant: str
     session: str  # empty when the client gave none
     folder: Path
-    kind: Kind = ""
+    kind: Kind = ""  # empty for an event that we do not answer
     name: str = ""  # the client's own name for it
     source: str = ""  # why a session starts: startup, resume, clear, compact, fork
     transcript: str = ""
@@ -32,18 +32,20 @@ class Event(NamedTuple):
     unattended: bool = False
     turn: str = ""
     text: str | None = None  # the prompt, the last reply, a loaded file's path; None when the client did not say
-    after_block: bool = False  # this reply is already the answer to a block
+    after_block: bool = False  # this reply is the answer to one that was sent back
     agent: str = ""  # inside a subagent, its id
     agent_type: str = ""
     tool: Tool = Tool()
     state: State = ""  # what the session is doing from now on, if this event tells
-    asks: str = ""  # what it waits for
-    unheard: bool = False  # the client drops whatever we add to this event
+    waiting_for: str = ""
+    alerts: bool = False  # the person should be called
+    drops_context: bool = False  # the client drops whatever we add to this event
+    keeps_context: bool = False  # at a start: the model still has what this session was sent before
 
 
 class Reply(NamedTuple):
     context: str = ""  # for the model
     notice: str = ""  # for the person
     send_back: str = ""  # why the reply must be written again
-    trouble: str = ""  # for the dashboard: something was skipped
     refuse: str = ""  # why the tool must not run
+    trouble: str = ""  # for the dashboard: something was skipped

@@ -1,11 +1,10 @@
-"""Our MCP server's entry in a client's settings."""
+"""Our MCP server's entry in a client's settings. What the person added to it stays."""
 
 import json
-import re
 from pathlib import Path
 
-from mindforge_tui.assistants.health import Broken, Table, parse_json
-from mindforge_tui.assistants.installing import SettingsChange, json_like
+from mindforge_tui.assistants.settings_json import Table, json_like, parse_json, table_at
+from mindforge_tui.assistants.setup import SettingsChange
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.system.files import read_text
@@ -19,48 +18,57 @@ def command_entry() -> Table:
     return {"command": program, "args": [*arguments, "mcp"]}
 
 
-def _text(path: Path) -> str:
-    if isinstance(text := read_text(path) or "", Unreadable):
-        raise Failure(f"cannot read {path}: {text.why}")
-    return text
-
-
-def in_json(path: Path, key: str, entry: Table | None) -> SettingsChange:
-    """Without an entry, ours is removed. What the person added to it stays."""
+def in_json(path: Path, key: str, entry: Table, *, install: bool) -> SettingsChange:
     text = _text(path)
     settings = parse_json(text.encode("utf-8", "surrogateescape"))
-    if isinstance(settings, Broken) or not isinstance(servers := settings.get(key, {}), dict):
-        why = settings.why if isinstance(settings, Broken) else f'"{key}" should be an object'
-        raise Failure(f"{path}: {why}; nothing was written. By hand, the entry is {json.dumps({key: {NAME: entry}})}")
-    present = servers[NAME] if isinstance(servers.get(NAME), dict) else {}
-    wanted = {**servers, NAME: {**present, **entry}} if entry else {k: v for k, v in servers.items() if k != NAME}
-    after = {**settings, key: wanted} if wanted else {k: v for k, v in settings.items() if k != key}
-    return SettingsChange(path, text, text if wanted == servers else json_like(text, after))
+    if isinstance(settings, dict) and not isinstance(settings.get(key, {}), dict):
+        settings = Unreadable(f'"{key}" should be an object')
+    if isinstance(settings, Unreadable):
+        by_hand = json.dumps({key: {NAME: entry}})
+        raise Failure(f"{path}: {settings.why}; nothing was written. By hand, the entry is {by_hand}")
+
+    servers = dict(settings.get(key, {}))
+    if install:
+        servers[NAME] = {**table_at(servers, NAME), **entry}
+    else:
+        servers.pop(NAME, None)
+    if servers == settings.get(key, {}):
+        return SettingsChange(path, text, text)
+    after = {**settings, key: servers}
+    if not servers:
+        del after[key]
+    return SettingsChange(path, text, json_like(text, after))
 
 
-def in_toml(path: Path, entry: Table | None) -> SettingsChange:
-    """As text, so that comments and approvals stay as they are."""
-    import tomllib
-
-    import tomli_w
-
-    def servers(toml: str) -> Table:
-        try:
-            return dict(tomllib.loads(toml).get("mcp_servers", {}))
-        except (ValueError, TypeError) as error:
-            raise Failure(f"{path}: {error}; nothing was written") from None
+def in_toml(path: Path, key: str, entry: Table, *, install: bool) -> SettingsChange:
+    """Comments and approvals stay as they are."""
+    import tomlkit
 
     text = _text(path)
-    present = servers(text).get(NAME)
-    if (wanted := entry and {**(present or {}), **entry}) == present:
-        return SettingsChange(path, text, text)
-    ours = rf"\n?^\[mcp_servers\.{NAME}(?:\.[^\]\n]+)?\].*(?:\n(?![\[#]).+|\n\])*\n?"
-    after = re.sub(ours, "", text, flags=re.MULTILINE)
-    if wanted:
-        after += "\n" * (bool(after) + (after[-1:] not in "\n")) + tomli_w.dumps({"mcp_servers": {NAME: wanted}})
-    if servers(after) != {
-        **{k: v for k, v in servers(text).items() if k != NAME},
-        **({NAME: wanted} if wanted else {}),
-    }:
-        raise Failure(f"{path}: the {NAME} entry is not a table of its own; change it by hand")
-    return SettingsChange(path, text, after or "\n")
+    try:
+        document = tomlkit.parse(text)
+    except tomlkit.exceptions.TOMLKitError as error:
+        raise Failure(f"{path}: {error}; nothing was written") from None
+    servers = document.setdefault(key, tomlkit.table(is_super_table=True))
+    if not isinstance(servers, dict) or not isinstance(servers.get(NAME, {}), dict):
+        raise Failure(f"{path}: {key}.{NAME} should be a table; nothing was written")
+
+    present = servers.get(NAME, {})
+    if install and any(present.get(name) != value for name, value in entry.items()):
+        if NAME in servers:
+            present.update(entry)
+        else:
+            servers[NAME] = entry
+        return SettingsChange(path, text, tomlkit.dumps(document))
+    if not install and NAME in servers:
+        del servers[NAME]
+        # The blank line that set our table off goes with it.
+        return SettingsChange(path, text, tomlkit.dumps(document).rstrip("\n") + "\n")
+    return SettingsChange(path, text, text)
+
+
+def _text(path: Path) -> str:
+    text = read_text(path)
+    if isinstance(text, Unreadable):
+        raise Failure(f"cannot read {path}: {text.why}")
+    return text or ""

@@ -1,62 +1,54 @@
-"""The assistants that we know. Each has a module for its events and files, and one for its hook settings."""
+"""The assistants that we know."""
 
-from collections.abc import Mapping
-from importlib import import_module
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, cast
+from mindforge_tui.assistants.assistant import Assistant
+from mindforge_tui.assistants.clients import claude, codex, gemini, opencode
+from mindforge_tui.base.problem import Problem
+from mindforge_tui.config.config import Config, bad_value
 
-from mindforge_tui.assistants.event import Event, Reply
-from mindforge_tui.config.config import Config
-from mindforge_tui.config.settings import ASSISTANTS
-
-if TYPE_CHECKING:
-    from mindforge_tui.assistants.health import HookHealth
-    from mindforge_tui.assistants.installing import SettingsChange
-
-
-class Assistant(Protocol):
-    NAME: str
-    TITLE: str
-    SESSION_VARIABLE: str  # names the session in its shell tool; empty if nothing does
-    RESUME: str  # the command, before the session's id
-    CAN_SEND_BACK: bool
-    LIMITS: tuple[str, ...]
-
-    def in_use(self, config: Config) -> bool: ...
-
-    def event(self, config: Config, payload: Mapping[str, Any]) -> Event: ...
-
-    def reply(self, event: Event, answer: Reply) -> str: ...
-
-    def global_file(self, config: Config) -> Path:
-        """Its L0."""
-
-    def last_active(self, config: Config, since: float) -> dict[str, float]:
-        """Its transcripts that were written since then, and when. Raises OSError."""
-
-    def loads(self, config: Config, agent_type: str) -> list[Path]:
-        """The instruction files that it reads by itself in the current folder."""
-
-
-class HookSettings(Protocol):
-    def settings_files(self, config: Config) -> list[Path]: ...
-
-    def hook_health(self, config: Config) -> "HookHealth": ...
-
-    def changes(self, config: Config, project: bool, install: bool) -> "list[SettingsChange]": ...
-
-    def mcp_change(self, config: Config, install: bool) -> "SettingsChange": ...
-
-    def printed(self, config: Config, windows: bool) -> str: ...
+ASSISTANTS: tuple[Assistant, ...] = (
+    claude.CLAUDE,
+    codex.CODEX,
+    gemini.GEMINI,
+    opencode.OPENCODE,
+)
+NAMES = tuple(each.name for each in ASSISTANTS)
 
 
 def assistant(name: str) -> Assistant:
-    return cast(Assistant, import_module(f"mindforge_tui.assistants.{name}"))
-
-
-def hook_settings(name: str) -> HookSettings:
-    return cast(HookSettings, import_module(f"mindforge_tui.assistants.{name}_settings"))
+    return ASSISTANTS[NAMES.index(name)]
 
 
 def assistants_in_use(config: Config) -> list[str]:
-    return list(config.settings.assistants or (name for name in ASSISTANTS if assistant(name).in_use(config)))
+    return assistants_named(config) or [each.name for each in ASSISTANTS if each.in_use(config)]
+
+
+def assistants_named(config: Config) -> list[str]:
+    """Those in the `assistants` setting. A mistake there leaves none out."""
+    named = list(config.settings.assistants)
+    return named if set(named) <= set(NAMES) else []
+
+
+def setting_problems(config: Config) -> list[Problem]:
+    """Every mistake in the settings. Only here are the assistants' names known."""
+    named = list(config.settings.assistants)
+    if named == assistants_named(config):
+        return list(config.problems)
+    expected = f"a list of {', '.join(NAMES)}"
+    return [*config.problems, bad_value(config.origins["assistants"], "assistants", expected, named)]
+
+
+def caller_of(config: Config, entry: str) -> Assistant:
+    """Who runs `mindforge hook ENTRY`. Some clients also run the entries of another."""
+    for each in ASSISTANTS:
+        if entry in each.runs_entries_of and each.is_calling(config):
+            return each
+    return assistant(entry)
+
+
+def sign_of_assistant_shell(config: Config) -> str:
+    """The variable that gives it away. Empty in a person's own shell."""
+    for each in ASSISTANTS:
+        for sign in each.shell_signs:
+            if config.env.get(sign):
+                return sign
+    return ""

@@ -1,7 +1,8 @@
-"""The clients' own records of their sessions."""
+"""Glances at the clients' own records of their sessions: the newest files, and the end of one."""
 
 import json
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -10,34 +11,18 @@ from typing import Any
 _TAIL_BYTES = 4 * 1024 * 1024
 
 
-def last_reply(path: str) -> str:
-    """For a Claude Code too old to put it in the event."""
-    try:
-        if not os.path.isfile(path):
-            return ""
-        with open(path, "rb") as file:
-            file.seek(max(0, os.path.getsize(path) - _TAIL_BYTES))
-            lines = file.read().split(b"\n")
-    except (OSError, ValueError):
-        return ""
-    texts: list[str] = []
-    for line in reversed(lines):
-        kind, blocks = _row(line)
-        if kind == "user" and not (blocks and all(block.get("type") == "tool_result" for block in blocks)):
-            break
-        if kind == "assistant":
-            texts[:0] = [b["text"] for b in blocks if b.get("type") == "text" and isinstance(b.get("text"), str)]
-    return "\n".join(texts)
-
-
-def _row(line: bytes) -> tuple[str, list[dict[str, Any]]]:
-    try:
-        row = json.loads(line)
-        content = row["message"]["content"]
-        blocks = [{"type": "text", "text": content}] if isinstance(content, str) else content
-        return "" if row.get("isSidechain") else row["type"], [block for block in blocks if isinstance(block, dict)]
-    except (ValueError, LookupError, TypeError, RecursionError):
-        return "", []
+def last_rows(path: str | Path, holding: str = "", most_bytes: int = _TAIL_BYTES) -> Iterator[dict[str, Any]]:
+    """The newest first. Only lines that hold the given text are parsed, and one that is no JSON object is skipped."""
+    wanted = holding.encode("utf-8", "replace")
+    for line in reversed(_tail(path, most_bytes).split(b"\n")):
+        if wanted not in line:
+            continue
+        try:
+            row = json.loads(line)
+        except (ValueError, RecursionError):
+            continue
+        if isinstance(row, dict):
+            yield row
 
 
 def newest_in(folder: Path, most: int) -> list[Path]:
@@ -51,8 +36,22 @@ def newest_in(folder: Path, most: int) -> list[Path]:
 
 
 def written_since(folders: list[Path], since: float) -> dict[str, float]:
-    times: dict[str, float] = {}
+    """The transcripts in these folders, by name, with the time of their last write."""
+    times = {}
     for folder in folders:
         with suppress(FileNotFoundError), os.scandir(folder) as entries:
-            times |= {each.name: each.stat().st_mtime for each in entries if each.name.endswith((".jsonl", ".json"))}
-    return {name: at for name, at in times.items() if at > since}
+            for entry in entries:
+                if entry.name.endswith((".jsonl", ".json")):
+                    times[entry.name] = entry.stat().st_mtime
+    return {name: written for name, written in times.items() if written > since}
+
+
+def _tail(path: str | Path, most_bytes: int) -> bytes:
+    try:
+        if not os.path.isfile(path):
+            return b""
+        with open(path, "rb") as file:
+            file.seek(max(0, os.path.getsize(path) - most_bytes))
+            return file.read()
+    except (OSError, ValueError):
+        return b""

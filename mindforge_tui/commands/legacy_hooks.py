@@ -5,13 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from mindforge_tui.assistants import claude
+from mindforge_tui.assistants.clients.claude import CLAUDE
 from mindforge_tui.assistants.event import Event
+from mindforge_tui.assistants.registry import NAMES
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.commands.invocation import Invocation
 from mindforge_tui.config.config import Config
-from mindforge_tui.config.settings import ASSISTANTS
 from mindforge_tui.drift.corrections import correction_in
 from mindforge_tui.drift.tone import tone_of
 from mindforge_tui.hooks.payload import read_payload
@@ -31,12 +31,12 @@ def _asked_for(config: Config, **wanted: Any) -> Config:
 
 
 def _session_event(invocation: Invocation) -> Event:
-    event = claude.event(invocation.config, read_payload(_SESSION_WAIT_S))
-    return event._replace(state="", session=invocation.config.env.get(claude.SESSION_VARIABLE) or event.session)
+    event = CLAUDE.event(invocation.config, read_payload(_SESSION_WAIT_S))
+    return event._replace(state="", session=invocation.config.env.get(CLAUDE.session_variable) or event.session)
 
 
 def hook(invocation: Invocation) -> int:
-    invocation.parser.add_argument("assistant", nargs="?", default="", help=", ".join(ASSISTANTS))
+    invocation.parser.add_argument("assistant", nargs="?", default="", help=", ".join(NAMES))
     return run_hook(invocation.config, invocation.parse(reports=False, lenient=True).assistant)
 
 
@@ -65,7 +65,7 @@ def tone(invocation: Invocation) -> int:
 
     invocation.parser.add_argument("--check", metavar="FILE", help="print the kinds found in a file, and exit 1 if any")
     if (file := invocation.parse(lenient=True).check) is None:
-        event = claude.event(invocation.config, {**read_payload(_WAIT_S), "hook_event_name": "Stop"})
+        event = CLAUDE.event(invocation.config, {**read_payload(_WAIT_S), "hook_event_name": "Stop"})
         if invocation.config.settings.tone != "off":
             answer(
                 _asked_for(invocation.config, tone="rewrite", chime=True),
@@ -93,7 +93,7 @@ def heard(invocation: Invocation) -> int:
         if payload := read_payload(_WAIT_S):
             answer(
                 invocation.config,
-                claude.event(invocation.config, {**payload, "hook_event_name": "UserPromptSubmit"}),
+                CLAUDE.event(invocation.config, {**payload, "hook_event_name": "UserPromptSubmit"}),
                 on_heard,
             )
         return 0
@@ -115,7 +115,7 @@ def chime(invocation: Invocation) -> None:
         said += " (but the chime setting is off)" if invocation.config.settings.chime is False else ""
         invocation.console.report([line(f"chime: {said}")], {"chime": said})
     with suppress(OSError):
-        play(_asked_for(invocation.config, chime=True), claude.event(invocation.config, {}))
+        play(_asked_for(invocation.config, chime=True), CLAUDE.event(invocation.config, {}))
 
 
 def memcheck(invocation: Invocation) -> None:

@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import NamedTuple, TextIO
 
 from mindforge_tui import __version__
-from mindforge_tui.assistants import codex
+from mindforge_tui.assistants.registry import ASSISTANTS, setting_problems
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.commands.invocation import Invocation
 from mindforge_tui.config.config import Config
@@ -48,7 +48,6 @@ COMMANDS = {
     ),
 }
 HELP_FLAGS = ("-h", "--help")
-_SANDBOX = "Codex's sandbox forbids writing there; use mindforge's MCP tool of that name, or ask the person"
 _DEMO = """usage: mindforge demo [<command> [options]]
 
 The dashboard, or one command, on a throwaway home with real git repos and a few weeks of history.
@@ -104,13 +103,20 @@ def run_command(arguments: list[str], config: Config, out: TextIO | None = None)
 
 def _run(invocation: Invocation) -> int:
     module, _, function = COMMANDS[invocation.name].function.partition(".")
-    for problem in invocation.config.problems if COMMANDS[invocation.name].warns else ():
+    for problem in setting_problems(invocation.config) if COMMANDS[invocation.name].warns else ():
         invocation.warn(str(problem))
     try:
         return int(getattr(import_module(f"mindforge_tui.commands.{module}"), function)(invocation) or 0)
     except Failure as failure:
-        sandboxed = "cannot write" in str(failure) and invocation.config.env.get(codex.SESSION_VARIABLE)
-        invocation.warn(f"{failure}. {_SANDBOX}" if sandboxed else str(failure))
+        advice = _sandbox_advice(invocation.config) if "cannot write" in str(failure) else ""
+        invocation.warn(f"{failure}. {advice}" if advice else str(failure))
         return failure.exit_code
     except SystemExit as done:  # argparse, after printing the help
         return int(done.code or 0)
+
+
+def _sandbox_advice(config: Config) -> str:
+    for client in ASSISTANTS:
+        if client.sandbox_advice and client.session_in_shell(config):
+            return client.sandbox_advice
+    return ""

@@ -9,13 +9,12 @@ from typing import Any
 from mindforge_tui.actions import install_hooks
 from mindforge_tui.actions.install_hooks import NotAPerson
 from mindforge_tui.actions.setup import l0_starter, plan_setup, template, write_starters
-from mindforge_tui.assistants import claude
-from mindforge_tui.assistants.installing import SettingsChange
-from mindforge_tui.assistants.registry import assistant, assistants_in_use, hook_settings
+from mindforge_tui.assistants.clients.claude import CLAUDE
+from mindforge_tui.assistants.registry import NAMES, assistant, assistants_in_use
+from mindforge_tui.assistants.setup import SettingsChange
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.base.verdict import Answer
 from mindforge_tui.commands.invocation import Invocation, ask, is_interactive
-from mindforge_tui.config.settings import ASSISTANTS
 from mindforge_tui.render import data
 from mindforge_tui.render.lines import BLANK, Line, line, title
 from mindforge_tui.render.setup import diff_lines, installed_lines, purpose_line, starter_lines
@@ -79,20 +78,20 @@ def hooks(invocation: Invocation) -> int:
     one_of("--install", action="store_true", help="show the change to the settings, ask, and make it")
     one_of("--uninstall", action="store_true", help="the same, to remove them")
     add("--yes", action="store_true", help="do not ask; refused in an assistant's shell")
-    add("--agent", metavar="NAME", choices=ASSISTANTS, help="%(choices)s (default: each one in use)")
+    add("--agent", metavar="NAME", choices=NAMES, help="%(choices)s (default: each one in use)")
     add("--project", action="store_true", help="for the current project only")
     add("--windows", action="store_true", default=WINDOWS, help="with --print: for Git Bash on Windows")
     add("--linux", action="store_false", dest="windows", help="with --print: for Linux and macOS")
     options = invocation.parse()
     config = invocation.config
     if options.print:
-        settings = hook_settings(options.agent or claude.NAME)
-        print(settings.printed(config, options.windows), end="")
-        where = short(settings.settings_files(config)[0], config.home)
+        setup = assistant(options.agent or CLAUDE.name).setup(config)
+        print(setup.printed(windows=options.windows), end="")
+        where = short(setup.settings_files()[0], config.home)
         print(f"This belongs in {where}; `mindforge hooks --install` puts it there.", file=sys.stderr)
         return 0
     found = install_hooks.assistants_found(config) if options.install else assistants_in_use(config)
-    names = [options.agent] if options.agent else found or [claude.NAME]
+    names = [options.agent] if options.agent else found or [CLAUDE.name]
     if not (options.install or options.uninstall):
         return _check(invocation, names)
     return _change_each(invocation, options, names, partial(_change_hooks, invocation, project=options.project))
@@ -108,9 +107,9 @@ def mcp(invocation: Invocation) -> int:
     one_of("--install", action="store_true", help="show the change to the assistant's settings, ask, and make it")
     one_of("--uninstall", action="store_true", help="the same, to remove it")
     add("--yes", action="store_true", help="do not ask; refused in an assistant's shell")
-    add("--agent", metavar="NAME", choices=ASSISTANTS, help="%(choices)s (default: each one in use)")
+    add("--agent", metavar="NAME", choices=NAMES, help="%(choices)s (default: each one in use)")
     options = invocation.parse()
-    names = [options.agent] if options.agent else install_hooks.assistants_found(invocation.config) or [claude.NAME]
+    names = [options.agent] if options.agent else install_hooks.assistants_found(invocation.config) or [CLAUDE.name]
     return _change_each(invocation, options, names, partial(_change_mcp, invocation))
 
 
@@ -131,7 +130,7 @@ def _for_each(
     """One assistant's broken settings do not keep the others from theirs."""
     results = {}
     for name in names:
-        _say(invocation, [title(assistant(name).TITLE)] if len(names) > 1 else [])
+        _say(invocation, [title(assistant(name).title)] if len(names) > 1 else [])
         try:
             results[name] = change(name)
         except BadInput:
@@ -141,7 +140,7 @@ def _for_each(
                 "result": "refused" if isinstance(failure, NotAPerson) else "failed",
                 "reason": str(failure),
             }
-            invocation.warn(f"{assistant(name).TITLE}'s settings were NOT changed: {failure}")
+            invocation.warn(f"{assistant(name).title}'s settings were NOT changed: {failure}")
     return results
 
 
@@ -176,7 +175,7 @@ def _change_hooks(invocation: Invocation, name: str, *, yes: bool, project: bool
     changes = install_hooks.plan(invocation.config, name, project=project, install=install)
     result = _apply(invocation, "hooks", changes, yes=yes, install=install)
     if result["result"] in ("installed", "removed"):
-        health = hook_settings(name).hook_health(invocation.config)
+        health = assistant(name).setup(invocation.config).health()
         _say(invocation, [line((f"  {note}", "warn")) for note in health.notes])
         if install and health.verdict.answer is not Answer.YES:
             invocation.warn(f"they will not run yet: {health.verdict.reason}")
@@ -184,10 +183,10 @@ def _change_hooks(invocation: Invocation, name: str, *, yes: bool, project: bool
 
 
 def _check(invocation: Invocation, names: list[str]) -> int:
-    healths = {name: hook_settings(name).hook_health(invocation.config) for name in names}
+    healths = {name: assistant(name).setup(invocation.config).health() for name in names}
     lines = []
     for name, health in healths.items():
-        lines += [*([title(assistant(name).TITLE)] if names != [claude.NAME] else []), *health_lines(health)]
+        lines += [*([title(assistant(name).title)] if names != [CLAUDE.name] else []), *health_lines(health)]
     invocation.console.report(lines, {name: data.hooks(health) for name, health in healths.items()})
     answers = {health.verdict.answer for health in healths.values()}
     return (

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from mindforge_tui.assistants.registry import assistant, assistants_in_use, hook_settings
+from mindforge_tui.assistants.registry import assistant, assistants_in_use, setting_problems
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.commands.invocation import Invocation
 from mindforge_tui.delivery.receipts import read_receipts
@@ -37,12 +37,12 @@ def status(invocation: Invocation) -> None:
         ran, learning = last_hook_runs(journal), read_learning(config, journal)
     rejected = next((each.failure for each in read_issue_states(config).values() if "rejected" in each.failure), "")
     healths = {
-        name: hook_settings(name).hook_health(config) for name in dict.fromkeys([*assistants_in_use(config), *ran])
+        name: assistant(name).setup(config).health() for name in dict.fromkeys([*assistants_in_use(config), *ran])
     }
     found = tidy_problems(
         config,
         [
-            *config.problems,
+            *setting_problems(config),
             *problems,
             *read_faults(config.state, now),
             *rules_here(config).problems,
@@ -65,7 +65,7 @@ def status(invocation: Invocation) -> None:
     )
     report = {
         "assistants": {
-            name: {**data.hooks(health), "last_ran": data.moment(ran.get(name)), "limits": assistant(name).LIMITS}
+            name: {**data.hooks(health), "last_ran": data.moment(ran.get(name)), "limits": assistant(name).limits}
             for name, health in healths.items()
         },
         "sessions": list(map(data.session, live)),

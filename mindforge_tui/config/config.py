@@ -29,6 +29,7 @@ class Config(NamedTuple):
     settings: Settings
     claude_folder: Path
     problems: tuple[Problem, ...]
+    origins: Mapping[str, str]  # for each setting that is set, where
     caches: bool = False  # keep what was parsed: for hooks, which run hundreds of times an hour
 
     @property
@@ -80,6 +81,7 @@ def load_config(
     layers.append(("the environment", _from_variables(env)))
 
     values: dict[str, Any] = {}
+    origins = {}
     for source, layer in layers:
         for name, value in layer.items():
             if value == "":  # an empty value cancels the weaker layers
@@ -89,12 +91,17 @@ def load_config(
                 value = str(cwd / native(value))
             try:
                 values[name] = read_value(name, value, home)
+                origins[name] = source
             except ValueError as expected:
-                spelling = name if source.endswith(".toml") else variable(name)
-                problems.append(Problem(source, one_line(f"{spelling} should be {expected}, not {value!r}")))
+                problems.append(bad_value(source, name, str(expected), value))
 
     claude = {**shell, **env}.get("CLAUDE_CONFIG_DIR") or "~/.claude"
-    return Config(home, cwd, env, now, Settings(**values), expand(claude, home), tuple(problems), caches)
+    return Config(home, cwd, env, now, Settings(**values), expand(claude, home), tuple(problems), origins, caches)
+
+
+def bad_value(source: str, name: str, expected: str, value: object) -> Problem:
+    spelling = name if source.endswith(".toml") else variable(name)
+    return Problem(source, one_line(f"{spelling} should be {expected}, not {value!r}"))
 
 
 def config_files(config: Config) -> list[Path]:

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from mindforge_tui.system.paths import expand, split_roots
 
-ASSISTANTS = ("claude", "codex", "gemini", "opencode")
 PROVIDERS = ("anthropic", "ollama", "openai", "groq", "nvidia", "openrouter", "command")
 
 
@@ -97,8 +96,8 @@ def _url(value: Any, _: Path) -> str:
 
 def _assistants(value: Any, _: Path) -> tuple[str, ...]:
     names = value.replace(",", " ").split() if isinstance(value, str) else value
-    if not isinstance(names, list) or not all(name in ASSISTANTS for name in names):
-        raise ValueError(f"a list of {', '.join(ASSISTANTS)}")
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise ValueError("a list of names")
     return tuple(names)
 
 

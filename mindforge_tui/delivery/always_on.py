@@ -4,11 +4,9 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from mindforge_tui.assistants import claude
-from mindforge_tui.assistants.common import L2_NAMES, down_to, existing, with_imports
-from mindforge_tui.assistants.registry import assistant
+from mindforge_tui.assistants.instruction_files import L2_NAMES, down_to, existing, with_imports
+from mindforge_tui.assistants.registry import NAMES, assistant
 from mindforge_tui.config.config import Config
-from mindforge_tui.config.settings import ASSISTANTS
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.rules.items import LARGEST_ITEM_BYTES, Item, cut_to, rule_item
 from mindforge_tui.rules.phrases import Phrases
@@ -35,10 +33,6 @@ def order_items(config: Config, phrases: Phrases) -> tuple[list[Item], list[Item
     return [*items[:most], *([notice] if items[most:] else [])], items[most:]
 
 
-def loads_itself(name: str, agent_type: str, rule: Rule) -> bool:
-    return rule.scope == "claude" and name == claude.NAME and agent_type not in claude.BARE_AGENTS
-
-
 def always_items(rules: list[Rule], phrases: Phrases) -> list[Item]:
     return [rule_item(rule, "always", phrases) for rule in rules if rule.always]
 
@@ -51,7 +45,7 @@ def file_items(config: Config, loaded: list[Path], own_l0: Path, phrases: Phrase
     if top and top != config.home and not any(path.is_relative_to(top) and path.name in L2_NAMES for path in loaded):
         wanted += [(path, "file", FILE_BYTES) for path in existing([top], *L2_NAMES[:3])[:1]]
     if own_l0 not in loaded or not text_or_empty(own_l0).strip():
-        candidates = (assistant(name).global_file(config) for name in ASSISTANTS)
+        candidates = (assistant(name).global_file(config) for name in NAMES)
         if l0 := next((path for path in (own_l0, *candidates) if text_or_empty(path).strip()), None):
             wanted.insert(0, (l0, "file", LARGEST_ITEM_BYTES))
     items = []

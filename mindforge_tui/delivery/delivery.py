@@ -6,7 +6,7 @@ from pathlib import Path
 from mindforge_tui.assistants.event import Event
 from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.config.config import Config
-from mindforge_tui.delivery.always_on import always_items, file_items, loads_itself, order_items
+from mindforge_tui.delivery.always_on import always_items, file_items, order_items
 from mindforge_tui.delivery.receipt_log import CARRIED, ReceiptLog
 from mindforge_tui.rules.items import (
     PAGES_LINE_BYTES,
@@ -33,7 +33,11 @@ class Delivery:
         self.everything, problems = rules_here(config)
         self.problems = [*problems, *self.phrases.problems]
         theirs = (rule for rule in self.everything if rule.scope == "claude")
-        self._native = [rule for rule in theirs if loads_itself(event.assistant, event.agent_type, rule)]
+        self._native = [
+            rule
+            for rule in theirs
+            if assistant(event.assistant).loads_claude_rules(event.agent_type, of_project=bool(rule.repo))
+        ]
         self.rules = [rule for rule in self.everything if rule not in self._native] if self._native else self.everything
 
     def standing(self, ledger: ReceiptLog) -> list[Item]:

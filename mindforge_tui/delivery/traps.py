@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from mindforge_tui.assistants.common import L2_NAMES, existing
+from mindforge_tui.assistants.instruction_files import L2_NAMES, existing
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import locate
 from mindforge_tui.rules.items import Item

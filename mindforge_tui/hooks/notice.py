@@ -9,8 +9,7 @@ from mindforge_tui.system.processes import start_job
 def on_notice(config: Config, event: Event) -> Reply:
     with event_transaction(config, event) as ledger:
         pass
-    # Claude Code follows a permission request with a notification; the others have only the one.
-    if event.name == "Notification" or (event.state == "waiting" and event.assistant != "claude"):
+    if event.alerts:
         chime(config, event)
     return Reply(trouble=trouble_with(ledger))
 

@@ -6,10 +6,9 @@ from collections.abc import Callable
 from importlib import import_module
 
 from mindforge_tui.assistants.event import Event, Reply
-from mindforge_tui.assistants.registry import assistant
+from mindforge_tui.assistants.registry import NAMES, assistant
 from mindforge_tui.base.errors import cause
 from mindforge_tui.config.config import DISTILLING, Config
-from mindforge_tui.config.settings import ASSISTANTS
 from mindforge_tui.hooks.payload import MAX_BYTES, TOO_LARGE, read_payload
 from mindforge_tui.rules.items import CAP_BYTES
 from mindforge_tui.storage.faults import note_outcome
@@ -24,7 +23,7 @@ Handler = Callable[[Config, Event], Reply]
 
 
 def run_hook(config: Config, name: str) -> int:
-    if name not in ASSISTANTS:
+    if name not in NAMES:
         note_outcome(config.state, "unknown", f"`mindforge hook` needs an assistant's name, and got {name!r}")
         return 0
     began = time.monotonic()
@@ -46,7 +45,7 @@ def run_hook(config: Config, name: str) -> int:
 
 def _by_kind(config: Config, event: Event) -> Reply:
     # Each kind has a module of its own, so that an event pays for no other's imports.
-    kind = "notice" if event.kind == "compacted" else event.kind
+    kind = {"compacted": "notice", "before_tool": "tool", "after_tool": "tool"}.get(event.kind, event.kind)
     handler: Handler = getattr(import_module(f"mindforge_tui.hooks.{kind}"), f"on_{kind}")
     return handler(config, event)
 

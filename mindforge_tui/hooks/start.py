@@ -54,14 +54,14 @@ def on_start(config: Config, event: Event, text_style: TextStyle = UNICODE, *, w
         # A resumed session still has its earlier context.
         standing = [item for item in delivery.standing(ledger) if event.source != "resume" or ledger.is_due(item)]
         result = briefing(snapshot, [*standing, *traps], banner, text_style, delivery.phrases, pages)
-        if event.unheard:
+        if event.drops_context:
             ledger.record(result.sent, "held back", _UNHEARD, keep_text=True)
         else:
             ledger.record(result.sent, "sent")
         ledger.record(result.left_out, "held back", NO_ROOM)
     with suppress(Failure, OSError):  # the briefing matters more than any of this
         afterwards(config, snapshot, result.findings)
-    return Reply("" if event.unheard else result.text, trouble=trouble_with(ledger, trouble))
+    return Reply("" if event.drops_context else result.text, trouble=trouble_with(ledger, trouble))
 
 
 def _hazards_in(top: Path) -> list[str]:

@@ -4,7 +4,6 @@ import zlib
 
 from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.assistants.registry import assistant
-from mindforge_tui.assistants.transcripts import last_reply
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
 from mindforge_tui.drift.reminders import reminder_file
@@ -23,7 +22,7 @@ from mindforge_tui.system import clock
 
 def on_stop(config: Config, event: Event) -> Reply:
     guards = [rule for rule in rules_here(config).rules if rule.deny_reply]
-    text = (last_reply(event.transcript) if event.text is None else event.text) if guards else ""
+    text = (assistant(event.assistant).last_reply(event)) if guards else ""
     refusals, problems = refusals_of_reply(text, guards) if text else ([], [])
     with event_transaction(config, event) as ledger:
         for rule, what in () if event.after_block else refusals:
@@ -37,7 +36,7 @@ def on_stop(config: Config, event: Event) -> Reply:
 
 def _refuse(config: Config, event: Event, text: str, refusals: list[Refusal]) -> Reply:
     why = GUARDED + reason(refusals, "reply_refused", Phrases(config))
-    if not assistant(event.assistant).CAN_SEND_BACK:
+    if not assistant(event.assistant).can_send_back:
         with locked(config.state, 1):
             write_text(config.state, reminder_file(config, event.session), f"{why}\n")
     elif may_send_back(config, event, text):
@@ -46,12 +45,12 @@ def _refuse(config: Config, event: Event, text: str, refusals: list[Refusal]) ->
 
 
 def check_tone(config: Config, event: Event) -> Reply:
-    text = last_reply(event.transcript) if event.text is None else event.text
+    text = assistant(event.assistant).last_reply(event)
     kinds, problems = tone_of(config, text) if text else ([], [])
     trouble = "; ".join(map(str, problems))
     if not kinds:
         return Reply(trouble=trouble)
-    said, remind = ", ".join(kinds), config.settings.tone == "remind" or not assistant(event.assistant).CAN_SEND_BACK
+    said, remind = ", ".join(kinds), config.settings.tone == "remind" or not assistant(event.assistant).can_send_back
     try:
         with locked(config.state, 1), Journal(config.state, wait=0.3) as journal:
             append_lines(config.state, tone_log(config), f"{clock.stamp(config.now())}\t{said}")

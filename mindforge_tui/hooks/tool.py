@@ -4,6 +4,7 @@ import os
 from typing import TYPE_CHECKING
 
 from mindforge_tui.assistants.event import Event, Reply
+from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.config.config import Config
 from mindforge_tui.delivery.receipt_log import ReceiptLog
 from mindforge_tui.hooks.transaction import event_transaction, trouble_with
@@ -22,8 +23,10 @@ if TYPE_CHECKING:
 
 def on_tool(config: Config, event: Event) -> Reply:
     tool = event.tool
-    did = [] if tool.pending or not (tool.command or tool.writes) else _captured(config, event)
-    if not ((tool.takes_context or tool.pending) and (tool.command or tool.reads or tool.writes)):
+    pending = event.kind == "before_tool"
+    takes_rules = event.kind == assistant(event.assistant).takes_rules_at
+    did = [] if pending or not (tool.command or tool.writes) else _captured(config, event)
+    if not ((takes_rules or pending) and (tool.command or tool.reads or tool.writes)):
         with event_transaction(config, event) as ledger:
             return Reply(_after(config, ledger, did), trouble=trouble_with(ledger))
     from mindforge_tui.delivery.delivery import Delivery
@@ -32,9 +35,9 @@ def on_tool(config: Config, event: Event) -> Reply:
 
     delivery, call = Delivery(config, event), ToolCall(config, tool)
     guards = [rule for rule in delivery.everything if rule.deny_commands or rule.deny_paths]
-    if tool.pending and (guards or call.foreign_rules()) and (refusal := _refuse(delivery, call, guards)):
+    if pending and (guards or call.foreign_rules()) and (refusal := _refuse(delivery, call, guards)):
         return refusal
-    fired = fired_by_call(call, delivery.rules) if tool.takes_context else []
+    fired = fired_by_call(call, delivery.rules) if takes_rules else []
     folders = [config.cwd] if tool.command else [(config.cwd / clean(path)).parent for path in tool.writes[:20]]
     trees = {str(checkout.top) for checkout in map(locate, folders) if checkout and str(checkout.top).isprintable()}
     with event_transaction(config, event) as ledger:

@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.assistants import claude
+from mindforge_tui.assistants.clients import claude
+from mindforge_tui.assistants.clients.claude import CLAUDE
 from mindforge_tui.assistants.registry import assistants_in_use
 from mindforge_tui.base.errors import cause
 from mindforge_tui.base.problem import Unreadable
@@ -76,7 +77,7 @@ def read_memory(config: Config, project: Path | None = None) -> Memory | None:
         return Memory(folder, "not found") if named else None
     except OSError as error:
         return Memory(folder, f"cannot be read ({cause(error)})", project=project)
-    if not named and claude.NAME not in (assistants_in_use(config) or [claude.NAME]):
+    if not named and CLAUDE.name not in (assistants_in_use(config) or [CLAUDE.name]):
         return None  # left behind by an assistant that is not in use
     files = _read_files(config, folder, names)
     index = read_text(folder / INDEX)

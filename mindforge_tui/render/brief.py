@@ -29,7 +29,7 @@ def hooks_lines(snapshot: Snapshot) -> list[Line]:
         if answer is Answer.UNKNOWN:
             lines.append(line((f"hooks: could not check: {reason}", "warn")))
         elif answer is Answer.NO:
-            lines.append(line((f"hooks: {reason}", "bad"), f" (so {assistant(name).TITLE} gets no briefing or rules)"))
+            lines.append(line((f"hooks: {reason}", "bad"), f" (so {assistant(name).title} gets no briefing or rules)"))
     return lines
 
 

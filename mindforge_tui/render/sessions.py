@@ -67,7 +67,7 @@ def open_line(session: Session, now: float, text_style: TextStyle) -> Line:
 
 
 def resume_command(session: Session) -> str:
-    resume = f"{assistant(session.assistant).RESUME} {shlex.quote(session.id)}"
+    resume = f"{assistant(session.assistant).resume_command} {shlex.quote(session.id)}"
     return f"cd {shlex.quote(session.folder)} && {resume}" if session.folder else resume
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from mindforge_tui.actions.install_hooks import Installed
 from mindforge_tui.actions.setup import Starter
-from mindforge_tui.assistants.installing import SettingsChange
+from mindforge_tui.assistants.setup import SettingsChange
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.render.lines import Line, Style, line, title
 from mindforge_tui.system.paths import short

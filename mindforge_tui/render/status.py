@@ -37,10 +37,10 @@ def health_lines(health: HookHealth) -> list[Line]:
 def assistant_lines(name: str, health: HookHealth, last_ran: float | None, now: float) -> list[Line]:
     client = assistant(name)
     return [
-        title(client.TITLE),
+        title(client.title),
         *(line("  ", *spans) for spans in health_lines(health)),
         line("  last ran: ", clock.ago(last_ran, now) if last_ran else "never"),
-        *(line((f"  limit: {limit}", "dim")) for limit in client.LIMITS),
+        *(line((f"  limit: {limit}", "dim")) for limit in client.limits),
     ]
 
 

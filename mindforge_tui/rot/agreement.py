@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from mindforge_tui.assistants import claude
+from mindforge_tui.assistants.clients.claude import CLAUDE
 from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.base.verdict import Answer
@@ -34,8 +34,8 @@ def l0_fits(facts: Facts) -> Iterator[Finding]:
 def hooks_run(facts: Facts) -> Iterator[Finding]:
     for name, hooks in facts.hooks.items():
         answer, reason = hooks.verdict
-        title = assistant(name).TITLE
-        whose = "" if name == claude.NAME else f"{title} "
+        title = assistant(name).title
+        whose = "" if name == CLAUDE.name else f"{title} "
         edit = Mend("Correct the settings file.", "edit", str(hooks.file))
         cost = (f"Without them {title} gets no briefing or rules, and its sessions leave no row.",)
         if answer is Answer.UNKNOWN:
@@ -50,21 +50,21 @@ def hooks_run(facts: Facts) -> Iterator[Finding]:
 
 def hooks_are_heard(facts: Facts) -> Iterator[Finding]:
     for name, active, since in facts.missed_hooks:
-        title = assistant(name).TITLE
+        title = assistant(name).title
         if isinstance(active, Unreadable):
             message = f"cannot tell whether {title} ran without our hooks: {active.why}"
             yield Finding(
                 "R16", name, message, Mend("See `mindforge status`.", "command", "mindforge status"), unknown=True
             )
             continue
-        advice = f"Restart {title}: a session keeps the hooks that it began with. Note: it {assistant(name).LIMITS[0]}."
+        advice = f"Restart {title}: a session keeps the hooks that it began with."
+        if assistant(name).waits_for_trust:
+            advice += f" Note: it {assistant(name).waits_for_trust}."
         evidence = (
             f"its newest transcript: {clock.stamp(active)}",
             f"our hooks last ran or were installed: {clock.stamp(since)}",
         )
-        mend = Mend(
-            advice if name in ("claude", "codex") else advice.partition(" Note")[0], "command", "mindforge status"
-        )
+        mend = Mend(advice, "command", "mindforge status")
         yield Finding("R16", name, f"{title} has been running while our hooks were silent", mend, evidence)
 
 

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from mindforge_tui.assistants import claude
+from mindforge_tui.assistants.clients import claude
 from mindforge_tui.base.errors import cause
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.config import Config

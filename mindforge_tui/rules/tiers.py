@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.assistants import claude
-from mindforge_tui.assistants.common import L2_NAMES, existing
+from mindforge_tui.assistants.clients.claude import CLAUDE
+from mindforge_tui.assistants.instruction_files import L2_NAMES, existing
 from mindforge_tui.assistants.registry import assistant, assistants_in_use
 from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.config.config import Config
@@ -49,10 +49,10 @@ def _document(path: Path) -> InstructionFile:
 
 def l0_files(config: Config) -> tuple[InstructionFile, ...]:
     """The global file of each assistant in use. One that has none is sent Claude Code's."""
-    names = assistants_in_use(config) or [claude.NAME]
+    names = assistants_in_use(config) or [CLAUDE.name]
     own = [_document(assistant(name).global_file(config)) for name in names]
     if any(document.lines is None for document in own):
-        own.append(_document(claude.global_file(config)))
+        own.append(_document(CLAUDE.global_file(config)))
     present = {document.path.resolve(): document for document in reversed(own) if document.lines is not None}
     return tuple(reversed(present.values())) or (own[0],)
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from mindforge_tui.assistants.common import patched_files
 from mindforge_tui.assistants.event import Tool
+from mindforge_tui.assistants.payloads import patched_files
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import Checkout, locate
 from mindforge_tui.rules.rules import Rule, project_rules

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from mindforge_tui.actions import install_hooks
 from mindforge_tui.actions.setup import Starter, plan_setup, write_starters
-from mindforge_tui.assistants.installing import SettingsChange
+from mindforge_tui.assistants.setup import SettingsChange
 from mindforge_tui.render.lines import BLANK, line, plain
 from mindforge_tui.render.setup import diff_lines, installed_lines, planned_lines, purpose_line
 from mindforge_tui.screens.detail import Choice

@@ -37,9 +37,11 @@ def note_event(journal: Journal, session: str, event: Event, now: float) -> Acti
         compactions=before.compactions + (own and (event.kind == "compacted" or event.source == "compact")),
     )
     # One agent's tool calls go on while another waits for the person.
-    still_waits = before.state == "waiting" and event.kind == "tool" and event.agent != before.asker
+    still_waits = (
+        before.state == "waiting" and event.kind in ("before_tool", "after_tool") and event.agent != before.asker
+    )
     if event.state and event.state != before.state and not still_waits:
-        asks = one_line(redact(event.asks[:2000]))[:_LONGEST_QUESTION]
+        asks = one_line(redact(event.waiting_for[:2000]))[:_LONGEST_QUESTION]
         after = after._replace(state=event.state, since=now, asks=asks, asker=event.agent)
     if after != before:
         journal.write(

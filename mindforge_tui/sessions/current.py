@@ -2,52 +2,86 @@
 
 from pathlib import Path
 
-from mindforge_tui.assistants import claude, codex, gemini
-from mindforge_tui.assistants.registry import assistant
+from mindforge_tui.assistants.assistant import Assistant
+from mindforge_tui.assistants.clients.claude import CLAUDE
+from mindforge_tui.assistants.clients.codex import CODEX
+from mindforge_tui.assistants.registry import ASSISTANTS
 from mindforge_tui.config.config import Config
-from mindforge_tui.config.settings import ASSISTANTS
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.sessions.marks import safe_id
-from mindforge_tui.sessions.session import read_sessions
+from mindforge_tui.sessions.session import Session, read_sessions
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system.processes import ancestors, identify
 
 
 def current_session_id(config: Config) -> str:
     """Empty in a person's own shell."""
-    return current_session(config)[1]
+    _, session = current_session(config)
+    return session
 
 
 def current_session(config: Config) -> tuple[str, str]:
     """The assistant and the session's id."""
-    named = ((name, config.env.get(assistant(name).SESSION_VARIABLE)) for name in ASSISTANTS)
-    found = {safe_id(session): name for name, session in named if session}
-    in_gemini = bool(config.env.get(gemini.SHELL_SIGN))
-    if len(found) <= 1 and not in_gemini:
-        return next(((name, session) for session, name in found.items()), (claude.NAME, ""))
-    with Journal(config.state, create=False) as journal:
-        live = [session for session in read_sessions(config, journal) if session.live]
-    if in_gemini:  # it gives its shell no id, so its process has to tell, or else its folder
-        above, project = {identify(pid) for pid, _ in ancestors()} - {""}, project_of(config.cwd)
-        its = [session for session in live if session.assistant == gemini.NAME]
-        here = [session for session in its if session.project == project]
-        chosen = [session for session in its if session.process in above] or (here if len(here) == 1 else [])
-        found[chosen[0].id if chosen else "gemini-unknown"] = gemini.NAME
+    owners = {}
+    unnamed = []
+    for client in ASSISTANTS:
+        session = client.session_in_shell(config)
+        if session:
+            owners[safe_id(session)] = client.name
+        elif client.finds_session_by_process and any(map(config.env.get, client.shell_signs)):
+            unnamed.append(client)
+    if not owners and not unnamed:
+        return CLAUDE.name, ""
+    if len(owners) == 1 and not unnamed:
+        session, name = owners.popitem()
+        return name, session
+
+    live = _live_sessions(config)
+    for client in unnamed:
+        owners[_by_process_or_folder(config, client, live)] = client.name
     # One assistant run from another's shell inherits its variables; the inner one began later.
-    session = next((session.id for session in live if session.id in found), next(reversed(found)))
-    return found[session], session
+    open_ids = [each.id for each in live if each.id in owners]
+    session = open_ids[0] if open_ids else list(owners)[-1]
+    return owners[session], session
 
 
 def as_callers_shell(config: Config, named: str) -> Config:
     """For the MCP server, whose own variables go stale at /clear: the environment and folder of the calling session."""
-    with Journal(config.state, create=False) as journal:
-        live = [session for session in read_sessions(config, journal) if session.live]
-    above = [process for pid, _ in ancestors() if (process := identify(pid))]
-    by_process = (session for process in above for session in live if session.process == process)
-    session = next((each for each in live if each.id == safe_id(named)), None) if named else next(by_process, None)
-    if not (session or named):
+    live = _live_sessions(config)
+    if named:
+        candidates = [session for session in live if session.id == safe_id(named)]
+    else:
+        candidates = [session for process in _processes_above() for session in live if session.process == process]
+    if not candidates and not named:
         return config
-    variables = {gemini.SHELL_SIGN, *(assistant(name).SESSION_VARIABLE for name in ASSISTANTS)}
-    env = {name: value for name, value in config.env.items() if name not in variables}
-    env |= {claude.SESSION_VARIABLE: session.id} if session else {codex.SESSION_VARIABLE: named}
-    return config._replace(env=env).at(Path(session.folder) if session and session.folder else config.cwd)
+
+    stale = {client.session_variable for client in ASSISTANTS}
+    stale.update(sign for client in ASSISTANTS if client.finds_session_by_process for sign in client.shell_signs)
+    env = {name: value for name, value in config.env.items() if name not in stale}
+    if not candidates:  # only Codex names its session in a call
+        return config._replace(env={**env, CODEX.session_variable: named})
+    caller = candidates[0]
+    # For a session that is known, any client's variable will do.
+    config = config._replace(env={**env, CLAUDE.session_variable: caller.id})
+    return config.at(Path(caller.folder)) if caller.folder else config
+
+
+def _live_sessions(config: Config) -> list[Session]:
+    with Journal(config.state, create=False) as journal:
+        return [session for session in read_sessions(config, journal) if session.live]
+
+
+def _processes_above() -> list[str]:
+    """The nearest first."""
+    return list(filter(None, (identify(pid) for pid, _ in ancestors())))
+
+
+def _by_process_or_folder(config: Config, client: Assistant, live: list[Session]) -> str:
+    its_sessions = [session for session in live if session.assistant == client.name]
+    above = _processes_above()
+    for session in its_sessions:
+        if session.process in above:
+            return session.id
+    project = project_of(config.cwd)
+    here = [session for session in its_sessions if session.project == project]
+    return here[0].id if len(here) == 1 else f"{client.name}-unknown"

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from mindforge_tui.assistants.health import HookHealth
-from mindforge_tui.assistants.registry import assistant, hook_settings
+from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.base.errors import cause
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.base.verdict import Answer
@@ -38,7 +38,7 @@ def read_missed_hooks(
     found = []
     for name, health in hooks.items():
         # Missing hooks are R10's, and a project's own are rightly silent elsewhere.
-        files = hook_settings(name).settings_files(config)
+        files = assistant(name).setup(config).settings_files()
         if journal.fault or health.verdict.answer is not Answer.YES or health.file.parent != files[0].parent:
             continue
         heard, installed = ran.get(name, by_files), modified(health.file) or 0

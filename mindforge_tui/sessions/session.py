@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mindforge_tui.assistants import claude
+from mindforge_tui.assistants.clients import claude
+from mindforge_tui.assistants.clients.claude import CLAUDE
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.base.verdict import Answer
 from mindforge_tui.config.config import Config
@@ -24,7 +25,7 @@ class Session(NamedTuple):
     id: str
     started: float
     seen: float
-    assistant: str = claude.NAME
+    assistant: str = CLAUDE.name
     project: Path | None = None
     folder: str = ""
     branch: str = ""

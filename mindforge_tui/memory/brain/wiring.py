@@ -4,7 +4,8 @@ import os
 from functools import partial
 from pathlib import Path
 
-from mindforge_tui.assistants.common import existing, with_imports
+from mindforge_tui.assistants.instruction_files import existing, with_imports
+from mindforge_tui.assistants.registry import ASSISTANTS
 from mindforge_tui.base.errors import Failure, cause
 from mindforge_tui.config.config import Config
 from mindforge_tui.memory.brain.place import ROOTS, UNWRITTEN, Brain
@@ -14,8 +15,13 @@ from mindforge_tui.storage.writes import folder_locked, swap_text
 from mindforge_tui.system.files import text_or_empty
 from mindforge_tui.system.paths import TEMPLATES
 
-AGENTS = {"claude-code": "CLAUDE.md", **dict.fromkeys(("codex", "opencode", "cursor", "pi"), "AGENTS.md")}
-AGENTS["gemini"] = "GEMINI.md"
+# By the brain.md CLI's names for them, which also knows two clients that we do not.
+AGENTS = {
+    "claude-code": "CLAUDE.md",
+    **{client.name: client.project_file for client in ASSISTANTS if client.name != "claude"},
+    "cursor": "AGENTS.md",
+    "pi": "AGENTS.md",
+}
 _FALLBACKS = (("claude-code", "AGENTS.md"), ("opencode", "CLAUDE.md"))
 _BEGIN, _END = "<!-- BEGIN mindforge brain -->", "<!-- END mindforge brain -->"
 _THEIRS = "<!-- BEGIN brain.md -->"

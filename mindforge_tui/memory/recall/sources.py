@@ -6,7 +6,7 @@ from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
-from mindforge_tui.assistants import claude
+from mindforge_tui.assistants.clients import claude
 from mindforge_tui.base.errors import cause
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.config import Config

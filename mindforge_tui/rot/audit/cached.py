@@ -9,7 +9,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
-from mindforge_tui.assistants.common import L2_NAMES
+from mindforge_tui.assistants.instruction_files import L2_NAMES
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.pool import Repos

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from mindforge_tui.assistants.common import L2_NAMES, with_imports
+from mindforge_tui.assistants.instruction_files import L2_NAMES, with_imports
 from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.config.config import Config
 from mindforge_tui.delivery.always_on import forge_files
@@ -18,7 +18,6 @@ from mindforge_tui.rot.audit.stale import Fates, Tree, stale_mentions
 from mindforge_tui.rules.rules import Rule
 from mindforge_tui.system.paths import short
 
-_IMPORTERS = ("claude", "gemini")
 _NOT_ITS_OWN = frozenset(
     {"node_modules", "vendor", "third_party", "examples", "example", "fixtures", "testdata", "templates", "template"}
 )
@@ -46,7 +45,7 @@ class Audit:
         if self.top:
             return client.loads(self.config, "")
         own = [client.global_file(self.config)]
-        return with_imports(own, self.config.home) if name in _IMPORTERS else own
+        return with_imports(own, self.config.home) if client.follows_imports else own
 
     def flaws(self, fates: Fates, why_no_git: str) -> Iterator[Flaw]:
         reader, files = self.reader, list(self.own)
@@ -56,7 +55,7 @@ class Audit:
         yield from copies(reader, self.own, self.others, self._together, self.name)
         if self.top:  # the cache's key follows the rules, so each project need not stat them all again
             reader.stats = {path: stat for path, stat in reader.stats.items() if Path(path) not in self.rules}
-        importing = {file for name in _IMPORTERS for file in self.loads.get(name, ())}
+        importing = {file for name, loaded in self.loads.items() if assistant(name).follows_imports for file in loaded}
         for file in _once_each(files):
             if file in importing or (file.name == "CLAUDE.md" and "claude" in self.loads):
                 yield from unloaded.broken_imports(self.config, reader, file, personal=self.top is None)
@@ -86,7 +85,7 @@ class Audit:
         except GitFailed as reason:
             what = f"was not checked against the repo: {reason}"
             yield Flaw("R13", "names", str(next(iter(files), top)), 0, what, "See to git.", unknown=True)
-        titled = {assistant(name).TITLE: loaded for name, loaded in self.loads.items()}
+        titled = {assistant(name).title: loaded for name, loaded in self.loads.items()}
         yield from unloaded.switched_off(reader, top, titled, self.name)
         if "codex" in self.loads:
             folders = dict.fromkeys([top, *(file.parent for file in files if file.name == "AGENTS.md")])

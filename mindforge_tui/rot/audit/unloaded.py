@@ -5,8 +5,9 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from mindforge_tui.assistants import codex
-from mindforge_tui.assistants.common import down_to
+from mindforge_tui.assistants.clients import codex
+from mindforge_tui.assistants.clients.codex import CODEX
+from mindforge_tui.assistants.instruction_files import down_to
 from mindforge_tui.config.config import Config
 from mindforge_tui.config.toml_files import read_toml
 from mindforge_tui.delivery.always_on import FILE_BYTES
@@ -34,7 +35,7 @@ def _bytes(reader: Reader, file: Path) -> bytes:
 
 def cut_by_codex(config: Config, reader: Reader, top: Path, folders: list[Path]) -> Iterator[Flaw]:
     """It joins the files from the top down to where it was started, and stops at its limit."""
-    settings = [top / ".codex" / "config.toml", codex.folder(config) / "config.toml"]
+    settings = [top / ".codex" / "config.toml", CODEX.folder(config) / "config.toml"]
     reader.depend_on(*settings)
     limits = (read_toml(file, None, []).get("project_doc_max_bytes") for file in settings)
     limit = next((each for each in limits if isinstance(each, int)), _CODEX_BYTES)

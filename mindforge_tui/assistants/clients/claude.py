@@ -1,0 +1,187 @@
+"""Claude Code: where it keeps its files and what its hooks are told."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from mindforge_tui.assistants.assistant import Assistant
+from mindforge_tui.assistants.event import Event, Tool
+from mindforge_tui.assistants.instruction_files import existing, with_imports
+from mindforge_tui.assistants.payloads import Payload, table_in, text_in
+from mindforge_tui.assistants.transcripts import last_rows, newest_in, written_since
+from mindforge_tui.config.config import Config
+from mindforge_tui.system.files import children
+
+if TYPE_CHECKING:
+    from mindforge_tui.assistants.setup import Setup
+
+# These subagents are given no CLAUDE.md and no rules folder.
+_BARE_AGENTS = ("Explore", "Plan")
+_SIGNS_OF_USE = ("settings.json", "settings.local.json", ".claude.json", "history.jsonl", "sessions")
+_LAST_SINGLE_UNIT = 0xFFFF
+
+
+class ClaudeCode(Assistant):
+    name = "claude"
+    title = "Claude Code"
+    resume_command = "claude --resume"
+    project_file = "CLAUDE.md"
+    waits_for_trust = "runs no hook until the folder is trusted"
+    limits = (waits_for_trust,)
+    follows_imports = True
+
+    events = {
+        "SessionStart": "start",
+        "SessionEnd": "end",
+        "UserPromptSubmit": "prompt",
+        "SubagentStart": "subagent",
+        "InstructionsLoaded": "loaded",
+        "PreToolUse": "before_tool",
+        "PostToolUse": "after_tool",
+        "PostToolUseFailure": "after_tool",
+        "PermissionRequest": "notice",
+        "Notification": "notice",
+        "Interrupt": "notice",
+        "Stop": "stop",
+    }
+    shell_tools = ("Bash",)
+    write_tools = ("Write", "Edit", "MultiEdit", "NotebookEdit")
+    takes_rules_at = "before_tool"
+
+    session_variable = "CLAUDE_CODE_SESSION_ID"
+    shell_signs = ("CLAUDECODE", session_variable)
+
+    def folder(self, config: Config) -> Path:
+        return config.claude_folder
+
+    def setup(self, config: Config) -> "Setup":
+        from mindforge_tui.assistants.clients.claude_setup import ClaudeSetup
+
+        return ClaudeSetup(self, config)
+
+    def in_use(self, config: Config) -> bool:
+        """`~/.claude` alone proves nothing: our own state folder is in it."""
+        signs = [config.home / ".claude.json", *(config.claude_folder / name for name in _SIGNS_OF_USE)]
+        if any(map(os.path.lexists, signs)):
+            return True
+        return any(children(project, ".jsonl") for project in children(config.claude_folder / "projects"))
+
+    def global_file(self, config: Config) -> Path:
+        return own_file(config, "CLAUDE.md")
+
+    def loads(self, config: Config, agent_type: str) -> list[Path]:
+        if agent_type in _BARE_AGENTS:
+            return []
+        folders = [*reversed(config.cwd.parents), config.cwd]
+        named = existing(folders, "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+        of_projects = [file for file in named if file != config.home / ".claude" / "CLAUDE.md"]
+        if not of_projects:
+            of_projects = existing(folders, "AGENTS.md")
+        return with_imports([*existing([config.claude_folder], "CLAUDE.md"), *of_projects], config.home)
+
+    def loads_claude_rules(self, agent_type: str, *, of_project: bool) -> bool:
+        return agent_type not in _BARE_AGENTS
+
+    def last_active(self, config: Config, since: float) -> dict[str, float]:
+        return written_since(newest_in(config.claude_folder / "projects", 5), since)
+
+    def event(self, config: Config, payload: Payload) -> Event:
+        event = super().event(config, payload)
+        pid = config.env.get("CLAUDE_PID", "")
+        event = event._replace(
+            session=event.session or self.session_in_shell(config),
+            pid=int(pid) if pid.isdecimal() else 0,
+            unattended=config.env.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk"),
+        )
+        if text_in(payload, "tool_name") == "AskUserQuestion" and event.kind in ("before_tool", "notice"):
+            return event._replace(state="waiting", waiting_for=_first_question(payload))
+        return event
+
+    def with_result(self, tool: Tool, payload: Payload) -> Tool:
+        response = table_in(payload, "tool_response")
+        output = (text_in(payload, "error"), text_in(response, "stdout"), text_in(response, "stderr"))
+        unfinished = payload.get("is_interrupt") or response.get("interrupted") or response.get("backgroundTaskId")
+        failed = payload.get("hook_event_name") == "PostToolUseFailure"
+        return tool._replace(output="\n".join(output), failed=failed, interrupted=bool(unfinished))
+
+    def notice(self, event: Event, payload: Payload) -> Event:
+        if event.name == "Interrupt":
+            return event._replace(state="idle")
+        if event.name == "PermissionRequest":
+            return super().notice(event, payload)._replace(alerts=False)  # a notification follows
+        event = event._replace(alerts=True)
+        match text_in(payload, "notification_type"):
+            case "permission_prompt" | "elicitation_dialog":
+                return event._replace(state="waiting", waiting_for=text_in(payload, "message"))
+            case "idle_prompt":
+                return event._replace(state="idle")
+        return event
+
+    def last_reply(self, event: Event) -> str:
+        """An old version leaves it out of the event."""
+        if event.text is not None:
+            return event.text
+        texts: list[str] = []
+        for row in last_rows(event.transcript):
+            blocks = _blocks_of(row)
+            if row.get("isSidechain") or blocks is None:
+                continue
+            only_results = bool(blocks) and all(block.get("type") == "tool_result" for block in blocks)
+            if row.get("type") == "user" and not only_results:
+                break
+            if row.get("type") == "assistant":
+                texts[:0] = [text_in(block, "text") for block in blocks if block.get("type") == "text"]
+        return "\n".join(texts)
+
+
+CLAUDE = ClaudeCode()
+
+
+def slug(folder: str) -> str:
+    """The name of a folder's place under `projects/`."""
+    return "".join(map(_in_slug, folder))
+
+
+def own_file(config: Config, *parts: str) -> Path:
+    """The bash tool looked in `~/.claude` even when CLAUDE_CONFIG_DIR was set, so a file there still counts."""
+    configured = config.claude_folder.joinpath(*parts)
+    if os.path.lexists(configured):
+        return configured
+    usual = config.home.joinpath(".claude", *parts)
+    return usual if os.path.lexists(usual) else configured
+
+
+def memory_folder(config: Config) -> Path:
+    return config.settings.memory or own_file(config, "projects", slug(str(config.home)), "memory")
+
+
+def find_transcript(config: Config, session: str) -> str:
+    for project in children(config.claude_folder / "projects"):
+        path = project / f"{session}.jsonl"
+        if os.path.exists(path):
+            return str(path)
+    return ""
+
+
+def _in_slug(character: str) -> str:
+    if character.isascii() and character.isalnum():
+        return character
+    # The client counts in UTF-16, so an emoji is two dashes.
+    return "--" if ord(character) > _LAST_SINGLE_UNIT else "-"
+
+
+def _first_question(payload: Payload) -> str:
+    questions = table_in(payload, "tool_input").get("questions")
+    if not questions or not isinstance(questions, list):
+        return ""
+    return text_in(questions[0], "question")
+
+
+def _blocks_of(row: Payload) -> list[dict[str, Any]] | None:
+    """None for a row that is no message."""
+    content = table_in(row, "message").get("content")
+    if isinstance(content, str):
+        return [{"type": "text", "text": content}]
+    if isinstance(content, list):
+        return [block for block in content if isinstance(block, dict)]
+    return None

@@ -1,0 +1,63 @@
+"""Our plugin in OpenCode's plugins folder."""
+
+import json
+import re
+from pathlib import Path
+
+from mindforge_tui.assistants import mcp_entries
+from mindforge_tui.assistants.health import HookHealth, program_gone
+from mindforge_tui.assistants.hook_entries import program_exists
+from mindforge_tui.assistants.setup import SettingsChange, Setup
+from mindforge_tui.base.errors import Failure
+from mindforge_tui.base.problem import Unreadable
+from mindforge_tui.base.verdict import Answer, Verdict
+from mindforge_tui.system.files import read_text
+from mindforge_tui.system.paths import TEMPLATES, short
+from mindforge_tui.system.program import program_words
+
+_PLUGIN = "plugins/mindforge.js"
+_OUTDATED = "the plugin is not this version's, so guards may not hold: `mindforge hooks --install` renews it"
+_COMMAND_LINE = re.compile(r'^const COMMAND = \[("(?:\\.|[^"\\])*").*"hook", "opencode"\]$', re.MULTILINE)
+
+
+class OpenCodeSetup(Setup):
+    def settings_files(self) -> list[Path]:
+        return [self.folder / _PLUGIN, self.top_or_cwd / ".opencode" / _PLUGIN]
+
+    def printed(self, *, windows: bool) -> str:
+        command = json.dumps([*program_words(), "hook", self.client.name])
+        return _template().replace("{{COMMAND}}", command)
+
+    def hook_changes(self, *, project: bool, install: bool) -> list[SettingsChange]:
+        folder = self.project_top() / ".opencode" if project else self.folder
+        path = folder / _PLUGIN
+        text = read_text(path) or ""
+        if isinstance(text, Unreadable) or (text and not _COMMAND_LINE.search(text)):
+            raise Failure(f"{short(path, self.config.home)} is not a plugin of ours; nothing was written")
+        return [SettingsChange(path, text, self.printed(windows=False) if install else "")]
+
+    def mcp_change(self, *, install: bool) -> SettingsChange:
+        entry = {"type": "local", "command": [*program_words(), "mcp"]}
+        return mcp_entries.in_json(self.folder / "opencode.json", "mcp", entry, install=install)
+
+    def health(self) -> HookHealth:
+        program = ""
+        for path in self.settings_files():
+            text = read_text(path) or ""
+            if isinstance(text, Unreadable):
+                reason = f"{short(path, self.config.home)} cannot be read: {text.why}"
+                return HookHealth(Verdict(Answer.UNKNOWN, reason), path)
+            command_line = _COMMAND_LINE.search(text)
+            if command_line is None:
+                continue
+            program = json.loads(command_line[1])
+            if program_exists(program, self.config.env, self.config.cwd):
+                health = HookHealth(Verdict(Answer.YES), path)
+                is_current = text[command_line.end() :] == _template().partition("{{COMMAND}}")[2]
+                return health if is_current else health.with_note(_OUTDATED)
+        reason = f"NOT INSTALLED: the plugin{program_gone(program)}"
+        return HookHealth(Verdict(Answer.NO, reason), self.folder / _PLUGIN)
+
+
+def _template() -> str:
+    return (TEMPLATES / "opencode.js").read_text(encoding="utf-8")

@@ -1,0 +1,176 @@
+"""Installing and checking, for every client whose hooks are a `hooks` table in a JSON file."""
+
+import json
+from abc import abstractmethod
+from collections.abc import Mapping
+from pathlib import Path
+from typing import ClassVar, NamedTuple
+
+from mindforge_tui.assistants.health import HookHealth, program_gone
+from mindforge_tui.assistants.hook_entries import does_more, matcher_accepts, program_exists
+from mindforge_tui.assistants.hook_table import REPLACED, HookEntry, our_entries, with_ours
+from mindforge_tui.assistants.settings_json import Table, json_like, parse_json, table_at
+from mindforge_tui.assistants.setup import SettingsChange, Setup
+from mindforge_tui.base.errors import Failure
+from mindforge_tui.base.problem import Unreadable
+from mindforge_tui.base.verdict import Answer, Verdict
+from mindforge_tui.system.files import decode, read_bytes
+from mindforge_tui.system.paths import WINDOWS, short
+from mindforge_tui.system.program import program_words, shell_command
+from mindforge_tui.text.text import one_line
+
+# Jobs have the bash tool's names for them.
+_REQUIRED_JOBS = ("session-start", "session-end")
+
+
+class SettingsFiles(NamedTuple):
+    loaded: dict[Path, Table]
+    broken: dict[Path, str]  # the client ignores these whole
+    unreadable: dict[Path, str]
+    entries: list[tuple[Path, HookEntry]]  # ours
+
+
+class HookTableSetup(Setup):
+    jobs: ClassVar[Mapping[str, str]]  # the event that each job needs
+    grouped: ClassVar[bool] = True  # see `hook_table`
+    required_keys: ClassVar[Table] = {}  # what the file must have beside `hooks`
+
+    @abstractmethod
+    def hook_file(self, *, project: bool) -> Path:
+        """Where our entries go."""
+
+    @abstractmethod
+    def entries_for(self, hook: Table, *, windows: bool) -> dict[str, Table]:
+        """What to list under each event, given the hook that runs our command."""
+
+    def parse(self, path: Path, data: bytes) -> Table | Unreadable:
+        """As the client would. Unreadable when it ignores the file."""
+        return parse_json(data)
+
+    def parse_to_rewrite(self, path: Path, data: bytes) -> Table | Unreadable:
+        return self.parse(path, data)
+
+    def switched_off(self, files: SettingsFiles) -> tuple[Path, str] | None:
+        """The file and the key that switch all hooks off."""
+        return None
+
+    def is_ours_alone(self, path: Path) -> bool:
+        """Should the file go once nothing is left in it?"""
+        return False
+
+    # Installing
+
+    def printed(self, *, windows: bool) -> str:
+        table = {event: [listed] for event, listed in self._wanted(windows).items()}
+        return json.dumps({**self.required_keys, "hooks": table}, indent=2) + "\n"
+
+    def hook_changes(self, *, project: bool, install: bool) -> list[SettingsChange]:
+        return [self.change_to(self.hook_file(project=project), install=install)]
+
+    def change_to(self, path: Path, *, install: bool) -> SettingsChange:
+        text, settings = self._read_to_rewrite(path)
+        table = settings.get("hooks", {})
+        wanted = self._wanted(WINDOWS) if install else {}
+        ours = our_entries(table, grouped=self.grouped)
+        replaced = [entry for entry in ours if entry.call.subcommand in REPLACED]
+        for entry in replaced:
+            if does_more(entry.hook):
+                raise Failure(
+                    f"{self._short(path)}: the entry `{entry.hook['command']}` does more than call mindforge; "
+                    "give your part an entry of its own, or a setting in config.toml. Nothing was written"
+                )
+        for event in wanted:
+            if not isinstance(table.get(event, []), list):
+                raise Failure(f'{path}: "hooks.{event}" should be a list; nothing was written')
+
+        new_table = with_ours(table, wanted, grouped=self.grouped)
+        if new_table == table:
+            return SettingsChange(path, text, text)
+        after = {**self.required_keys, **settings, "hooks": new_table}
+        if not new_table:
+            del after["hooks"]
+        commands = frozenset(entry.call.subcommand for entry in replaced)
+        if after == self.required_keys and self.is_ours_alone(path):
+            return SettingsChange(path, text, "", commands)
+        return SettingsChange(path, text, json_like(text, after), commands)
+
+    def _wanted(self, windows: bool) -> dict[str, Table]:
+        home = str(self.config.home) if windows else ""
+        program = shell_command(program_words(), windows=windows, home=home)
+        # Exit 2, and in Gemini CLI a program that is gone, would discard the person's prompt.
+        hook = {"type": "command", "command": f"{program} hook {self.client.name} || true"}
+        return self.entries_for(hook, windows=windows)
+
+    def _read_to_rewrite(self, path: Path) -> tuple[str, Table]:
+        data = read_bytes(path) or b""
+        if isinstance(data, Unreadable):
+            raise Failure(f"{self._short(path)}: {data.why}; nothing was written")
+        settings = self.parse_to_rewrite(path, data)
+        if isinstance(settings, Unreadable):
+            raise Failure(f"{self._short(path)}: {settings.why}; nothing was written")
+        text, _ = decode(data)
+        return text, settings
+
+    # Checking
+
+    def health(self) -> HookHealth:
+        return self.judge(self.read_files(self.settings_files()))
+
+    def read_files(self, paths: list[Path]) -> SettingsFiles:
+        files = SettingsFiles({}, {}, {}, [])
+        for path in paths:
+            data = read_bytes(path)
+            if isinstance(data, Unreadable):
+                files.unreadable[path] = data.why
+                continue
+            settings = self.parse(path, data or b"")
+            if isinstance(settings, Unreadable):
+                files.broken[path] = one_line(settings.why)
+                continue
+            files.loaded[path] = settings
+            for entry in our_entries(table_at(settings, "hooks"), grouped=self.grouped):
+                if isinstance(entry.matcher, str):
+                    files.entries.append((path, entry))
+        return files
+
+    def judge(self, files: SettingsFiles) -> HookHealth:
+        for file, why in files.unreadable.items():
+            return HookHealth(Verdict(Answer.UNKNOWN, f"{self._short(file)} cannot be read: {why}"), file)
+
+        gone = self._programs_gone(files)
+        working = [entry for _, entry in files.entries if entry.call.program not in gone]
+        absent = [job for job in self.jobs if not any(self._does(entry, job) for entry in working)]
+        missing = ", ".join(job for job in absent if job in _REQUIRED_JOBS)
+        optional = tuple(job for job in absent if job not in _REQUIRED_JOBS)
+        broken = {
+            file: f"{self._short(file)} is broken, so all of it is ignored ({why})"
+            for file, why in files.broken.items()
+        }
+
+        switch = self.switched_off(files)
+        if switch:
+            file, key = switch
+            reason = f"all hooks disabled ({key}) in {self._short(file)}"
+            return HookHealth(Verdict(Answer.NO, reason), file, optional, switched_off=True)
+        if not missing:
+            first_file, _ = files.entries[0]
+            return HookHealth(Verdict(Answer.YES), first_file, optional, notes=tuple(broken.values()))
+        for file, why in broken.items():
+            return HookHealth(Verdict(Answer.NO, f"NOT INSTALLED: {why}"), file, broken=True)
+        for program, file in gone.items():
+            return HookHealth(Verdict(Answer.NO, f"NOT INSTALLED: {missing}{program_gone(program)}"), file, optional)
+        return HookHealth(Verdict(Answer.NO, f"NOT INSTALLED: {missing}"), self.hook_file(project=False), optional)
+
+    def _programs_gone(self, files: SettingsFiles) -> dict[str, Path]:
+        """Each with the file that names it."""
+        named = {entry.call.program: file for file, entry in files.entries}
+        config = self.config
+        return {program: file for program, file in named.items() if not program_exists(program, config.env, config.cwd)}
+
+    def _does(self, entry: HookEntry, job: str) -> bool:
+        if entry.event != self.jobs[job] or entry.call.subcommand not in (job, "hook"):
+            return False
+        return entry.event != "SessionStart" or matcher_accepts(entry.matcher, "startup")
+
+    def _short(self, path: Path) -> str:
+        return short(path, self.config.home)

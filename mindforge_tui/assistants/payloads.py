@@ -1,0 +1,28 @@
+"""Taking values out of a hook's payload. Clients change weekly, so nothing about its shape is assumed."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+Payload = Mapping[str, Any]
+
+
+def text_in(table: Any, *keys: str) -> str:
+    """The first of these keys that holds text."""
+    if not isinstance(table, dict):
+        return ""
+    for key in keys:
+        value = table.get(key)
+        if value and isinstance(value, str):
+            return value
+    return ""
+
+
+def table_in(payload: Payload, key: str) -> Payload:
+    value = payload.get(key)
+    return value if isinstance(value, dict) else {}
+
+
+def patched_files(patch: str) -> tuple[str, ...]:
+    """The files that an `apply_patch` call names."""
+    return tuple(re.findall(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*\S)", patch, re.MULTILINE))

@@ -1,0 +1,55 @@
+"""A client's JSON settings: read as the client reads them, and written back in the person's own style."""
+
+import json
+import re
+from collections.abc import Callable
+from typing import Any
+
+from mindforge_tui.base.problem import Unreadable
+from mindforge_tui.text.text import one_line
+
+Table = dict[str, Any]
+
+# Strings are matched first, so that a `//` inside one stays.
+_COMMENTS = r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/'
+
+
+def parse_json(data: bytes, prepare: Callable[[str], str] = str) -> Table | Unreadable:
+    try:
+        text = prepare(data.decode("utf-8-sig"))
+        settings = json.loads(text) if text.strip() else {}
+    except UnicodeError:
+        return Unreadable("it is not saved as UTF-8")
+    except json.JSONDecodeError as error:
+        is_comment = text.startswith(("//", "/*"), error.pos)
+        what = "a comment is not JSON" if is_comment else error.msg
+        return Unreadable(f"line {error.lineno}, column {error.colno}: {what}")
+    except (RecursionError, ValueError):
+        return Unreadable("it is not JSON that can be read")
+    if not isinstance(settings, dict):
+        return Unreadable(f"line 1: it holds {one_line(text)[:20]}, not an object")
+    if not isinstance(settings.get("hooks", {}), dict):
+        return Unreadable('"hooks" should be an object')
+    return settings
+
+
+def without_comments(text: str) -> str:
+    """Every line keeps its number."""
+    return re.sub(_COMMENTS, lambda match: match[1] or "\n" * match[0].count("\n"), text, flags=re.DOTALL)
+
+
+def json_like(text: str, settings: Table) -> str:
+    """With the indent and the ending that the file had."""
+    indent = re.search(r'^([ \t]+)"', text, re.MULTILINE)
+    written = json.dumps(settings, indent=indent[1] if indent else 2, ensure_ascii=False)
+    if text.strip() and not text.endswith("\n"):
+        return written
+    return written + "\n"
+
+
+def table_at(settings: Table, *keys: str) -> Table:
+    """Empty where there is none."""
+    for key in keys:
+        inner = settings.get(key)
+        settings = inner if isinstance(inner, dict) else {}
+    return settings
