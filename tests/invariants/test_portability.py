@@ -3,7 +3,7 @@
 import ast
 from pathlib import Path
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 POSIX_MODULES = {"fcntl", "grp", "posix", "pty", "pwd", "resource", "syslog", "termios", "tty"}
 POSIX_NAMES = {
     *("os.fork", "os.getuid", "os.killpg", "os.setsid", "os.uname", "os.O_NOFOLLOW", "os.O_NONBLOCK"),
