@@ -20,7 +20,7 @@ def test_a_verdict_is_no_boolean(answer):
 
 def test_a_check_that_breaks_could_not_look_and_the_others_still_run(world, monkeypatch):
     world.repo("one", remote=False)
-    broken = checks.Check("R1", "Broken", lambda _: 1 / 0)
+    broken = checks.RotCheck("R1", "Broken", lambda _: 1 / 0)
     monkeypatch.setattr(checks, "CHECKS", (broken, *checks.CHECKS))
     assert [finding["answer"] for finding in world.findings("R1")] == ["could not look"]
     assert world.messages("R3") == ["one has no remote"]
