@@ -32,6 +32,6 @@ def log(invocation: Invocation) -> None:
         raise Failure(f"cannot read {rows.path}: {rows.why_unreadable}")
     last = list(islice(ended_sessions(rows, sessions), config.settings.log_rows))[::-1]
     lines = [log_line(entry, console.text_style) for entry in last]
-    console.report(lines or [line("no sessions recorded yet")], list(map(data.past, last)))
+    console.report(lines or [line("no sessions recorded yet")], list(map(data.ended_session, last)))
     for problem in tidy_problems(config, [*rows.problems(len(rows.lines)), *problems]):
         invocation.warn(str(problem))

@@ -12,7 +12,7 @@ from mindforge_tui.projects.locate import project_of
 from mindforge_tui.render import data
 from mindforge_tui.render.findings import problem_line
 from mindforge_tui.render.lines import blocks, line, title
-from mindforge_tui.render.receipts import standing, standing_lines, text_lines
+from mindforge_tui.render.receipts import holdings_lines, holdings_of, text_lines
 from mindforge_tui.render.sessions import open_line
 from mindforge_tui.render.status import assistant_lines, learning_lines
 from mindforge_tui.rules.phrases import Phrases
@@ -93,7 +93,7 @@ def context(invocation: Invocation) -> None:
     if journal.fault:
         raise Failure(f"the receipts cannot be read: {journal.fault}")
     session = session._replace(activity=activity)
-    state = standing(
+    state = holdings_of(
         receipts, activity.compactions, rules_here(config.at(Path(session.folder or config.cwd))), Phrases(config)
     )
     heading = line("session" if session.live else "ended session", *open_line(session, config.now(), text_style))
@@ -106,5 +106,5 @@ def context(invocation: Invocation) -> None:
         "receipts": list(map(data.receipt, receipts)),
     }
     invocation.console.report(
-        blocks([heading], standing_lines(receipts, state, text_style), text_lines(receipts, text_style)), report
+        blocks([heading], holdings_lines(receipts, state, text_style), text_lines(receipts, text_style)), report
     )

@@ -111,7 +111,7 @@ def _earlier(
     if options.dismiss:
         dismiss(config, chosen.row, chosen.session)
         lines = [line(f"dismissed: {chosen.row.date} {times(chosen.row, text_style)}")]
-        result = {"dismissed": data.past(chosen)}
+        result = {"dismissed": data.ended_session(chosen)}
     else:
         wrapped = wrap_earlier(config, chosen, focus, bullets)
         lines, result = wrapped_lines(wrapped, text_style), data.wrapped(wrapped)

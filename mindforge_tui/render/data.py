@@ -33,7 +33,7 @@ def row(value: LogRow) -> Data:
     return value._asdict()
 
 
-def past(entry: EndedSession) -> Data:
+def ended_session(entry: EndedSession) -> Data:
     return {
         **row(entry.row),
         "minutes": int(entry.seconds // clock.MINUTE),
@@ -165,11 +165,11 @@ def headline(snapshot: Snapshot) -> Data:
     return {
         "now": moment(snapshot.now),
         "hooks": {name: hooks(health) for name, health in snapshot.hooks.items()},
-        "last_session": past(snapshot.past[0]) if snapshot.past else None,
+        "last_session": ended_session(snapshot.past[0]) if snapshot.past else None,
         "last_wrap": last_wrap and row(last_wrap),
         "open_sessions": list(map(session, snapshot.live)),
         "unwrapped": [
-            {**past(entry), "commits": [{**commit(made), "repo": repo} for repo, made in work.commits]}
+            {**ended_session(entry), "commits": [{**commit(made), "repo": repo} for repo, made in work.commits]}
             for entry, work in snapshot.unwrapped
         ],
         "git": repos.totals(snapshot)._asdict(),

@@ -69,7 +69,7 @@ def group_detail(group: SlipGroup, rules: Iterable[Rule], text_style: TextStyle)
     return [line((advice, "accent")), BLANK, *slip_lines(group.said, text_style)]
 
 
-def record_lines(record: RuleSlips, rule: Rule | None, text_style: TextStyle) -> list[Line]:
+def rule_slip_lines(record: RuleSlips, rule: Rule | None, text_style: TextStyle) -> list[Line]:
     since = f"promoted {clock.day(record.promoted)}" if record.promoted else ""
     advice = [line((advice, "accent"))] if (advice := record.advice(rule)) else []
     return [title(text_style.join(before_and_after(record), since)), *advice, *slip_lines(record.slips, text_style)]

@@ -57,7 +57,7 @@ def event_data(event: ToolEvent) -> dict[str, Any]:
     return {**shown, "at": moment(event.at)}
 
 
-def did_lines(events: list[ToolEvent]) -> list[Line]:
+def activity_lines(events: list[ToolEvent]) -> list[Line]:
     """For a session's detail."""
     failing = still_failing(events)[:_MOST_COMMANDS]
     commands = [event for event in events if event.kind == "command" and event not in failing]

@@ -25,7 +25,7 @@ _SAID: dict[str, tuple[str, Style]] = {
 _OUTDATED = "it has been edited since; the new text goes when it is next due"
 
 
-class Standing(NamedTuple):
+class Holdings(NamedTuple):
     holds: list[Receipt]
     missed: list[Receipt]
     lost: list[Receipt]  # to a compaction, and not sent since
@@ -34,7 +34,7 @@ class Standing(NamedTuple):
     chars: int  # all that we have sent it, subagents included
 
 
-def standing(receipts: list[Receipt], compactions: int, found: Rules, say: Phrases) -> Standing:
+def holdings_of(receipts: list[Receipt], compactions: int, found: Rules, say: Phrases) -> Holdings:
     def latest(rows: list[Receipt]) -> dict[tuple[str, str], Receipt]:
         return {(row.kind, row.source or row.name): row for row in rows}
 
@@ -46,7 +46,7 @@ def standing(receipts: list[Receipt], compactions: int, found: Rules, say: Phras
     earlier = latest([row for row in own if row.outcome in ARRIVED and row.kind != "briefing"])
     current = {rule.file: rule_item(rule, "", say).key for rule in found.rules}
     known = {row.source for row in receipts}
-    return Standing(
+    return Holdings(
         holds=[
             row._replace(why=_OUTDATED) if current.get(row.source, row.key) != row.key and row.kind == "rule" else row
             for row in holds.values()
@@ -70,7 +70,7 @@ def _row(receipt: Receipt, text_style: TextStyle) -> Line:
     return line((f"  {said:<10}", style), name, (f" {text_style.dot} {about}" if about else "", "dim"))
 
 
-def standing_lines(receipts: list[Receipt], state: Standing, text_style: TextStyle) -> list[Line]:
+def holdings_lines(receipts: list[Receipt], state: Holdings, text_style: TextStyle) -> list[Line]:
     if not receipts:
         return [line(("No receipts: no hook of ours has told this session anything.", "dim"))]
 

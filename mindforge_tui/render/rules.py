@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mindforge_tui.assistants.event import Tool
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.config.config import Config
-from mindforge_tui.render.drift import record_lines
+from mindforge_tui.render.drift import rule_slip_lines
 from mindforge_tui.render.lines import UNICODE, Line, TextStyle, blocks, line
 from mindforge_tui.rules.guards import refusals_of_call
 from mindforge_tui.rules.rules import Rule
@@ -72,7 +72,7 @@ def rule_detail(snapshot: Snapshot, rule: Rule, text_style: TextStyle = UNICODE)
     )
     about = [line((f"{name}  ", "dim"), value) for name, value in facts if value]
     record = snapshot.extras.report.record_of(rule.name)
-    slips = record_lines(record, rule, text_style) if record else []
+    slips = rule_slip_lines(record, rule, text_style) if record else []
     return blocks(about, list(map(line, rule.text.expandtabs(4).split("\n"))), slips)
 
 

@@ -3,7 +3,7 @@
 from textual.widget import AwaitMount
 
 from mindforge_tui.drift.report import RuleSlips, SlipGroup, dismiss
-from mindforge_tui.render.drift import group_detail, record_lines, rule_named, slip_lines
+from mindforge_tui.render.drift import group_detail, rule_named, rule_slip_lines, slip_lines
 from mindforge_tui.render.lines import line
 from mindforge_tui.rules.rules import Rule
 from mindforge_tui.screens.detail import Choice
@@ -34,7 +34,7 @@ def open_drift(ui: UiContext, item: SlipGroup | RuleSlips | Slice, choices: list
     if isinstance(item, SlipGroup):
         ui.show("Correction", lambda: group_detail(item, rules, text_style), *choices)
     elif isinstance(item, RuleSlips):
-        ui.show(item.name, lambda: record_lines(item, rule_named(rules, item.name), text_style), *choices)
+        ui.show(item.name, lambda: rule_slip_lines(item, rule_named(rules, item.name), text_style), *choices)
     else:
         ui.show(item.title, lambda: slip_lines(item.slips, text_style) or [line(("Nothing.", "dim"))])
 

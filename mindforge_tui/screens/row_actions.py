@@ -17,10 +17,10 @@ from mindforge_tui.projects.discover import Project, queue_name
 from mindforge_tui.projects.project_files import ProjectFiles
 from mindforge_tui.projects.queue import QueueRow, add_directive, queue_file
 from mindforge_tui.render.findings import finding_detail, rule_title, until
-from mindforge_tui.render.lessons import did_lines, lesson_detail
+from mindforge_tui.render.lessons import activity_lines, lesson_detail
 from mindforge_tui.render.lines import BLANK, Line, blocks, line
 from mindforge_tui.render.project import project_body
-from mindforge_tui.render.receipts import standing, standing_lines
+from mindforge_tui.render.receipts import holdings_lines, holdings_of
 from mindforge_tui.render.rules import Gauge, rule_detail
 from mindforge_tui.render.sessions import note_origin, resume_command, session_detail
 from mindforge_tui.rot.finding import Finding
@@ -173,8 +173,8 @@ def _session_lines(ui: UiContext, session: Session | None, past: EndedSession | 
     rules = rules_here(ui.config.at(Path(session.folder or ui.config.cwd)))
     return blocks(
         lines,
-        did_lines(events),
-        standing_lines(receipts, standing(receipts, activity.compactions, rules, Phrases(ui.config)), ui.text_style),
+        activity_lines(events),
+        holdings_lines(receipts, holdings_of(receipts, activity.compactions, rules, Phrases(ui.config)), ui.text_style),
     )
 
 
