@@ -255,7 +255,7 @@ def _in_play(config: Config, found: Inventory, repos: Repos) -> list[Path]:
     paths += [
         path
         for path, repo in repos.items()
-        if isinstance(repo, Repo) and repo.history.own[:1] and repo.history.own[0].time >= since
+        if isinstance(repo, Repo) and repo.refs.own[:1] and repo.refs.own[0].time >= since
     ]
     return list(dict.fromkeys(filter(None, paths)))
 

@@ -128,10 +128,10 @@ def _queue_rows(config: Config) -> tuple[list[str], int]:
     """The rows, then a directive for each that says who wrote it; and how many repositories there are."""
     repos = read_repos(config, list(discover(config, Queue()).names), remember=False)
     since = config.now() - config.settings.active_days * clock.DAY
-    worked_in = [repo for repo in repos.values() if isinstance(repo, Repo) and repo.history.own]
+    worked_in = [repo for repo in repos.values() if isinstance(repo, Repo) and repo.refs.own]
     rows, marks = [], []
-    for repo in sorted(worked_in, key=lambda repo: repo.history.own[0].time, reverse=True):
-        last, steps, name = repo.history.own[0], read_todo(repo.path).open_steps, queue_name(config, repo.path)
+    for repo in sorted(worked_in, key=lambda repo: repo.refs.own[0].time, reverse=True):
+        last, steps, name = repo.refs.own[0], read_todo(repo.path).open_steps, queue_name(config, repo.path)
         if last.time >= since and name.isprintable():
             task = (steps[0].text if steps else "") or f"go on from: {last.subject}"
             impact = 3 if steps else 2  # a step that someone wrote down beats our guess

@@ -110,7 +110,7 @@ class _Repositories:
     def _changed(self, repo: Repo) -> bool:
         if self.since is None or repo.path in self.others.projects:
             return False
-        last_commit = max((commit.time for commit in repo.history.own), default=0)
+        last_commit = max((commit.time for commit in repo.refs.own), default=0)
         return max([last_commit, *(tree.newest_change or 0 for tree in repo.trees)]) >= self.since
 
     def _loose_ends(self, name: str, repo: Repo) -> Iterator[WrapCheck]:
@@ -128,10 +128,10 @@ class _Repositories:
         if repo.has_nowhere_to_push:
             yield WrapCheck("open", f"{name}: no remote")
         their_branches = {tree.branch for tree in repo.trees if str(tree.path) in self.others.trees}
-        ours = sum(branch.commits for branch in repo.history.unpushed if branch.branch not in their_branches)
+        ours = sum(branch.commits for branch in repo.refs.unpushed if branch.branch not in their_branches)
         if ours:
             yield WrapCheck("open", f"{name}: {ours} unpushed commit(s)")
-        if theirs := repo.history.unpushed_count - ours:
+        if theirs := repo.refs.unpushed_count - ours:
             yield WrapCheck("info", f"{name}: {theirs} unpushed commit(s) where another session works")
 
     def _commits(self, repo: Repo, within: str = "") -> list[Commit] | Unreadable:

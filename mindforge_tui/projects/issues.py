@@ -51,7 +51,7 @@ def issue_of(project: Project, repos: Repos) -> Issue | Unreadable | None:
     repo = repos.get(project.repo) if project.repo else None
     if project.folder is None or isinstance(repo, Unreadable):
         return None
-    remotes = repo.history.remotes if isinstance(repo, Repo) else {}
+    remotes = repo.refs.remotes if isinstance(repo, Repo) else {}
     for name in sorted(remotes, key=lambda name: name != "origin"):
         if match := _REMOTE.search(remotes[name]):
             return Issue(match[1], int(ref.lstrip("#")))

@@ -68,14 +68,14 @@ class Queue(NamedTuple):
         impact = int(row.impact) if re.fullmatch(r"-?[0-9]{1,9}", row.impact) else 0
         return 10 * self.ranks.get(row.project, 0) + impact + (2 if row.blocks else -5 if row.waits else 0)
 
-    def standing(self, row: QueueRow) -> tuple[int, str]:
+    def sort_key(self, row: QueueRow) -> tuple[int, str]:
         """The greatest comes first. A tie goes to the last name, as it did in the bash tool."""
         return self.score(row), row.project
 
     def recommended(self) -> list[QueueRow]:
         """The best two of the rows that say enough to be ranked."""
         ranked = [row for row in self.rows if row.next and (row.impact or row.dependency)]
-        return sorted(ranked, key=self.standing, reverse=True)[:2]
+        return sorted(ranked, key=self.sort_key, reverse=True)[:2]
 
 
 def queue_file(config: Config) -> Path:

@@ -33,7 +33,7 @@ class Refs(NamedTuple):
         return sum(branch.commits for branch in self.unpushed)
 
 
-def read_history(config: Config, checkout: Checkout, detached: list[str], *, remember: bool) -> Refs:
+def read_refs(config: Config, checkout: Checkout, detached: list[str], *, remember: bool) -> Refs:
     own_config = (config.home / ".gitconfig", config.home / ".config" / "git" / "config")
     identity = sorted((name, value) for name, value in config.env.items() if name.startswith(("GIT_AUTHOR", "GIT_CON")))
     stats = [fingerprint(path) for path in (*ref_paths(checkout), *map(str, own_config))]

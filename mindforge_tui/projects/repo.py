@@ -9,7 +9,7 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.projects.commits import Commit, log, the_person
 from mindforge_tui.projects.git import Git, GitFailed
 from mindforge_tui.projects.locate import checkout_at, linked_worktrees
-from mindforge_tui.projects.refs import MOST_RECENT, Refs, read_history
+from mindforge_tui.projects.refs import MOST_RECENT, Refs, read_refs
 from mindforge_tui.projects.worktree import Worktree, read_worktree
 from mindforge_tui.system.files import text_or_empty
 
@@ -21,7 +21,7 @@ class Repo(NamedTuple):
     path: Path
     trees: tuple[Worktree, ...]  # the main one first; a bare repository has only linked ones
     unreadable_trees: tuple[tuple[Path, str], ...]
-    history: Refs
+    refs: Refs
 
     @property
     def dirty(self) -> int:
@@ -37,12 +37,12 @@ class Repo(NamedTuple):
 
     @property
     def has_nowhere_to_push(self) -> bool:
-        return not self.history.remotes and self.history.last is not None
+        return not self.refs.remotes and self.refs.last is not None
 
     @property
     def is_the_persons(self) -> bool:
         """False for a clone in which they never committed."""
-        return bool(self.history.own or self.history.unpushed or not self.history.remotes or not self.history.last)
+        return bool(self.refs.own or self.refs.unpushed or not self.refs.remotes or not self.refs.last)
 
 
 def read_repo(config: Config, path: Path, *, remember: bool = True) -> Repo | Unreadable:
@@ -60,14 +60,14 @@ def read_repo(config: Config, path: Path, *, remember: bool = True) -> Repo | Un
             except GitFailed as reason:
                 unreadable.append((checkout.top, str(reason)))
         detached = [tree.head for tree in trees if tree.head and not tree.branch]
-        return Repo(path, tuple(trees), tuple(unreadable), read_history(config, main, detached, remember=remember))
+        return Repo(path, tuple(trees), tuple(unreadable), read_refs(config, main, detached, remember=remember))
     except GitFailed as reason:
         return Unreadable(str(reason))
 
 
 def own_commits(config: Config, repo: Repo, start: float, end: float, within: str = "") -> list[Commit] | Unreadable:
     """The person's commits in that time, oldest first; with `within`, only those that touch that path."""
-    known = repo.history.own
+    known = repo.refs.own
     found = [commit for commit in known if start <= commit.time <= end]
     reaches_back = len(known) < MOST_RECENT or known[-1].time < start
     if reaches_back and not (found and within):
@@ -76,7 +76,7 @@ def own_commits(config: Config, repo: Repo, start: float, end: float, within: st
     window = (f"--since=@{int(start)} +0000", f"--until=@{int(end) + 1} +0000", "--branches", *detached)
     paths = [f":(literal){within}"] if within else []
     try:
-        person = the_person(checkout_at(repo.path), repo.history.person)
+        person = the_person(checkout_at(repo.path), repo.refs.person)
         entries = log(Git(repo.path, config.settings.git_timeout), person, *window, "--", *paths)
     except GitFailed as reason:
         return Unreadable(str(reason))

@@ -116,10 +116,10 @@ def _git(snapshot: Snapshot, value: Project) -> Data | None:
         "branch": repo.branch,
         "dirty": repo.dirty,
         "shape": repo.shape,
-        "unpushed": repo.history.unpushed_count,
-        "has_remote": bool(repo.history.remotes),
-        "stashes": len(repo.history.stashes),
-        "last_commit": repo.history.last and commit(repo.history.last),
+        "unpushed": repo.refs.unpushed_count,
+        "has_remote": bool(repo.refs.remotes),
+        "stashes": len(repo.refs.stashes),
+        "last_commit": repo.refs.last and commit(repo.refs.last),
         "worktrees": [{"path": tree.path, "branch": tree.branch or None, "dirty": tree.dirty} for tree in repo.trees],
     }
 

@@ -51,7 +51,7 @@ def notes_of(snapshot: Snapshot, project: Project) -> list[WipNote]:
 def where_you_left_it(snapshot: Snapshot, project: Project, text_style: TextStyle) -> list[Line]:
     lines = [_git(snapshot, project, text_style)]
     if repo := repos.repo_of(snapshot, project):
-        last = repo.history.last
+        last = repo.refs.last
         about = f"{cut(last.subject, 160, text_style.more)} ({clock.ago(last.time, snapshot.now)})" if last else ""
         lines.append(line(("branch: ", "dim"), text_style.join(repo.branch or "none", about)))
         for tree in (tree for tree in repo.trees if tree.path != repo.path):
@@ -90,7 +90,7 @@ def first_thing(snapshot: Snapshot, project: Project) -> str:
         return f"fix {finding.rule}: {finding.message}"
     if repo and repo.dirty:
         return "commit the dirty tree"
-    if repo and repo.history.unpushed and not snapshot.project_index.is_listed(repo.path, snapshot.queue.local):
+    if repo and repo.refs.unpushed and not snapshot.project_index.is_listed(repo.path, snapshot.queue.local):
         return "push"
     if row and row.waits:
         return f"look at what it waits on: {row.waits}"

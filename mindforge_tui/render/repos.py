@@ -27,7 +27,7 @@ def totals(snapshot: Snapshot) -> Totals:
     return Totals(
         repos=len(snapshot.repos),
         dirty=sum(bool(repo.dirty) for repo in watched),
-        unpushed=sum(bool(repo.history.unpushed) for repo in pushed),
+        unpushed=sum(bool(repo.refs.unpushed) for repo in pushed),
         nowhere_to_push=sum(repo.has_nowhere_to_push for repo in pushed),
         not_checked=len(snapshot.repos) - len(readable) + sum(bool(repo.unreadable_trees) for repo in watched),
     )
@@ -70,11 +70,11 @@ def tree_state(snapshot: Snapshot, project: Project) -> Span:
 def push_state(snapshot: Snapshot, project: Project) -> Span | None:
     """None when everything is pushed."""
     repo = repo_of(snapshot, project)
-    if repo is None or not (repo.has_nowhere_to_push or repo.history.unpushed):
+    if repo is None or not (repo.has_nowhere_to_push or repo.refs.unpushed):
         return None
     if snapshot.project_index.is_listed(repo.path, snapshot.queue.local):
         return ("local", "dim")
-    return ("no remote" if repo.has_nowhere_to_push else f"{repo.history.unpushed_count} unpushed", "warn")
+    return ("no remote" if repo.has_nowhere_to_push else f"{repo.refs.unpushed_count} unpushed", "warn")
 
 
 def dependency_word(project: Project) -> str:
@@ -83,7 +83,7 @@ def dependency_word(project: Project) -> str:
 
 def last_commit_day(snapshot: Snapshot, project: Project) -> str:
     repo = repo_of(snapshot, project)
-    return "no repo" if not project.repo else clock.day(repo.history.last.time) if repo and repo.history.last else "-"
+    return "no repo" if not project.repo else clock.day(repo.refs.last.time) if repo and repo.refs.last else "-"
 
 
 def without_rows(snapshot: Snapshot) -> list[Project]:
@@ -91,7 +91,7 @@ def without_rows(snapshot: Snapshot) -> list[Project]:
 
     def last_worked(project: Project) -> float:
         repo = repo_of(snapshot, project)
-        return repo.history.own[0].time if repo and repo.history.own else 0.0
+        return repo.refs.own[0].time if repo and repo.refs.own else 0.0
 
     return sorted(
         (project for project in snapshot.project_index.projects if not project.row), key=last_worked, reverse=True

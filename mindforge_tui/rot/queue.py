@@ -85,7 +85,7 @@ def _version_still_newest(facts: Facts, project: Project) -> Iterator[Finding]:
     claims = _SHIPPED.findall(project.row.next) if project.row else []
     if not claims or not isinstance(repo, Repo) or project.folder is None:
         return
-    releases, said, name = repo.history.releases, max(claims, key=numbers), project.name
+    releases, said, name = repo.refs.releases, max(claims, key=numbers), project.name
     newest = releases.get(project.folder.name) or (None if project.within else releases.get(""))
     if newest and numbers(said) < numbers(newest):
         opening = f"queue row for {name} says {said} shipped"
@@ -104,9 +104,9 @@ def active_repos_are_queued(facts: Facts) -> Iterator[Finding]:
         repo = (
             facts.repos.get(project.repo) if project.repo in facts.project_index.in_roots and not project.row else None
         )
-        if not isinstance(repo, Repo) or not repo.history.own or facts.project_index.is_listed(repo.path, exempt):
+        if not isinstance(repo, Repo) or not repo.refs.own or facts.project_index.is_listed(repo.path, exempt):
             continue
-        last, name = repo.history.own[0], project.name
+        last, name = repo.refs.own[0], project.name
         if facts.now - last.time <= facts.settings.active_days * clock.DAY:
             message = f"{name} has commits from {clock.day(last.time)} but no queue row"
             yield _about(project, "R11", name, message, "Give it a queue row, or list it after @quiet.")._replace(

@@ -11,10 +11,10 @@ from mindforge_tui.system.paths import short
 
 def version_behind_tag(facts: Facts) -> Iterator[Finding]:
     for path, repo in facts.repos.items():
-        if not isinstance(repo, Repo) or not repo.history.manifests or not facts.project_index.is_watched(repo):
+        if not isinstance(repo, Repo) or not repo.refs.manifests or not facts.project_index.is_watched(repo):
             continue
-        name, release = facts.project_index.name_of(path), repo.history.releases[""]
-        for file, version, why_unreadable in repo.history.manifests:
+        name, release = facts.project_index.name_of(path), repo.refs.releases[""]
+        for file, version, why_unreadable in repo.refs.manifests:
             behind = None if why_unreadable else is_behind(version, release)
             mend = Mend(f"Set the version to {release} on the default branch.", "edit", str(path / file))
             finding = Finding("R1", f"{name} {file}", "", mend, repo=path, project=name)

@@ -38,7 +38,7 @@ def _cannot_read(name: str, folder: Path, why: str) -> Finding:
 
 
 def _commits(facts: Facts, name: str, repo: Repo) -> Iterator[Finding]:
-    history = repo.history
+    history = repo.refs
     if facts.project_index.is_listed(repo.path, facts.queue.local):
         return
     if repo.has_nowhere_to_push:
@@ -80,7 +80,7 @@ def _is_old(facts: Facts, when: float | None) -> bool:
 
 
 def _stashes(facts: Facts, name: str, repo: Repo) -> Iterator[Finding]:
-    if old := [stash for stash in repo.history.stashes if _is_old(facts, stash.time)]:
+    if old := [stash for stash in repo.refs.stashes if _is_old(facts, stash.time)]:
         yield Finding(
             "R3",
             f"{name} stash",

@@ -20,7 +20,7 @@ _MOST_NOTE_ROWS = 3
 
 def queue(snapshot: Snapshot, text_style: TextStyle) -> Listing:
     queued = [project for project in snapshot.project_index.projects if project.row]
-    queued.sort(key=lambda project: snapshot.queue.standing(project.row) if project.row else (), reverse=True)
+    queued.sort(key=lambda project: snapshot.queue.sort_key(project.row) if project.row else (), reverse=True)
     projects = [*queued, *repos.without_rows(snapshot)]
     name_width = min(max((width(project.name) for project in projects), default=0), max(10, text_style.width // 4))
     entries, seen = [], list[str]()
@@ -41,7 +41,7 @@ def queue(snapshot: Snapshot, text_style: TextStyle) -> Listing:
 
 def _instead_of_task(snapshot: Snapshot, project: Project) -> str:
     repo = repos.repo_of(snapshot, project)
-    last = repo.history.last if repo else None
+    last = repo.refs.last if repo else None
     return f"no row, {clock.days_ago(last.time, snapshot.now)}" if last else "no row"
 
 
@@ -51,8 +51,8 @@ def _state(snapshot: Snapshot, project: Project, text_style: TextStyle) -> Line:
     roomy = text_style.width >= ROOMY
     if repo and repo.dirty and text_style.width < 90:
         tree = (f"{repo.dirty} dirty" if roomy else f"*{repo.dirty}", "warn")
-    if repo and pushed and repo.history.unpushed and pushed[1] == "warn" and not roomy:
-        pushed = (f"↑{repo.history.unpushed_count}", "warn")
+    if repo and pushed and repo.refs.unpushed and pushed[1] == "warn" and not roomy:
+        pushed = (f"↑{repo.refs.unpushed_count}", "warn")
     parts: list[Span] = [(word, "dim")] if word and text_style.width >= AMPLE else []
     parts += [] if pushed and tree[0] == "clean" else [("ok", "good") if tree[0] == "clean" and not roomy else tree]
     parts += [pushed] if pushed else []
