@@ -17,6 +17,8 @@ _ROW = re.compile(r"(\d{4}-\d\d-\d\d)\s+(R\d+)\s+(.*)")
 # A count or a version changes while the finding stays. The digits of `app2` and `#7` are its identity.
 _NUMBER = re.compile(r"(?<![\w#/.-])\d[\d.:-]*(?<![.:])(?![\w/])")
 _MOST_ROWS = 2000
+_MENDED_KEPT_FOR = 90 * clock.DAY
+_LONG_MENDED = "FROM findings WHERE mended < ? AND NOT standing"
 
 
 def rot_log(config: Config) -> Path:
@@ -102,6 +104,16 @@ def _mended(facts: Facts, findings: list[Finding], standing: dict[tuple[str, str
 def mark_told(journal: Journal, findings: list[Finding], now: float) -> None:
     sql = "UPDATE findings SET told = ? WHERE rule = ? AND subject = ? AND told IS NULL"
     journal.write_all([(sql, (now, *finding.key)) for finding in findings if finding.new])
+
+
+def has_old_findings(journal: Journal, now: float) -> bool:
+    """Whether `prune_findings` has anything to do."""
+    return bool(journal.rows(f"SELECT 1 {_LONG_MENDED} LIMIT 1", now - _MENDED_KEPT_FOR))
+
+
+def prune_findings(journal: Journal, now: float) -> None:
+    """Forgets the findings that were mended long ago."""
+    journal.write(f"DELETE {_LONG_MENDED}", now - _MENDED_KEPT_FOR)
 
 
 def log_findings(config: Config, findings: list[Finding], now: float, wait: float) -> None:
