@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from mindforge_tui.base.errors import Failure, cause
+from mindforge_tui.base.errors import CannotWrite, Failure, cause
 from mindforge_tui.config.config import Config
 from mindforge_tui.drift.report import read_report, slip_id
 from mindforge_tui.memory.lessons.asking import batches, lessons_in, prompt_for
@@ -51,7 +51,7 @@ def distil(config: Config, progress: Callable[[str], object], *, dry: bool = Fal
     except Timeout:
         raise Failure("another distillation is still running") from None
     except OSError as error:
-        raise Failure(f"cannot write in {config.state}: {cause(error)}") from None
+        raise CannotWrite(f"cannot write in {config.state}: {cause(error)}") from None
     if journal.fault:
         raise Failure(f"the journal cannot be used: {journal.fault}")
     return run.outcome

@@ -78,7 +78,7 @@ def wrap(
             notes = notes_to_clear(config, session, read_sessions(config, journal), present, shell_note)
             cleared, trouble = _tidy_up(config, session, row, notes)
     except Failure as failure:
-        raise Failure(f"closeout NOT recorded: {failure}") from None
+        raise Failure(f"closeout NOT recorded: {failure}") from failure
     correction = replaced if replaced and replaced.kind == "wrapped" else None
     active = named_by(focus, discover(config, queue.read_queue(config)))
     try:
@@ -96,7 +96,7 @@ def wrap_earlier(config: Config, earlier: EndedSession, focus: str, bullets: Ite
     try:
         rewrite_row(config, earlier.row, row, earlier.session)
     except Failure as failure:
-        raise Failure(f"closeout NOT recorded: {failure}") from None
+        raise Failure(f"closeout NOT recorded: {failure}") from failure
     return Wrapped(row, earlier.session, earlier=True)
 
 

@@ -13,6 +13,18 @@ class BadInput(Failure):
     exit_code = 2
 
 
+class CannotWrite(Failure):
+    """The system refused a write. Whoever rewords it raises `from` it, so that `is_failed_write` still knows."""
+
+
+def is_failed_write(error: BaseException | None) -> bool:
+    while error is not None:
+        if isinstance(error, CannotWrite):
+            return True
+        error = error.__cause__
+    return False
+
+
 def cause(error: BaseException) -> str:
     """An exception's reason without the errno and path noise."""
     if isinstance(error, OSError) and error.strerror:

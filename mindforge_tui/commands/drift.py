@@ -38,5 +38,5 @@ def drift(invocation: Invocation) -> None:
         except BadInput:
             raise
         except Failure as failure:
-            raise Failure(f"drift NOT logged: {failure}") from None
+            raise Failure(f"drift NOT logged: {failure}") from failure
         invocation.console.report([line(f"logged. {total} drift note(s) so far.")], {"logged": True, "notes": total})

@@ -22,7 +22,7 @@ def note(invocation: Invocation) -> None:
     except BadInput:
         raise
     except Failure as failure:
-        raise Failure(f"note NOT kept: {failure}") from None
+        raise Failure(f"note NOT kept: {failure}") from failure
     invocation.console.report([line(("noted: ", "accent"), kept.text)], {"text": kept.text, "project": kept.project})
 
 

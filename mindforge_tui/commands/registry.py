@@ -6,7 +6,7 @@ from typing import NamedTuple, TextIO
 
 from mindforge_tui import __version__
 from mindforge_tui.assistants.registry import ASSISTANTS, setting_problems
-from mindforge_tui.base.errors import Failure
+from mindforge_tui.base.errors import Failure, is_failed_write
 from mindforge_tui.commands.invocation import Invocation
 from mindforge_tui.config.config import Config
 
@@ -108,7 +108,7 @@ def _run(invocation: Invocation) -> int:
     try:
         return int(getattr(import_module(f"mindforge_tui.commands.{module}"), function)(invocation) or 0)
     except Failure as failure:
-        advice = _sandbox_advice(invocation.config) if "cannot write" in str(failure) else ""
+        advice = _sandbox_advice(invocation.config) if is_failed_write(failure) else ""
         invocation.warn(f"{failure}. {advice}" if advice else str(failure))
         return failure.exit_code
     except SystemExit as done:  # argparse, after printing the help

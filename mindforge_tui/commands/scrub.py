@@ -84,7 +84,7 @@ def _staged(invocation: Invocation) -> int:
     try:
         files, words, hits = guard_staged(invocation.config)
     except Failure as failure:
-        raise Failure(f"commit refused, as it could not be scanned: {failure}") from None
+        raise Failure(f"commit refused, as it could not be scanned: {failure}") from failure
     result = "refused" if hits else "clean" if words else "partial"
     word_list = invocation.config.env.get("MINDFORGE_SCRUB_LIST") or "~/.config/mindforge/scrub.local"
     checked = f"{files} file(s), {SHAPE_COUNT} shapes"

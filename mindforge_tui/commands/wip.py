@@ -41,7 +41,7 @@ def wip(invocation: Invocation) -> None:
         try:
             note = leave_note(config, session, text)
         except Failure as failure:
-            raise Failure(f"note NOT stored: {failure}") from None
+            raise Failure(f"note NOT stored: {failure}") from failure
         console.report([line(("in flight: ", "accent"), note.text)], data.note(note))
     else:
         notes.sort(key=lambda note: note.session != session)

@@ -14,7 +14,7 @@ def on_end(config: Config, event: Event) -> Reply:
     try:
         end_session(config, safe_id(event.session))
     except Failure as failure:
-        raise Failure(f"row NOT logged: {failure}") from None
+        raise Failure(f"row NOT logged: {failure}") from failure
     with Journal(config.state, create=False, wait=0.3) as journal:
         to_mine = journal.rows("SELECT 1 FROM events WHERE mined < 2 LIMIT 1")
         corrected = journal.rows("SELECT 1 FROM lapses WHERE at > ? AND session = ?", config.now() - DAY, event.session)

@@ -42,7 +42,7 @@ def move(state: Path, what: str, steps: list[FileEdit]) -> None:
             replace_bytes(state / _LAST, plan, mode=0o600)
         except Failure as failure:
             take_back_unfinished(state)
-            raise Failure(f"{failure}; nothing was moved") from None
+            raise Failure(f"{failure}; nothing was moved") from failure
         remove(state / _PENDING)
 
 

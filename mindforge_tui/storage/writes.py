@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from mindforge_tui.base.errors import Failure, cause
+from mindforge_tui.base.errors import CannotWrite, Failure, cause
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.system.files import FileFormat, decode, read_bytes
 from mindforge_tui.text.text import split_lines
@@ -29,7 +29,7 @@ def locked(state: Path, wait: float = LOCK_WAIT_S) -> Iterator[None]:
     except Timeout:
         raise Failure(f"another mindforge has held {lock.lock_file} for over {wait:g} s") from None
     except OSError as error:
-        raise Failure(f"cannot write in {state}: {cause(error)}") from None
+        raise CannotWrite(f"cannot write in {state}: {cause(error)}") from None
     try:
         yield
     finally:
@@ -132,7 +132,7 @@ def replace_bytes(
         if mode is None and target.exists():
             mode = stat.S_IMODE(target.stat().st_mode)
         if mode is not None and not mode & 0o222:
-            raise Failure(f"cannot write {path}: it is read-only")
+            raise CannotWrite(f"cannot write {path}: it is read-only")
         draft.unlink(missing_ok=True)
         with open(draft, "xb") as file:
             if mode is not None:
@@ -144,7 +144,7 @@ def replace_bytes(
             return False
         os.replace(draft, target)
     except OSError as error:
-        raise Failure(f"cannot write {path}: {cause(error)}") from None
+        raise CannotWrite(f"cannot write {path}: {cause(error)}") from None
     finally:
         with suppress(OSError):
             draft.unlink(missing_ok=True)

@@ -101,3 +101,20 @@ def test_what_cannot_be_read_is_not_taken_for_an_empty_file(world, log, target, 
     assert f"cannot read {log}" in said
     assert why in said
     assert os.readlink(log) == target
+
+
+IN_CODEX = {"CODEX_SESSION_ID": "c"}
+
+
+@pytest.mark.parametrize(("command", "file"), [("drift", "drift.log"), ("wrap", "sessions.log")])
+def test_a_failed_write_gets_the_sandbox_advice_however_it_is_reworded(world, command, file):
+    world.write(world.state / file, "").chmod(0o444)
+    result = world.run(command, "x", env=IN_CODEX)
+    assert "NOT" in result.err
+    assert "Codex's sandbox" in result.err
+
+
+def test_another_failure_that_quotes_the_same_words_gets_no_sandbox_advice(world):
+    result = world.run("rules", "edit", "cannot write", env=IN_CODEX)
+    assert "cannot write" in result.err
+    assert "Codex's sandbox" not in result.err
