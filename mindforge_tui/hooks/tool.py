@@ -58,7 +58,7 @@ def _after(config: Config, ledger: ReceiptLog, did: "list[ToolEvent]") -> str:
     """Keeps the events. Returns what was learned about this error before."""
     if not did:
         return ""
-    from mindforge_tui.memory.lessons.capture import save_events
+    from mindforge_tui.memory.lessons.events import save_events
 
     save_events(ledger.journal, did)
     if not (did[0].failed and os.path.isdir(config.folder / "lessons")):

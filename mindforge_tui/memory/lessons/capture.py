@@ -8,7 +8,6 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.memory.lessons.events import ToolEvent
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.projects.locate import locate
-from mindforge_tui.storage.journal import Journal
 from mindforge_tui.text.text import clean, cut, one_line
 
 _COMMAND_CELLS = 400
@@ -17,58 +16,81 @@ _MOST_PATHS = 50
 
 
 def is_captured(config: Config, folder: Path) -> bool:
+    if not config.settings.capture:
+        return False
     if not config.settings.capture_off:
-        return config.settings.capture
+        return True
+    places = [Path(os.path.realpath(folder))]
     checkout = locate(folder)
-    project_index = [os.path.realpath(folder), *([str(checkout.project)] if checkout else [])]
-    off = (
-        Path(place).is_relative_to(os.path.realpath(each))
-        for each in config.settings.capture_off
-        for place in project_index
-    )
-    return config.settings.capture and not any(off)
+    if checkout:
+        places.append(checkout.project)
+    switched_off = [os.path.realpath(off) for off in config.settings.capture_off]
+    return not any(place.is_relative_to(off) for off in switched_off for place in places)
 
 
 def events_of(config: Config, session: str, tool: Tool) -> list[ToolEvent]:
     if not is_captured(config, config.cwd):
         return []
     checkout = locate(config.cwd)
-    blank = ToolEvent(0, config.now(), session, clean(str(checkout.project)) if checkout else "", "edit", "", "ok")
-    if not tool.command:
-        top = checkout.top if checkout else config.cwd
-        paths = (Path(os.path.realpath(config.cwd / clean(path))) for path in tool.writes[:_MOST_PATHS])
-        inside = (path.relative_to(top) if path.is_relative_to(top) else path for path in paths)
-        allowed = (
-            path for path in inside if not path.is_absolute() or is_captured(config.at(path.parent), path.parent)
-        )
-        return [] if tool.failed else [blank._replace(text=one_line(redact(path.as_posix()))) for path in allowed]
-    text = cut(redact(_without_contents(tool.command[:_SCANNED_CHARS])).strip().replace("\n", "; "), _COMMAND_CELLS)
-    event = blank._replace(kind="command", text=one_line(text), outcome="unknown" if tool.interrupted else "ok")
+    project = clean(str(checkout.project)) if checkout else ""
+    blank = ToolEvent(id=0, at=config.now(), session=session, project=project, kind="", text="", outcome="ok")
+    if tool.command:
+        return [_command_event(blank, tool)]
+    if tool.failed:
+        return []
+    top = checkout.top if checkout else config.cwd
+    return [blank._replace(kind="edit", text=path) for path in _edited_paths(config, tool, top)]
+
+
+def _edited_paths(config: Config, tool: Tool, top: Path) -> list[str]:
+    """Relative to `top`. One outside it is whole, and is left out if capture is off there."""
+    paths = []
+    for written in tool.writes[:_MOST_PATHS]:
+        path = Path(os.path.realpath(config.cwd / clean(written)))
+        if path.is_relative_to(top):
+            paths.append(path.relative_to(top))
+        elif is_captured(config.at(path.parent), path.parent):
+            paths.append(path)
+    return [one_line(redact(path.as_posix())) for path in paths]
+
+
+def _command_event(blank: ToolEvent, tool: Tool) -> ToolEvent:
+    command = redact(_without_contents(tool.command[:_SCANNED_CHARS]))
+    text = cut(command.strip().replace("\n", "; "), _COMMAND_CELLS)
+    event = blank._replace(kind="command", text=one_line(text))
+    if tool.interrupted:
+        return event._replace(outcome="unknown")
     # A pipe, an `||` or a `;` hides the exit code of what came before it.
-    if tool.interrupted or (tool.failed is False and "|" not in tool.command and "; echo" not in tool.command):
-        return [event]
+    hides_exit_code = "|" in tool.command or "; echo" in tool.command
+    if tool.failed is False and not hides_exit_code:
+        return event
     from mindforge_tui.memory.lessons.errors import error_in
 
-    if (found := error_in(event.text, tool.output, failed=bool(tool.failed))) is None:
-        return [event]
-    return [event._replace(outcome="failed", error=found[0], signature=found[1])]
+    error = error_in(event.text, tool.output, failed=bool(tool.failed))
+    if error is None:
+        return event
+    lines, signature = error
+    return event._replace(outcome="failed", error=lines, signature=signature)
 
 
 def _without_contents(command: str) -> str:
     """What a command writes into a file is that file's contents."""
-    echoes = ("echo " in command or "printf " in command) and (">" in command or "|" in command)
-    if not (echoes or "<<" in command or "write" in command):
-        return command.replace("\\\n", " ")
+    prints = "echo " in command or "printf " in command
+    redirects = ">" in command or "|" in command
+    if (prints and redirects) or "<<" in command or "write" in command:
+        command = _with_contents_cut(command)
+    return command.replace("\\\n", " ")
+
+
+def _with_contents_cut(command: str) -> str:
     import re
 
-    command = re.sub(r"(?s)(<<-? *['\"\\]?(\w+)['\"]?[^\n]*)\n.*?(?:\n\s*\2\b|\Z)", r"\1 [...]", command)
-    quoted = r"""(?:'[^']*(?:'|\Z)|"(?:[^"\\]|\\.)*(?:"|\Z)|[^'">|;&\n])+"""
-    command = re.sub(rf"(?s)\b(echo|printf) (?>{quoted})(?=>|\|(?!\|)|\Z)", r"\1 [...] ", command)
-    command = re.sub(r"(?s)( -[ce] +['\"]).*write\w*\(.*", r"\1[...]", command)
-    return re.sub(rf"(?s)<<< *(?>{quoted})", "<<< [...] ", command).replace("\\\n", " ")
-
-
-def save_events(journal: Journal, events: list[ToolEvent]) -> None:
-    columns = ToolEvent._fields[1:]
-    sql = f"INSERT INTO events ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
-    journal.write_all([(sql, event[1:]) for event in events])
+    arguments = r"""(?:'[^']*(?:'|\Z)|"(?:[^"\\]|\\.)*(?:"|\Z)|[^'">|;&\n])+"""
+    here_document = r"(?s)(<<-? *['\"\\]?(\w+)['\"]?[^\n]*)\n.*?(?:\n\s*\2\b|\Z)"
+    printed_text = rf"(?s)\b(echo|printf) (?>{arguments})(?=>|\|(?!\|)|\Z)"
+    script_that_writes = r"(?s)( -[ce] +['\"]).*write\w*\(.*"
+    here_string = rf"(?s)<<< *(?>{arguments})"
+    command = re.sub(here_document, r"\1 [...]", command)
+    command = re.sub(printed_text, r"\1 [...] ", command)
+    command = re.sub(script_that_writes, r"\1[...]", command)
+    return re.sub(here_string, "<<< [...] ", command)

@@ -1,4 +1,4 @@
-"""The calls that were made to a model."""
+"""The calls that were made to a model. Owns the table `calls`."""
 
 from typing import NamedTuple
 
@@ -6,35 +6,48 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system import clock
 
+_KEPT_FOR = 30 * clock.DAY
+
 
 class Usage(NamedTuple):
+    """The fields are keys of `status --json`."""
+
     calls: int  # today
     tokens_in: int
     tokens_out: int
-    last: float | None
-    trouble: str  # of the last call
-    not_before: float
+    last: float | None = None
+    trouble: str = ""  # why the last call failed
+    not_before: float = 0
 
 
 def read_usage(config: Config, journal: Journal) -> Usage:
     midnight = clock.parse(clock.day(config.now()))
-    ((calls, read, written),) = journal.rows(
-        "SELECT count(*), total(tokens_in), total(tokens_out) FROM calls WHERE at >= ?", midnight
-    )
-    sql = "SELECT at, trouble, not_before FROM calls WHERE provider = ? ORDER BY rowid DESC LIMIT 1"
-    return Usage(
-        calls, int(read), int(written), *next(iter(journal.rows(sql, config.settings.provider)), (None, "", 0))
-    )
+    totals = "SELECT count(*), total(tokens_in), total(tokens_out) FROM calls WHERE at >= ?"
+    ((calls, tokens_in, tokens_out),) = journal.rows(totals, midnight)
+    today = Usage(calls, int(tokens_in), int(tokens_out))
+    newest = "SELECT at, trouble, not_before FROM calls WHERE provider = ? ORDER BY rowid DESC LIMIT 1"
+    rows = journal.rows(newest, config.settings.provider)
+    if not rows:
+        return today
+    at, why_failed, not_before = rows[0]
+    return today._replace(last=at, trouble=why_failed, not_before=not_before)
 
 
 def begin_call(config: Config, journal: Journal) -> None:
     """Counted before it is made, so that one that is killed counts too."""
-    journal.write(
-        "INSERT INTO calls VALUES (?, ?, 'it did not finish', 0, 0, 0)", config.now(), config.settings.provider
-    )
+    sql = "INSERT INTO calls VALUES (?, ?, 'it did not finish', 0, 0, 0)"
+    journal.write(sql, config.now(), config.settings.provider)
 
 
 def end_call(journal: Journal, trouble: str, not_before: float = 0, tokens: tuple[int, int] | None = None) -> None:
     counts = "tokens_in = coalesce(?, tokens_in), tokens_out = coalesce(?, tokens_out)"
     sql = f"UPDATE calls SET trouble = ?, not_before = ?, {counts} WHERE rowid = (SELECT max(rowid) FROM calls)"
     journal.write(sql, trouble, not_before, *(tokens or (None, None)))
+
+
+def has_old_calls(config: Config, journal: Journal) -> bool:
+    return bool(journal.rows("SELECT 1 FROM calls WHERE at < ? LIMIT 1", config.now() - _KEPT_FOR))
+
+
+def prune_calls(config: Config, journal: Journal) -> None:
+    journal.write("DELETE FROM calls WHERE at < ?", config.now() - _KEPT_FOR)
