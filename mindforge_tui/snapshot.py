@@ -39,7 +39,7 @@ from mindforge_tui.sessions.log import Log, read_log
 from mindforge_tui.sessions.missed_hooks import read_missed_hooks
 from mindforge_tui.sessions.session import Session, in_order_of_need, read_sessions, sharing_a_tree
 from mindforge_tui.sessions.wip import WipNote, read_notes
-from mindforge_tui.storage.faults import read_faults
+from mindforge_tui.storage.hook_problems import read_hook_problems
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.writes import locked
 from mindforge_tui.system.clock import DAY
@@ -188,7 +188,7 @@ def assemble(
     heard = {issue: all_states.get(issue, IssueState()) for issue in issues if isinstance(issue, Issue)}
     snoozes, snooze_problems = read_snoozes(config)
     problems = [*setting_problems(config), *queue.problems, *log.problems(PAST_ROWS), *session_problems]
-    problems += [*note_problems, *agreement.problems, *snooze_problems, *read_faults(config.state, now)]
+    problems += [*note_problems, *agreement.problems, *snooze_problems, *read_hook_problems(config.state, now)]
 
     findings: list[Finding] = []
     timings: dict[str, float] = {}

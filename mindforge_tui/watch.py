@@ -32,7 +32,7 @@ from mindforge_tui.sessions.log import log_file
 from mindforge_tui.sessions.marks import marks_folder
 from mindforge_tui.sessions.wip import note_file, notes_folder
 from mindforge_tui.snapshot import Inventory, Snapshot, assemble, take_inventory
-from mindforge_tui.storage.faults import faults_folder
+from mindforge_tui.storage.hook_problems import hook_problems_folder
 from mindforge_tui.system.files import Fingerprint, children, fingerprint
 from mindforge_tui.system.processes import is_running
 
@@ -133,7 +133,7 @@ class Watcher:
         state = (queue_file, log_file, drift_file, snoozes_file, answers_file, details_file, marks_folder, notes_folder)
         files = [where(config) for where in state] + [note_file(config, ""), *(config.state / name for name in LISTS)]
         files += [*children(marks_folder(config)), *children(notes_folder(config))]
-        files += [faults_folder(config.state), decisions_file(config), tone_log(config), notes_file(config)]
+        files += [hook_problems_folder(config.state), decisions_file(config), tone_log(config), notes_file(config)]
         files += [store.decisions_file(config), store.lessons_folder(config), config.state / store.TOUCHED]
         files += [*config_files(config), global_folder(config), claude.own_file(config, "rules"), *self._rule_files]
         for name in NAMES:

@@ -44,7 +44,7 @@ def distil(config: Config, progress: Callable[[str], object], *, dry: bool = Fal
             Journal(config.state, wait=10) as journal,
         ):
             run = _Run(config, journal, progress, dry)
-            if not journal.fault:
+            if not journal.failure:
                 run.everything()
             if not dry:
                 (config.state / TOUCHED).touch()
@@ -52,8 +52,8 @@ def distil(config: Config, progress: Callable[[str], object], *, dry: bool = Fal
         raise Failure("another distillation is still running") from None
     except OSError as error:
         raise CannotWrite(f"cannot write in {config.state}: {cause(error)}") from None
-    if journal.fault:
-        raise Failure(f"the journal cannot be used: {journal.fault}")
+    if journal.failure:
+        raise Failure(f"the journal cannot be used: {journal.failure}")
     return run.outcome
 
 
@@ -97,7 +97,7 @@ class _Run:
 
     def _corrections(self) -> Iterator[Mined]:
         for group in read_report(self.config).groups:
-            said = [slip for slip in group.said if slip.kind == "correction"]
+            said = [slip for slip in group.slips if slip.kind == "correction"]
             if len(said) > 1 and not group.rule:
                 project_index = {slip.project for slip in said}
                 text = f'The person has had to repeat this: "{said[-1].text}"'
@@ -122,7 +122,7 @@ class _Run:
             results = [propose(self.config, self.journal, each, miner) for each in found]
             self.journal.write_all(marks)
         for lesson, change in results:
-            if change == "new" and self.config.settings.auto_accept and not self.journal.fault:
+            if change == "new" and self.config.settings.auto_accept and not self.journal.failure:
                 accept(self.config, lesson)
                 lesson = lesson._replace(status="accepted")
             if change and lesson.status != "rejected" and lesson.id not in [each.id for each in self.outcome.new]:

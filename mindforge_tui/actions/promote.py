@@ -62,7 +62,7 @@ def draft_of(config: Config, group: SlipGroup) -> Rule:
         return _unused(config, suggested_name(order))._replace(text=order, always=True)
     rule = _unused(config, suggested_name(group.last.text))
     text = f'"{group.last.text}" ({clock.day(group.last.at or config.now())})'
-    return rule._replace(text=text, triggers=suggested_triggers(*(slip.text for slip in group.said)))
+    return rule._replace(text=text, triggers=suggested_triggers(*(slip.text for slip in group.slips)))
 
 
 def promote(

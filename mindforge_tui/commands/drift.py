@@ -25,7 +25,7 @@ def drift(invocation: Invocation) -> None:
     rules = read_agreement(config, filter(None, [project_of(config.cwd)])).rules if options.rule or not words else ()
     if options.dismiss:
         dismiss(config, group := read_report(config).group(options.dismiss))
-        invocation.console.report([line(f"dismissed: {group.last.text}")], {"dismissed": len(group.said)})
+        invocation.console.report([line(f"dismissed: {group.last.text}")], {"dismissed": len(group.slips)})
     elif options.report:
         report = read_report(config)
         lines = render.report_lines(report, rules, config.now(), invocation.console.text_style)

@@ -14,7 +14,7 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.desktop.notifications import play_chime
 from mindforge_tui.projects.pool import read_repos
 from mindforge_tui.snapshot import take_inventory
-from mindforge_tui.storage.faults import note_outcome
+from mindforge_tui.storage.hook_problems import note_outcome
 
 _TIME_LIMIT_S = 60
 _DISTIL_LIMIT_S = 900

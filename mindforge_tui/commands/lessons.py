@@ -74,10 +74,10 @@ def _project(invocation: Invocation, options: argparse.Namespace) -> str | None:
 def _all(invocation: Invocation, *, needed: bool = False) -> list[Lesson]:
     with Journal(invocation.config.state, create=False) as journal:
         found = store.read_lessons(invocation.config, journal)
-    if journal.fault and needed:
-        raise Failure(f"the proposals cannot be read: {journal.fault}")
-    if journal.fault:
-        invocation.warn(f"the proposals cannot be read: {journal.fault}")
+    if journal.failure and needed:
+        raise Failure(f"the proposals cannot be read: {journal.failure}")
+    if journal.failure:
+        invocation.warn(f"the proposals cannot be read: {journal.failure}")
     return found
 
 
@@ -192,8 +192,8 @@ def _events(invocation: Invocation, options: argparse.Namespace, _: list[str], *
     project, most = _project(invocation, options), max(1, options.limit)
     with Journal(invocation.config.state, create=False) as journal:
         events = of_project(invocation.config, journal, project, *([] if failing else [most]))
-    if journal.fault:
-        raise Failure(f"the events cannot be read: {journal.fault}")
+    if journal.failure:
+        raise Failure(f"the events cannot be read: {journal.failure}")
     events = still_failing(events)[:most] if failing else events
     none = line("no captured command is still failing" if failing else "nothing was captured")
     invocation.console.report(list(map(render.event_line, events)) or [none], list(map(render.event_data, events)))

@@ -70,17 +70,21 @@ def _promoted(
     said: tuple[Slip, ...]
     if words[0] in rules:
         before = rules[words[0]]
-        said = next((group.said for group in report.groups if group.rule == before.name), ())
-    elif not any(words[0] == slip_id(slip) for group in report.groups for slip in group.said):
+        said = next((group.slips for group in report.groups if group.rule == before.name), ())
+    elif not any(words[0] == slip_id(slip) for group in report.groups for slip in group.slips):
         raise BadInput(f"{words[0]} is no rule, and no correction that `mindforge drift --report` lists")
     elif (group := report.group(words[0])).rule in rules and not words[1:]:
-        before, said = rules[group.rule], group.said
+        before, said = rules[group.rule], group.slips
     else:
         draft = moving.draft_of(invocation.config, group)
         rule = with_options(placed(invocation, options, words[1] if words[1:] else draft.name), options)
         triggers = rule.triggers if given.has_trigger or given.always else draft.triggers
         always = rule.always or (draft.always and not given.has_trigger)
-        return None, rule._replace(text=" ".join(words[2:]) or draft.text, triggers=triggers, always=always), group.said
+        return (
+            None,
+            rule._replace(text=" ".join(words[2:]) or draft.text, triggers=triggers, always=always),
+            group.slips,
+        )
     after = with_options(before, options) if given.has_trigger or given.guards else before._replace(always=True)
     if after.when == before.when:
         raise BadInput(f"{before.name} is already so ({before.when}); a guard is the next step: --deny-command")

@@ -21,7 +21,7 @@ from mindforge_tui.sessions.activity import last_hook_runs, read_activity
 from mindforge_tui.sessions.current import current_session_id
 from mindforge_tui.sessions.session import by_id, in_order_of_need
 from mindforge_tui.snapshot import read_sessions_and_log, tidy_problems
-from mindforge_tui.storage.faults import read_faults
+from mindforge_tui.storage.hook_problems import read_hook_problems
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.schema import MIGRATIONS
 from mindforge_tui.system.files import fingerprint
@@ -44,7 +44,7 @@ def status(invocation: Invocation) -> None:
         [
             *setting_problems(config),
             *problems,
-            *read_faults(config.state, now),
+            *read_hook_problems(config.state, now),
             *rules_here(config).problems,
             *Phrases(config).problems,
         ],
@@ -57,7 +57,7 @@ def status(invocation: Invocation) -> None:
         [title("Live sessions"), *([open_line(session, now, text_style) for session in live] or [line("  none")])],
         [
             title("Journal"),
-            line(f"  {short(journal.path, config.home)}: ", (journal.fault, "bad") if journal.fault else kept),
+            line(f"  {short(journal.path, config.home)}: ", (journal.failure, "bad") if journal.failure else kept),
         ],
         learning_lines(learning, now),
         [title("GitHub"), line((f"  {rejected}", "bad"))] if rejected else [],
@@ -69,7 +69,7 @@ def status(invocation: Invocation) -> None:
             for name, health in healths.items()
         },
         "sessions": list(map(data.session, live)),
-        "journal": {"path": journal.path, "bytes": size, "schema": len(MIGRATIONS), "fault": journal.fault or None},
+        "journal": {"path": journal.path, "bytes": size, "schema": len(MIGRATIONS), "fault": journal.failure or None},
         "distillation": {**learning._asdict(), "usage": learning.usage._asdict()},
         "github_token_rejected": bool(rejected),
         "problems": list(map(data.problem, found)),
@@ -90,8 +90,8 @@ def context(invocation: Invocation) -> None:
     session = likeliest if named is None else by_id(sessions, named)
     with Journal(config.state, create=False) as journal:
         receipts, activity = read_receipts(journal, session.id), read_activity(journal, session.id)
-    if journal.fault:
-        raise Failure(f"the receipts cannot be read: {journal.fault}")
+    if journal.failure:
+        raise Failure(f"the receipts cannot be read: {journal.failure}")
     session = session._replace(activity=activity)
     state = holdings_of(
         receipts, activity.compactions, rules_here(config.at(Path(session.folder or config.cwd))), Phrases(config)

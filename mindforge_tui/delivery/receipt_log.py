@@ -51,7 +51,7 @@ class ReceiptLog:
         """Had this rule arrived before now? Empty when there are no receipts to ask."""
         sql = "SELECT max(compactions) FROM receipts WHERE session = ? AND agent = ? AND ? IN (source, key)"
         ((last,),) = self.journal.rows(f"{sql} AND outcome != 'held back'", *self._stamp[:2], source_or_key)
-        if self.journal.fault:
+        if self.journal.failure:
             return ""
         return NEVER_ARRIVED if last is None else IN_CONTEXT if last == self._stamp[2] else LOST
 

@@ -24,7 +24,7 @@ class DriftLine(NamedTuple):
     text: str
 
     @property
-    def heard_in(self) -> str | None:
+    def corrected_in(self) -> str | None:
         """For a correction that a hook noticed, its session's id."""
         return self.text[len(_HEARD) :].partition(")")[0] if self.text.startswith(_HEARD) else None
 
@@ -35,7 +35,7 @@ class DriftLine(NamedTuple):
     @property
     def words(self) -> str:
         text = self.text.removesuffix(f"{_RULE}{self.rule}]")
-        return text if self.heard_in is None else text.partition("):")[2].strip()
+        return text if self.corrected_in is None else text.partition("):")[2].strip()
 
 
 def drift_file(config: Config) -> Path:
@@ -59,7 +59,7 @@ def log_drift(config: Config, text: str, rule: str = "", session: str = "") -> i
         return len(read_drift(config))
 
 
-def log_heard(config: Config, session: str, redacted: str) -> None:
+def log_correction(config: Config, session: str, redacted: str) -> None:
     with locked(config.state, 1):
         _append(config, f"{_HEARD}{one_line(session) or NO_SESSION}): {as_kept(redacted)}")
 

@@ -24,7 +24,7 @@ def subject_of(said: str) -> frozenset[str]:
     return frozenset(map(stem, subject_words(said)))
 
 
-def covering_rule(rules: Iterable[Rule], said: str) -> Rule | None:
+def matching_rule(rules: Iterable[Rule], said: str) -> Rule | None:
     """Its trigger fires, or its text has most of what the correction is about. Everyday words alone prove little."""
     rules, subject = list(rules), subject_of(said)
     fired = {rule.file: why for rule, why in fired_by_prompt(rules, said)}

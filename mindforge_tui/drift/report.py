@@ -31,19 +31,19 @@ _MOST_GROUPED = 2000
 class SlipGroup(NamedTuple):
     """Corrections and notes that say the same, oldest first."""
 
-    said: tuple[Slip, ...]
+    slips: tuple[Slip, ...]
 
     @property
     def id(self) -> str:
-        return slip_id(self.said[0])
+        return slip_id(self.slips[0])
 
     @property
     def last(self) -> Slip:
-        return self.said[-1]
+        return self.slips[-1]
 
     @property
     def rule(self) -> str:
-        return next((slip.rule for slip in reversed(self.said) if slip.rule), "")
+        return next((slip.rule for slip in reversed(self.slips) if slip.rule), "")
 
 
 class RuleSlips(NamedTuple):
@@ -69,7 +69,7 @@ class RuleSlips(NamedTuple):
 class DriftReport(NamedTuple):
     slips: tuple[Slip, ...] = ()  # oldest first, without the dismissed
     groups: tuple[SlipGroup, ...] = ()  # those that wait for a decision, repeats first
-    records: tuple[RuleSlips, ...] = ()
+    by_rule: tuple[RuleSlips, ...] = ()
     dismissed: int = 0
     problems: tuple[Problem, ...] = ()
 
@@ -87,11 +87,11 @@ class DriftReport(NamedTuple):
         first = _monday(min((slip.at for slip in self.slips if slip.at), default=now))
         return {monday: its for monday, its in weeks.items() if monday >= min(first, _monday(now))}
 
-    def record_of(self, name: str) -> RuleSlips | None:
-        return next((record for record in self.records if record.name == name), None)
+    def slips_of_rule(self, name: str) -> RuleSlips | None:
+        return next((record for record in self.by_rule if record.name == name), None)
 
     def group(self, id: str) -> SlipGroup:
-        if found := next((group for group in self.groups if id in map(slip_id, group.said)), None):
+        if found := next((group for group in self.groups if id in map(slip_id, group.slips)), None):
             return found
         raise BadInput(f"no correction {id} waits; `mindforge drift --report` lists them")
 
@@ -126,7 +126,7 @@ def decision_lines(config: Config, decision: str, said: tuple[Slip, ...], rule: 
 
 
 def dismiss(config: Config, group: SlipGroup) -> None:
-    append_lines(config.state, decisions_file(config), *decision_lines(config, "dismissed", group.said))
+    append_lines(config.state, decisions_file(config), *decision_lines(config, "dismissed", group.slips))
 
 
 def read_report(config: Config, since: float = 0) -> DriftReport:
@@ -151,7 +151,13 @@ def read_report(config: Config, since: float = 0) -> DriftReport:
             slips.append(slip._replace(text=text, rule=rule or slip.rule))
 
     for note in (DriftLine(*row) for row in stamped(drift_file(config))):
-        add(note.written, "note" if note.heard_in is None else "correction", note.words, note.heard_in or "", note.rule)
+        add(
+            note.written,
+            "note" if note.corrected_in is None else "correction",
+            note.words,
+            note.corrected_in or "",
+            note.rule,
+        )
     for at, kinds in stamped(tone_log(config)):
         add(at, "tone", kinds)
 
@@ -195,4 +201,4 @@ def grouped(said: list[Slip]) -> tuple[SlipGroup, ...]:
                 with_word[word].append(at)
         groups[at].append(slip)
         of_rule.append(at)
-    return tuple(sorted((SlipGroup(tuple(each)) for each in groups), key=lambda g: (-len(g.said), -g.last.at)))
+    return tuple(sorted((SlipGroup(tuple(each)) for each in groups), key=lambda g: (-len(g.slips), -g.last.at)))

@@ -4,8 +4,8 @@ from mindforge_tui.base.errors import Failure
 from mindforge_tui.delivery.always_on import order_items
 from mindforge_tui.delivery.delivery import Delivery
 from mindforge_tui.delivery.receipt_log import ReceiptLog
-from mindforge_tui.drift.log import log_heard
-from mindforge_tui.drift.matching_rule import covering_rule
+from mindforge_tui.drift.log import log_correction
+from mindforge_tui.drift.matching_rule import matching_rule
 from mindforge_tui.drift.slips import as_kept, note_slip, observed_slips
 from mindforge_tui.rules.items import Item, rule_item
 from mindforge_tui.rules.prompts import typed_by_person
@@ -32,7 +32,7 @@ def on_correction(delivery: Delivery, words: str, *, quiet: bool) -> tuple[list[
         with locked(config.state, 1), Journal(config.state, wait=0.3) as journal:
             recent = observed_slips(journal, config.now() - _SAME_PROMPT_S)
             if not any((each.session, each.text, each.quiet) == (event.session, said, not quiet) for each in recent):
-                log_heard(config, event.session, said)
+                log_correction(config, event.session, said)
                 ledger = ReceiptLog(journal, session, "", read_activity(journal, session), event.name, config.now())
                 arrival = ledger.arrival_of(again.source or again.key) if again else ""
                 note_slip(config, journal, event.session, "correction", said, name, arrival, quiet=quiet)
@@ -54,7 +54,7 @@ def _around(words: str, prompt: str) -> str:
 def _covering(delivery: Delivery, said: str) -> tuple[Item | None, str]:
     orders = {item.key: item for item in order_items(delivery.config, delivery.phrases)[0]}
     as_rules = [Rule(item.name, key, "global", item.text, always=True) for key, item in orders.items()]
-    if (rule := covering_rule([*delivery.everything, *as_rules], said)) is None:
+    if (rule := matching_rule([*delivery.everything, *as_rules], said)) is None:
         return None, ""
     item = orders.get(rule.file) or rule_item(rule, CORRECTED, delivery.phrases)
     return item._replace(trigger=CORRECTED), rule.name

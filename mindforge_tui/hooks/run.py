@@ -11,7 +11,7 @@ from mindforge_tui.base.errors import cause
 from mindforge_tui.config.config import DISTILLING, Config
 from mindforge_tui.hooks.payload import MAX_BYTES, TOO_LARGE, read_payload
 from mindforge_tui.rules.items import CAP_BYTES
-from mindforge_tui.storage.faults import note_outcome
+from mindforge_tui.storage.hook_problems import note_outcome
 from mindforge_tui.system.time_limit import OutOfTime, time_limit
 
 # The clients are promised 2.5 and 5 seconds; starting Python is part of those.

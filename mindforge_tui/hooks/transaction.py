@@ -32,5 +32,5 @@ def only_note_the_run(config: Config, event: Event) -> None:
 
 
 def trouble_with(ledger: ReceiptLog, *others: object) -> str:
-    fault = ledger.journal.fault and f"the journal cannot be used, so rules are repeated: {ledger.journal.fault}"
+    fault = ledger.journal.failure and f"the journal cannot be used, so rules are repeated: {ledger.journal.failure}"
     return "; ".join(str(each) for each in (fault, *others) if each)

@@ -60,13 +60,13 @@ def slip_lines(slips: Sequence[Slip], text_style: TextStyle) -> list[Line]:
 
 
 def group_advice(group: SlipGroup, rules: Iterable[Rule]) -> str:
-    advice = advice_for(list(group.said), rule_named(rules, group.rule))
+    advice = advice_for(list(group.slips), rule_named(rules, group.rule))
     return f"{named(group.rule)} {advice}".strip() if group.rule else ""
 
 
 def group_detail(group: SlipGroup, rules: Iterable[Rule], text_style: TextStyle) -> list[Line]:
     advice = group_advice(group, rules) or "No rule covers this."
-    return [line((advice, "accent")), BLANK, *slip_lines(group.said, text_style)]
+    return [line((advice, "accent")), BLANK, *slip_lines(group.slips, text_style)]
 
 
 def rule_slip_lines(record: RuleSlips, rule: Rule | None, text_style: TextStyle) -> list[Line]:
@@ -83,14 +83,14 @@ def report_lines(report: DriftReport, rules: Sequence[Rule], now: float, text_st
     for group in report.groups[:_MOST_GROUPS]:
         about = text_style.join(clock.days_ago(group.last.at or None, now), group_advice(group, rules))
         groups.append(
-            line((f"  {group.id}", "accent"), f"{len(group.said):>3}x  {group.last.text}", (f"  ({about})", "dim"))
+            line((f"  {group.id}", "accent"), f"{len(group.slips):>3}x  {group.last.text}", (f"  ({about})", "dim"))
         )
     if (more := len(report.groups) - _MOST_GROUPS) > 0:
         groups.append(line((f"  and {more} more, in --json and the dashboard", "dim")))
     next_step = line(("  `mindforge rules promote ID` makes a rule; `mindforge drift --dismiss ID` drops it", "dim"))
     records = [
         line(f"  {each.name}  ", text_style.join(before_and_after(each), by_kind(each.slips), each.advice(rule)))
-        for each in report.records
+        for each in report.by_rule
         for rule in [rule_named(rules, each.name)]
     ]
     weeks = report.by_week(now)
@@ -124,7 +124,7 @@ def report_data(report: DriftReport, rules: Sequence[Rule], now: float) -> dict[
 
     return {
         "candidates": [
-            {"id": group.id, "count": len(group.said), "text": group.last.text, "rule": group.rule or None}
+            {"id": group.id, "count": len(group.slips), "text": group.last.text, "rule": group.rule or None}
             for group in report.groups
         ],
         "rules": [
@@ -136,7 +136,7 @@ def report_data(report: DriftReport, rules: Sequence[Rule], now: float) -> dict[
                 "advice": record.advice(rule_named(rules, record.name)) or None,
                 **counts(record.slips),
             }
-            for record in report.records
+            for record in report.by_rule
         ],
         "projects": [{"project": folder or None, **counts(its)} for folder, its in report.by_project().items()],
         "weeks": [{"monday": day, **counts(its)} for day, its in report.by_week(now).items()],

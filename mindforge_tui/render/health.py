@@ -3,7 +3,7 @@
 from mindforge_tui.base.verdict import Answer
 from mindforge_tui.render.lines import Span
 from mindforge_tui.snapshot import Snapshot
-from mindforge_tui.storage.faults import FAULT_PREFIX
+from mindforge_tui.storage.hook_problems import HOOK_PREFIX
 from mindforge_tui.system.clock import day
 from mindforge_tui.text.text import count
 
@@ -11,7 +11,7 @@ from mindforge_tui.text.text import count
 def _hooks(snapshot: Snapshot) -> Span:
     healths = snapshot.hooks.values()
     off = [name for name, each in snapshot.hooks.items() if each.verdict.answer is Answer.NO]
-    if fault := next((problem for problem in snapshot.problems if problem.where.startswith(FAULT_PREFIX)), None):
+    if fault := next((problem for problem in snapshot.problems if problem.where.startswith(HOOK_PREFIX)), None):
         return (f"hook failed: {fault.what}", "bad")
     if off:
         return ("hooks off" if len(off) == len(healths) else f"hooks off in {', '.join(off)}", "bad")

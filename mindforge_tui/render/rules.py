@@ -71,7 +71,7 @@ def rule_detail(snapshot: Snapshot, rule: Rule, text_style: TextStyle = UNICODE)
         ("note", "Claude Code loads it by itself; we send it only where it would not" * (rule.scope == "claude")),
     )
     about = [line((f"{name}  ", "dim"), value) for name, value in facts if value]
-    record = snapshot.extras.report.record_of(rule.name)
+    record = snapshot.extras.report.slips_of_rule(rule.name)
     slips = rule_slip_lines(record, rule, text_style) if record else []
     return blocks(about, list(map(line, rule.text.expandtabs(4).split("\n"))), slips)
 

@@ -77,7 +77,7 @@ class RuleDialog(TextDialog):
         yield from (label("Try it on a prompt, a command or a path"), Field(id="trial"), Prose(id="verdict"))
 
     def _quoted(self, group: SlipGroup) -> list[Line]:
-        said = [line((f"{clock.day(each.at)}  " * bool(each.at), "dim"), each.text) for each in group.said]
+        said = [line((f"{clock.day(each.at)}  " * bool(each.at), "dim"), each.text) for each in group.slips]
         advice = group_advice(group, self._snapshot.agreement.rules)
         return [*said[-_MOST_QUOTED:], *([line((advice, "accent"))] if advice else [])]
 
@@ -144,7 +144,7 @@ class RuleDialog(TextDialog):
             if full and down is None:
                 raise BadInput("L0 is full: choose what moves down, or another tier")
             if down or self._promoting:
-                moved = promote(config, before, after, down=down, said=self._group.said if self._group else ())
+                moved = promote(config, before, after, down=down, said=self._group.slips if self._group else ())
                 self.afterwards()
                 return moved
             keep_rule(config, before, after)

@@ -39,7 +39,7 @@ def read_missed_hooks(
     for name, health in hooks.items():
         # Missing hooks are R10's, and a project's own are rightly silent elsewhere.
         files = assistant(name).setup(config).settings_files()
-        if journal.fault or health.verdict.answer is not Answer.YES or health.file.parent != files[0].parent:
+        if journal.failure or health.verdict.answer is not Answer.YES or health.file.parent != files[0].parent:
             continue
         heard, installed = ran.get(name, by_files), modified(health.file) or 0
         try:

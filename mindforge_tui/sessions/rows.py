@@ -46,7 +46,7 @@ def _own_line(journal: Journal, session: Session, row: LogRow, lines: list[str])
     if end := (known.end if known else session.mark.wrapped_at if session.mark else ""):
         free = [(at, found) for at, found in free if found.end == end]  # edited by hand, or by the bash tool
     else:  # an end or a wrap that was killed after writing the row and before noting it
-        its = session.in_journal and not journal.fault
+        its = session.in_journal and not journal.failure
         free = [(at, found) for at, found in free if its and (found.unwrapped or found[3:5] == row[3:5])]
     return free[0][0] if len(free) == 1 else None
 

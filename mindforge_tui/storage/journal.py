@@ -28,12 +28,12 @@ class Journal:
     """Use it in a `with` block.
 
     It never raises. When the file cannot be used it goes on with an empty journal in memory and
-    keeps the reason in `fault`, so that every caller works without one and none has to ask.
+    keeps the reason in `failure`, so that every caller works without one and none has to ask.
     """
 
     def __init__(self, state: Path, *, create: bool = True, wait: float = 2.0) -> None:
         self.path = state / NAME
-        self.fault = ""
+        self.failure = ""
         self._wait = wait
         self._inode = 0
         if not create and not os.path.exists(self.path):
@@ -88,11 +88,11 @@ class Journal:
         self.rows("PRAGMA secure_delete = ON")
         self.write_all(statements)
         self.rows("VACUUM")
-        if self.rows("PRAGMA wal_checkpoint(TRUNCATE)")[0][0] and not self.fault:
-            self.fault = "another process kept its log from being emptied"
+        if self.rows("PRAGMA wal_checkpoint(TRUNCATE)")[0][0] and not self.failure:
+            self.failure = "another process kept its log from being emptied"
 
     def problems(self, now: float) -> list[Problem]:
-        found = [Problem(str(self.path), f"the journal cannot be used: {self.fault}")] if self.fault else []
+        found = [Problem(str(self.path), f"the journal cannot be used: {self.failure}")] if self.failure else []
         for aside in children(self.path.parent, ".damaged"):
             if aside.name.startswith(NAME) and now - (modified(aside) or 0) < DAMAGE_REPORTED_FOR:
                 found.append(Problem(str(aside), "a damaged journal was moved here; nothing you wrote was in it"))
@@ -136,7 +136,7 @@ class Journal:
                 return self._connect()
             except (sqlite3.Error, OSError, _TooNew) as again:
                 error = again
-        self.fault = cause(error)
+        self.failure = cause(error)
         return _in_memory()
 
     def _move_aside(self) -> None:

@@ -23,12 +23,12 @@ class Slice(NamedTuple):
 def corrections(snapshot: Snapshot, text_style: TextStyle) -> Listing:
     report, entries = snapshot.extras.report, []
     for group in report.groups:
-        times, advice = len(group.said), group_advice(group, snapshot.agreement.rules)
+        times, advice = len(group.slips), group_advice(group, snapshot.agreement.rules)
         when = clock.days_ago(group.last.at or None, snapshot.now) if text_style.width >= ROOMY else ""
         left = line((f"{times}x".ljust(4), "warn" if times > 1 else "dim"))
         rows = [spread(left, (group.last.text, ""), line((when, "dim")), text_style)]
         rows += [spread(line("    "), (advice, "dim"), (), text_style)] if advice else []
-        entries.append(PaneEntry(group.said[0], group, rows, " ".join([advice, *(each.text for each in group.said)])))
+        entries.append(PaneEntry(group.slips[0], group, rows, " ".join([advice, *(each.text for each in group.slips)])))
     empty = hint("No corrections wait.", "d", "to log a slip.")
     if report.problems:
         empty = line((f"could not look: {report.problems[0].what}", "warn"))
@@ -57,7 +57,7 @@ def projects(snapshot: Snapshot, text_style: TextStyle) -> Listing:
 
 def rules(snapshot: Snapshot, text_style: TextStyle) -> Listing:
     entries = []
-    for record in snapshot.extras.report.records:
+    for record in snapshot.extras.report.by_rule:
         advice = record.advice(rule_named(snapshot.agreement.rules, record.name))
         counted = line((before_and_after(record), "warn" if record.after else "good"))
         rows = [spread((), (record.name, "bold"), counted, text_style)]

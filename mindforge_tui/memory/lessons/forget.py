@@ -21,6 +21,6 @@ def forget(config: Config, column: str, value: str) -> int:
         )
         orphans = "DELETE FROM citations WHERE lesson NOT IN (SELECT id FROM proposals)"
         journal.erase([*((sql, (value,)) for sql in statements), (orphans, ())])
-    if journal.fault:
-        raise Failure(f"the events are NOT surely erased: {journal.fault}; run this again")
+    if journal.failure:
+        raise Failure(f"the events are NOT surely erased: {journal.failure}; run this again")
     return int(number)

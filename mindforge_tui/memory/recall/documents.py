@@ -87,5 +87,5 @@ def drift(config: Config, file: str) -> Iterator[Doc]:
     with Journal(config.state, create=False) as journal:
         seen = ObservedSlips(observed_slips(journal))
     for note in read_drift(config):
-        slip = seen.take(note.written or 0, "note" if note.heard_in is None else "correction", note.words)
+        slip = seen.take(note.written or 0, "note" if note.corrected_in is None else "correction", note.words)
         yield _short("drift", note.words, file, 0, slip.project if slip else "", note.written)

@@ -46,8 +46,8 @@ def ask(config: Config, journal: Journal, prompt: str) -> str:
         if read_usage(config, journal).calls >= config.settings.daily_calls:
             raise Unanswered(f"today's cap of {config.settings.daily_calls} calls is reached (daily_calls)")
         begin_call(config, journal)
-        if journal.fault:
-            raise Unanswered(f"its calls cannot be counted: {journal.fault}")
+        if journal.failure:
+            raise Unanswered(f"its calls cannot be counted: {journal.failure}")
         try:
             answer = (_run if config.settings.provider == "command" else _post)(config, prompt)
         except Unanswered as failure:

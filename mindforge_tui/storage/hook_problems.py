@@ -9,18 +9,18 @@ from mindforge_tui.system import clock
 from mindforge_tui.system.files import children, modified, text_or_empty
 from mindforge_tui.text.text import one_line
 
-FAULT_PREFIX = "hook "
+HOOK_PREFIX = "hook "
 
 _SHOWN_FOR = 2 * clock.DAY
 
 
-def faults_folder(state: Path) -> Path:
+def hook_problems_folder(state: Path) -> Path:
     return state / "mindforge-faults"
 
 
 def note_outcome(state: Path, hook: str, fault: str) -> None:
     """The next run of the same hook that goes well takes the fault away."""
-    path = faults_folder(state) / hook
+    path = hook_problems_folder(state) / hook
     with suppress(OSError):
         if fault:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -29,10 +29,10 @@ def note_outcome(state: Path, hook: str, fault: str) -> None:
             os.unlink(path)
 
 
-def read_faults(state: Path, now: float) -> list[Problem]:
-    times = ((path, modified(path) or 0) for path in children(faults_folder(state)))
+def read_hook_problems(state: Path, now: float) -> list[Problem]:
+    times = ((path, modified(path) or 0) for path in children(hook_problems_folder(state)))
     return [
-        Problem(FAULT_PREFIX + path.name, f"{text_or_empty(path)} (at {clock.stamp(time)})")
+        Problem(HOOK_PREFIX + path.name, f"{text_or_empty(path)} (at {clock.stamp(time)})")
         for path, time in times
         if now - time < _SHOWN_FOR
     ]
