@@ -23,12 +23,18 @@ class Console:
         self.as_json = as_json
         self._env = env
         self.out = out or sys.stdout
-        terminal = self.out.isatty()
         bare = bare or env.get("TERM") == "dumb" or not is_utf8(self.out)
-        self._styled = not bare and (terminal or bool(env.get("FORCE_COLOUR")))
-        columns = env.get("COLUMNS", "")
-        width = int(columns) if columns.isdecimal() else os.get_terminal_size().columns if terminal else 0
-        self.text_style = (ASCII if bare else UNICODE)._replace(width=width)
+        self._styled = not bare and (self.out.isatty() or bool(env.get("FORCE_COLOUR")))
+        marks = ASCII if bare else UNICODE
+        self.text_style = marks._replace(width=self._width())
+
+    def _width(self) -> int:
+        columns = self._env.get("COLUMNS", "")
+        if columns.isdecimal():
+            return int(columns)
+        if self.out.isatty():
+            return os.get_terminal_size().columns
+        return 0
 
     def report(self, lines: Iterable[Line], data: Any) -> None:
         """One of the two, as the person asked."""
@@ -49,5 +55,8 @@ class Console:
 
         no_colour = bool(self._env.get("NO_COLOR"))
         console = RichConsole(force_terminal=True, color_system="standard", no_color=no_colour, highlight=False)
-        texts = (Text.assemble(*((text, _RICH_STYLES.get(style, style)) for text, style in line)) for line in lines)
+        texts = []
+        for line in lines:
+            spans = [(text, _RICH_STYLES.get(style, style)) for text, style in line]
+            texts.append(Text.assemble(*spans))
         console.print(Text("\n").join(texts), soft_wrap=True)

@@ -1,7 +1,8 @@
 """The `--json` forms. Programs rely on these keys: add to them, never rename."""
 
+from collections.abc import Callable
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
 from mindforge_tui.actions.wrap import Wrapped
 from mindforge_tui.assistants.health import HookHealth
@@ -10,12 +11,13 @@ from mindforge_tui.delivery.receipts import Receipt
 from mindforge_tui.projects.commits import Commit
 from mindforge_tui.projects.discover import Project
 from mindforge_tui.projects.project_files import ProjectFiles
+from mindforge_tui.projects.queue import QueueRow
 from mindforge_tui.render import repos
 from mindforge_tui.render.project import findings_of, first_thing, notes_of
 from mindforge_tui.rot.finding import Finding
 from mindforge_tui.rules.rules import Rule
 from mindforge_tui.rules.tiers import L0_BUDGET
-from mindforge_tui.sessions.ended import EndedSession, last_on
+from mindforge_tui.sessions.ended import EndedSession, Work, last_on
 from mindforge_tui.sessions.log import LogRow
 from mindforge_tui.sessions.session import Session
 from mindforge_tui.sessions.wip import WipNote
@@ -23,10 +25,17 @@ from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
 
 Data = dict[str, Any]
+T = TypeVar("T")
 
 
 def moment(when: float | None) -> str | None:
-    return None if when is None else datetime.fromtimestamp(when).astimezone().isoformat(timespec="seconds")
+    if when is None:
+        return None
+    return datetime.fromtimestamp(when).astimezone().isoformat(timespec="seconds")
+
+
+def _or_null(form: Callable[[T], Data], value: T | None) -> Data | None:
+    return None if value is None else form(value)
 
 
 def row(value: LogRow) -> Data:
@@ -34,12 +43,10 @@ def row(value: LogRow) -> Data:
 
 
 def ended_session(entry: EndedSession) -> Data:
-    return {
-        **row(entry.row),
-        "minutes": int(entry.seconds // clock.MINUTE),
-        "session": entry.session.id if entry.session else None,
-        "project": entry.session.project if entry.session else None,
-    }
+    fields = {**row(entry.row), "minutes": int(entry.seconds // clock.MINUTE), "session": None, "project": None}
+    if entry.session:
+        fields.update(session=entry.session.id, project=entry.session.project)
+    return fields
 
 
 def session(value: Session) -> Data:
@@ -60,8 +67,13 @@ def session(value: Session) -> Data:
 
 
 def note(value: WipNote) -> Data:
-    where = {"session": value.session or None, "project": value.project, "branch": value.branch or None}
-    return {"text": value.text, "written": moment(value.written), **where}
+    return {
+        "text": value.text,
+        "written": moment(value.written),
+        "session": value.session or None,
+        "project": value.project,
+        "branch": value.branch or None,
+    }
 
 
 def commit(value: Commit) -> Data:
@@ -90,24 +102,33 @@ def problem(value: Problem) -> Data:
 def rot(snapshot: Snapshot) -> Data:
     return {
         "findings": list(map(finding, snapshot.findings)),
-        "snoozed": [{**finding(f), "until": snooze.until, "reason": snooze.reason} for f, snooze in snapshot.snoozed],
+        "snoozed": snoozed(snapshot),
         "problems": list(map(problem, snapshot.problems)),
     }
 
 
+def snoozed(snapshot: Snapshot) -> list[Data]:
+    return [{**finding(value), "until": snooze.until, "reason": snooze.reason} for value, snooze in snapshot.snoozed]
+
+
 def project(snapshot: Snapshot, value: Project) -> Data:
-    queued = value.row and dict(zip(("next", "impact", "dependency", "ref"), value.row[1:5], strict=True))
     return {
         "name": value.name,
         "folder": value.folder,
         "repo": value.repo,
-        "queue": queued,
+        "queue": _or_null(_queue_row, value.row),
         "git": _git(snapshot, value),
     }
 
 
+def _queue_row(value: QueueRow) -> Data:
+    return {"next": value.next, "impact": value.impact, "dependency": value.dependency, "ref": value.ref}
+
+
 def _git(snapshot: Snapshot, value: Project) -> Data | None:
-    repo = snapshot.repos.get(value.repo) if value.repo else None
+    if value.repo is None:
+        return None
+    repo = snapshot.repos.get(value.repo)
     if repo is None:
         return None
     if isinstance(repo, Unreadable):
@@ -119,7 +140,7 @@ def _git(snapshot: Snapshot, value: Project) -> Data | None:
         "unpushed": repo.refs.unpushed_count,
         "has_remote": bool(repo.refs.remotes),
         "stashes": len(repo.refs.stashes),
-        "last_commit": repo.refs.last and commit(repo.refs.last),
+        "last_commit": _or_null(commit, repo.refs.last),
         "worktrees": [{"path": tree.path, "branch": tree.branch or None, "dirty": tree.dirty} for tree in repo.trees],
     }
 
@@ -128,50 +149,52 @@ def project_files(value: ProjectFiles) -> Data:
     return {
         "todo": [{"line": step.line, "text": step.text} for step in value.todo.open_steps],
         "board": value.board or None,
-        "status": value.status and value.status._asdict(),
+        "status": value.status._asdict() if value.status else None,
         "hazards": [hazard._asdict() for hazard in value.hazards.found],
     }
 
 
-def project_brief(snapshot: Snapshot, value: Project, read: ProjectFiles) -> Data:
+def project_brief(snapshot: Snapshot, value: Project, files: ProjectFiles) -> Data:
     last = last_on(value, snapshot.log, snapshot.sessions)
     return {
         **project(snapshot, value),
-        "last_session": last and row(last),
+        "last_session": _or_null(row, last),
         "in_flight": list(map(note, notes_of(snapshot, value))),
-        **project_files(read),
+        **project_files(files),
         "findings": list(map(finding, findings_of(snapshot, value))),
         "recommended": first_thing(snapshot, value),
     }
 
 
 def hooks(health: HookHealth) -> Data:
-    answer, reason = health.verdict
-    return {"answer": answer.value, "reason": reason, "not_installed": health.absent, "notes": health.notes}
+    return {
+        "answer": health.verdict.answer.value,
+        "reason": health.verdict.reason,
+        "not_installed": health.absent,
+        "notes": health.notes,
+    }
 
 
 def rule(value: Rule, fired: float | None) -> Data:
-    shown = {name: field for name, field in value._asdict().items() if name != "starts"}
-    return {**shown, "last_fired": moment(fired)}
+    fields = value._asdict()
+    del fields["starts"]
+    return {**fields, "last_fired": moment(fired)}
 
 
 def receipt(value: Receipt) -> Data:
-    shown = {name: field for name, field in value._asdict().items() if name != "key"}
-    return {**shown, "agent": value.agent or None, "at": moment(value.at)}
+    fields = value._asdict()
+    del fields["key"]
+    return {**fields, "agent": value.agent or None, "at": moment(value.at)}
 
 
 def headline(snapshot: Snapshot) -> Data:
-    last_wrap = snapshot.log.last_wrap()
     return {
         "now": moment(snapshot.now),
         "hooks": {name: hooks(health) for name, health in snapshot.hooks.items()},
         "last_session": ended_session(snapshot.past[0]) if snapshot.past else None,
-        "last_wrap": last_wrap and row(last_wrap),
+        "last_wrap": _or_null(row, snapshot.log.last_wrap()),
         "open_sessions": list(map(session, snapshot.live)),
-        "unwrapped": [
-            {**ended_session(entry), "commits": [{**commit(made), "repo": repo} for repo, made in work.commits]}
-            for entry, work in snapshot.unwrapped
-        ],
+        "unwrapped": [_unwrapped(entry, work) for entry, work in snapshot.unwrapped],
         "git": repos.totals(snapshot)._asdict(),
         "in_flight": list(map(note, snapshot.notes)),
         "scope": snapshot.agreement.scope or None,
@@ -180,24 +203,37 @@ def headline(snapshot: Snapshot) -> Data:
     }
 
 
+def _unwrapped(entry: EndedSession, work: Work) -> Data:
+    commits = [{**commit(value), "repo": repo} for repo, value in work.commits]
+    return {**ended_session(entry), "commits": commits}
+
+
 def brief(snapshot: Snapshot) -> Data:
-    l0, memory = snapshot.agreement.l0[0].lines, snapshot.memory
     return {
         **headline(snapshot),
-        "projects": [project(snapshot, each) for each in snapshot.project_index.projects],
-        "recommended": [{"project": each.project, "next": each.next} for each in snapshot.queue.recommended()],
+        "projects": [project(snapshot, value) for value in snapshot.project_index.projects],
+        "recommended": [{"project": queued.project, "next": queued.next} for queued in snapshot.queue.recommended()],
         "issues": [
-            {"issue": str(issue), "state": heard.state or None, "checked": moment(heard.at or None)}
-            for issue, heard in snapshot.heard.items()
+            {"issue": str(issue), "state": cached.state or None, "checked": moment(cached.at or None)}
+            for issue, cached in snapshot.heard.items()
         ],
-        "state": {
-            "memory_files": len(memory.times) if memory and not memory.why_unreadable else None,
-            "l0_lines": l0 if isinstance(l0, int) else None,
-            "l0_budget": L0_BUDGET,
-            "l1_files": sum(not each.repo for each in snapshot.agreement.rules),
-        },
+        "state": _tier_sizes(snapshot),
         **rot(snapshot),
         "nudge": snapshot.agreement.nudge or None,
+    }
+
+
+def _tier_sizes(snapshot: Snapshot) -> Data:
+    memory_files = None
+    if snapshot.memory and not snapshot.memory.why_unreadable:
+        memory_files = len(snapshot.memory.times)
+    l0_lines = snapshot.agreement.l0[0].lines
+    global_rules = [value for value in snapshot.agreement.rules if not value.repo]
+    return {
+        "memory_files": memory_files,
+        "l0_lines": l0_lines if isinstance(l0_lines, int) else None,
+        "l0_budget": L0_BUDGET,
+        "l1_files": len(global_rules),
     }
 
 
@@ -207,7 +243,7 @@ def wrapped(value: Wrapped) -> Data:
         "session": value.session.id if value.session else None,
         "clean": None if value.earlier else value.clean,
         "checks": [{"result": check.result, "text": check.text} for check in value.checks],
-        "replaced": value.replaced and row(value.replaced),
+        "replaced": _or_null(row, value.replaced),
         "active_project": value.active,
         "cleared": list(map(note, value.cleared)),
     }

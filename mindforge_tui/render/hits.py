@@ -5,42 +5,67 @@ from typing import Any
 
 from mindforge_tui.memory.recall.index import Doc
 from mindforge_tui.memory.recall.search import Found, RecallHit
-from mindforge_tui.render.lines import Line, Span, TextStyle, line
+from mindforge_tui.render.lines import Line, Style, TextStyle, line
 from mindforge_tui.system import clock
 from mindforge_tui.text.text import one_line
 
-_NAMED = ("page", "root", "memory", "hazard", "lesson")
+_KINDS_WITH_A_NAME = ("page", "root", "memory", "hazard", "lesson")
 
 
 def about(doc: Doc, now: float, text_style: TextStyle, *, with_project: bool) -> str:
-    status = "" if doc.status == "active" else doc.status
-    return text_style.join(Path(doc.project).name * with_project, status, clock.days_ago(doc.at, now) if doc.at else "")
+    facts = []
+    if with_project:
+        facts.append(Path(doc.project).name)
+    if doc.status != "active":
+        facts.append(doc.status)
+    if doc.at:
+        facts.append(clock.days_ago(doc.at, now))
+    return text_style.join(*facts)
 
 
 def found_lines(found: Found, now: float, text_style: TextStyle, *, everywhere: bool) -> list[Line]:
     lines = []
-    for doc, snippet in found.hits:
-        name = f"{one_line(doc.id)}  " if doc.kind in _NAMED else ""
-        is_its_text = doc.text.startswith(doc.title.removesuffix("..."))
-        title: Span = (snippet if is_its_text else one_line(doc.title), "dim" if doc.outdated else "bold")
-        facts = about(doc, now, text_style, with_project=everywhere)
-        lines.append(line((f"{doc.kind:<8}", "dim"), (name, "accent"), title, (facts and f"  ({facts})", "dim")))
-        lines += [line(f"        {snippet}")] if snippet and not is_its_text else []
-    if (more := found.total - len(found.hits)) > 0:
+    for hit in found.hits:
+        lines += _hit_lines(hit, about(hit.doc, now, text_style, with_project=everywhere))
+    more = found.total - len(found.hits)
+    if more > 0:
         lines.append(line((f"and {more} more; --limit shows them", "dim")))
-    return lines or [line("nothing found" + ("" if everywhere else " in this project; --all searches every one"))]
+    if lines:
+        return lines
+    if everywhere:
+        return [line("nothing found")]
+    return [line("nothing found in this project; --all searches every one")]
+
+
+def _hit_lines(hit: RecallHit, facts: str) -> list[Line]:
+    doc = hit.doc
+    name = f"{one_line(doc.id)}  " if doc.kind in _KINDS_WITH_A_NAME else ""
+    style: Style = "dim" if doc.outdated else "bold"
+    aside = f"  ({facts})" if facts else ""
+
+    def heading(text: str) -> Line:
+        return line((f"{doc.kind:<8}", "dim"), (name, "accent"), (text, style), (aside, "dim"))
+
+    title_repeats_text = doc.text.startswith(doc.title.removesuffix("..."))
+    if title_repeats_text:
+        return [heading(hit.snippet)]
+    lines = [heading(one_line(doc.title))]
+    if hit.snippet:
+        lines.append(line(f"        {hit.snippet}"))
+    return lines
 
 
 def hit_data(hit: RecallHit) -> dict[str, Any]:
     doc = hit.doc
-    optional = {key: getattr(doc, key) or None for key in ("project", "status", "file", "line")}
-    when = clock.stamp(doc.at) if doc.at else None
     return {
         "id": doc.id,
         "kind": doc.kind,
         "title": doc.title,
         "text": doc.text,
         "snippet": hit.snippet,
-        "at": when,
-        **optional,
+        "at": clock.stamp(doc.at) if doc.at else None,
+        "project": doc.project or None,
+        "status": doc.status or None,
+        "file": doc.file or None,
+        "line": doc.line or None,
     }

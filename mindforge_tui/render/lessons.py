@@ -1,4 +1,4 @@
-"""Lessons, events and the state of distillation, as lines and as JSON."""
+"""Lessons and captured events, as lines and as JSON."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,17 +8,20 @@ from mindforge_tui.memory.lessons.commands import still_failing
 from mindforge_tui.memory.lessons.events import ToolEvent, summary_of
 from mindforge_tui.memory.lessons.store import Lesson
 from mindforge_tui.render.data import moment
-from mindforge_tui.render.lines import Line, TextStyle, blocks, line, title
+from mindforge_tui.render.lines import Line, TextStyle, blocks, line, section, title
 from mindforge_tui.system import clock
 from mindforge_tui.text.text import one_line
 
 Evidence = Sequence[tuple[str, str]]
 
 _MOST_COMMANDS = 15
+_EXPIRED = line(("    its events have expired", "dim"))
 
 
 def about(lesson: Lesson, text_style: TextStyle) -> str:
-    status = "promoted" if lesson.status == "accepted" and not lesson.file else lesson.status
+    status = lesson.status
+    if status == "accepted" and not lesson.file:
+        status = "promoted"
     return text_style.join(status, Path(lesson.project).name, f"seen {lesson.times}x", lesson.miner)
 
 
@@ -27,44 +30,66 @@ def lesson_line(lesson: Lesson, text_style: TextStyle) -> Line:
 
 
 def evidence_lines(evidence: Evidence) -> list[Line]:
-    lines = [line((f"    {when}  ", "dim"), said) for when, said in evidence]
-    return lines or [line(("    its events have expired", "dim"))]
+    lines = [line((f"    {when}  ", "dim"), text) for when, text in evidence]
+    return lines or [_EXPIRED]
 
 
 def lesson_detail(lesson: Lesson, evidence: Evidence, text_style: TextStyle) -> list[Line]:
-    text = [title(each) for each in lesson.text.split("\n")]
-    rows = [each for when, said in evidence for each in (line((when, "dim")), line(f"  {said}"))]
-    return blocks(
-        [*text, line((about(lesson, text_style), "accent"))], [title("Evidence"), *(rows or evidence_lines(()))]
-    )
+    heading = [title(text) for text in lesson.text.split("\n")]
+    heading.append(line((about(lesson, text_style), "accent")))
+    events = []
+    for when, text in evidence:
+        events += [line((when, "dim")), line(f"  {text}")]
+    return blocks(heading, section("Evidence", events or [_EXPIRED]))
 
 
 def lesson_data(lesson: Lesson, evidence: Evidence = ()) -> dict[str, Any]:
     return {
-        **{key: getattr(lesson, key) for key in ("id", "status", "text", "times")},
-        **{key: getattr(lesson, key) or None for key in ("project", "miner", "file")},
-        "events": [int(each) if each.isascii() and each.isdecimal() else each for each in lesson.cites],
-        "evidence": [{"at": when, "text": said} for when, said in evidence],
+        "id": lesson.id,
+        "status": lesson.status,
+        "text": lesson.text,
+        "times": lesson.times,
+        "project": lesson.project or None,
+        "miner": lesson.miner or None,
+        "file": lesson.file or None,
+        "events": list(map(_number_or_text, lesson.cites)),
+        "evidence": [{"at": when, "text": text} for when, text in evidence],
     }
 
 
+def _number_or_text(cited: str) -> int | str:
+    if cited.isascii() and cited.isdecimal():
+        return int(cited)
+    return cited
+
+
 def event_line(event: ToolEvent) -> Line:
-    return line((f"  {clock.stamp(event.at)[5:]}  ", "dim"), (event.said, "warn" if event.failed else ""))
+    without_year = clock.stamp(event.at)[5:]
+    return line((f"  {without_year}  ", "dim"), (event.said, "warn" if event.failed else ""))
 
 
 def event_data(event: ToolEvent) -> dict[str, Any]:
-    shown = {key: value or None for key, value in event._asdict().items() if key not in ("signature", "mined")}
-    return {**shown, "at": moment(event.at)}
+    return {
+        "id": event.id or None,
+        "at": moment(event.at),
+        "session": event.session or None,
+        "project": event.project or None,
+        "kind": event.kind or None,
+        "text": event.text or None,
+        "outcome": event.outcome or None,
+        "error": event.error or None,
+    }
 
 
 def activity_lines(events: list[ToolEvent]) -> list[Line]:
-    """For a session's detail."""
+    """What a session did, for its detail."""
+    if not events:
+        return []
     failing = still_failing(events)[:_MOST_COMMANDS]
-    commands = [event for event in events if event.kind == "command" and event not in failing]
+    others = [event for event in events if event.kind == "command" and event not in failing]
+    others_heading = "Other commands" if failing else "Last commands"
     return blocks(
-        [title("Did"), line(f"  {summary_of(events)}")] if events else [],
-        [title("Still failing"), *map(event_line, failing)] if failing else [],
-        [title("Other commands" if failing else "Last commands"), *map(event_line, commands[-_MOST_COMMANDS:])]
-        if commands
-        else [],
+        section("Did", [line(f"  {summary_of(events)}")]),
+        section("Still failing", list(map(event_line, failing))),
+        section(others_heading, list(map(event_line, others[-_MOST_COMMANDS:]))),
     )

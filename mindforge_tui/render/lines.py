@@ -26,16 +26,28 @@ class TextStyle(NamedTuple):
 
 
 UNICODE = TextStyle()
-ASCII = TextStyle("-", "--", "-", "->", "...")
+ASCII = TextStyle(dot="-", dash="--", to="-", arrow="->", more="...")
 
 
 def line(*parts: str | Span) -> Line:
     """Without control characters: a folder's name, for one, reaches here as it is."""
-    return tuple((clean(part), "") if isinstance(part, str) else (clean(part[0]), part[1]) for part in parts)
+    spans: list[Span] = []
+    for part in parts:
+        if isinstance(part, str):
+            spans.append((clean(part), ""))
+        else:
+            text, style = part
+            spans.append((clean(text), style))
+    return tuple(spans)
 
 
 def title(text: str) -> Line:
     return line((text, "bold"))
+
+
+def section(heading: str, lines: list[Line]) -> list[Line]:
+    """Nothing at all when there are no lines to go under the heading."""
+    return [title(heading), *lines] if lines else []
 
 
 def plain(spans: Line) -> str:
@@ -44,4 +56,9 @@ def plain(spans: Line) -> str:
 
 def blocks(*groups: list[Line]) -> list[Line]:
     """The groups that have any lines, with a blank one between them."""
-    return [each for group in groups if group for each in (BLANK, *group)][1:]
+    lines: list[Line] = []
+    for group in groups:
+        if lines and group:
+            lines.append(BLANK)
+        lines += group
+    return lines

@@ -1,27 +1,26 @@
 """A session's receipts: what it holds now, what it never got, and what that cost."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.delivery.receipt_log import ARRIVED
 from mindforge_tui.delivery.receipts import Receipt
 from mindforge_tui.render.findings import problem_line
-from mindforge_tui.render.lines import Line, Style, TextStyle, blocks, line, title
+from mindforge_tui.render.lines import Line, Style, TextStyle, blocks, line, section
 from mindforge_tui.rules.items import rule_item
 from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.rules.rules import PROJECT_FOLDER, Rules
 from mindforge_tui.system import clock
 from mindforge_tui.text.text import clean, count, some
 
-_SAID: dict[str, tuple[str, Style]] = {
+_LABELS: dict[str, tuple[str, Style]] = {
     "sent": ("sent", "good"),
     "cut": ("cut", "warn"),
     "held back": ("held", "warn"),
     "loaded": ("loaded", "good"),
     "expected": ("expected", "dim"),
 }
-
-
 _OUTDATED = "it has been edited since; the new text goes when it is next due"
 
 
@@ -34,67 +33,104 @@ class Holdings(NamedTuple):
     chars: int  # all that we have sent it, subagents included
 
 
-def holdings_of(receipts: list[Receipt], compactions: int, found: Rules, say: Phrases) -> Holdings:
-    def latest(rows: list[Receipt]) -> dict[tuple[str, str], Receipt]:
-        return {(row.kind, row.source or row.name): row for row in rows}
+def holdings_of(receipts: list[Receipt], compactions: int, rules: Rules, phrases: Phrases) -> Holdings:
+    in_main_chat = [receipt for receipt in receipts if not receipt.agent]
+    since_compaction = [receipt for receipt in in_main_chat if receipt.compactions == compactions]
+    held_back = [receipt for receipt in since_compaction if receipt.outcome == "held back"]
+    arrived = [receipt for receipt in in_main_chat if receipt.outcome in ARRIVED]
 
-    own = [row for row in receipts if not row.agent]
-    now = [row for row in own if row.compactions == compactions]
-    holds = latest([row for row in now if row.outcome != "held back"])
-    held_keys = {row.key for row in holds.values()}
-    missed = latest([row for row in now if row.outcome == "held back" and row.key not in held_keys])
-    earlier = latest([row for row in own if row.outcome in ARRIVED and row.kind != "briefing"])
-    current = {rule.file: rule_item(rule, "", say).key for rule in found.rules}
-    known = {row.source for row in receipts}
+    holds = _latest(receipt for receipt in since_compaction if receipt.outcome != "held back")
+    keys_held = {receipt.key for receipt in holds.values()}
+    missed = _latest(receipt for receipt in held_back if receipt.key not in keys_held)
+    ever_held = _latest(receipt for receipt in arrived if receipt.kind != "briefing")
+
+    current_keys = {rule.file: rule_item(rule, "", phrases).key for rule in rules.rules}
+    sources = {receipt.source for receipt in receipts}
     return Holdings(
-        holds=[
-            row._replace(why=_OUTDATED) if current.get(row.source, row.key) != row.key and row.kind == "rule" else row
-            for row in holds.values()
-        ],
-        malformed=[problem for problem in found.problems if "NOT sent" in problem.what],
+        holds=[_marked_if_outdated(receipt, current_keys) for receipt in holds.values()],
         missed=list(missed.values()),
-        lost=[row for key, row in earlier.items() if key not in holds and key not in missed],
-        untriggered=[rule.name for rule in found.rules if rule.file not in known],
-        chars=sum(row.chars for row in receipts if row.outcome in ARRIVED),
+        lost=[receipt for item, receipt in ever_held.items() if item not in holds and item not in missed],
+        untriggered=[rule.name for rule in rules.rules if rule.file not in sources],
+        malformed=[problem for problem in rules.problems if "NOT sent" in problem.what],
+        chars=sum(receipt.chars for receipt in receipts if receipt.outcome in ARRIVED),
     )
 
 
-def _row(receipt: Receipt, text_style: TextStyle) -> Line:
-    said, style = _SAID[receipt.outcome]
-    why = "the client reads it" if receipt.outcome in ("loaded", "expected") else receipt.trigger
-    about = text_style.join(
-        why * (receipt.kind != "order"), receipt.why, f"{receipt.chars:,} chars" if receipt.chars else ""
-    )
-    name = receipt.name if receipt.kind in (receipt.name, "file") else f"{receipt.kind} {receipt.name}"
-    name += " (the project's)" * (PROJECT_FOLDER in receipt.source)
-    return line((f"  {said:<10}", style), name, (f" {text_style.dot} {about}" if about else "", "dim"))
+def _latest(receipts: Iterable[Receipt]) -> dict[tuple[str, str], Receipt]:
+    """The last receipt of each item."""
+    return {(receipt.kind, receipt.source or receipt.name): receipt for receipt in receipts}
 
 
-def holdings_lines(receipts: list[Receipt], state: Holdings, text_style: TextStyle) -> list[Line]:
+def _marked_if_outdated(receipt: Receipt, current_keys: dict[str, str]) -> Receipt:
+    current_key = current_keys.get(receipt.source, receipt.key)
+    if receipt.kind == "rule" and current_key != receipt.key:
+        return receipt._replace(why=_OUTDATED)
+    return receipt
+
+
+def holdings_lines(receipts: list[Receipt], holdings: Holdings, text_style: TextStyle) -> list[Line]:
     if not receipts:
         return [line(("No receipts: no hook of ours has told this session anything.", "dim"))]
 
-    def section(name: str, rows: list[Receipt]) -> list[Line]:
-        return [title(name), *(_row(row, text_style) for row in rows)] if rows else []
+    def rows(chosen: Iterable[Receipt]) -> list[Line]:
+        return [_receipt_line(receipt, text_style) for receipt in chosen]
 
-    missed = [*(_row(row, text_style) for row in state.missed), *map(problem_line, state.malformed)]
-    agents = dict.fromkeys(row.agent for row in receipts if row.agent)
-    never = [title(f"Not triggered: {count(len(state.untriggered), 'rule')}"), line(f"  {some(state.untriggered, 12)}")]
-    return blocks(
-        [line(("cost  ", "dim"), f"{state.chars:,} characters sent")],
-        section("Holds now", state.holds),
-        [title("Did not get"), *missed] if missed else [],
-        section("Lost at compaction", state.lost),
-        never if state.untriggered else [],
-        *(section(f"Subagent {agent}", [row for row in receipts if row.agent == agent]) for agent in agents),
-    )
+    groups = [
+        [line(("cost  ", "dim"), f"{holdings.chars:,} characters sent")],
+        section("Holds now", rows(holdings.holds)),
+        section("Did not get", [*rows(holdings.missed), *map(problem_line, holdings.malformed)]),
+        section("Lost at compaction", rows(holdings.lost)),
+    ]
+    if holdings.untriggered:
+        heading = f"Not triggered: {count(len(holdings.untriggered), 'rule')}"
+        groups.append(section(heading, [line(f"  {some(holdings.untriggered, 12)}")]))
+    for agent in dict.fromkeys(receipt.agent for receipt in receipts if receipt.agent):
+        groups.append(section(f"Subagent {agent}", rows(receipt for receipt in receipts if receipt.agent == agent)))
+    return blocks(*groups)
+
+
+def _receipt_line(receipt: Receipt, text_style: TextStyle) -> Line:
+    label, style = _LABELS[receipt.outcome]
+    size = f"{receipt.chars:,} chars" if receipt.chars else ""
+    about = text_style.join(_occasion(receipt), receipt.why, size)
+    if about:
+        about = f" {text_style.dot} {about}"
+    return line((f"  {label:<10}", style), _name(receipt), (about, "dim"))
+
+
+def _occasion(receipt: Receipt) -> str:
+    if receipt.kind == "order":
+        return ""
+    if receipt.outcome in ("loaded", "expected"):
+        return "the client reads it"
+    return receipt.trigger
+
+
+def _name(receipt: Receipt) -> str:
+    name = receipt.name
+    if receipt.kind not in (receipt.name, "file"):
+        name = f"{receipt.kind} {name}"
+    if PROJECT_FOLDER in receipt.source:
+        name += " (the project's)"
+    return name
 
 
 def text_lines(receipts: list[Receipt], text_style: TextStyle) -> list[Line]:
     """Every delivery in order, with the exact text."""
     lines = []
-    for row in (row for row in receipts if row.outcome in ARRIVED):
-        to = f"subagent {row.agent}" if row.agent else f"prompt {row.prompt}" if row.prompt else ""
-        lines.append(line((text_style.join(clock.minute(row.at), row.event, to, f"{row.kind} {row.name}"), "accent")))
-        lines += [line(text) for text in clean(row.text).split("\n")]
-    return [title("The exact text"), *lines] if lines else []
+    for receipt in receipts:
+        if receipt.outcome not in ARRIVED:
+            continue
+        item = f"{receipt.kind} {receipt.name}"
+        heading = text_style.join(clock.minute(receipt.at), receipt.event, _destination(receipt), item)
+        lines.append(line((heading, "accent")))
+        lines += [line(text) for text in clean(receipt.text).split("\n")]
+    return section("The exact text", lines)
+
+
+def _destination(receipt: Receipt) -> str:
+    if receipt.agent:
+        return f"subagent {receipt.agent}"
+    if receipt.prompt:
+        return f"prompt {receipt.prompt}"
+    return ""

@@ -28,25 +28,34 @@ class Gauge(NamedTuple):
 
 
 def gauges(snapshot: Snapshot) -> list[Gauge]:
-    agreement, home = snapshot.agreement, snapshot.home
-
-    def used(lines: int | Unreadable | None) -> int | None:
-        return None if isinstance(lines, Unreadable) else lines or 0
-
-    found = [Gauge("L0", short(path, home), path, used(lines), L0_BUDGET) for path, lines in agreement.l0]
-    orders = agreement.order_count, snapshot.settings.always_max
-    found.append(Gauge("L0", "standing orders", agreement.orders_file, *orders))
-    if longest := max(agreement.rules, key=lambda rule: rule.text.count("\n"), default=None):
+    agreement = snapshot.agreement
+    rows = []
+    for file in agreement.l0:
+        rows.append(Gauge("L0", short(file.path, snapshot.home), file.path, _used(file.lines), L0_BUDGET))
+    most_orders = snapshot.settings.always_max
+    rows.append(Gauge("L0", "standing orders", agreement.orders_file, agreement.order_count, most_orders))
+    if agreement.rules:
+        longest = max(agreement.rules, key=_line_count)
         name = f"{longest.name}, the longest rule"
-        found.append(Gauge("L1", name, Path(longest.file), longest.text.count("\n") + 1, L1_BUDGET))
-    for path, lines in agreement.l2:
-        found.append(
-            Gauge("L2", f"{snapshot.project_index.name_of(path.parent)}/{path.name}", path, used(lines), L2_BUDGET)
-        )
-    if memory := snapshot.memory:
+        rows.append(Gauge("L1", name, Path(longest.file), _line_count(longest), L1_BUDGET))
+    for file in agreement.l2:
+        project = snapshot.project_index.name_of(file.path.parent)
+        rows.append(Gauge("L2", f"{project}/{file.path.name}", file.path, _used(file.lines), L2_BUDGET))
+    memory = snapshot.memory
+    if memory:
         notes = None if memory.why_unreadable else len(memory.notes)
-        found.append(Gauge("L3", "memory folder", memory.folder / "MEMORY.md", notes, 0))
-    return found
+        rows.append(Gauge("L3", "memory folder", memory.folder / "MEMORY.md", notes, budget=0))
+    return rows
+
+
+def _used(lines: int | Unreadable | None) -> int | None:
+    if isinstance(lines, Unreadable):
+        return None
+    return lines or 0
+
+
+def _line_count(rule: Rule) -> int:
+    return rule.text.count("\n") + 1
 
 
 def owner(rule: Rule) -> str:
@@ -64,23 +73,32 @@ def rule_line(rule: Rule, fired: dict[str, float], now: float, text_style: TextS
 
 
 def rule_detail(snapshot: Snapshot, rule: Rule, text_style: TextStyle = UNICODE) -> list[Line]:
-    facts = (
-        ("when", rule.when),
-        ("sent", last_fired(rule, snapshot.extras.fired, snapshot.now)),
-        ("file", one_line(short(rule.file, snapshot.home))),
-        ("note", "Claude Code loads it by itself; we send it only where it would not" * (rule.scope == "claude")),
-    )
-    about = [line((f"{name}  ", "dim"), value) for name, value in facts if value]
-    record = snapshot.extras.report.slips_of_rule(rule.name)
-    slips = rule_slip_lines(record, rule, text_style) if record else []
-    return blocks(about, list(map(line, rule.text.expandtabs(4).split("\n"))), slips)
+    facts = {
+        "when": rule.when,
+        "sent": last_fired(rule, snapshot.extras.fired, snapshot.now),
+        "file": one_line(short(rule.file, snapshot.home)),
+    }
+    if rule.scope == "claude":
+        facts["note"] = "Claude Code loads it by itself; we send it only where it would not"
+    about = [line((f"{name}  ", "dim"), value) for name, value in facts.items() if value]
+    text = [line(row) for row in rule.text.expandtabs(4).split("\n")]
+    rule_slips = snapshot.extras.report.slips_of_rule(rule.name)
+    if rule_slips is None:
+        return blocks(about, text)
+    return blocks(about, text, rule_slip_lines(rule_slips, rule, text_style))
 
 
 def trial_lines(config: Config, rule: Rule, text: str) -> list[Line]:
     """What a rule that is still being written would do with this, taken as a prompt, a command and a path."""
     rule = rule._replace(repo="")
-    call = ToolCall(config, Tool(text, writes=() if " " in text else (text,)))
+    paths = () if " " in text else (text,)
+    call = ToolCall(config, Tool(text, writes=paths))
+    refusals = refusals_of_call(call, [rule])
     fired = [*fired_by_prompt([rule], text), *fired_by_call(call, [rule])]
-    lines = [line(("refused  ", "bad"), what) for each, what in refusals_of_call(call, [rule]) if each == rule]
-    lines += [line(("arrives  ", "good"), why) for each, why in fired if each == rule]
-    return lines or [line(("it always arrives; nothing is refused" if rule.always else "nothing happens", "dim"))]
+    lines = [line(("refused  ", "bad"), refusal.what) for refusal in refusals if refusal.rule == rule]
+    lines += [line(("arrives  ", "good"), trigger) for fired_rule, trigger in fired if fired_rule == rule]
+    if lines:
+        return lines
+    if rule.always:
+        return [line(("it always arrives; nothing is refused", "dim"))]
+    return [line(("nothing happens", "dim"))]

@@ -22,12 +22,14 @@ def purpose_line(what: str) -> Line:
 
 
 def starter_lines(starters: list[Starter], written: list[Starter], home: Path) -> list[Line]:
-    return [
-        line(("  wrote  ", "good"), short(starter.path, home), (f"  {starter.about}", "dim"))
-        if starter in written
-        else line((f"  kept   {short(starter.path, home)}", "dim"))
-        for starter in starters
-    ]
+    lines = []
+    for starter in starters:
+        path = short(starter.path, home)
+        if starter in written:
+            lines.append(line(("  wrote  ", "good"), path, (f"  {starter.about}", "dim")))
+        else:
+            lines.append(line((f"  kept   {path}", "dim")))
+    return lines
 
 
 def planned_lines(starters: list[Starter], home: Path) -> list[Line]:
@@ -35,20 +37,23 @@ def planned_lines(starters: list[Starter], home: Path) -> list[Line]:
     lines = []
     for folder in dict.fromkeys(starter.path.parent for starter in starters):
         lines.append(title(f"{short(folder, home)}/"))
-        lines += [
-            line((f"  {each.path.name} (kept)", "dim"))
-            if each.exists
-            else line((f"  {each.path.name}", "good"), (f" ({each.about})", "dim"))
-            for each in starters
-            if each.path.parent == folder
-        ]
+        lines += [_planned_line(starter) for starter in starters if starter.path.parent == folder]
     return lines
 
 
+def _planned_line(starter: Starter) -> Line:
+    if starter.exists:
+        return line((f"  {starter.path.name} (kept)", "dim"))
+    return line((f"  {starter.path.name}", "good"), (f" ({starter.about})", "dim"))
+
+
 def diff_lines(changes: list[SettingsChange]) -> list[Line]:
-    return [
-        line((redact(clean(text)), _DIFF_STYLES.get(text[:1], "dim"))) for change in changes for text in change.diff()
-    ]
+    lines = []
+    for change in changes:
+        for text in change.diff():
+            style = _DIFF_STYLES.get(text[:1], "dim")
+            lines.append(line((redact(clean(text)), style)))
+    return lines
 
 
 def installed_lines(done: Installed, home: Path, verb: str, what: str = "hooks") -> list[Line]:

@@ -1,8 +1,8 @@
-"""Health: each assistant's hooks, the live sessions and the journal."""
+"""Health: each assistant's hooks, and distillation."""
 
 from mindforge_tui.assistants.health import HookHealth
 from mindforge_tui.assistants.registry import assistant
-from mindforge_tui.base.verdict import Answer
+from mindforge_tui.base.verdict import Answer, Verdict
 from mindforge_tui.memory.lessons.health import Learning
 from mindforge_tui.memory.lessons.store import BUILT_IN
 from mindforge_tui.render.lines import Line, line, title
@@ -16,22 +16,31 @@ _NEEDED_FOR = {
 
 
 def health_lines(health: HookHealth) -> list[Line]:
-    answer, reason = health.verdict
-    said = {
-        Answer.YES: line(("hooks: session-start and session-end are installed", "good")),
-        Answer.NO: line((f"hooks: {reason}", "bad")),
-        Answer.UNKNOWN: line((f"hooks: could not check: {reason}", "warn")),
-    }[answer]
-    absent = [job for job in health.absent if job not in _NEEDED_FOR]
-    lines = [said, *([line(f"  optional, not installed: {', '.join(absent)}")] if absent else [])]
-    if answer is Answer.YES:
-        lacks = [
-            f"  {cost}: `mindforge hooks --install` adds it"
-            for job, cost in _NEEDED_FOR.items()
-            if job in health.absent
-        ]
-        lines += map(line, lacks or ["  so are the prompt and tool hooks, which send rules and guard"])
-    return [*lines, *(line((f"  {note}", "warn")) for note in health.notes)]
+    lines = [_verdict_line(health.verdict)]
+    optional = [job for job in health.absent if job not in _NEEDED_FOR]
+    if optional:
+        lines.append(line(f"  optional, not installed: {', '.join(optional)}"))
+    if health.verdict.answer is Answer.YES:
+        lines += _prompt_and_tool_lines(health)
+    lines += [line((f"  {note}", "warn")) for note in health.notes]
+    return lines
+
+
+def _verdict_line(verdict: Verdict) -> Line:
+    match verdict.answer:
+        case Answer.YES:
+            return line(("hooks: session-start and session-end are installed", "good"))
+        case Answer.NO:
+            return line((f"hooks: {verdict.reason}", "bad"))
+        case Answer.UNKNOWN:
+            return line((f"hooks: could not check: {verdict.reason}", "warn"))
+
+
+def _prompt_and_tool_lines(health: HookHealth) -> list[Line]:
+    costs = [cost for job, cost in _NEEDED_FOR.items() if job in health.absent]
+    if not costs:
+        return [line("  so are the prompt and tool hooks, which send rules and guard")]
+    return [line(f"  {cost}: `mindforge hooks --install` adds it") for cost in costs]
 
 
 def assistant_lines(name: str, health: HookHealth, last_ran: float | None, now: float) -> list[Line]:
@@ -39,22 +48,32 @@ def assistant_lines(name: str, health: HookHealth, last_ran: float | None, now: 
     return [
         title(client.title),
         *(line("  ", *spans) for spans in health_lines(health)),
-        line("  last ran: ", clock.ago(last_ran, now) if last_ran else "never"),
+        line("  last ran: ", _ago_or_never(last_ran, now)),
         *(line((f"  limit: {limit}", "dim")) for limit in client.limits),
     ]
 
 
 def learning_lines(learning: Learning, now: float) -> list[Line]:
-    usage, ran = learning.usage, clock.ago(learning.last_run, now) if learning.last_run else "never"
-    tokens = f"{usage.tokens_in:,} tokens in, {usage.tokens_out:,} out"
-    calls = f": {usage.calls} of {learning.daily_calls} calls today, {tokens}" if learning.provider != BUILT_IN else ""
-    return [
+    capture = "on" if learning.capture else "off here"
+    last_run = _ago_or_never(learning.last_run, now)
+    lines = [
         title("Distillation"),
-        line(
-            f"  capture is {'on' if learning.capture else 'off here'}: "
-            f"{count(learning.events, 'event')}, {learning.unmined} not mined yet"
-        ),
-        line(f"  lessons: {learning.proposed} proposed, {learning.accepted} accepted; last run: {ran}"),
-        line(f"  {learning.provider}{calls or ' miner; no model is asked'}"),
-        *([line((f"  {learning.provider}: {learning.trouble}", "bad"))] if learning.trouble else []),
+        line(f"  capture is {capture}: {count(learning.events, 'event')}, {learning.unmined} not mined yet"),
+        line(f"  lessons: {learning.proposed} proposed, {learning.accepted} accepted; last run: {last_run}"),
+        _provider_line(learning),
     ]
+    if learning.trouble:
+        lines.append(line((f"  {learning.provider}: {learning.trouble}", "bad")))
+    return lines
+
+
+def _provider_line(learning: Learning) -> Line:
+    if learning.provider == BUILT_IN:
+        return line(f"  {learning.provider} miner; no model is asked")
+    usage = learning.usage
+    tokens = f"{usage.tokens_in:,} tokens in, {usage.tokens_out:,} out"
+    return line(f"  {learning.provider}: {usage.calls} of {learning.daily_calls} calls today, {tokens}")
+
+
+def _ago_or_never(when: float | None, now: float) -> str:
+    return clock.ago(when, now) if when else "never"
