@@ -15,7 +15,6 @@ from mindforge_tui.config.config import Config, config_files
 from mindforge_tui.drift.log import drift_file
 from mindforge_tui.drift.report import decisions_file
 from mindforge_tui.drift.tone import tone_log
-from mindforge_tui.extras import read_extras
 from mindforge_tui.memory.folder import INDEX
 from mindforge_tui.memory.lessons import store
 from mindforge_tui.memory.notes import notes_file
@@ -31,7 +30,10 @@ from mindforge_tui.rules.tiers import LISTS
 from mindforge_tui.sessions.log import log_file
 from mindforge_tui.sessions.marks import marks_folder
 from mindforge_tui.sessions.wip import note_file, notes_folder
-from mindforge_tui.snapshot import Inventory, Snapshot, assemble, take_inventory
+from mindforge_tui.snapshot import Inventory, Snapshot
+from mindforge_tui.snapshot.dashboard import read_dashboard
+from mindforge_tui.snapshot.read import read_inventory, read_snapshot
+from mindforge_tui.snapshot.settle import settle_findings, settle_inventory
 from mindforge_tui.storage.hook_problems import hook_problems_folder
 from mindforge_tui.system.files import Fingerprint, children, fingerprint
 from mindforge_tui.system.processes import is_running
@@ -109,15 +111,15 @@ class Watcher:
             self._files = self._watched_files()
             # Before reading, so that a change made meanwhile is seen next time.
             self._stats, self._inventory_at = self._file_stats(), now
-            self._inventory = take_inventory(self.config)
+            self._inventory = settle_inventory(self.config, read_inventory(self.config))
         paths = list(self._inventory.project_index.names)
         self._ask_git(paths, now, everything)
         answers = self._pool.wait(_WHILE_READING_S)
         repos = {path: answers.get(path, STILL_LOOKING) for path in paths}
         if (changed or repos != self._repos) and not self._stopped:
             self._repos = repos
-            snapshot = assemble(self.config, self._inventory, repos, news=self._news)
-            snapshot = snapshot._replace(gathered=read_extras(self.config))
+            snapshot = settle_findings(self.config, read_snapshot(self.config, self._inventory, repos, news=self._news))
+            snapshot = snapshot._replace(for_dashboard=read_dashboard(self.config))
             written = [
                 *(Path(rule.file) for rule in snapshot.agreement.rules),
                 *(each.path for each in snapshot.agreement.l2),

@@ -8,7 +8,8 @@ from mindforge_tui.render import data
 from mindforge_tui.render.brief import full_brief, headline
 from mindforge_tui.render.lines import line
 from mindforge_tui.render.project import project_brief
-from mindforge_tui.snapshot import assemble, collect, project_files_of, take_inventory, with_vault
+from mindforge_tui.snapshot.read import project_files_of, read_headline, read_inventory, read_snapshot, with_vault
+from mindforge_tui.snapshot.settle import collect, settle_inventory
 
 
 def brief(invocation: Invocation) -> int:
@@ -20,8 +21,7 @@ def brief(invocation: Invocation) -> int:
     console = invocation.console
     if options.project:
         return _one_project(invocation, options.project)
-    snapshot = collect(invocation.config, rot=not options.headline, keep=not options.headline)
-    snapshot = snapshot if options.headline else with_vault(snapshot)
+    snapshot = read_headline(invocation.config) if options.headline else with_vault(collect(invocation.config))
     if console.as_json:
         console.json((data.headline if options.headline else data.brief)(snapshot))
     else:
@@ -32,11 +32,11 @@ def brief(invocation: Invocation) -> int:
 def _one_project(invocation: Invocation, name: str) -> int:
     config = invocation.config
     here = project_of(config.cwd)
-    found = take_inventory(config, also=[here] if here else [])
+    found = settle_inventory(config, read_inventory(config, also=(here,) if here else ()))
     if (project := named_project(invocation, found.project_index, name)) is None:
         return 2
     repos = read_repos(config, [project.repo] if project.repo else [])
-    snapshot = assemble(config, found, repos, keep=False)
+    snapshot = read_snapshot(config._replace(read_only=True), found, repos)
     project_files = project_files_of(config, snapshot, project)
     lines = project_brief(snapshot, project, project_files, invocation.console.text_style)
     invocation.console.report(lines, data.project_brief(snapshot, project, project_files))

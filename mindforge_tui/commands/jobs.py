@@ -13,7 +13,7 @@ from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
 from mindforge_tui.desktop.notifications import play_chime
 from mindforge_tui.projects.pool import read_repos
-from mindforge_tui.snapshot import take_inventory
+from mindforge_tui.snapshot.read import read_inventory
 from mindforge_tui.storage.hook_problems import note_outcome
 
 _TIME_LIMIT_S = 60
@@ -21,7 +21,7 @@ _DISTIL_LIMIT_S = 900
 
 
 def _github(config: Config) -> None:
-    project_index = take_inventory(config, keep=False).project_index
+    project_index = read_inventory(config).project_index
     queued = {project.repo for project in project_index.projects if project.repo and project.row and project.row.ref}
     refresh_issues(
         config, issues_due(config, project_index, read_repos(config, list(queued), seconds=_TIME_LIMIT_S / 2))

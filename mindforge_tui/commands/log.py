@@ -9,7 +9,8 @@ from mindforge_tui.render.lines import line
 from mindforge_tui.render.sessions import log_line, open_line
 from mindforge_tui.sessions.ended import EndedSession, ended_sessions
 from mindforge_tui.sessions.rows import drop_last
-from mindforge_tui.snapshot import read_sessions_and_log, tidy_problems
+from mindforge_tui.snapshot import tidy_problems
+from mindforge_tui.snapshot.settle import settled_sessions_with_log
 
 
 def log(invocation: Invocation) -> None:
@@ -22,7 +23,7 @@ def log(invocation: Invocation) -> None:
         lines = [line("dropped: ", *log_line(EndedSession(row), console.text_style)), line(f"backup:  {backup}")]
         console.report(lines, {"dropped": data.row(row), "backup": backup})
         return
-    sessions, rows, problems = read_sessions_and_log(config)
+    sessions, rows, problems = settled_sessions_with_log(config)
     if options.open:
         live = [session for session in sessions if session.live]
         lines = [open_line(session, config.now(), console.text_style) for session in live]

@@ -9,7 +9,7 @@ from mindforge_tui.render.findings import rot_lines, snoozed_lines
 from mindforge_tui.render.lines import line
 from mindforge_tui.rot import snoozes
 from mindforge_tui.rot.finding import Finding
-from mindforge_tui.snapshot import collect
+from mindforge_tui.snapshot.settle import collect
 
 
 def rot(invocation: Invocation) -> None:

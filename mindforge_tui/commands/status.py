@@ -20,7 +20,9 @@ from mindforge_tui.rules.rules import rules_here
 from mindforge_tui.sessions.activity import last_hook_runs, read_activity
 from mindforge_tui.sessions.current import current_session_id
 from mindforge_tui.sessions.session import by_id, in_order_of_need
-from mindforge_tui.snapshot import read_sessions_and_log, tidy_problems
+from mindforge_tui.snapshot import tidy_problems
+from mindforge_tui.snapshot.read import read_sessions_with_log
+from mindforge_tui.snapshot.settle import settled_sessions_with_log
 from mindforge_tui.storage.hook_problems import read_hook_problems
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.schema import MIGRATIONS
@@ -31,7 +33,7 @@ from mindforge_tui.system.paths import short
 def status(invocation: Invocation) -> None:
     invocation.parse()
     config, text_style, now = invocation.config, invocation.console.text_style, invocation.config.now()
-    sessions, _, problems = read_sessions_and_log(config)
+    sessions, _, problems = settled_sessions_with_log(config)
     live = in_order_of_need(sessions)
     with Journal(config.state, create=False) as journal:
         ran, learning = last_hook_runs(journal), read_learning(config, journal)
@@ -82,7 +84,7 @@ def context(invocation: Invocation) -> None:
         "--session", metavar="ID", help="default: this shell's, or the latest in this project"
     )
     named, config, text_style = invocation.parse().session, invocation.config, invocation.console.text_style
-    sessions, _, _ = read_sessions_and_log(config, keep=False)
+    sessions = read_sessions_with_log(config).sessions
     if not sessions:
         raise Failure("no session has been recorded yet; `mindforge status` says whether the hooks run")
     project, own = project_of(config.cwd), current_session_id(config)

@@ -8,7 +8,7 @@ from mindforge_tui.sessions.current import current_session_id
 from mindforge_tui.sessions.marks import NO_SESSION
 from mindforge_tui.sessions.session import by_id
 from mindforge_tui.sessions.wip import WipNote, clear_note, leave_note, read_notes
-from mindforge_tui.snapshot import read_sessions_and_log
+from mindforge_tui.snapshot.read import read_sessions_with_log
 from mindforge_tui.system import clock
 from mindforge_tui.text.text import count, one_line
 
@@ -55,7 +55,7 @@ def _named_session(invocation: Invocation, named: str, notes: list[WipNote]) -> 
     if named in ("none", NO_SESSION):
         return ""
     owners = [note.session for note in notes if named and note.session.startswith(named)]
-    return owners[0] if len(owners) == 1 else by_id(read_sessions_and_log(invocation.config, keep=False)[0], named).id
+    return owners[0] if len(owners) == 1 else by_id(read_sessions_with_log(invocation.config).sessions, named).id
 
 
 def _raw(note: WipNote, text_style: TextStyle) -> Line:

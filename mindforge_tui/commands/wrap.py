@@ -19,7 +19,7 @@ from mindforge_tui.sessions.log import Log
 from mindforge_tui.sessions.marks import NO_SESSION
 from mindforge_tui.sessions.rows import dismiss
 from mindforge_tui.sessions.session import Session, by_id
-from mindforge_tui.snapshot import read_sessions_and_log
+from mindforge_tui.snapshot.settle import settled_sessions_with_log
 
 
 def wrap(invocation: Invocation) -> int:
@@ -38,7 +38,7 @@ def wrap(invocation: Invocation) -> int:
     if bool(focus.strip()) == options.dismiss:
         raise BadInput("--dismiss takes no focus" if options.dismiss else 'say what the session was for: wrap "FOCUS"')
 
-    sessions, log, _ = read_sessions_and_log(invocation.config)
+    sessions, log, _ = settled_sessions_with_log(invocation.config)
     text_style = invocation.console.text_style
     try:
         if options.previous or options.row or options.dismiss:

@@ -14,7 +14,9 @@ from mindforge_tui.render.brief import scope_lines, state_of_work
 from mindforge_tui.render.lines import UNICODE, plain
 from mindforge_tui.rot.ages import mark_told
 from mindforge_tui.rot.finding import Finding
-from mindforge_tui.snapshot import Snapshot, assemble, take_inventory
+from mindforge_tui.snapshot import Snapshot
+from mindforge_tui.snapshot.read import read_inventory, read_snapshot
+from mindforge_tui.snapshot.settle import settle_findings, settle_inventory
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system import clock
 from mindforge_tui.system.processes import start_job
@@ -23,14 +25,16 @@ from mindforge_tui.system.processes import start_job
 def gather(
     config: Config, deadline: float, problems: list[Problem], *, with_banner: bool
 ) -> tuple[Snapshot, Banner | None]:
-    found = take_inventory(config, also=filter(None, [project_of(config.cwd)]))
+    here = project_of(config.cwd)
+    found = settle_inventory(config, read_inventory(config, also=(here,) if here else ()))
     found.problems.extend(problems)
     seconds = max(0.2, deadline - time.monotonic())
     with ThreadPoolExecutor(1) as beside:
         reading = beside.submit(read_repos, config, list(found.project_index.names), seconds=seconds)
         where = (found.queue, found.project_index, found.log)
         banner = banner_for(config, *where, in_session=True, seconds=seconds) if with_banner else None
-        return assemble(config, found, reading.result(), deadline=deadline), banner
+        snapshot = read_snapshot(config, found, reading.result(), deadline=deadline)
+        return settle_findings(config, snapshot), banner
 
 
 def afterwards(config: Config, snapshot: Snapshot, told: list[Finding]) -> None:

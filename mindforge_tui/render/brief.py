@@ -34,9 +34,9 @@ def hooks_lines(snapshot: Snapshot) -> list[Line]:
 
 
 def last_session_lines(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
-    if not snapshot.past:
+    if not snapshot.ended:
         return [line("last session: " + ("the log cannot be read" if snapshot.log.why_unreadable else "none recorded"))]
-    last = snapshot.past[0]
+    last = snapshot.ended[0]
     when = f"{clock.days_ago(last.row.started, snapshot.now)} ({sessions.times(last.row, text_style)})"
     lines = [line(f"last session: {when} {text_style.dash} {last.row.focus}{sessions.true_length(last)}")]
     if (wrap := snapshot.log.last_wrap()) and wrap.open_items:

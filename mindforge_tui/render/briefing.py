@@ -107,7 +107,7 @@ def _headline(snapshot: Snapshot, text_style: TextStyle) -> list[Item]:
     if here:
         lines += [line(f"project: {here.name}"), *_indented(where_you_left_it(snapshot, here, text_style))]
     lines += [*brief.hooks_lines(snapshot), *brief.last_session_lines(snapshot, text_style)]
-    waiting = [(past, work) for past, work in snapshot.unwrapped if _ran_here(past, here) or past is snapshot.past[0]]
+    waiting = [(past, work) for past, work in snapshot.unwrapped if _ran_here(past, here) or past is snapshot.ended[0]]
     lines += [sessions.unwrapped_line(snapshot, past, work, text_style) for past, work in waiting[:_MOST_UNWRAPPED]]
     if more := len(snapshot.unwrapped) - len(waiting[:_MOST_UNWRAPPED]):
         lines.append(line(f"  {count(more, 'more session')} not wrapped: `mindforge brief` lists them"))

@@ -191,7 +191,7 @@ def headline(snapshot: Snapshot) -> Data:
     return {
         "now": moment(snapshot.now),
         "hooks": {name: hooks(health) for name, health in snapshot.hooks.items()},
-        "last_session": ended_session(snapshot.past[0]) if snapshot.past else None,
+        "last_session": ended_session(snapshot.ended[0]) if snapshot.ended else None,
         "last_wrap": _or_null(row, snapshot.log.last_wrap()),
         "open_sessions": list(map(session, snapshot.live)),
         "unwrapped": [_unwrapped(entry, work) for entry, work in snapshot.unwrapped],
@@ -215,7 +215,7 @@ def brief(snapshot: Snapshot) -> Data:
         "recommended": [{"project": queued.project, "next": queued.next} for queued in snapshot.queue.recommended()],
         "issues": [
             {"issue": str(issue), "state": cached.state or None, "checked": moment(cached.at or None)}
-            for issue, cached in snapshot.heard.items()
+            for issue, cached in snapshot.issue_states.items()
         ],
         "state": _tier_sizes(snapshot),
         **rot(snapshot),

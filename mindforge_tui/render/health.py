@@ -30,7 +30,7 @@ def health(snapshot: Snapshot) -> list[Span]:
         (f"{len(snapshot.live)} live", "" if snapshot.live else "dim"),
         (f"{waiting} waiting on you" if waiting else "", "warn"),
         (f"{len(snapshot.unwrapped)} not wrapped" if snapshot.unwrapped else "", "warn"),
-        (count(len(snapshot.extras.inbox), "lesson") if snapshot.extras.inbox else "", "dim"),
+        (count(len(snapshot.dashboard.inbox), "lesson") if snapshot.dashboard.inbox else "", "dim"),
         (f"{drift} drift today" if drift else "", "dim"),
     ]
     return [part for part in parts if part[0]]

@@ -47,7 +47,7 @@ def git_line(snapshot: Snapshot, text_style: TextStyle) -> Line:
         )
     else:
         said = (text_style.join(f"{repos} repos clean", "nothing unpushed"), "good")
-    answers = [heard.at for heard in snapshot.heard.values() if heard.state]
+    answers = [heard.at for heard in snapshot.issue_states.values() if heard.state]
     age = f" {text_style.dot} remote data {clock.span(snapshot.now - min(answers))} old" if answers else ""
     return line("git: ", said, (age, "dim"))
 

@@ -75,14 +75,14 @@ def rule_line(rule: Rule, fired: dict[str, float], now: float, text_style: TextS
 def rule_detail(snapshot: Snapshot, rule: Rule, text_style: TextStyle = UNICODE) -> list[Line]:
     facts = {
         "when": rule.when,
-        "sent": last_fired(rule, snapshot.extras.fired, snapshot.now),
+        "sent": last_fired(rule, snapshot.dashboard.fired, snapshot.now),
         "file": one_line(short(rule.file, snapshot.home)),
     }
     if rule.scope == "claude":
         facts["note"] = "Claude Code loads it by itself; we send it only where it would not"
     about = [line((f"{name}  ", "dim"), value) for name, value in facts.items() if value]
     text = [line(row) for row in rule.text.expandtabs(4).split("\n")]
-    rule_slips = snapshot.extras.report.slips_of_rule(rule.name)
+    rule_slips = snapshot.dashboard.report.slips_of_rule(rule.name)
     if rule_slips is None:
         return blocks(about, text)
     return blocks(about, text, rule_slip_lines(rule_slips, rule, text_style))

@@ -63,11 +63,16 @@ class Facts(NamedTuple):
     project_index: ProjectIndex
     repos: Repos
     twins: list[Twins]
-    heard: dict[Issue, IssueState]
+    issue_states: dict[Issue, IssueState]
     hooks: dict[str, HookHealth]  # for each assistant in use
     agreement: Agreement
     memory: Memory | None
-    past: tuple[EndedSession, ...]
-    project_memories: tuple[Memory, ...] = ()
-    audits: Audits = {}  # noqa: RUF012
-    missed_hooks: tuple[MissedHooks, ...] = ()
+    ended: tuple[EndedSession, ...]
+    project_memories: tuple[Memory, ...]
+    audits: Audits
+    missed_hooks: tuple[MissedHooks, ...]
+
+    @property
+    def memories(self) -> list[Memory]:
+        """The main memory folder, then the projects' own."""
+        return [memory for memory in (self.memory, *self.project_memories) if memory]

@@ -110,7 +110,7 @@ def handoffs_are_fresh(facts: Facts) -> Iterator[Finding]:
             message = f"{note.name} cannot be read, so it may be a stale handoff: {note.why_unreadable}"
             yield Finding("R12", note.name, message, Mend("Make it readable, or delete it."), unknown=True)
     least = facts.settings.handoff_min * clock.MINUTE
-    last = next((entry.row for entry in facts.past if entry.row.kind == "wrapped" or entry.seconds >= least), None)
+    last = next((entry.row for entry in facts.ended if entry.row.kind == "wrapped" or entry.seconds >= least), None)
     for note in memory.handoffs:
         if last and last.started and note.modified < last.started:
             opening = f"{note.name} is rewritten every session"

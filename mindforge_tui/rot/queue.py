@@ -58,7 +58,7 @@ def rows_are_current(facts: Facts) -> Iterator[Finding]:
 
 
 def _issue_still_open(facts: Facts, project: Project, issue: Issue) -> Iterator[Finding]:
-    heard, name, ref = facts.heard.get(issue, IssueState()), project.name, f"#{issue.number}"
+    heard, name, ref = facts.issue_states.get(issue, IssueState()), project.name, f"#{issue.number}"
     stale = facts.now - heard.at >= facts.settings.queue_ttl
     why = "MINDFORGE_OFFLINE is set" if facts.settings.offline else heard.failure
     if heard.state in _DONE:

@@ -41,7 +41,7 @@ def open_drift(ui: UiContext, item: SlipGroup | RuleSlips | Slice, choices: list
 
 def promote_rule(ui: UiContext, rule: Rule) -> AwaitMount:
     return _promote(
-        ui, rule, next((group for group in ui.snapshot.extras.report.groups if group.rule == rule.name), None)
+        ui, rule, next((group for group in ui.snapshot.dashboard.report.groups if group.rule == rule.name), None)
     )
 
 

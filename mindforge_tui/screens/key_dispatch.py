@@ -49,7 +49,7 @@ class KeyDispatch:
     @property
     def snapshot(self) -> Snapshot | None:
         snapshot = self.ui.snapshot if self.ui else None
-        return snapshot and snapshot._replace(gathered=snapshot.extras._replace(found=self._search.found))
+        return snapshot and snapshot._replace(for_dashboard=snapshot.dashboard._replace(found=self._search.found))
 
     def _show(self, result: Snapshot | Exception) -> None:
         screen = self._screen

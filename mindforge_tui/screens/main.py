@@ -182,7 +182,7 @@ class MainScreen(Screen[None]):
         if searched != self._searches:
             self._filter.value = ""
             self._filter.placeholder = "/ searches everything kept" if self._searches else "filter every pane"
-        lessons_wait = self._searches and self.ui and self.ui.snapshot.extras.inbox
+        lessons_wait = self._searches and self.ui and self.ui.snapshot.dashboard.inbox
         self._pane = next((pane for pane in self._panes if pane.kind.focus and not lessons_wait), self._panes[0])
         self.set_focus(self._pane)
         self.search_and_draw()

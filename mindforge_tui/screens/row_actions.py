@@ -40,7 +40,7 @@ from mindforge_tui.sessions.log import log_file, parse_row
 from mindforge_tui.sessions.rows import dismiss
 from mindforge_tui.sessions.session import Session
 from mindforge_tui.sessions.wip import WipNote, clear_note, note_file
-from mindforge_tui.snapshot import project_files_of
+from mindforge_tui.snapshot.read import project_files_of
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system import clock
 from mindforge_tui.system.files import read_text

@@ -38,7 +38,7 @@ def rules(snapshot: Snapshot, text_style: TextStyle) -> Listing:
     names = min(max(map(width, map(_name, listed)), default=0), text_style.width // 3)
     entries = []
     for rule in listed:
-        fired = last_fired(rule, snapshot.extras.fired, snapshot.now)
+        fired = last_fired(rule, snapshot.dashboard.fired, snapshot.now)
         name = line((pad(cut(_name(rule), names, text_style.more), names) + "  ", "bold"))
         when = line((fired if text_style.width >= AMPLE else fired.removesuffix(" ago"), "dim"))
         row = spread(name, (rule.when, "accent" if rule.always else ""), when, text_style)

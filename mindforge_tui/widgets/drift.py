@@ -21,7 +21,7 @@ class Slice(NamedTuple):
 
 
 def corrections(snapshot: Snapshot, text_style: TextStyle) -> Listing:
-    report, entries = snapshot.extras.report, []
+    report, entries = snapshot.dashboard.report, []
     for group in report.groups:
         times, advice = len(group.slips), group_advice(group, snapshot.agreement.rules)
         when = clock.days_ago(group.last.at or None, snapshot.now) if text_style.width >= ROOMY else ""
@@ -36,7 +36,7 @@ def corrections(snapshot: Snapshot, text_style: TextStyle) -> Listing:
 
 
 def weeks(snapshot: Snapshot, text_style: TextStyle) -> Listing:
-    found, entries = snapshot.extras.report.by_week(snapshot.now), []
+    found, entries = snapshot.dashboard.report.by_week(snapshot.now), []
     most, cells = max(map(len, found.values())), 12 if text_style.width >= ROOMY else 8
     for monday, its in reversed(found.items()) if most else ():
         left = line(f"{monday:%b %d}  ", *bar(len(its), most, cells, text_style), "  ")
@@ -46,7 +46,7 @@ def weeks(snapshot: Snapshot, text_style: TextStyle) -> Listing:
 
 
 def projects(snapshot: Snapshot, text_style: TextStyle) -> Listing:
-    found, entries = snapshot.extras.report.by_project(), []
+    found, entries = snapshot.dashboard.report.by_project(), []
     names = min(max((width(project_name(folder)) for folder in found), default=0), text_style.width // 3)
     for folder, its in found.items():
         name = project_name(folder)
@@ -57,7 +57,7 @@ def projects(snapshot: Snapshot, text_style: TextStyle) -> Listing:
 
 def rules(snapshot: Snapshot, text_style: TextStyle) -> Listing:
     entries = []
-    for record in snapshot.extras.report.by_rule:
+    for record in snapshot.dashboard.report.by_rule:
         advice = record.advice(rule_named(snapshot.agreement.rules, record.name))
         counted = line((before_and_after(record), "warn" if record.after else "good"))
         rows = [spread((), (record.name, "bold"), counted, text_style)]

@@ -16,7 +16,7 @@ _ROOM_FOR_AGE = 76
 
 def inbox(snapshot: Snapshot, text_style: TextStyle) -> Listing:
     entries = []
-    for lesson in snapshot.extras.inbox:
+    for lesson in snapshot.dashboard.inbox:
         rows = wrapped(
             line(cut(_advice(lesson.text), 4 * text_style.width - 30, text_style.more)), text_style.width, hang=False
         )
@@ -33,7 +33,7 @@ def _advice(text: str) -> str:
 
 
 def memory(snapshot: Snapshot, text_style: TextStyle) -> Listing:
-    if (found := snapshot.extras.found) is None:
+    if (found := snapshot.dashboard.found) is None:
         return Listing([], line(("looking...", "dim")))
     entries = [
         PaneEntry(problem, problem, [spread(line(("?  ", "warn")), (str(problem), "warn"), (), text_style)], "")

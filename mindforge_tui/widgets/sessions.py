@@ -21,7 +21,7 @@ def sessions(snapshot: Snapshot, text_style: TextStyle) -> Listing:
     entries = [_open(snapshot, session, text_style) for session in snapshot.live]
     measured = {id(past): work for past, work in snapshot.unwrapped}
     seen = Counter[tuple[str, ...]]()
-    for past in snapshot.past:
+    for past in snapshot.ended:
         if not (past.session and past.session.live):
             when = past.row[:2]
             seen[when] += 1

@@ -7,7 +7,7 @@ import threading
 import pytest
 from world import DAY, HOUR, STRANGER
 
-from mindforge_tui.snapshot import collect
+from mindforge_tui.snapshot.settle import collect
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from mindforge_tui.text.text import some
 _MOST_FLAWS = 5
 
 
-def brain_flaws(config: Config, top: Path, *, keep: bool) -> list[Flaw]:
+def brain_flaws(config: Config, top: Path) -> list[Flaw]:
     if not (os.path.isdir(f"{top}/brain") or os.path.lexists(f"{top}/{PREFERENCES}")):
         return []
     problems: list[Problem] = []
@@ -33,7 +33,7 @@ def brain_flaws(config: Config, top: Path, *, keep: bool) -> list[Flaw]:
     except Failure as failure:
         where = top / (PREFERENCES if os.path.lexists(top / PREFERENCES) else "brain")
         return [Flaw("R18", "brain", str(where), 0, f"-- {failure}", "Make it readable.", unknown=True)]
-    if keep:
+    if not config.read_only:
         cache.save(file, flaws, key)
     return flaws
 

@@ -25,9 +25,7 @@ Audits = dict[Path | None, list[Flaw]]
 _AT_THE_TOP = (*L2_NAMES, "AGENTS.override.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
 
 
-def read_audits(
-    config: Config, names: list[str], rules: Sequence[Rule], repos: Repos, *, keep: bool, deadline: float
-) -> Audits:
+def read_audits(config: Config, names: list[str], rules: Sequence[Rule], repos: Repos, *, deadline: float) -> Audits:
     """`names` are the assistants in use. Past the deadline, what is not cached could not be looked at."""
     personal = [rule for rule in rules if not rule.repo]
     shared = f"{names} {config.state} {_checksum(personal)}"
@@ -55,11 +53,11 @@ def read_audits(
             where, why = str(top or config.folder), "was not checked, for lack of time"
             audits[top] = [Flaw("R15", "time", where, 0, why, "`mindforge rot` takes the time.", unknown=True)]
             continue
-        if keep and not any(flaw.unknown for flaw in flaws):
+        if not config.read_only and not any(flaw.unknown for flaw in flaws):
             looked_at = {"stats": audit.reader.stats, "present": audit.reader.present}
             cache.save(file, {"key": key, "flaws": flaws, "fates": fates, **looked_at}, str(top))
     for top in repos:
-        audits[top] = [*audits.get(top, ()), *brain_flaws(config, top, keep=keep)]
+        audits[top] = [*audits.get(top, ()), *brain_flaws(config, top)]
     return audits
 
 

@@ -7,18 +7,19 @@ from mindforge_tui.delivery.receipts import last_fired
 from mindforge_tui.drift.report import DriftReport, read_report
 from mindforge_tui.memory.lessons.store import Lesson, read_lessons
 from mindforge_tui.memory.recall.search import Found
+from mindforge_tui.snapshot import LOCK_WAIT_S
 from mindforge_tui.storage.journal import Journal
 
 
-class Extras(NamedTuple):
+class DashboardSnapshot(NamedTuple):
     fired: dict[str, float]  # when each rule last went
     report: DriftReport
     inbox: tuple[Lesson, ...]
     found: Found | None = None  # what the Memory tab searched for
 
 
-def read_extras(config: Config) -> Extras:
-    with Journal(config.state, create=False, wait=0.5) as journal:
+def read_dashboard(config: Config) -> DashboardSnapshot:
+    with Journal(config.state, create=False, wait=LOCK_WAIT_S) as journal:
         inbox = tuple(lesson for lesson in read_lessons(config, journal) if lesson.status == "proposed")
         fired = last_fired(journal)
-    return Extras(fired, read_report(config), inbox)
+    return DashboardSnapshot(fired, read_report(config), inbox)
