@@ -179,6 +179,28 @@ def test_a_failure_names_its_cause_and_writes_nothing(world, brain, repo, args, 
     assert before == {path: path.read_bytes() for path in repo.glob("brain/**/*.md")}
 
 
+@pytest.mark.parametrize(
+    ("args", "stdin"),
+    [
+        ("create-page --id new --category concept --title TOKEN", ""),
+        ("create-page --id new --category concept --title x --source TOKEN", ""),
+        ("update-truth --id offline-first", "Log in with TOKEN."),
+        ("update-truth --id offline-first --summary TOKEN", "New."),
+        ("append-timeline --id offline-first --kind note --summary TOKEN", ""),
+        ("archive-page --id offline-first --reversal-summary TOKEN", ""),
+        ("set-tags --id offline-first --tags a,TOKEN", ""),
+        ("update-root stack", "Log in with TOKEN."),
+    ],
+)
+def test_a_secret_is_refused_and_nothing_is_written(brain, repo, args, stdin):
+    token = "ghp_" + "a1" * 18
+    before = {path: path.read_bytes() for path in repo.glob("brain/**/*.md")}
+    result = brain(*args.replace("TOKEN", token).split(), stdin=stdin.replace("TOKEN", token))
+    assert result.code == 1
+    assert result.err == "brain: that holds a secret, and a page is committed; nothing was written\n"
+    assert before == {path: path.read_bytes() for path in repo.glob("brain/**/*.md")}
+
+
 def test_brain_root_from_a_subfolder(world, brain, repo):
     inside = world.write(repo / "src/brain/code.py", "").parent.parent
     assert brain("brain-dir", cwd=inside).out.splitlines()[:2] == [f"{repo}/brain", "(default ./brain)"]

@@ -24,6 +24,7 @@ from mindforge_tui.memory.brain.page import (
 from mindforge_tui.memory.brain.place import ROOTS, Brain
 from mindforge_tui.memory.brain.read import existing, find_page, page_file, read_pages, root_file
 from mindforge_tui.memory.recall.terms import spelled
+from mindforge_tui.privacy.secrets import secrets_in
 from mindforge_tui.storage.writes import folder_locked, swap_text
 from mindforge_tui.text.text import clean, one_line
 
@@ -37,6 +38,7 @@ class Writer:
         self._config, self._brain = config, existing(brain)
 
     def create(self, page: Page, source: str = "") -> int:
+        _refuse_secrets(page.title, page.truth, source, *page.tags)
         if not re.fullmatch(r"[a-z0-9][a-z0-9-]*", page.id):
             raise Failure(f"invalid page id {one_line(page.id)!r}: use lower-case letters, digits and dashes")
         _one_of("category", page.category, CATEGORIES)
@@ -56,6 +58,7 @@ class Writer:
 
     def update_truth(self, id: str, truth: str, summary: str = "", source: str = "", *, was: str | None = None) -> int:
         """With `was`, it refuses if the truth is no longer that."""
+        _refuse_secrets(truth, summary, source)
         if not (truth := _as_text(truth)):
             raise Failure("the new truth is empty")
 
@@ -71,10 +74,13 @@ class Writer:
         return self._edit(id, change)
 
     def append(self, id: str, kind: str, summary: str, source: str = "", affects: tuple[str, ...] = ()) -> int:
+        _refuse_secrets(summary, source, *affects)
         fields = _one_of("kind", kind, KINDS), _needed("summary", summary), source, affects or (id,)
         return self._edit(id, lambda document: with_entry(document, TimelineEntry(self._stamp(), *fields)))
 
     def archive(self, id: str, reversal: str = "") -> int:
+        _refuse_secrets(reversal)
+
         def change(document: Document) -> Document:
             entry = TimelineEntry(self._stamp(), "reversal", reversal, "brain archive-page", (id,))
             return (with_entry(document, entry) if one_line(reversal) else document).with_key("status", "archived")
@@ -82,9 +88,11 @@ class Writer:
         return self._edit(id, change)
 
     def set_tags(self, id: str, tags: tuple[str, ...]) -> int:
+        _refuse_secrets(*tags)
         return self._edit(id, lambda document: document.with_key("tags", listed(tags)))
 
     def update_root(self, slug: str, body: str) -> None:
+        _refuse_secrets(body)
         path = root_file(self._brain, slug)
         if not (body := _as_text(body)):
             raise Failure("the new text is empty")
@@ -151,6 +159,11 @@ def _row(page: Page) -> str:
     facts = [f"category: {page.category}", *([f"status: {page.status}"] if page.status != "active" else [])]
     facts += [f"tags: {listed(page.tags)}"] if page.tags else []
     return f"- [{page.id}](pages/{one_line(page.file.name)}) — {' | '.join([*facts, page.summary])}"
+
+
+def _refuse_secrets(*texts: str) -> None:
+    if secrets_in("\n".join(texts)):
+        raise Failure("that holds a secret, and a page is committed; nothing was written")
 
 
 def _as_text(text: str) -> str:
