@@ -1,4 +1,7 @@
-"""What the machine saw of each slip: where, against which rule, and whether that rule had arrived."""
+"""What the machine saw of each slip: where, against which rule, and whether that rule had arrived.
+
+This module owns the journal's table `lapses`.
+"""
 
 from bisect import bisect_left
 from typing import Literal, NamedTuple
@@ -6,13 +9,14 @@ from typing import Literal, NamedTuple
 from mindforge_tui.config.config import Config
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.projects.locate import project_of
-from mindforge_tui.storage.journal import Journal
+from mindforge_tui.storage.journal import Journal, Statement
 from mindforge_tui.system.clock import DAY, MINUTE, is_same_stamp
 from mindforge_tui.text.text import one_line
 
 Kind = Literal["note", "correction", "guard", "tone"]
 KINDS: tuple[Kind, ...] = ("note", "correction", "guard", "tone")
 KEPT_CHARS = 200
+_KEPT_FOR = 400 * DAY
 
 # Had the rule arrived when it slipped? These sentences are stored.
 IN_CONTEXT = "was in context and broken"
@@ -34,7 +38,8 @@ class Slip(NamedTuple):
 
 def as_kept(text: str) -> str:
     """Redacted before it is cut, so that no half of a secret stays."""
-    return " ".join(one_line(redact(text[:20_000])).split())[:KEPT_CHARS].strip()
+    words = one_line(redact(text[:20_000])).split()
+    return " ".join(words)[:KEPT_CHARS].strip()
 
 
 def note_slip(
@@ -48,13 +53,27 @@ def note_slip(
     *,
     quiet: bool = False,
 ) -> None:
-    where = map(one_line, (session, str(project_of(config.cwd) or ""), rule))
-    row = (config.now(), kind, as_kept(text), *where, arrival, quiet)
+    project = one_line(str(project_of(config.cwd) or ""))
+    row = (config.now(), kind, as_kept(text), one_line(session), project, one_line(rule), arrival, quiet)
     journal.write("INSERT INTO lapses VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *row)
 
 
 def observed_slips(journal: Journal, since: float = 0) -> list[Slip]:
     return [Slip(*row) for row in journal.rows("SELECT * FROM lapses WHERE at >= ? ORDER BY at, rowid", since)]
+
+
+def has_old_slips(journal: Journal, now: float) -> bool:
+    """Whether `prune_slips` has anything to do."""
+    return bool(journal.rows("SELECT 1 FROM lapses WHERE at < ? LIMIT 1", now - _KEPT_FOR))
+
+
+def prune_slips(journal: Journal, now: float) -> None:
+    journal.write("DELETE FROM lapses WHERE at < ?", now - _KEPT_FOR)
+
+
+def forgetting_guarded_text(column: str, value: str) -> Statement:
+    """For `Journal.erase`: blanks what guards caught in one `project` or `session`. The slips still count."""
+    return f"UPDATE lapses SET text = '(forgotten)' WHERE kind = 'guard' AND {column} = ?", (value,)
 
 
 class ObservedSlips:
@@ -67,11 +86,13 @@ class ObservedSlips:
 
     def take(self, at: float, kind: Kind, text: str) -> Slip | None:
         """Its time is as the file has it, which stays the same when the zone changes."""
-        same = self._by_words.get((kind, as_kept(text)), [])
-        first = bisect_left(same, at - 2 * DAY, key=lambda slip: slip.at)
-        near = same[first : bisect_left(same, at + 2 * DAY, key=lambda slip: slip.at)]
-        if found := min(
-            (each for each in near if is_same_stamp(each.at, at)), key=lambda e: abs(e.at - at), default=None
-        ):
-            same.remove(found)
-        return found and found._replace(at=at + found.at % MINUTE)
+        same_words = self._by_words.get((kind, as_kept(text)), [])
+        first = bisect_left(same_words, at - 2 * DAY, key=lambda slip: slip.at)
+        last = bisect_left(same_words, at + 2 * DAY, key=lambda slip: slip.at)
+        candidates = [slip for slip in same_words[first:last] if is_same_stamp(slip.at, at)]
+        if not candidates:
+            return None
+        nearest = min(candidates, key=lambda slip: abs(slip.at - at))
+        same_words.remove(nearest)
+        seconds = nearest.at % MINUTE  # which the file does not have
+        return nearest._replace(at=at + seconds)
