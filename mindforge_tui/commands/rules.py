@@ -21,7 +21,8 @@ from mindforge_tui.snapshot import tidy_problems
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.undoable import take_back_unfinished
 from mindforge_tui.system.paths import short
-from mindforge_tui.text.text import some, width
+from mindforge_tui.text.cells import width
+from mindforge_tui.text.text import some
 
 _USAGE = """%(prog)s [list]
        %(prog)s add NAME TEXT [WHEN] [--project]

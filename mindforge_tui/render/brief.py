@@ -12,7 +12,8 @@ from mindforge_tui.rules.tiers import L0_BUDGET
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
 from mindforge_tui.system.paths import short
-from mindforge_tui.text.text import cut, one_line, pad, some, width
+from mindforge_tui.text.cells import fit, pad, width
+from mindforge_tui.text.text import one_line, some
 
 _MOST_WITHOUT_ROWS = 10
 
@@ -124,18 +125,22 @@ def _projects(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
 
 
 def _table(snapshot: Snapshot, projects: list[Project], text_style: TextStyle) -> list[Line]:
+    # A pipe has no cells, and counting them would import Rich at every session start.
+    measure = width if text_style.width else len
+    padded = pad if text_style.width else str.ljust
     tasks = [project.row.next if project.row else "-" for project in projects]
     states = [_state_cell(snapshot, project) for project in projects]
-    name_width = max(8 if 0 < text_style.width < 100 else 20, *(width(project.name) for project in projects))
-    task_width = max(4, *map(width, tasks))
+    name_width = max(8 if 0 < text_style.width < 100 else 20, *(measure(project.name) for project in projects))
+    task_width = max(4, *map(measure, tasks))
     if text_style.width:
         state_width = max(sum(width(text) for text, _ in state) for state in states)
         task_width = min(task_width, max(24, text_style.width - name_width - state_width - 18))
-    lines = [line((f"  {pad('REPO', name_width)}  {'LAST':<10}  {pad('NEXT', task_width)}  STATE", "dim"))]
+    lines = [line((f"  {padded('REPO', name_width)}  {'LAST':<10}  {padded('NEXT', task_width)}  STATE", "dim"))]
     for project, task, state in zip(projects, tasks, states, strict=True):
         last = f"  {repos.last_commit_day(snapshot, project):<10}  "
-        task_cell = pad(cut(task, task_width, text_style.more), task_width)
-        lines.append(line("  ", (pad(project.name, name_width), "accent"), (last, "dim"), f"{task_cell}  ", *state))
+        shown = fit(task, task_width, text_style.more) if text_style.width else task
+        task_cell = padded(shown, task_width)
+        lines.append(line("  ", (padded(project.name, name_width), "accent"), (last, "dim"), f"{task_cell}  ", *state))
     return lines
 
 

@@ -16,7 +16,8 @@ from mindforge_tui.rules.triggers import fired_by_call, fired_by_prompt
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
 from mindforge_tui.system.paths import short
-from mindforge_tui.text.text import one_line, pad
+from mindforge_tui.text.cells import pad
+from mindforge_tui.text.text import one_line
 
 
 class Gauge(NamedTuple):

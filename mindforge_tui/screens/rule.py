@@ -22,7 +22,8 @@ from mindforge_tui.rules.rules import PROJECT_FOLDER, Rule, global_folder
 from mindforge_tui.screens.text_dialog import TextDialog, label
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
-from mindforge_tui.text.text import cut, one_line
+from mindforge_tui.text.cells import fit
+from mindforge_tui.text.text import one_line
 from mindforge_tui.widgets.field import Field
 from mindforge_tui.widgets.prose import Prose
 from mindforge_tui.widgets.text_box import Lines
@@ -68,7 +69,7 @@ class RuleDialog(TextDialog):
         tier = Select(tiers, value=(draft.repo, draft.always), allow_blank=False, compact=True, id="tier")
         yield from (label("Tier"), tier)
         with Vertical(id="room"):
-            orders = [(Content(cut(one_line(order.text), 80)), at) for at, order in enumerate(self._orders)]
+            orders = [(Content(fit(one_line(order.text), 80)), at) for at, order in enumerate(self._orders)]
             yield Prose([line(("L0 is full. What moves down?", "warn"))], classes="label")
             yield Select(orders, prompt="choose one", compact=True, id="down")
             yield from (label("Its triggers from now on"), Field(id="down-triggers", replace=False))

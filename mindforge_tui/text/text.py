@@ -1,7 +1,6 @@
-"""Keeping text as text, and measuring it."""
+"""Keeping text as text, and putting it in sentences. `cells` measures it for a screen."""
 
 import re
-import unicodedata
 
 # Patterns, not compiled ones: most text needs none of them, and a hook pays for each compilation.
 # Whole escape sequences come first, so that a colour code does not leave "[31m" behind.
@@ -14,62 +13,66 @@ _BREAKS = r" *[\t\n\r\x0b\x0c\x85\u2028\u2029]\s*"
 
 
 def _as_windows_text(match: re.Match[str]) -> str:
-    # A byte that was not UTF-8 nearly always comes from a Windows editor.
-    code = ord(match[0]) - 0xDC00
-    return bytes([code]).decode("cp1252", "replace") if 0x80 <= code <= 0xFF else "\ufffd"
+    # Reading keeps each byte that is not UTF-8, for paths and rewrites. In prose it comes from a Windows editor.
+    byte = ord(match[0]) - 0xDC00
+    if not 0x80 <= byte <= 0xFF:
+        return "\ufffd"
+    return bytes([byte]).decode("cp1252", "replace")
 
 
 def clean(text: str) -> str:
     """Without escapes and control characters. Tabs and newlines stay."""
     if text.isprintable() or text.replace("\n", "").replace("\t", "").isprintable():
         return text
-    return re.sub(_CONTROL, "", re.sub(_SURROGATE, _as_windows_text, text))
+    text = re.sub(_SURROGATE, _as_windows_text, text)
+    return re.sub(_CONTROL, "", text)
 
 
 def one_line(text: str) -> str:
     """Safe as one field of one record."""
-    return (text if text.isprintable() else clean(re.sub(_BREAKS, " ", text))).strip()
+    if not text.isprintable():
+        text = clean(re.sub(_BREAKS, " ", text))
+    return text.strip()
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+    if number != 1:
+        noun = plural or f"{noun}s"
+    return f"{number} {noun}"
 
 
-def width(text: str) -> int:
-    """Terminal cells."""
-    if text.isascii():
-        return len(text)
-    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
-
-
-def pad(text: str, cells: int) -> str:
-    return text + " " * (cells - width(text))
-
-
-def cut(text: str, cells: int, mark: str = "...") -> str:
-    """At most `cells` wide, ending at a word where that loses little, and never silently."""
-    if width(text) <= cells:
+def cut(text: str, most: int, mark: str = "...") -> str:
+    """At most so many characters, and never silently."""
+    if len(text) <= most:
         return text
-    kept = text[: max(0, cells - len(mark))]
-    while kept and width(kept) > cells - len(mark):
-        kept = kept[:-1]
-    at_word = kept.rpartition(" ")[0]
-    if text[len(kept)] != " " and len(at_word) >= len(kept) * 0.8:
-        kept = at_word
-    return kept.rstrip() + mark[:cells]
+    return start_of(text, max(0, most - len(mark))) + mark[:most]
+
+
+def start_of(text: str, length: int) -> str:
+    """The first characters of a longer text, ending at a word where that loses little."""
+    start = text[:length]
+    whole_words = start.rpartition(" ")[0]
+    if text[length] != " " and len(whole_words) >= length * 0.8:
+        start = whole_words
+    return start.rstrip()
 
 
 def some(names: list[str] | tuple[str, ...], most: int = 5) -> str:
     """A list in a sentence, with the rest counted."""
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+    listed = ", ".join(names[:most])
+    if len(names) > most:
+        return f"{listed} and {len(names) - most} more"
+    return listed
 
 
 def split_lines(text: str) -> list[str]:
     """Only `\\n` ends a line: str.splitlines would also split a note at a form feed."""
-    return text.removesuffix("\n").split("\n") if text else []
+    if not text:
+        return []
+    return text.removesuffix("\n").split("\n")
 
 
 def content_lines(text: str) -> list[tuple[int, str]]:
     """Numbered lines, without blanks and `#` comments."""
-    numbered = ((number, clean(line)) for number, line in enumerate(split_lines(text), 1))
+    numbered = enumerate(map(clean, split_lines(text)), 1)
     return [(number, line) for number, line in numbered if line.strip() and not line.lstrip().startswith("#")]

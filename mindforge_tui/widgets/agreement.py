@@ -6,7 +6,8 @@ from mindforge_tui.render.lines import Line, Style, TextStyle, line
 from mindforge_tui.render.rules import Gauge, gauges, last_fired, owner
 from mindforge_tui.rules.rules import Rule
 from mindforge_tui.snapshot import Snapshot
-from mindforge_tui.text.text import count, cut, pad, width
+from mindforge_tui.text.cells import fit, pad, width
+from mindforge_tui.text.text import count
 from mindforge_tui.widgets.pane import Listing, PaneEntry
 from mindforge_tui.widgets.text import AMPLE, ROOMY, hint, spread
 
@@ -39,7 +40,7 @@ def rules(snapshot: Snapshot, text_style: TextStyle) -> Listing:
     entries = []
     for rule in listed:
         fired = last_fired(rule, snapshot.dashboard.fired, snapshot.now)
-        name = line((pad(cut(_name(rule), names, text_style.more), names) + "  ", "bold"))
+        name = line((pad(fit(_name(rule), names, text_style.more), names) + "  ", "bold"))
         when = line((fired if text_style.width >= AMPLE else fired.removesuffix(" ago"), "dim"))
         row = spread(name, (rule.when, "accent" if rule.always else ""), when, text_style)
         entries.append(PaneEntry(rule.file, rule, [row], f"{_name(rule)} {rule.when} {rule.text[:2000]}"))

@@ -7,7 +7,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 from mindforge_tui.render.lines import Line, Span, TextStyle, line
-from mindforge_tui.text.text import cut
+from mindforge_tui.text.cells import fit
 from mindforge_tui.widgets.tabs import TABS
 from mindforge_tui.widgets.text import cells, content, spread
 
@@ -72,7 +72,7 @@ class TopBar(Widget):
         parts, room = list(self._parts), text_style.width - cells(name) - 2
         while len(parts) > 1 and cells(joined(parts)) > room:
             parts.remove(max(reversed(parts), key=lambda part: ("bad", "warn", "", "good", "dim").index(part[1])))
-        parts = [(cut(text, max(0, room), text_style.more), style) for text, style in parts]
+        parts = [(fit(text, max(0, room), text_style.more), style) for text, style in parts]
         return content([spread(name, ("", ""), joined(parts), text_style)])
 
 

@@ -8,7 +8,7 @@ from mindforge_tui.render.drift import bar, before_and_after, by_kind, group_adv
 from mindforge_tui.render.lines import TextStyle, line
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
-from mindforge_tui.text.text import cut, pad, width
+from mindforge_tui.text.cells import fit, pad, width
 from mindforge_tui.widgets.pane import Listing, PaneEntry
 from mindforge_tui.widgets.text import ROOMY, hint, spread
 
@@ -50,7 +50,7 @@ def projects(snapshot: Snapshot, text_style: TextStyle) -> Listing:
     names = min(max((width(project_name(folder)) for folder in found), default=0), text_style.width // 3)
     for folder, its in found.items():
         name = project_name(folder)
-        left = line((pad(cut(name, names, text_style.more), names) + "  ", "bold" if folder else "dim"))
+        left = line((pad(fit(name, names, text_style.more), names) + "  ", "bold" if folder else "dim"))
         entries.append(PaneEntry(folder, Slice(name, its), [spread(left, (by_kind(its), ""), (), text_style)], name))
     return Listing(entries, line(("Nothing yet.", "dim")))
 

@@ -9,7 +9,7 @@ from mindforge_tui.render.sessions import note_origin
 from mindforge_tui.rot.finding import Finding
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
-from mindforge_tui.text.text import cut, pad, width
+from mindforge_tui.text.cells import fit, pad, width
 from mindforge_tui.widgets.pane import Listing, PaneEntry
 from mindforge_tui.widgets.text import AMPLE, ROOMY, hint, spread, wrapped
 
@@ -25,7 +25,7 @@ def queue(snapshot: Snapshot, text_style: TextStyle) -> Listing:
     name_width = min(max((width(project.name) for project in projects), default=0), max(10, text_style.width // 4))
     entries, seen = [], list[str]()
     for project in projects:
-        name = pad(cut(project.name, name_width, text_style.more), name_width)
+        name = pad(fit(project.name, name_width, text_style.more), name_width)
         task: Span = (project.row.next, "") if project.row else (_instead_of_task(snapshot, project), "dim")
         state = _state(snapshot, project, text_style)
         row = spread(line((f"{name}  ", "bold" if project.row else "")), task, state, text_style)
@@ -96,10 +96,10 @@ def in_flight(snapshot: Snapshot, text_style: TextStyle) -> Listing:
     entries = []
     for note in snapshot.notes:
         origin = note_origin(snapshot, note, text_style)
-        rows = wrapped(line(cut(note.text, text_style.width * (_MOST_NOTE_ROWS + 1), "")), text_style.width, hang=False)
+        rows = wrapped(line(fit(note.text, text_style.width * (_MOST_NOTE_ROWS + 1), "")), text_style.width, hang=False)
         if len(rows) > _MOST_NOTE_ROWS:
             rest = " ".join(map(plain, rows[_MOST_NOTE_ROWS - 1 :]))
-            rows[_MOST_NOTE_ROWS - 1 :] = [line(cut(rest, text_style.width, text_style.more))]
-        heading = line((cut(origin, text_style.width, text_style.more), "accent"))
+            rows[_MOST_NOTE_ROWS - 1 :] = [line(fit(rest, text_style.width, text_style.more))]
+        heading = line((fit(origin, text_style.width, text_style.more), "accent"))
         entries.append(PaneEntry(note.session, note, [heading, *rows], f"{origin} {note.text}"))
     return Listing(entries, hint("Nothing in flight.", "i", "to leave a note."), str(len(entries) or ""))

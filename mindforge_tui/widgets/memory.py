@@ -7,7 +7,8 @@ from mindforge_tui.render.hits import about
 from mindforge_tui.render.lines import TextStyle, line
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
-from mindforge_tui.text.text import cut, one_line
+from mindforge_tui.text.cells import fit
+from mindforge_tui.text.text import one_line
 from mindforge_tui.widgets.pane import Listing, PaneEntry
 from mindforge_tui.widgets.text import AMPLE, hint, spread, wrapped
 
@@ -18,7 +19,7 @@ def inbox(snapshot: Snapshot, text_style: TextStyle) -> Listing:
     entries = []
     for lesson in snapshot.dashboard.inbox:
         rows = wrapped(
-            line(cut(_advice(lesson.text), 4 * text_style.width - 30, text_style.more)), text_style.width, hang=False
+            line(fit(_advice(lesson.text), 4 * text_style.width - 30, text_style.more)), text_style.width, hang=False
         )
         facts = text_style.join(
             Path(lesson.project).name, f"seen {lesson.times}x", clock.days_ago(lesson.at, snapshot.now)

@@ -10,7 +10,8 @@ from mindforge_tui.sessions.log import DISMISSED
 from mindforge_tui.sessions.session import Session
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
-from mindforge_tui.text.text import count, cut
+from mindforge_tui.text.cells import fit
+from mindforge_tui.text.text import count
 from mindforge_tui.widgets.pane import Listing, PaneEntry
 from mindforge_tui.widgets.text import AMPLE, ROOMY, cells, hint, spread
 
@@ -48,7 +49,7 @@ def _open(snapshot: Snapshot, session: Session, text_style: TextStyle) -> PaneEn
     rows = [spread(line((f"{state[0]:<{_STATE_CELLS}}", state[1])), (about, "bold"), right, text_style)]
     if activity.state == "waiting" and activity.asks:
         rows.append(
-            line(" " * _STATE_CELLS, (cut(activity.asks, text_style.width - _STATE_CELLS, text_style.more), "warn"))
+            line(" " * _STATE_CELLS, (fit(activity.asks, text_style.width - _STATE_CELLS, text_style.more), "warn"))
         )
     return PaneEntry(session.id, session, rows, f"{state[0]} {about} {session.assistant} {session.id} {activity.asks}")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from textual.content import Content
 
 from mindforge_tui.render.lines import ASCII, UNICODE, Line, Span, TextStyle, line
-from mindforge_tui.text.text import cut, pad, width
+from mindforge_tui.text.cells import fit, pad, width
 
 # Below this many cells, words give way to marks; below the second, the lesser columns go.
 ROOMY = 44
@@ -43,7 +43,7 @@ def spread(left: Line, middle: Span, right: Line, text_style: TextStyle) -> Line
     """One row of `look.width`: the middle is cut or padded so that the right part ends at the edge."""
     gap = "  " if cells(right) else ""
     room = max(0, text_style.width - cells(left) - cells(right) - len(gap))
-    return (*left, (pad(cut(middle[0], room, text_style.more), room) + gap, middle[1]), *right)
+    return (*left, (pad(fit(middle[0], room, text_style.more), room) + gap, middle[1]), *right)
 
 
 def wrapped(spans: Line, room: int, *, hang: bool = True) -> list[Line]:

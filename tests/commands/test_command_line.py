@@ -126,6 +126,7 @@ def test_a_bug_leaves_its_traceback_in_a_file(world):
 )
 def test_headless_commands_load_only_what_they_need(world, command, unwanted):
     world.repo("one")
+    world.queue("one\t日本語 and हिन्दी — " + "é" * 300 + "\thigh\tno\t-")
     world.start(None)
     err = world.run_process(command, env={"PYTHONPROFILEIMPORTTIME": "1"}).err
     loaded = {line.rpartition("|")[2].strip() for line in err.splitlines()}
