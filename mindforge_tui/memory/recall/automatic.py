@@ -2,13 +2,12 @@
 
 import os
 import sqlite3
-from contextlib import suppress
 
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
 from mindforge_tui.memory.brain.place import Brain, find_brain
-from mindforge_tui.memory.recall import sources as kinds
-from mindforge_tui.memory.recall.index import DOC, Doc, Source, among, error_tag, with_index
+from mindforge_tui.memory.recall.index import DOC_COLUMNS, Doc, Source, among, doc_at, error_tag, with_index
+from mindforge_tui.memory.recall.sources import lesson_source, memory_sources, page_source, personal_sources
 from mindforge_tui.memory.recall.terms import as_match, terms_of
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.projects.renames import names_of
@@ -26,111 +25,166 @@ _LONG_TAG = 5
 _SAME_WRITE_NS = 20_000_000
 
 
-def _place(config: Config) -> tuple[Brain | None, list[str]]:
-    """The brain if there is one, and the project's names. What cannot be read is left to the rot checks."""
-    project, brain = project_of(config.cwd), None
-    with suppress(Failure):
-        brain = find_brain(config.cwd)
-    return brain if brain and os.path.isdir(brain.pages) else None, names_of(config, project) if project else [""]
-
-
 def active_pages(config: Config) -> list[Doc]:
-    """The last changed first."""
-    brain, names = _place(config)
+    """The last changed first. They come without their text."""
+    brain = _brain_here(config)
     if brain is None:
         return []
-    pages = [kinds.page_source(brain, names[0], [])]
-    active = "status IN ('active', 'reversed')"
-    sql = f"SELECT id, kind, title, status FROM docs WHERE source = ? AND {active} ORDER BY at DESC, id"
-    rows = with_index(config, pages, lambda db: db.execute(sql, [pages[0].name]).fetchall(), _WAIT_S)
-    return [Doc(id, kind, title, "", "", status=status) for id, kind, title, status in rows]
+    source = page_source(brain, _project_names(config)[0], [])
+    sql = (
+        "SELECT id, kind, title, status FROM docs"
+        " WHERE source = ? AND status IN ('active', 'reversed') ORDER BY at DESC, id"
+    )
+    rows = with_index(config, [source], lambda db: db.execute(sql, [source.name]).fetchall(), _WAIT_S)
+    return [Doc(id, kind, title, text="", file="", status=status) for id, kind, title, status in rows]
 
 
 def learned_from(config: Config, signature: str) -> list[Doc]:
     """This project's accepted lessons about that error."""
-    project, source = project_of(config.cwd), kinds.lesson_source(config, [])
-    of_project, projects = among("project", ["", *(names_of(config, project) if project else ())])
-    its = "rowid IN (SELECT doc FROM tags WHERE source = ? AND tag = ?)"
-    sql, values = (
-        f"SELECT {DOC} FROM docs WHERE {its} AND {of_project} ORDER BY at DESC",
-        [source.name, error_tag(signature)],
-    )
-    return [
-        Doc(*row)
-        for row in with_index(config, [source], lambda db: db.execute(sql, [*values, *projects]).fetchall(), _WAIT_S)
-    ]
+    source = lesson_source(config, [])
+    in_project, projects = among("project", ["", *_project_names(config)])
+    has_tag = "rowid IN (SELECT doc FROM tags WHERE source = ? AND tag = ?)"
+    sql = f"SELECT {DOC_COLUMNS} FROM docs WHERE {has_tag} AND {in_project} ORDER BY at DESC"
+    values = [source.name, error_tag(signature), *projects]
+    rows = with_index(config, [source], lambda db: db.execute(sql, values).fetchall(), _WAIT_S)
+    return [Doc(*row) for row in rows]
 
 
 def matches_for_prompt(config: Config, said: str) -> list[tuple[Doc, str]]:
     """The best first, each with why. `said` is the person's own words, folded."""
     if not said.strip("\0 "):
         return []
-    brain, names = _place(config)
-    others = [*kinds.personal_sources(config, []), *(kinds.memory_sources(config, names, []) if names[0] else ())]
+    names = _project_names(config)
+    project = names[0]
+    sources = personal_sources(config, [])
+    if project:
+        sources += memory_sources(config, names, [])
+    brain = _brain_here(config)
     if brain is None:
-        return _matching(config, others, names, said) if any(each.stats() for each in others) else []
+        if not any(source.stats() for source in sources):
+            return []
+        return _matching(config, sources, names, said)
+
     # Statting a thousand pages takes a tenth of a hook's time. Of a large brain, the folder is asked
     # instead, which shows every write that replaces a file; and then each page that would be sent.
-    pages = kinds.page_source(brain, names[0], [])
-    pages.folder = repr(folder := fingerprint(brain.pages))
-    found = _matching(config, [pages, *others], names, said)
-    stats = (fingerprint(doc.file) for doc, _ in found if doc.kind == "page")
-    if all(stat and folder and stat[0] <= folder[0] + _SAME_WRITE_NS for stat in stats):
-        return found
-    pages.folder = ""
-    return _matching(config, [pages, *others], names, said)
+    pages = page_source(brain, project, [])
+    folder_stat = fingerprint(brain.pages)
+    pages.folder_stat = repr(folder_stat)
+    matches = _matching(config, [pages, *sources], names, said)
+    if any(_edited_in_place(doc, folder_stat) for doc, _ in matches if doc.kind == "page"):
+        pages.folder_stat = ""
+        return _matching(config, [pages, *sources], names, said)
+    return matches
+
+
+def _project_names(config: Config) -> list[str]:
+    """The present one first. Outside a project, the one name is empty."""
+    project = project_of(config.cwd)
+    return names_of(config, project) if project else [""]
+
+
+def _brain_here(config: Config) -> Brain | None:
+    try:
+        brain = find_brain(config.cwd)
+    except Failure:
+        return None  # the rot checks report it
+    return brain if os.path.isdir(brain.pages) else None
+
+
+def _edited_in_place(page: Doc, folder_stat: tuple[int, ...] | None) -> bool:
+    """Is the page newer than its folder shows? A fingerprint starts with the time of the last write."""
+    page_stat = fingerprint(page.file)
+    if not (page_stat and folder_stat):
+        return True
+    return page_stat[0] > folder_stat[0] + _SAME_WRITE_NS
 
 
 def _matching(config: Config, sources: list[Source], names: list[str], said: str) -> list[tuple[Doc, str]]:
-    terms, spoken = terms_of(said, EVERYDAY), {stem(word) for word in words_in(said)}
-    in_sources, values = among("source", (source.name for source in sources))
-    of_project, projects = among("project", ["", *names])
-    scope = f"{in_sources} AND {of_project} AND status NOT IN ('archived', 'draft')"
+    in_sources, source_names = among("source", [source.name for source in sources])
+    in_project, projects = among("project", ["", *names])
+    scope = f"{in_sources} AND {in_project} AND status NOT IN ('archived', 'draft')"
+    scope_values = [*source_names, *projects]
 
-    roots = {stem(term): term for term in terms}
+    def ask(db: sqlite3.Connection) -> list[tuple[Doc, str]]:
+        by_tag = _matched_by_tag(db, said, in_sources, source_names)
+        reasons = _matched_by_words(db, said, scope, scope_values)
+        # A tag is the better reason, but a match by words keeps its place in front.
+        for rowid in reasons.keys() & by_tag.keys():
+            reasons[rowid] = by_tag[rowid]
+        for rowid in _newest_first(db, list(by_tag)[-_MOST_TAGGED:], scope, scope_values):
+            reasons[rowid] = by_tag[rowid]
+        best = [(doc_at(db, rowid), reasons[rowid]) for rowid in list(reasons)[:_MOST_FOUND]]
+        return [(doc, why) for doc, why in best if doc]
 
-    def ask(db: sqlite3.Connection) -> dict[int, tuple[Doc, str]]:
-        def doc_at(rowid: int) -> Doc:
-            return Doc(*db.execute(f"SELECT {DOC} FROM docs WHERE rowid = ?", [rowid]).fetchone())
-
-        chosen, tagged = {}, {}
-        tags = db.execute(
-            f"SELECT tag, doc FROM tags WHERE {in_sources} AND instr(?, root)",
-            [*values, clean(said.replace("\0", " "))],
-        ).fetchall()
-        for tag, rowid in tags:
-            if _fires(tag, said, spoken):
-                tagged[rowid] = f'tag "{tag}"'
-        if len(terms) > 1:
-            each = " UNION ALL ".join(["SELECT rowid AS doc FROM words WHERE words MATCH ?"] * len(terms))
-            having = f"SELECT doc, count(*) AS shared FROM ({each}) GROUP BY doc HAVING shared > 1"
-            having += " ORDER BY shared DESC, doc DESC LIMIT -1"  # sorted first, so that few documents are read
-            near = f"SELECT doc, title_roots, roots FROM ({having}) CROSS JOIN docs ON docs.rowid = doc WHERE {scope}"
-            matches = [f"{{title lead}}: {as_match(term)}" for term in terms]
-            sql = f"{near} LIMIT {_MOST_CANDIDATES}"
-            for rowid, *its in db.execute(sql, [*matches, *values, *projects]).fetchall():
-                if shared := _strong_match(roots, *its):
-                    chosen[rowid] = tagged.get(rowid) or f"words {', '.join(shared)}"
-        of_tags, rowids = among("rowid", list(tagged)[-_MOST_TAGGED:])
-        newest = db.execute(
-            f"SELECT rowid FROM docs WHERE {of_tags} AND {scope} ORDER BY at DESC", [*rowids, *values, *projects]
-        )
-        chosen |= {rowid: tagged[rowid] for (rowid,) in newest.fetchall()}
-        return {rowid: (doc_at(rowid), why) for rowid, why in list(chosen.items())[:_MOST_FOUND]}
-
-    return sorted(with_index(config, sources, ask, _WAIT_S).values(), key=lambda each: each[0].outdated)
+    matches = with_index(config, sources, ask, _WAIT_S)
+    current = [(doc, why) for doc, why in matches if not doc.outdated]
+    outdated = [(doc, why) for doc, why in matches if doc.outdated]
+    return current + outdated
 
 
-def _fires(tag: str, said: str, spoken: set[str]) -> bool:
+def _matched_by_tag(db: sqlite3.Connection, said: str, in_sources: str, source_names: list[str]) -> dict[int, str]:
+    """The reason for each document, by its rowid."""
+    sql = f"SELECT tag, doc FROM tags WHERE {in_sources} AND instr(?, root)"
+    candidates = db.execute(sql, [*source_names, clean(said.replace("\0", " "))]).fetchall()
+    if not candidates:
+        return {}
+    said_roots = {stem(word) for word in words_in(said)}
+    return {rowid: f'tag "{tag}"' for tag, rowid in candidates if _names_tag(said, said_roots, tag)}
+
+
+def _names_tag(said: str, said_roots: set[str], tag: str) -> bool:
     """A tag is a topic, so a short one is a word and not the start of any: `log` is not in "logic"."""
-    if len(tag) >= _LONG_TAG or not (tag.isascii() and tag.isalnum()):
-        return stem(tag) in spoken or (tag in said and starts_a_word(said, tag))
-    return stem(tag) in spoken and (len(tag) > 2 or not (tag in EVERYDAY or tag in STOP_WORDS))
+    is_short_word = len(tag) < _LONG_TAG and tag.isascii() and tag.isalnum()
+    if not is_short_word:
+        return stem(tag) in said_roots or (tag in said and starts_a_word(said, tag))
+    if len(tag) <= 2 and (tag in EVERYDAY or tag in STOP_WORDS):
+        return False
+    return stem(tag) in said_roots
 
 
-def _strong_match(roots: dict[str, str], title_roots: str, all_roots: str) -> list[str]:
-    """The shared words, if they are half of the prompt, half of the title, or many."""
-    title, words = set(title_roots.split()), set(all_roots.split())
-    shared, in_title = [term for root, term in roots.items() if root in words], len(title & roots.keys())
-    of_prompt = len(shared) * 2 >= len(roots) or (len(shared) >= 4 and len(shared) * 4 >= len(roots))
-    return shared if len(shared) >= 2 and (of_prompt or (in_title >= 2 and in_title * 2 >= len(title))) else []
+def _matched_by_words(db: sqlite3.Connection, said: str, scope: str, scope_values: list[str]) -> dict[int, str]:
+    """The reason for each document, by its rowid. The one that shares most words is first."""
+    terms = terms_of(said, EVERYDAY)
+    if len(terms) < 2:
+        return {}
+    hits = " UNION ALL ".join(["SELECT rowid AS doc FROM words WHERE words MATCH ?"] * len(terms))
+    # With a LIMIT, SQLite sorts before it joins, so that few documents are read.
+    ranked = (
+        f"SELECT doc, count(*) AS shared FROM ({hits}) GROUP BY doc HAVING shared > 1"
+        " ORDER BY shared DESC, doc DESC LIMIT -1"
+    )
+    sql = (
+        f"SELECT doc, title_roots, roots FROM ({ranked}) CROSS JOIN docs ON docs.rowid = doc"
+        f" WHERE {scope} LIMIT {_MOST_CANDIDATES}"
+    )
+    searches = [f"{{title lead}}: {as_match(term)}" for term in terms]
+    term_by_root = {stem(term): term for term in terms}
+    reasons = {}
+    for rowid, title_roots, roots in db.execute(sql, [*searches, *scope_values]).fetchall():
+        shared = _strong_match(term_by_root, set(title_roots.split()), set(roots.split()))
+        if shared:
+            reasons[rowid] = f"words {', '.join(shared)}"
+    return reasons
+
+
+def _strong_match(term_by_root: dict[str, str], title_roots: set[str], doc_roots: set[str]) -> list[str]:
+    """The prompt's terms that the document shares, if they are half of the prompt, half of the title, or many."""
+    shared = [term for root, term in term_by_root.items() if root in doc_roots]
+    if len(shared) < 2:
+        return []
+    in_title = title_roots & term_by_root.keys()
+    half_of_prompt = len(shared) * 2 >= len(term_by_root)
+    half_of_title = len(in_title) >= 2 and len(in_title) * 2 >= len(title_roots)
+    many = len(shared) >= 4 and len(shared) * 4 >= len(term_by_root)
+    if half_of_prompt or half_of_title or many:
+        return shared
+    return []
+
+
+def _newest_first(db: sqlite3.Connection, rowids: list[int], scope: str, scope_values: list[str]) -> list[int]:
+    """Those of `rowids` that are in the scope."""
+    if not rowids:
+        return []
+    is_wanted, values = among("rowid", rowids)
+    sql = f"SELECT rowid FROM docs WHERE {is_wanted} AND {scope} ORDER BY at DESC"
+    return [rowid for (rowid,) in db.execute(sql, [*values, *scope_values])]

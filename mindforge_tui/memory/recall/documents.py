@@ -1,9 +1,8 @@
-"""Each kind of file as documents. The last argument is the file's name in its source."""
+"""Each kind of file as documents for the index."""
 
 import os
 import re
 import zlib
-from collections.abc import Iterator
 from pathlib import Path
 
 from mindforge_tui.config.config import Config
@@ -27,65 +26,110 @@ from mindforge_tui.text.text import cut, one_line
 _TITLE_CELLS = 70
 
 
-def pages(folder: Path, brain: Brain, project: str, name: str) -> Iterator[Doc]:
-    page = read_page(brain, folder / name)
+def page_docs(brain: Brain, file: Path, project: str) -> list[Doc]:
+    page = read_page(brain, file)
     if page.category == ROOT and page.truth.startswith(UNWRITTEN):
-        return
+        return []
     status = page.status.lower().replace("?", "active")
-    status = "reversed" if page.reversal and status == "active" else status
+    if status == "active" and page.reversal:
+        status = "reversed"
     text = page.truth.replace(PLACEHOLDER, "").removeprefix(f"# {page.title}\n").strip()
-    at = clock.parse(page.updated.replace("T", " ")) or modified(page.file) or 0
-    history = " ".join(entry.summary for entry in page.timeline[1:])
-    text = f"REVERSED: {page.reversal}\nIt said: {text}" if status == "reversed" else text
-    kind = ROOT if page.category == ROOT else "page"
-    yield Doc(page.id, kind, page.title, text, str(page.file), 0, project, status, at, ",".join(page.tags), history)
+    if status == "reversed":
+        text = f"REVERSED: {page.reversal}\nIt said: {text}"
+    doc = Doc(
+        id=page.id,
+        kind=ROOT if page.category == ROOT else "page",
+        title=page.title,
+        text=text,
+        file=str(page.file),
+        project=project,
+        status=status,
+        at=clock.parse(page.updated.replace("T", " ")) or modified(page.file) or 0,
+        tags=",".join(page.tags),
+        history=" ".join(entry.summary for entry in page.timeline[1:]),
+    )
+    return [doc]
 
 
-def _short(kind: str, text: str, file: str, line: int, project: str, at: float | None) -> Doc:
-    id = f"{kind}-{zlib.crc32(f'{at} {text}'.encode('utf-8', 'replace')):08x}"
-    return Doc(id, kind, cut(redact(text).partition("\n")[0], _TITLE_CELLS), text, file, line, project, "", at or 0)
+def note_docs(file: str, home: Path) -> list[Doc]:
+    docs = []
+    for note in parse_notes(text_or_empty(Path(file)), home):
+        docs.append(_untitled("note", note.text, file, str(note.project or ""), at=note.written, line=note.line))
+    return docs
 
 
-def notes(config: Config, file: str) -> Iterator[Doc]:
-    for note in parse_notes(text_or_empty(Path(file)), config.home):
-        yield _short("note", note.text, file, note.line, str(note.project or ""), note.written)
+def memory_docs(path: Path, project: str) -> list[Doc]:
+    if path.name == "MEMORY.md" or path.name.startswith("archive_index_"):
+        return []
+    document = split(text_or_empty(path))
+    heading = re.match(r"\s*#+ (.+)", document.body)
+    fallback_title = one_line(heading[1] if heading else path.stem)
+    doc = Doc(
+        id=path.stem,
+        kind="memory",
+        title=document.value("description") or document.value("name") or fallback_title,
+        text=document.body.strip(),
+        file=str(path),
+        project=project,
+        at=modified(path) or 0,
+    )
+    return [doc]
 
 
-def memory(folder: Path, project: str, name: str) -> Iterator[Doc]:
-    if name != "MEMORY.md" and not name.startswith("archive_index_"):
-        document = split(text_or_empty(path := folder / name))
-        heading = re.match(r"\s*#+ (.+)", document.body)
-        title = (
-            document.value("description") or document.value("name") or one_line(heading[1] if heading else path.stem)
-        )
-        yield Doc(path.stem, "memory", title, document.body.strip(), str(path), 0, project, "", modified(path) or 0)
+def lesson_docs(path: Path, home: Path) -> list[Doc]:
+    lesson = read_accepted(path, home)
+    if not lesson.text:
+        return []
+    tags = list(lesson.tags)
+    if lesson.signature:
+        tags.append(error_tag(lesson.signature))
+    doc = _untitled("lesson", lesson.text, lesson.file, lesson.project, at=lesson.at)
+    return [doc._replace(id=lesson.id, tags=",".join(tags))]
 
 
-def lessons(folder: Path, home: Path, name: str) -> Iterator[Doc]:
-    lesson = read_accepted(folder / name, home)
-    tags = ",".join([*lesson.tags, *([error_tag(lesson.signature)] if lesson.signature else [])])
-    if lesson.text:
-        yield _short("lesson", lesson.text, lesson.file, 0, lesson.project, lesson.at)._replace(id=lesson.id, tags=tags)
+def hazard_docs(top: Path, file: str, project: str) -> list[Doc]:
+    if os.path.islink(file):
+        return []
+    docs = []
+    for hazard in hazards_in(os.path.relpath(file, top), text_or_empty(Path(file))):
+        doc = _untitled("hazard", hazard.headline, file, project, line=hazard.line)
+        docs.append(doc._replace(id=f"{hazard.file}:{hazard.line}"))
+    return docs
 
 
-def hazards(top: Path, project: str, file: str) -> Iterator[Doc]:
-    for hazard in () if os.path.islink(file) else hazards_in(os.path.relpath(file, top), text_or_empty(Path(file))):
-        doc = _short("hazard", hazard.headline, file, hazard.line, project, None)
-        yield doc._replace(id=f"{hazard.file}:{hazard.line}")
-
-
-def sessions(config: Config, file: str) -> Iterator[Doc]:
+def session_docs(config: Config, file: str) -> list[Doc]:
     with Journal(config.state, create=False) as journal:
         projects = dict(journal.rows("SELECT row, path FROM sessions JOIN projects ON projects.id = project"))
+    docs = []
     for row in read_log(config).newest_first():
         if row.kind == "wrapped":
             text = "\n- ".join((row.focus, *row.bullets))
-            yield _short("session", text, file, 0, projects.get(row.line, ""), row.started)
+            docs.append(_untitled("session", text, file, projects.get(row.line, ""), at=row.started))
+    return docs
 
 
-def drift(config: Config, file: str) -> Iterator[Doc]:
+def drift_docs(config: Config, file: str) -> list[Doc]:
     with Journal(config.state, create=False) as journal:
-        seen = ObservedSlips(observed_slips(journal))
+        observed = ObservedSlips(observed_slips(journal))
+    docs = []
     for note in read_drift(config):
-        slip = seen.take(note.written or 0, "note" if note.corrected_in is None else "correction", note.words)
-        yield _short("drift", note.words, file, 0, slip.project if slip else "", note.written)
+        slip = observed.take(note.written or 0, "note" if note.corrected_in is None else "correction", note.words)
+        project = slip.project if slip else ""
+        docs.append(_untitled("drift", note.words, file, project, at=note.written))
+    return docs
+
+
+def _untitled(kind: str, text: str, file: str, project: str, *, at: float | None = None, line: int = 0) -> Doc:
+    """Its first line stands for a title, and a checksum for an id."""
+    checksum = zlib.crc32(f"{at} {text}".encode("utf-8", "replace"))
+    first_line = redact(text).partition("\n")[0]
+    return Doc(
+        id=f"{kind}-{checksum:08x}",
+        kind=kind,
+        title=cut(first_line, _TITLE_CELLS),
+        text=text,
+        file=file,
+        line=line,
+        project=project,
+        at=at or 0,
+    )

@@ -9,7 +9,10 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from mindforge_tui.config.config import Config
+from mindforge_tui.memory.recall.terms import spelled, terms_of
+from mindforge_tui.text.stems import EVERYDAY, stem
 from mindforge_tui.text.text import clean
+from mindforge_tui.text.words import fold
 
 T = TypeVar("T")
 
@@ -24,6 +27,7 @@ _TABLES = (
     "CREATE INDEX IF NOT EXISTS tags_by_doc ON tags (doc)",
     "CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(title, lead, rest, history, tokenize = 'porter ascii')",
 )
+_FITS_SQLITE = 2**62
 _FILES_AT_ONCE = 200
 _MANY_FILES = 200
 # As much of a text as a prompt can be shown. Only this part can call it up.
@@ -52,28 +56,52 @@ class Source:
     """Some files, and how to read one of them. `stats` gives a number for each that changes when the file does."""
 
     def __init__(self, name: str, stats: Callable[[], dict[str, int]], read: Callable[[str], list[Doc]]) -> None:
-        self.name, self.stats, self.read = name, stats, read
-        # Its folder's stats, if they may stand for those of its files when these are many.
-        self.folder = ""
+        self.name = name
+        self.stats = stats
+        self.read = read
+        # Its folder's stat, if that may stand for the stats of its files when these are many.
+        self.folder_stat = ""
 
 
-DOC = ", ".join(f"docs.{name}" for name in Doc._fields[:-1])
+# What to select to make a Doc.
+DOC_COLUMNS = "id, kind, title, text, file, line, project, status, at, tags"
 
 
 def with_index(config: Config, sources: Sequence[Source], ask: Callable[[sqlite3.Connection], T], wait: float) -> T:
     """A damaged index is made anew. One that is locked or read-only gives way to one in memory."""
     path = config.state / "mindforge-cache" / _NAME
-    for _ in ("as it is", "made anew"):
+    for _attempt in ("as it is", "made anew"):
         try:
             with closing(_open(path, wait)) as db:
-                return _ask(db, sources, ask)
+                _update(db, sources)
+                return ask(db)
         except (sqlite3.DatabaseError, OSError) as error:
-            if getattr(error, "sqlite_errorcode", 0) & 0xFF not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 break
             with suppress(OSError):
                 os.unlink(path)
     with closing(sqlite3.connect(":memory:", isolation_level=None)) as db:
-        return _ask(db, sources, ask)
+        _update(db, sources)
+        return ask(db)
+
+
+def doc_at(db: sqlite3.Connection, rowid: int) -> Doc | None:
+    """None if another process has just removed it."""
+    row = db.execute(f"SELECT {DOC_COLUMNS} FROM docs WHERE rowid = ?", [rowid]).fetchone()
+    return Doc(*row) if row else None
+
+
+def error_tag(signature: str) -> str:
+    """A tag that no prompt has."""
+    return f"!{zlib.crc32(signature.encode('utf-8', 'replace')):08x}"
+
+
+def among(column: str, values: Iterable[Any]) -> tuple[str, list[Any]]:
+    """A condition and its values."""
+    cleaned = [clean(value) if isinstance(value, str) else value for value in values]
+    places = ", ".join("?" * len(cleaned))
+    return f"{column} IN ({places})", cleaned
 
 
 def _open(path: Path, wait: float) -> sqlite3.Connection:
@@ -84,63 +112,109 @@ def _open(path: Path, wait: float) -> sqlite3.Connection:
     return sqlite3.connect(path, timeout=wait, isolation_level=None)
 
 
-def _ask(db: sqlite3.Connection, sources: Sequence[Source], ask: Callable[[sqlite3.Connection], T]) -> T:
-    if not db.execute("PRAGMA user_version").fetchone()[0]:
+def _update(db: sqlite3.Connection, sources: Sequence[Source]) -> None:
+    (has_tables,) = db.execute("PRAGMA user_version").fetchone()
+    if not has_tables:
         db.executescript(f"BEGIN IMMEDIATE; {'; '.join(_TABLES)}; PRAGMA user_version = 1; COMMIT")
     for source in sources:
-        sql = "SELECT signature, folder FROM sources WHERE name = ?"
-        signature, folder = db.execute(sql, [source.name]).fetchone() or (0, "")
-        if not (source.folder and source.folder == folder):
-            stats = source.stats()
-            now = (sum(stats.values()) + zlib.crc32("/".join(stats).encode("utf-8", "replace"))) % 2**62
-            large = source.folder * (len(stats) > _MANY_FILES)
-            if now != signature or (large and large != folder):
-                _follow(db, source, stats)
-                db.execute("INSERT OR REPLACE INTO sources VALUES (?, ?, ?)", (source.name, now, large))
-    return ask(db)
+        _update_source(db, source)
 
 
-def _follow(db: sqlite3.Connection, source: Source, stats: dict[str, int]) -> None:
+def _update_source(db: sqlite3.Connection, source: Source) -> None:
+    row = db.execute("SELECT signature, folder FROM sources WHERE name = ?", [source.name]).fetchone()
+    old_signature, old_folder_stat = row or (0, "")
+    if source.folder_stat and source.folder_stat == old_folder_stat:
+        return
+    stats = source.stats()
+    names = "/".join(stats).encode("utf-8", "replace")
+    signature = (sum(stats.values()) + zlib.crc32(names)) % _FITS_SQLITE
+    folder_stat = source.folder_stat if len(stats) > _MANY_FILES else ""
+    if signature != old_signature or folder_stat:
+        _read_changed_files(db, source, stats)
+        db.execute("INSERT OR REPLACE INTO sources VALUES (?, ?, ?)", (source.name, signature, folder_stat))
+
+
+def _read_changed_files(db: sqlite3.Connection, source: Source, stats: dict[str, int]) -> None:
     """A few files at a time, so that a hook that runs out of time keeps what it has done."""
     db.execute("PRAGMA synchronous = OFF")
     db.execute("PRAGMA secure_delete = ON")
-    stats = {name: stat % 2**62 for name, stat in stats.items() if name.isprintable()}
+    now = {name: stat % _FITS_SQLITE for name, stat in stats.items() if name.isprintable()}
     before = dict(db.execute("SELECT name, stat FROM files WHERE source = ?", [source.name]))
-    changed = [name for name in before.keys() | stats.keys() if before.get(name) != stats.get(name)]
+    changed = [name for name in before.keys() | now.keys() if before.get(name) != now.get(name)]
     for start in range(0, len(changed), _FILES_AT_ONCE):
-        read = {name: source.read(name) if name in stats else [] for name in changed[start : start + _FILES_AT_ONCE]}
+        names = changed[start : start + _FILES_AT_ONCE]
+        docs = {name: source.read(name) for name in names if name in now}
         db.execute("BEGIN IMMEDIATE")
+        # No signature is negative, so a source that is left half read is taken up again.
         db.execute("INSERT OR REPLACE INTO sources VALUES (?, -1, '')", [source.name])
-        for name, docs in read.items():
-            _replace(db, source.name, name, docs)
+        for name in names:
+            _replace_docs(db, source.name, name, docs.get(name, []))
             db.execute("DELETE FROM files WHERE source = ? AND name = ?", (source.name, name))
-            if name in stats:
-                db.execute("INSERT INTO files VALUES (?, ?, ?)", (source.name, name, stats[name]))
+            if name in now:
+                db.execute("INSERT INTO files VALUES (?, ?, ?)", (source.name, name, now[name]))
         db.commit()
 
 
-def _replace(db: sqlite3.Connection, source: str, name: str, docs: list[Doc]) -> None:
+def _replace_docs(db: sqlite3.Connection, source: str, name: str, docs: list[Doc]) -> None:
     """A log grows by a row at a time, so only the documents that differ are touched."""
     from hashlib import blake2b
 
-    from mindforge_tui.memory.recall.filing import file_doc
-
-    wanted = {blake2b(ascii(doc).encode(), digest_size=8).digest(): doc for doc in docs}
+    missing = {blake2b(ascii(doc).encode(), digest_size=8).digest(): doc for doc in docs}
     rows = db.execute("SELECT digest, rowid FROM docs WHERE source = ? AND name = ?", (source, name)).fetchall()
     for digest, rowid in rows:
-        if wanted.pop(digest, None) is None:
-            for where in ("docs WHERE rowid", "words WHERE rowid", "tags WHERE doc"):
-                db.execute(f"DELETE FROM {where} = ?", [rowid])
-    for digest, doc in wanted.items():
-        file_doc(db, (source, name, digest), doc)
+        if digest in missing:
+            del missing[digest]
+        else:
+            db.execute("DELETE FROM docs WHERE rowid = ?", [rowid])
+            db.execute("DELETE FROM words WHERE rowid = ?", [rowid])
+            db.execute("DELETE FROM tags WHERE doc = ?", [rowid])
+    for digest, doc in missing.items():
+        _insert_doc(db, source, name, digest, _without_secrets(doc))
 
 
-def error_tag(signature: str) -> str:
-    """A tag that no prompt has."""
-    return f"!{zlib.crc32(signature.encode('utf-8', 'replace')):08x}"
+def _without_secrets(doc: Doc) -> Doc:
+    from mindforge_tui.privacy.secrets import redact
+
+    return doc._replace(
+        id=clean(doc.id),
+        title=redact(clean(doc.title)),
+        text=redact(clean(doc.text)),
+        file=clean(doc.file),
+        project=clean(doc.project),
+        history=redact(clean(doc.history)),
+    )
 
 
-def among(column: str, values: Iterable[Any]) -> tuple[str, list[Any]]:
-    """A condition and its values."""
-    listed = [clean(value) if isinstance(value, str) else value for value in values]
-    return f"{column} IN ({', '.join('?' * len(listed))})", listed
+def _insert_doc(db: sqlite3.Connection, source: str, name: str, digest: bytes, doc: Doc) -> None:
+    lead, rest = _split_lead(doc.text)
+    title_roots = " ".join({stem(term) for term in terms_of(doc.title, EVERYDAY)})
+    roots = " ".join({stem(word) for word in spelled(f"{doc.title} {lead}")})
+    fields = (doc.id, doc.kind, doc.title, doc.text, doc.file, doc.line, doc.project, doc.status, doc.at, doc.tags)
+    row = (source, name, digest, *fields, title_roots, roots)
+    rowid = db.execute(f"INSERT INTO docs VALUES ({', '.join('?' * len(row))})", row).lastrowid
+
+    has_title = doc.kind in ("page", "root", "memory")  # the others' titles are the start of their text
+    title = f"{doc.title} {doc.tags} {doc.id}" if has_title else ""
+    words = [" ".join(spelled(column)) for column in (title, lead, rest, doc.history)]
+    db.execute("INSERT INTO words (rowid, title, lead, rest, history) VALUES (?, ?, ?, ?, ?)", (rowid, *words))
+
+    if doc.status not in ("archived", "draft"):
+        tags = [(source, tag, stem(tag), rowid) for tag in _spellings(doc.tags)]
+        db.executemany("INSERT INTO tags VALUES (?, ?, ?, ?)", tags)
+
+
+def _split_lead(text: str) -> tuple[str, str]:
+    """At the end of a word, if one is near."""
+    end = text.find(" ", LEAD_CHARS, LEAD_CHARS + 50)
+    if end < 0:
+        end = LEAD_CHARS
+    return text[:end], text[end:]
+
+
+def _spellings(tags: str) -> set[str]:
+    """A prompt may say `job-queue` or `job queue`."""
+    spellings = set()
+    for tag in tags.split(","):
+        spellings.add(fold(tag))
+        spellings.add(fold(tag.replace("-", " ")))
+    return spellings - {""}

@@ -2,11 +2,9 @@
 
 import math
 import os
-import re
 import sqlite3
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,23 +12,32 @@ from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.config import Config
 from mindforge_tui.memory.brain.place import find_brain
-from mindforge_tui.memory.recall import sources as kinds
-from mindforge_tui.memory.recall.index import DOC, Doc, Source, among, with_index
+from mindforge_tui.memory.recall.index import Doc, Source, among, doc_at, with_index
+from mindforge_tui.memory.recall.snippets import SNIPPET_CELLS, snippet
+from mindforge_tui.memory.recall.sources import (
+    hazard_source,
+    log_sources,
+    memory_sources,
+    page_source,
+    personal_sources,
+    root_source,
+)
 from mindforge_tui.memory.recall.terms import as_match, spelled, terms_of
 from mindforge_tui.projects.locate import locate
 from mindforge_tui.projects.renames import names_of
 from mindforge_tui.storage import cache
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system.files import fingerprint
-from mindforge_tui.text.stems import STOP_WORDS, stem
-from mindforge_tui.text.text import clean, cut, one_line
+from mindforge_tui.text.stems import STOP_WORDS
+from mindforge_tui.text.text import clean, cut
 
-_SNIPPET_CELLS = 160
-_SNIPPET_SCANNED = 50_000
-_MARK = r"^\s*(?:#+|[-*]) "
 _WAIT_S = 5
+_MOST_STOP_WORDS = 8  # of a query that has no other
+_MOST_EVENT_WORDS = 12
+_TITLE_CELLS = 70
 # A line in a log counts for less than what was written to be kept.
-_WEIGHTS = {"session": 0.8, "drift": 0.8}
+_KIND_WEIGHTS = {"session": 0.8, "drift": 0.8}
+_OUTDATED_WEIGHT = 0.3
 
 
 class RecallHit(NamedTuple):
@@ -51,127 +58,137 @@ def recall(
     """In the projects at `folders`. Without words, the newest. While `typing`, the last word may be unfinished."""
     problems: list[Problem] = []
     sources, names = _sources(config, folders, problems)
-    scope, values = among("source", (source.name for source in sources))
+    scope, values = among("source", [source.name for source in sources])
     if not everywhere:
-        of_project, projects = among("project", ["", *names])
-        scope, values = f"{scope} AND {of_project}", [*values, *projects]
-    terms = terms_of(query) or spelled(query)[:8]
+        in_project, projects = among("project", ["", *names])
+        scope += f" AND {in_project}"
+        values += projects
+    terms = terms_of(query) or spelled(query)[:_MOST_STOP_WORDS]
 
     def ask(db: sqlite3.Connection) -> tuple[list[Doc], int]:
         if query.strip():
-            order = _ranked(db, [as_match(t, unfinished=typing and t is terms[-1]) for t in terms], scope, values)
-            order = order or _ranked(db, [as_match(term, unfinished=True) for term in terms], scope, values)
+            rowids = _best_first(db, terms, scope, values, typing=typing)
         else:
-            kept = "kind NOT IN ('session', 'drift') ORDER BY status = 'archived', kind != 'page', at DESC, id"
-            order = [rowid for (rowid,) in db.execute(f"SELECT rowid FROM docs WHERE {scope} AND {kept}", values)]
-        rows = (db.execute(f"SELECT {DOC} FROM docs WHERE rowid = ?", [rowid]).fetchone() for rowid in order[:limit])
-        return [Doc(*row) for row in rows if row], len(order)
+            rowids = _newest_first(db, scope, values)
+        docs = [doc_at(db, rowid) for rowid in rowids[:limit]]
+        return [doc for doc in docs if doc], len(rowids)
 
     docs, total = with_index(config, sources, ask, _WAIT_S)
-    return Found(
-        tuple(RecallHit(doc, snippet(doc.text, [] if doc.status == "reversed" else terms)) for doc in docs),
-        total,
-        tuple(problems),
-        query,
-    )
+    hits = tuple(_hit(doc, terms) for doc in docs)
+    return Found(hits=hits, total=total, problems=tuple(problems), query=query)
 
 
 def recall_events(config: Config, query: str, project: str | None, limit: int) -> tuple[RecallHit, ...]:
     """Those that have every word, the newest first. They are never indexed, so that forgetting them is final."""
-    from mindforge_tui.memory.lessons.events import read_events
+    from mindforge_tui.memory.lessons.events import with_words
 
-    words = [word.lower() for word in query.split() if word.lower() not in STOP_WORDS][:12] or [query.lower()]
-    where = " AND ".join(["project = coalesce(?, project)", *["instr(lower(text || ' ' || error), ?)"] * len(words)])
+    query = query.lower()
+    words = [clean(word) for word in query.split() if word not in STOP_WORDS][:_MOST_EVENT_WORDS]
+    if project:
+        project = clean(project)
     with Journal(config.state, create=False) as journal:
-        events = read_events(config, journal, where, project and clean(project), *map(clean, words), newest=limit)
-    docs = (
-        Doc(f"event-{e.id}", "event", cut(e.said, 70), e.said, "", 0, e.project, "", e.at) for e in reversed(events)
+        events = with_words(config, journal, project, words or [clean(query)], newest=limit)
+    hits = []
+    for event in reversed(events):
+        title = cut(event.said, _TITLE_CELLS)
+        doc = Doc(f"event-{event.id}", "event", title, text=event.said, file="", project=event.project, at=event.at)
+        hits.append(RecallHit(doc, cut(doc.text, 2 * SNIPPET_CELLS)))
+    return tuple(hits)
+
+
+def _hit(doc: Doc, terms: list[str]) -> RecallHit:
+    if doc.status == "reversed":
+        return RecallHit(doc, snippet(doc.text, []))  # from its start, which says so
+    return RecallHit(doc, snippet(doc.text, terms))
+
+
+def _newest_first(db: sqlite3.Connection, scope: str, values: list[object]) -> list[int]:
+    sql = (
+        f"SELECT rowid FROM docs WHERE {scope} AND kind NOT IN ('session', 'drift')"
+        " ORDER BY status = 'archived', kind != 'page', at DESC, id"
     )
-    return tuple(RecallHit(doc, cut(doc.text, 2 * _SNIPPET_CELLS)) for doc in docs)
+    return [rowid for (rowid,) in db.execute(sql, values)]
+
+
+def _best_first(
+    db: sqlite3.Connection, terms: list[str], scope: str, values: list[object], *, typing: bool
+) -> list[int]:
+    """If no document has one of the terms, each is taken as the start of a word."""
+    if not terms:
+        return []
+    *finished, last = terms
+    as_typed = [as_match(term) for term in finished] + [as_match(last, unfinished=typing)]
+    as_starts = [as_match(term, unfinished=True) for term in terms]
+    return _ranked(db, as_typed, scope, values) or _ranked(db, as_starts, scope, values)
 
 
 def _ranked(db: sqlite3.Connection, matches: list[str], scope: str, values: list[object]) -> list[int]:
     """By how much of the query a document has, then by BM25. An outdated page follows the current ones."""
-    if not matches:
-        return []
-    rows = db.execute(
-        "SELECT docs.rowid, kind, status IN ('archived', 'reversed'), bm25(words, 6, 2, 1, 0.3), at "
-        f"FROM words CROSS JOIN docs ON docs.rowid = words.rowid WHERE words MATCH ? AND {scope}",
-        [" OR ".join(matches), *values],
-    ).fetchall()
+    sql = (
+        "SELECT docs.rowid, kind, status IN ('archived', 'reversed'), bm25(words, 6, 2, 1, 0.3), at"
+        f" FROM words CROSS JOIN docs ON docs.rowid = words.rowid WHERE words MATCH ? AND {scope}"
+    )
+    rows = db.execute(sql, [" OR ".join(matches), *values]).fetchall()
+    coverage = _coverage(db, matches, len(rows))
+    ranks = {}
+    for rowid, kind, is_outdated, bm25, at in rows:
+        score = coverage[rowid] * _KIND_WEIGHTS.get(kind, 1)
+        if is_outdated:
+            score *= _OUTDATED_WEIGHT
+        ranks[rowid] = (-score, bm25, -at)
+    return sorted(ranks, key=lambda rowid: ranks[rowid])
+
+
+def _coverage(db: sqlite3.Connection, matches: list[str], candidates: int) -> Counter[int]:
+    """A document gets 100 points for each term that it has, and a few more for a rare one."""
     coverage: Counter[int] = Counter()
     for match in matches:
-        having = [rowid for (rowid,) in db.execute("SELECT rowid FROM words WHERE words MATCH ?", [match])]
-        coverage.update(dict.fromkeys(having, 100 + round(10 * math.log(1 + len(rows) / (len(having) or 1)))))
-    scores = {row[0]: coverage[row[0]] * _WEIGHTS.get(row[1], 1) * (0.3 if row[2] else 1) for row in rows}
-    return [row[0] for row in sorted(rows, key=lambda row: (-scores[row[0]], row[3], -row[4]))]
-
-
-def snippet(text: str, terms: list[str]) -> str:
-    """From the sentence that has most of the terms."""
-    roots = list(map(stem, terms))
-    sentences = list(filter(str.strip, re.split(r"(?<=[.!?。])\s+|\n+", text[:_SNIPPET_SCANNED])))
-
-    def hits(sentence: str) -> int:
-        words = " " + " ".join(spelled(sentence))
-        return sum(f" {root}" in words for root in roots)
-
-    best = max(range(len(sentences)), key=lambda at: hits(sentences[at]), default=0) if roots else 0
-    shown = _as_prose(sentences[best : best + 4])
-    first = min((at for root in roots if (at := shown.casefold().find(root)) >= 0), default=0)
-    start = shown.find(" ", first - 40, first) + 1 if first > _SNIPPET_CELLS - 40 else 0
-    return cut(("..." if start else "") + shown[start : start + 2 * _SNIPPET_CELLS], _SNIPPET_CELLS)
-
-
-def _as_prose(sentences: list[str]) -> str:
-    """Without Markdown's marks, and with a stop where a heading or a bullet ends."""
-    plain = ""
-    for sentence, following in pairwise([*sentences, ""]):
-        words = one_line(re.sub(rf"{_MARK}|\*\*|\[\[|\]\]", "", sentence))
-        stop = ":" if sentence.lstrip().startswith("#") else ";" if re.match(_MARK, following) else ""
-        plain += f"{words}{stop * bool(following and words[-1:].isalnum())} "
-    return plain.strip()
+        rowids = [rowid for (rowid,) in db.execute("SELECT rowid FROM words WHERE words MATCH ?", [match])]
+        if rowids:
+            rarity = math.log(1 + candidates / len(rowids))
+            coverage.update(dict.fromkeys(rowids, 100 + round(10 * rarity)))
+    return coverage
 
 
 def _sources(config: Config, folders: Sequence[Path], problems: list[Problem]) -> tuple[list[Source], list[str]]:
     """And every name of these projects."""
-    sources, everyone = kinds.personal_sources(config, problems), []
-    for name, reader in (("sessions.log", "sessions"), ("drift.log", "drift")):
-        sources.append(kinds.of_files(name, [config.state / name], reader, config))
+    sources = personal_sources(config, problems) + log_sources(config)
+    all_names = []
     for folder in folders:
         checkout = locate(folder)
         names = names_of(config, checkout.project) if checkout else [""]
-        everyone += names
+        project = names[0]
+        all_names += names
         try:
             brain = find_brain(folder)
-            sources += [kinds.page_source(brain, names[0], problems), kinds.root_source(brain, names[0])]
+            sources += [page_source(brain, project, problems), root_source(brain, project)]
             if checkout:
-                sources += kinds.memory_sources(config, names, problems)
-                files = _markdown(config, checkout.top, checkout.git_dir, str(brain.folder))
-                sources.append(kinds.of_files(f"hazards {checkout.top}", files, "hazards", checkout.top, names[0]))
+                sources += memory_sources(config, names, problems)
+                files = _markdown_files(config, checkout.top, checkout.git_dir, brain.folder)
+                sources.append(hazard_source(checkout.top, files, project))
         except Failure as failure:
             problems.append(Problem(str(folder), f"was not wholly searched: {failure}"))
-    return sources, everyone
+    return sources, all_names
 
 
-def _markdown(config: Config, top: Path, git_dir: Path, brain: str) -> list[str]:
-    """git is asked again only when its index, or a folder that had Markdown in it, has changed."""
-    file = cache.file_for(config.state, "markdown", str(top))
+def _markdown_files(config: Config, top: Path, git_dir: Path, brain: Path) -> list[str]:
+    """Outside the brain. git is asked again only when its index, or a folder that had Markdown in it, has changed."""
+    cache_file = cache.file_for(config.state, "markdown", str(top))
 
-    def stats(paths: list[str]) -> str:
-        return repr(
-            [fingerprint(each) for each in sorted({str(top), f"{git_dir}/index", *map(os.path.dirname, paths)})]
-        )
+    def stats_around(paths: list[str]) -> str:
+        watched = {str(top), f"{git_dir}/index", *map(os.path.dirname, paths)}
+        return repr([fingerprint(path) for path in sorted(watched)])
 
-    paths, was = cache.load(file, str(top)) or ([], "")
-    if stats(paths) != was:
-        from mindforge_tui.projects.git import GitFailed
-        from mindforge_tui.projects.hazards import markdown_files
+    paths, old_stats = cache.load(cache_file, str(top)) or ([], "")
+    if stats_around(paths) == old_stats:
+        return list(paths)
+    from mindforge_tui.projects.git import GitFailed
+    from mindforge_tui.projects.hazards import markdown_files
 
-        try:
-            listed = (f"{top}/{name}" for name in markdown_files(top, config.settings.git_timeout))
-        except GitFailed as reason:
-            raise Failure(f"its hazards could not be listed ({reason})") from None
-        paths = [path for path in listed if not path.startswith(f"{brain}/")]
-        cache.save(file, (paths, stats(paths)), str(top))
-    return list(paths)
+    try:
+        listed = [f"{top}/{name}" for name in markdown_files(top, config.settings.git_timeout)]
+    except GitFailed as reason:
+        raise Failure(f"its hazards could not be listed ({reason})") from None
+    outside_brain = [path for path in listed if not path.startswith(f"{brain}/")]
+    cache.save(cache_file, (outside_brain, stats_around(outside_brain)), str(top))
+    return outside_brain

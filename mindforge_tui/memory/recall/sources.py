@@ -1,9 +1,7 @@
-"""Which files can come back with a prompt. Only their stats are taken here; `documents` reads those that changed."""
+"""Which files can be recalled. Only their stats are taken here; `documents` is loaded to read those that changed."""
 
 import os
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 
 from mindforge_tui.assistants.clients import claude
@@ -16,53 +14,116 @@ from mindforge_tui.system.files import fingerprint, stats_in
 from mindforge_tui.text.text import clean
 
 
-def _reader(name: str, *arguments: object) -> Callable[[str], list[Doc]]:
-    def read(file: str) -> list[Doc]:
-        return list(getattr(import_module("mindforge_tui.memory.recall.documents"), name)(*arguments, file))
-
-    return read
-
-
-def of_folder(folder: Path, problems: list[Problem], reader: str, *arguments: object) -> Source:
-    def stats() -> dict[str, int]:
-        try:
-            with suppress(FileNotFoundError, NotADirectoryError):
-                return stats_in(folder)
-        except OSError as error:
-            problems.append(Problem(str(folder), f"was not searched: {cause(error)}"))
-        return {}
-
-    return Source(clean(f"{reader} {folder} {arguments[-1]}"), stats, _reader(reader, folder, *arguments))
-
-
-def of_files(name: str, paths: Sequence[Path | str], reader: str, *arguments: object) -> Source:
-    def stats() -> dict[str, int]:
-        return {str(path): sum(stat) for path in paths if (stat := fingerprint(path))}
-
-    return Source(clean(name), stats, _reader(reader, *arguments))
-
-
 def page_source(brain: Brain, project: str, problems: list[Problem]) -> Source:
-    return of_folder(brain.pages, problems, "pages", brain, project)
+    def read(name: str) -> list[Doc]:
+        from mindforge_tui.memory.recall.documents import page_docs
+
+        return page_docs(brain, brain.pages / name, project)
+
+    return _of_folder(f"pages {brain.pages} {project}", brain.pages, read, problems)
 
 
 def root_source(brain: Brain, project: str) -> Source:
-    paths = [f"{brain.folder}/{slug}.md" for slug in ROOTS]
-    return of_files(f"roots {brain.folder} {project}", paths, "pages", brain.folder, brain, project)
+    def read(file: str) -> list[Doc]:
+        from mindforge_tui.memory.recall.documents import page_docs
+
+        return page_docs(brain, brain.folder / file, project)
+
+    files = [f"{brain.folder}/{slug}.md" for slug in ROOTS]
+    return _of_files(f"roots {brain.folder} {project}", files, read)
 
 
 def lesson_source(config: Config, problems: list[Problem]) -> Source:
-    return of_folder(config.folder / "lessons", problems, "lessons", config.home)
+    folder = config.folder / "lessons"
+
+    def read(name: str) -> list[Doc]:
+        from mindforge_tui.memory.recall.documents import lesson_docs
+
+        return lesson_docs(folder / name, config.home)
+
+    return _of_folder(f"lessons {folder} {config.home}", folder, read, problems)
+
+
+def hazard_source(top: Path, files: Sequence[str], project: str) -> Source:
+    def read(file: str) -> list[Doc]:
+        from mindforge_tui.memory.recall.documents import hazard_docs
+
+        return hazard_docs(top, file, project)
+
+    return _of_files(f"hazards {top}", files, read)
+
+
+def log_sources(config: Config) -> list[Source]:
+    def read_sessions(file: str) -> list[Doc]:
+        from mindforge_tui.memory.recall.documents import session_docs
+
+        return session_docs(config, file)
+
+    def read_drift(file: str) -> list[Doc]:
+        from mindforge_tui.memory.recall.documents import drift_docs
+
+        return drift_docs(config, file)
+
+    return [
+        _of_files("sessions.log", [config.state / "sessions.log"], read_sessions),
+        _of_files("drift.log", [config.state / "drift.log"], read_drift),
+    ]
 
 
 def personal_sources(config: Config, problems: list[Problem]) -> list[Source]:
-    notes = (config.folder / "notes.md", config.home / ".isonforge" / "global-memory.md")
-    memory = of_folder(claude.memory_folder(config), problems, "memory", "")
-    return [of_files("notes", notes, "notes", config), memory, lesson_source(config, problems)]
+    return [
+        _note_source(config),
+        _memory_source(claude.memory_folder(config), "", problems),
+        lesson_source(config, problems),
+    ]
 
 
 def memory_sources(config: Config, names: Sequence[str], problems: list[Problem]) -> list[Source]:
     """The assistant's folders for one project, under each name that it has had."""
     folders = [claude.own_file(config, "projects", claude.slug(name), "memory") for name in names]
     present = [folder for folder in folders if os.path.isdir(folder) and folder != claude.memory_folder(config)]
-    return [of_folder(folder, problems, "memory", names[0]) for folder in present]
+    return [_memory_source(folder, names[0], problems) for folder in present]
+
+
+def _note_source(config: Config) -> Source:
+    def read(file: str) -> list[Doc]:
+        from mindforge_tui.memory.recall.documents import note_docs
+
+        return note_docs(file, config.home)
+
+    files = [config.folder / "notes.md", config.home / ".isonforge" / "global-memory.md"]
+    return _of_files("notes", files, read)
+
+
+def _memory_source(folder: Path, project: str, problems: list[Problem]) -> Source:
+    def read(name: str) -> list[Doc]:
+        from mindforge_tui.memory.recall.documents import memory_docs
+
+        return memory_docs(folder / name, project)
+
+    return _of_folder(f"memory {folder} {project}", folder, read, problems)
+
+
+def _of_folder(name: str, folder: Path, read: Callable[[str], list[Doc]], problems: list[Problem]) -> Source:
+    """`read` is given a file's name."""
+
+    def stats() -> dict[str, int]:
+        try:
+            return stats_in(folder)
+        except (FileNotFoundError, NotADirectoryError):
+            return {}
+        except OSError as error:
+            problems.append(Problem(str(folder), f"was not searched: {cause(error)}"))
+            return {}
+
+    return Source(clean(name), stats, read)
+
+
+def _of_files(name: str, paths: Sequence[Path | str], read: Callable[[str], list[Doc]]) -> Source:
+    """`read` is given a file's path."""
+
+    def stats() -> dict[str, int]:
+        fingerprints = {str(path): fingerprint(path) for path in paths}
+        return {path: sum(stat) for path, stat in fingerprints.items() if stat}
+
+    return Source(clean(name), stats, read)
