@@ -17,7 +17,7 @@ from mindforge_tui.assistants.event import Event, Tool
 from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config, load_config
-from mindforge_tui.delivery.delivery import Delivery
+from mindforge_tui.delivery.gather import Gatherer
 from mindforge_tui.hooks.corrected import on_correction
 from mindforge_tui.hooks.notice import on_notice
 from mindforge_tui.hooks.prompt import on_prompt
@@ -253,7 +253,7 @@ class _Demo:
             if said.startswith("$ "):
                 on_tool(config, event._replace(kind="before_tool", tool=Tool(said[2:])))
             else:
-                on_correction(Delivery(config, event._replace(text=said)), said, quiet=True)
+                on_correction(Gatherer(config, event._replace(text=said)), said, [], quiet=True)
 
     def sessions(self) -> None:
         def at(ago: float) -> Config:

@@ -48,4 +48,4 @@ class Reply(NamedTuple):
     notice: str = ""  # for the person
     send_back: str = ""  # why the reply must be written again
     refuse: str = ""  # why the tool must not run
-    trouble: str = ""  # for the dashboard: something was skipped
+    problems: tuple[str, ...] = ()  # for the dashboard: what was skipped or not recorded

@@ -14,8 +14,7 @@ from mindforge_tui.commands.invocation import Invocation
 from mindforge_tui.config.config import Config
 from mindforge_tui.drift.corrections import correction_in
 from mindforge_tui.drift.tone import tone_of
-from mindforge_tui.hooks.payload import read_payload
-from mindforge_tui.hooks.run import answer, run_hook
+from mindforge_tui.hooks.run import answer, read_payload, run_hook
 from mindforge_tui.render.lines import line
 from mindforge_tui.system.files import read_text
 

@@ -9,7 +9,7 @@ from mindforge_tui.base.errors import BadInput
 from mindforge_tui.commands import promote
 from mindforge_tui.commands.invocation import Invocation
 from mindforge_tui.commands.try_rules import try_rules
-from mindforge_tui.delivery.receipts import last_fired
+from mindforge_tui.delivery.receipt_log import last_fired
 from mindforge_tui.desktop.editor import editor_command, run_editor
 from mindforge_tui.render import data
 from mindforge_tui.render.findings import problem_line

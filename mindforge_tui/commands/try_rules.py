@@ -5,10 +5,11 @@ import argparse
 from mindforge_tui.assistants.event import Tool
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.commands.invocation import Invocation
+from mindforge_tui.delivery.choose import RULE_CHARS, within_rule_budget
+from mindforge_tui.delivery.items import rule_item
 from mindforge_tui.render.findings import problem_line
 from mindforge_tui.render.lines import line
 from mindforge_tui.rules.guards import refusals_of_call, refusals_of_reply
-from mindforge_tui.rules.items import RULE_CHARS, rule_item, within_rule_budget
 from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.rules.prompts import typed_by_person
 from mindforge_tui.rules.rules import Rule, rules_here

@@ -1,105 +1,157 @@
-"""What an assistant should hold all the time: orders, `always` rules, and the instruction files that it would miss."""
+"""What an assistant should hold all the time: standing orders, and the instruction files that it would miss."""
 
 import os
-from collections.abc import Iterator
 from pathlib import Path
 
 from mindforge_tui.assistants.instruction_files import L2_NAMES, down_to, existing, with_imports
-from mindforge_tui.assistants.registry import NAMES, assistant
+from mindforge_tui.assistants.registry import ASSISTANTS
 from mindforge_tui.config.config import Config
+from mindforge_tui.delivery.items import Item
 from mindforge_tui.privacy.secrets import redact
-from mindforge_tui.rules.items import LARGEST_ITEM_BYTES, Item, cut_to, rule_item
 from mindforge_tui.rules.phrases import Phrases
-from mindforge_tui.rules.rules import Rule
+from mindforge_tui.rules.sizes import LARGEST_ITEM_BYTES, cut_to
 from mindforge_tui.system.files import read_text, repo_top, text_or_empty
 from mindforge_tui.system.paths import expand, short
 from mindforge_tui.text.text import clean, content_lines, one_line
 
 FILE_BYTES = 4096
 
+_FORGE = "FORGE.md"
+_NOT_LOADED = "not loaded by the client"
 _DEEPEST_SEE = 3
-_MOST_SEEN = 20
+_MOST_INCLUDED = 20
 
 
 def order_items(config: Config, phrases: Phrases) -> tuple[list[Item], list[Item]]:
     """The orders with, if some are past the cap, the line that says so; and those past the cap."""
-    path, most = config.state / "always.txt", config.settings.always_max
-    lines = [one_line(line) for _, line in content_lines(text_or_empty(path))]
-    items = []
-    for line in lines:
-        text, cut = cut_to(line, FILE_BYTES, str(path), phrases)
-        items.append(Item("order", line[:60], phrases("order", text=text), cut=cut))
-    notice = Item("order", "the count of those left out", phrases("more_orders", count=len(items) - most, most=most))
-    return [*items[:most], *([notice] if items[most:] else [])], items[most:]
+    path = config.state / "always.txt"
+    orders = []
+    for _, line in content_lines(text_or_empty(path)):
+        order = one_line(line)
+        text, cut = cut_to(order, FILE_BYTES, str(path), phrases)
+        orders.append(Item("order", order[:60], phrases("order", text=text), cut=cut))
+    most = config.settings.always_max
+    if len(orders) <= most:
+        return orders, []
+    notice = Item("order", "the count of those left out", phrases("more_orders", count=len(orders) - most, most=most))
+    return [*orders[:most], notice], orders[most:]
 
 
-def always_items(rules: list[Rule], phrases: Phrases) -> list[Item]:
-    return [rule_item(rule, "always", phrases) for rule in rules if rule.always]
-
-
-def file_items(config: Config, loaded: list[Path], own_l0: Path, phrases: Phrases) -> list[Item]:
+def file_items(config: Config, loaded: list[Path], own_global_file: Path, phrases: Phrases) -> list[Item]:
     """The nearest first. Nothing that the client has `loaded` is among them, under whatever name."""
-    has = {text_or_empty(path).strip() for path in loaded}
-    top = repo_top(config.cwd)
-    wanted = [(path, "forge", FILE_BYTES) for path in reversed(forge_files(config))]
-    if top and top != config.home and not any(path.is_relative_to(top) and path.name in L2_NAMES for path in loaded):
-        wanted += [(path, "file", FILE_BYTES) for path in existing([top], *L2_NAMES[:3])[:1]]
-    if own_l0 not in loaded or not text_or_empty(own_l0).strip():
-        candidates = (assistant(name).global_file(config) for name in NAMES)
-        if l0 := next((path for path in (own_l0, *candidates) if text_or_empty(path).strip()), None):
-            wanted.insert(0, (l0, "file", LARGEST_ITEM_BYTES))
-    items = []
-    for path, named_by, phrase, most in _with_imports(config, wanted):
-        name, text = short(path, config.home), _read(config, path, named_by, phrases)
-        if text and text not in has:
-            has.add(text)
-            text, cut = cut_to(clean(text if path == named_by else redact(text)), most, name, phrases)
-            if phrase == "forge":
-                text, also_cut = cut_to(_with_seen(config, text, [path], phrases), LARGEST_ITEM_BYTES, name, phrases)
-                cut = cut or also_cut
-            items.append(Item("file", name, phrases(phrase, path=name, text=text), "not loaded by the client", cut=cut))
-    return items
-
-
-def _with_imports(config: Config, wanted: list[tuple[Path, str, int]]) -> Iterator[tuple[Path, Path, str, int]]:
-    """Standing in for the client, we follow `@path` as it would have."""
-    for path, phrase, most in wanted:
-        files = [path] if phrase == "forge" else with_imports([path], config.home)[:_MOST_SEEN]
-        yield from ((file, path, phrase, most) for file in files)
+    files = _FileItems(config, phrases, {text_or_empty(path).strip() for path in loaded})
+    global_file = _missed_global_file(config, loaded, own_global_file)
+    if global_file:
+        files.add_with_imports(global_file, LARGEST_ITEM_BYTES)
+    for path in reversed(forge_files(config)):
+        files.add_forge(path)
+    project_file = _missed_project_file(config, loaded)
+    if project_file:
+        files.add_with_imports(project_file, FILE_BYTES)
+    return files.items
 
 
 def forge_files(config: Config) -> list[Path]:
     """From the weakest to the strongest."""
-    start = config.home if config.cwd.is_relative_to(config.home) else Path(config.cwd.anchor)
-    own = existing([config.folder, config.home / ".isonforge"], "FORGE.md")[:1]
-    return list(dict.fromkeys([*own, *existing(down_to(config.cwd, start), "FORGE.md")]))
+    top = config.home if config.cwd.is_relative_to(config.home) else Path(config.cwd.anchor)
+    personal = existing([config.folder, config.home / ".isonforge"], _FORGE)[:1]
+    return list(dict.fromkeys([*personal, *existing(down_to(config.cwd, top), _FORGE)]))
 
 
-def _read(config: Config, path: Path, named_by: Path, phrases: Phrases) -> str:
-    """A repository's file reaches only that repository: a clone must not be able to send the model your keys."""
-    repo, real = repo_top(named_by.parent), Path(os.path.realpath(path))
-    is_persons = repo is None or config.home.is_relative_to(repo) or named_by.is_relative_to(config.folder)
-    if repo and not is_persons and (not real.is_relative_to(os.path.realpath(repo)) or ".git" in real.parts):
-        return phrases("not_included", name=short(path, config.home), why="it is outside this repository")
-    if not isinstance(text := read_text(path), str):
-        return phrases("not_included", name=short(path, config.home), why=text.why if text else "there is no such file")
-    return text.strip()
+def _missed_global_file(config: Config, loaded: list[Path], own: Path) -> Path | None:
+    """A client with none of its own is sent another's."""
+    if text_or_empty(own).strip():
+        return None if own in loaded else own
+    for client in ASSISTANTS:
+        path = client.global_file(config)
+        if text_or_empty(path).strip():
+            return path
+    return None
 
 
-def _with_seen(config: Config, text: str, chain: list[Path], phrases: Phrases) -> str:
-    """Each `{see FILE}` becomes that file."""
-    first, *pieces = text.split("{see ", _MOST_SEEN)
-    for piece in pieces:
-        name, closed, rest = piece.partition("}")
-        if not closed or "\n" in name or first.endswith("`"):
-            first += "{see " + piece
-            continue
-        name = name.strip()
-        path = expand(name, config.home) if name.startswith("~") else Path(os.path.normpath(chain[-1].parent / name))
-        if path in chain or len(chain) > _DEEPEST_SEE or len(first) > LARGEST_ITEM_BYTES:
-            seen = phrases("not_included", name=name, why="it is already here, nested too deeply, or past the limit")
+def _missed_project_file(config: Config, loaded: list[Path]) -> Path | None:
+    top = repo_top(config.cwd)
+    if top is None or top == config.home:
+        return None
+    if any(path.name in L2_NAMES and path.is_relative_to(top) for path in loaded):
+        return None
+    present = existing([top], *(name for name in L2_NAMES if name != _FORGE))
+    return present[0] if present else None
+
+
+class _FileItems:
+    def __init__(self, config: Config, phrases: Phrases, known_texts: set[str]) -> None:
+        self.items: list[Item] = []
+        self._config = config
+        self._phrases = phrases
+        self._known_texts = known_texts
+
+    def add_with_imports(self, path: Path, most_bytes: int) -> None:
+        """Standing in for the client, we follow `@path` as it would have."""
+        for file in with_imports([path], self._config.home)[:_MOST_INCLUDED]:
+            text = self._new_text(file, named_by=path)
+            if not text:
+                continue
+            if file != path:
+                text = redact(text)
+            name = short(file, self._config.home)
+            text, cut = cut_to(clean(text), most_bytes, name, self._phrases)
+            self.items.append(Item("file", name, self._phrases("file", path=name, text=text), _NOT_LOADED, cut=cut))
+
+    def add_forge(self, path: Path) -> None:
+        text = self._new_text(path, named_by=path)
+        if not text:
+            return
+        name = short(path, self._config.home)
+        text, cut_alone = cut_to(clean(text), FILE_BYTES, name, self._phrases)
+        text, cut_with_others = cut_to(self._with_seen(text, [path]), LARGEST_ITEM_BYTES, name, self._phrases)
+        cut = cut_alone or cut_with_others
+        self.items.append(Item("file", name, self._phrases("forge", path=name, text=text), _NOT_LOADED, cut=cut))
+
+    def _new_text(self, path: Path, named_by: Path) -> str:
+        """Empty if the assistant has it already."""
+        text = self._read(path, named_by)
+        if text in self._known_texts:
+            return ""
+        self._known_texts.add(text)
+        return text
+
+    def _read(self, path: Path, named_by: Path) -> str:
+        name = short(path, self._config.home)
+        if not self._may_reach(path, named_by):
+            return self._phrases("not_included", name=name, why="it is outside this repository")
+        text = read_text(path)
+        if isinstance(text, str):
+            return text.strip()
+        return self._phrases("not_included", name=name, why=text.why if text else "there is no such file")
+
+    def _may_reach(self, path: Path, named_by: Path) -> bool:
+        """A repository's file reaches only that repository: a clone must not be able to send the model your keys."""
+        repo = repo_top(named_by.parent)
+        if repo is None or self._config.home.is_relative_to(repo) or named_by.is_relative_to(self._config.folder):
+            return True
+        real = Path(os.path.realpath(path))
+        return real.is_relative_to(os.path.realpath(repo)) and ".git" not in real.parts
+
+    def _with_seen(self, text: str, chain: list[Path]) -> str:
+        """Each `{see FILE}` becomes that file. `chain` leads from the FORGE.md to the file that `text` is from."""
+        result, *pieces = text.split("{see ", _MOST_INCLUDED)
+        for piece in pieces:
+            name, closed, rest = piece.partition("}")
+            if not closed or "\n" in name or result.endswith("`"):
+                result += "{see " + piece
+            else:
+                result += self._seen(name.strip(), chain, len(result)) + rest
+        return result
+
+    def _seen(self, name: str, chain: list[Path], length_so_far: int) -> str:
+        if name.startswith("~"):
+            path = expand(name, self._config.home)
         else:
-            inner = cut_to(redact(clean(_read(config, path, chain[0], phrases))), FILE_BYTES, name, phrases)[0]
-            seen = _with_seen(config, inner, [*chain, path], phrases)
-        first += seen + rest
-    return first
+            path = Path(os.path.normpath(chain[-1].parent / name))
+        if path in chain or len(chain) > _DEEPEST_SEE or length_so_far > LARGEST_ITEM_BYTES:
+            why = "it is already here, nested too deeply, or past the limit"
+            return self._phrases("not_included", name=name, why=why)
+        text = redact(clean(self._read(path, named_by=chain[0])))
+        text, _ = cut_to(text, FILE_BYTES, name, self._phrases)
+        return self._with_seen(text, [*chain, path])

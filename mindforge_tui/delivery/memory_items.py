@@ -1,73 +1,57 @@
-"""Memory as items for an assistant, within its budgets."""
+"""Notes, pages and lessons as items for an assistant."""
 
 from mindforge_tui.config.config import Config
-from mindforge_tui.delivery.receipt_log import ReceiptLog
-from mindforge_tui.memory.recall.automatic import active_pages, learned_from
+from mindforge_tui.delivery.choose import MEMORY_CHARS
+from mindforge_tui.delivery.items import Item
+from mindforge_tui.memory.recall.automatic import active_pages, learned_from, matches_for_prompt
 from mindforge_tui.memory.recall.index import Doc
-from mindforge_tui.rules.items import Item, size
 from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.text.text import cut
 
-MEMORY_CHARS = 800
-_ITEM_CHARS = 390
-_PAGES_BYTES = 8192
-_TITLE_CELLS = 120
-_MOST_HELD_BACK = 5
-_OVER_BUDGET = "over the memory budget for one prompt; it goes with its next match"
+_EXCERPT_CHARS = 390
+_LESSON_CHARS = 320
+_TITLE_CHARS = 120
+_MOST_LESSONS = 2
 
 
-def memory_items(ledger: ReceiptLog, found: list[tuple[Doc, str]], phrases: Phrases) -> list[Item]:
-    """Those that are due and fit. One that comes alone may have the whole budget."""
-    due = [(doc, why) for doc, why in found if ledger.is_due(memory_item(doc, why, phrases))]
-    going, waiting, room = list[Item](), [], MEMORY_CHARS
-    for doc, why in due[: _MOST_HELD_BACK * 2]:
-        item = memory_item(doc, why, phrases, MEMORY_CHARS - 1 if len(due) == 1 else _ITEM_CHARS)
-        if len(item.text) < room:
-            going.append(item)
-            room -= len(item.text) + 1
-        else:
-            waiting.append(item)
-    ledger.record(waiting[:_MOST_HELD_BACK], "held back", _OVER_BUDGET)
-    return going
-
-
-def memory_item(doc: Doc, why: str, phrases: Phrases, most: int = MEMORY_CHARS - 1) -> Item:
-    """It is known by its whole text, however much of that is shown."""
-    text = " ".join(doc.text.split())
-    titled = text if text.startswith(doc.title.removesuffix("...")) else f"{cut(doc.title, _TITLE_CELLS)}. {text}"
-    name = doc.id if doc.kind in ("page", "memory", "lesson") else ""
-    whole = phrases("remembered", what=f"{doc.kind} {name}".strip(), text=titled)
-    more = " " + (phrases("page_cut", id=doc.id) if doc.kind == "page" else phrases("memory_cut"))
-    shown = whole if len(whole) <= most else cut(whole[:most], max(40, most - len(more))) + more
-    source = doc.file if name else f"{doc.file}#{doc.id}"
-    return Item("memory", name or doc.title, shown, why, source, shown != whole, whole)
-
-
-def lessons_for_error(config: Config, ledger: ReceiptLog, signature: str) -> str:
-    """Also if the session was told before, as that has not helped; but once for each prompt."""
-    phrases, items = Phrases(config), []
-    for doc in learned_from(config, signature)[:2]:
-        text = phrases("learned", text=cut(" ".join(doc.text.split()), _ITEM_CHARS - 70))
-        items.append(
-            Item("lesson", doc.id, text, "the same error", doc.file, whole=f"{ledger.activity.prompts} {doc.text}")
-        )
-    ledger.record(due := list(filter(ledger.is_due, items)), "sent")
-    return "\n".join(item.text for item in due)
-
-
-def page_rows(config: Config) -> list[str]:
+def memory_for_prompt(config: Config, said: str, phrases: Phrases) -> list[tuple[Item, Item]]:
+    """Each as a short excerpt, and with the whole budget for when it comes alone."""
     return [
-        f"{page.id}: {cut(page.title, _TITLE_CELLS)}" + " (reversed)" * page.outdated for page in active_pages(config)
+        (_memory_item(doc, why, phrases, _EXCERPT_CHARS), _memory_item(doc, why, phrases, MEMORY_CHARS - 1))
+        for doc, why in matches_for_prompt(config, said)
     ]
 
 
-def pages_item(rows: list[str], room: int, phrases: Phrases) -> list[Item]:
-    """Whole rows, and a count of the rest."""
-    left, kept = min(room, _PAGES_BYTES) - size(phrases("pages") + phrases("more_pages", count=len(rows))), []
-    for row in rows:
-        if (left := left - size(row)) < 0:
-            break
-        kept.append(row)
-    rest = [phrases("more_pages", count=len(rows) - len(kept))] * (len(kept) < len(rows))
-    text = "\n".join([phrases("pages"), *kept, *rest] if kept else rest)
-    return [Item("pages", "pages", text, "the project's brain", cut=bool(rest))] if rows else []
+def lessons_for_error(config: Config, signature: str, prompt_number: int, phrases: Phrases) -> list[Item]:
+    """They are due again with each prompt: if the error is back, having been told has not helped."""
+    items = []
+    for doc in learned_from(config, signature)[:_MOST_LESSONS]:
+        text = phrases("learned", text=cut(" ".join(doc.text.split()), _LESSON_CHARS))
+        items.append(Item("lesson", doc.id, text, "the same error", doc.file, whole=f"{prompt_number} {doc.text}"))
+    return items
+
+
+def page_rows(config: Config) -> list[str]:
+    rows = []
+    for page in active_pages(config):
+        row = f"{page.id}: {cut(page.title, _TITLE_CHARS)}"
+        rows.append(f"{row} (reversed)" if page.outdated else row)
+    return rows
+
+
+def _memory_item(doc: Doc, why: str, phrases: Phrases, most_chars: int) -> Item:
+    """It is known by its whole text, however much of that is shown."""
+    text = " ".join(doc.text.split())
+    if not text.startswith(doc.title.removesuffix("...")):
+        text = f"{cut(doc.title, _TITLE_CHARS)}. {text}"
+    if doc.kind in ("page", "memory", "lesson") and doc.id:
+        whole = phrases("remembered", what=f"{doc.kind} {doc.id}", text=text)
+        item = Item("memory", doc.id, whole, why, doc.file, whole=whole)
+    else:
+        whole = phrases("remembered", what=doc.kind, text=text)
+        item = Item("memory", doc.title, whole, why, f"{doc.file}#{doc.id}", whole=whole)
+    if len(whole) <= most_chars:
+        return item
+    where_to_read_on = phrases("page_cut", id=doc.id) if doc.kind == "page" else phrases("memory_cut")
+    excerpt = cut(whole[:most_chars], max(40, most_chars - len(where_to_read_on) - 1))
+    return item._replace(text=f"{excerpt} {where_to_read_on}", cut=True)

@@ -1,94 +1,119 @@
-"""Keeping receipts while a hook runs, and knowing from them what is due."""
+"""The journal's `receipts` table: what each session was told, why, and what it did not get."""
 
-from collections.abc import Iterable
-from typing import Literal
+from collections.abc import Sequence
+from typing import Any
 
-from mindforge_tui.drift.slips import IN_CONTEXT, LOST, NEVER_ARRIVED
+from mindforge_tui.assistants.event import Event
+from mindforge_tui.delivery.choose import Held, Offer, choose
+from mindforge_tui.delivery.items import Decision, Item
 from mindforge_tui.privacy.secrets import redact
-from mindforge_tui.rules.items import Item
+from mindforge_tui.rules.phrases import Phrases
+from mindforge_tui.rules.sizes import ROOM_BYTES
 from mindforge_tui.sessions.activity import Activity
+from mindforge_tui.sessions.marks import safe_id
 from mindforge_tui.storage.journal import Journal
 
-AGAIN_AFTER_PROMPTS = 30
-# A rule that goes again only because it was in force before. Its own trigger still fires it once.
-CARRIED = "in force before compaction"
-
-# "loaded" is the client's own word that it read the file; "expected" is only ours.
-Outcome = Literal["sent", "cut", "held back", "loaded", "expected"]
 ARRIVED = ("sent", "cut")
+# Why a briefing was held back. Its text is kept, to go later.
+DROPPED = "the client drops text at this event; it goes with the first prompt"
+
+_OF_CONTEXT = "session = ? AND agent = ? AND compactions = ?"
+_INSERT = "INSERT INTO receipts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 
 
 class ReceiptLog:
     """The receipts of one context: a session's own, or one subagent's."""
 
-    def __init__(self, journal: Journal, session: str, agent: str, activity: Activity, event: str, now: float) -> None:
-        self.journal, self.activity = journal, activity
+    def __init__(self, journal: Journal, event: Event, activity: Activity, now: float) -> None:
+        self._journal = journal
+        self._event = event
+        self._activity = activity
+        self._now = now
+        self._session = safe_id(event.session)
         # A subagent's context is its own: the session's prompts and compactions do not touch it.
-        counts = (0, 0) if agent else (activity.compactions, activity.prompts)
-        self._stamp = (session, agent, *counts, now, event)
-        sql = "SELECT key, trigger, outcome, prompt FROM receipts WHERE session = ? AND agent = ? AND compactions = ?"
-        self._rows = journal.rows(f"{sql} ORDER BY rowid", *self._stamp[:3])
+        counted = Activity() if event.agent else activity
+        self._compactions = counted.compactions
+        self._prompt = counted.prompts
+        self._context = (self._session, event.agent, self._compactions)
+
+        sql = f"SELECT key, trigger, outcome, prompt FROM receipts WHERE {_OF_CONTEXT} ORDER BY rowid"
+        rows = journal.rows(sql, *self._context)
+        self._recorded = {(key, outcome) for key, _, outcome, _ in rows}
         # Of a rule or a file, only the text that went last is in force.
-        latest = {
-            _what(key): (key, trigger, prompt) for key, trigger, outcome, prompt in self._rows if outcome in ARRIVED
-        }
-        self._arrived = {key: (trigger, prompt) for key, trigger, prompt in latest.values()}
+        latest = {_subject(key): (key, trigger, prompt) for key, trigger, outcome, prompt in rows if outcome in ARRIVED}
+        self.held = Held({key: (trigger, prompt) for key, trigger, prompt in latest.values()}, self._prompt)
 
-    @property
-    def has_been_told(self) -> bool:
-        """Anything, since it began or was last compacted."""
-        return bool(self._arrived)
+    def send(self, offer: Offer, phrases: Phrases, room: int = ROOM_BYTES) -> str:
+        """Chooses, and records the choice. Returns the text for the model."""
+        text, decisions = choose(offer, self.held, phrases, room)
+        self.record(decisions)
+        return text
 
-    def is_due(self, item: Item) -> bool:
-        if item.key not in self._arrived:
-            return True
-        trigger, prompt = self._arrived[item.key]
-        if item.trigger == CARRIED or item.kind not in ("order", "rule", "memory"):
-            return False
-        return bool(trigger == CARRIED or self._stamp[3] - prompt >= AGAIN_AFTER_PROMPTS)
+    def record(self, decisions: Sequence[Decision]) -> None:
+        """Each sending has a receipt. Any other outcome has one only the first time."""
+        statements = []
+        for item, outcome, why in decisions:
+            key = item.key
+            if outcome != "sent" and (key, outcome) in self._recorded:
+                continue
+            text = _redacted(item.text) if outcome == "sent" or why == DROPPED else ""
+            if outcome == "sent" and item.cut:
+                outcome = "cut"
+            when = (*self._context, self._prompt, self._now, self._event.name)
+            what = (item.kind, _redacted(item.name), _storable(item.source), key, _redacted(item.trigger))
+            statements.append((_INSERT, (*when, *what, outcome, why, len(item.text), text)))
+        self._journal.write_all(statements)
 
     def arrival_of(self, source_or_key: str) -> str:
         """Had this rule arrived before now? Empty when there are no receipts to ask."""
-        sql = "SELECT max(compactions) FROM receipts WHERE session = ? AND agent = ? AND ? IN (source, key)"
-        ((last,),) = self.journal.rows(f"{sql} AND outcome != 'held back'", *self._stamp[:2], source_or_key)
-        if self.journal.failure:
+        from mindforge_tui.drift.slips import IN_CONTEXT, LOST, NEVER_ARRIVED
+
+        sql = """SELECT max(compactions) FROM receipts
+            WHERE session = ? AND agent = ? AND ? IN (source, key) AND outcome != 'held back'"""
+        ((last,),) = self._journal.rows(sql, self._session, self._event.agent, source_or_key)
+        if self._journal.failure:
             return ""
-        return NEVER_ARRIVED if last is None else IN_CONTEXT if last == self._stamp[2] else LOST
+        if last is None:
+            return NEVER_ARRIVED
+        return IN_CONTEXT if last == self._compactions else LOST
 
-    def rules_in_force(self, *, before_compaction: bool) -> set[str]:
+    def rules_of_session(self, *, before_compaction: bool = False) -> set[str]:
         """The files of the rules that the session itself was sent."""
-        sql = "SELECT source FROM receipts WHERE session = ? AND agent = '' AND compactions = ? AND kind = 'rule'"
-        compactions = self.activity.compactions - before_compaction
-        rows = self.journal.rows(f"{sql} AND outcome IN {ARRIVED}", self._stamp[0], compactions)
-        return {source for (source,) in rows}
+        compactions = self._activity.compactions
+        if before_compaction:
+            compactions -= 1
+        sql = f"SELECT source FROM receipts WHERE {_OF_CONTEXT} AND kind = 'rule' AND outcome IN {ARRIVED}"
+        return {source for (source,) in self._journal.rows(sql, self._session, "", compactions)}
 
-    def unheard(self) -> list[Item]:
-        """What was ready for an event that the client drops."""
-        if self.activity.prompts != 1:
-            return []
-        sql = "SELECT kind, name, text, trigger FROM receipts WHERE session = ? AND outcome = 'held back'"
-        rows = self.journal.rows(f"{sql} AND kind IN ('briefing', 'traps', 'pages') AND text != ''", self._stamp[0])
-        return [Item(*row) for row in rows]
-
-    def record(self, items: Iterable[Item], outcome: Outcome, why: str = "", *, keep_text: bool = False) -> None:
-        noted = {(key, each) for key, _, each, _ in self._rows}
-        rows = []
-        for item in items:
-            if outcome == "sent" or (item.key, outcome) not in noted:
-                names = (item.kind, _safe(item.name), _storable(item.source), item.key, _safe(item.trigger))
-                text = _safe(item.text) if outcome == "sent" or keep_text else ""
-                result = "cut" if item.cut and outcome == "sent" else outcome
-                rows.append((*self._stamp, *names, result, why, len(item.text), text))
-        self.journal.write_all([(f"INSERT INTO receipts VALUES ({', '.join('?' * len(row))})", row) for row in rows])
+    def dropped_items(self) -> list[Item]:
+        """What was ready for an event at which the client drops our text."""
+        sql = """SELECT kind, name, text, trigger FROM receipts
+            WHERE session = ? AND outcome = 'held back' AND kind IN ('briefing', 'traps', 'pages') AND text != ''"""
+        return [Item(*row) for row in self._journal.rows(sql, self._session)]
 
 
-def _what(key: str) -> str:
-    return key.rsplit(" ", 2)[0] if key.startswith(("rule ", "file ", "memory ")) else key
+def receipt_rows(journal: Journal, session: str, columns: Sequence[str]) -> list[Any]:
+    """Oldest first."""
+    quoted = ", ".join(f'"{name}"' for name in columns)
+    return journal.rows(f"SELECT {quoted} FROM receipts WHERE session = ? ORDER BY rowid", session)
+
+
+def last_fired(journal: Journal) -> dict[str, float]:
+    """When each rule last went, by its file."""
+    sql = f"SELECT source, max(at) FROM receipts WHERE kind = 'rule' AND outcome IN {ARRIVED} GROUP BY source"
+    return dict(journal.rows(sql))
+
+
+def _subject(key: str) -> str:
+    """Without the part that changes with the text."""
+    if key.startswith(("rule ", "file ", "memory ")):
+        return key.rsplit(" ", 2)[0]
+    return key
 
 
 def _storable(text: str) -> str:
     return text.encode("utf-8", "replace").decode()
 
 
-def _safe(text: str) -> str:
+def _redacted(text: str) -> str:
     return redact(_storable(text))

@@ -1,8 +1,9 @@
-"""What each session was told, why, and what it did not get."""
+"""A session's receipts, read back for the person."""
 
 from typing import NamedTuple
 
-from mindforge_tui.delivery.receipt_log import ARRIVED, Outcome
+from mindforge_tui.delivery.items import Outcome
+from mindforge_tui.delivery.receipt_log import receipt_rows
 from mindforge_tui.storage.journal import Journal
 
 
@@ -24,22 +25,14 @@ class Receipt(NamedTuple):
     text: str
 
 
-_COLUMNS = ", ".join(f'"{name}"' for name in Receipt._fields)
-
-
 def read_receipts(journal: Journal, session: str) -> list[Receipt]:
     """Oldest first. A file that the client confirmed is no longer only expected."""
-    rows = list(
-        map(Receipt._make, journal.rows(f"SELECT {_COLUMNS} FROM receipts WHERE session = ? ORDER BY rowid", session))
-    )
-    confirmed = {(row.agent, row.compactions, row.source) for row in rows if row.outcome == "loaded"}
+    receipts = [Receipt(*row) for row in receipt_rows(journal, session, Receipt._fields)]
+    confirmed = {_file_in_context(receipt) for receipt in receipts if receipt.outcome == "loaded"}
     return [
-        row for row in rows if row.outcome != "expected" or (row.agent, row.compactions, row.source) not in confirmed
+        receipt for receipt in receipts if receipt.outcome != "expected" or _file_in_context(receipt) not in confirmed
     ]
 
 
-def last_fired(journal: Journal) -> dict[str, float]:
-    """For each rule's file."""
-    return dict(
-        journal.rows(f"SELECT source, max(at) FROM receipts WHERE kind = 'rule' AND outcome IN {ARRIVED} GROUP BY 1")
-    )
+def _file_in_context(receipt: Receipt) -> tuple[str, int, str]:
+    return receipt.agent, receipt.compactions, receipt.source

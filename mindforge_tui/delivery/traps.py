@@ -7,8 +7,8 @@ from pathlib import Path
 
 from mindforge_tui.assistants.instruction_files import L2_NAMES, existing
 from mindforge_tui.config.config import Config
+from mindforge_tui.delivery.items import Item
 from mindforge_tui.projects.locate import locate
-from mindforge_tui.rules.items import Item
 from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.system.files import text_or_empty
 from mindforge_tui.text.fences import prose_parts
@@ -17,32 +17,45 @@ from mindforge_tui.text.text import cut, one_line, split_lines
 _FILES = (*L2_NAMES, ".claude/CLAUDE.md", "START.md", "brain/START.md", ".argoforge/brain/START.md")
 _HEADINGS = ("traps", "ловушки")
 _MOST = 3
+_HEADLINE_CHARS = 160
 
 
 def traps_item(config: Config, phrases: Phrases, hazards_in: Callable[[Path], list[str]] = lambda _: []) -> list[Item]:
     """`hazards_in` gives the headlines of HAZARD: lines, for an event that may run git to find them."""
-    if (checkout := locate(config.cwd)) is None or (top := checkout.top) == config.home:
+    checkout = locate(config.cwd)
+    if checkout is None or checkout.top == config.home:
         return []
-    found: dict[str, str] = {}
+    top = checkout.top
+    places: dict[str, str] = {}  # where each headline stands
     for path in existing([top], *_FILES):
         if Path(os.path.realpath(path)).is_relative_to(top):
             for headline in _headlines(text_or_empty(path)):
-                found.setdefault(headline, path.relative_to(top).as_posix())
+                places.setdefault(headline, path.relative_to(top).as_posix())
     for headline in hazards_in(top):
-        found.setdefault(cut(headline, 160), "`mindforge hazards .`")
-    if not found:
+        places.setdefault(cut(headline, _HEADLINE_CHARS), "`mindforge hazards .`")
+    if not places:
         return []
-    listed = "\n".join(f"- {headline}" for headline in list(found)[:_MOST])
-    text = phrases("traps", traps=listed, count=len(found), where=", ".join(dict.fromkeys(found.values())))
+    listed = "\n".join(f"- {headline}" for headline in list(places)[:_MOST])
+    text = phrases("traps", traps=listed, count=len(places), where=", ".join(dict.fromkeys(places.values())))
     return [Item("traps", "traps", text, "once a session")]
 
 
 def _headlines(text: str) -> list[str]:
-    headlines, inside = [], False
+    headlines = []
+    under_traps = False
     for line in split_lines("".join(prose_parts(text))):
         if line.startswith(("# ", "## ")):
-            inside = line.startswith("## ") and line[3:].strip(" :#").casefold() in _HEADINGS
-        elif inside and (bullet := re.match(r" ?(?:[-*+]|\d+[.)]) +(.+)", line)):
-            bold = re.match(r"\*\*(.+?)\*\*", bullet[1])
-            headlines.append(cut(one_line(bold[1] if bold else re.split(r"(?<=[.!?])\s", bullet[1])[0]), 160))
+            under_traps = line.startswith("## ") and line[3:].strip(" :#").casefold() in _HEADINGS
+            continue
+        bullet = re.match(r" ?(?:[-*+]|\d+[.)]) +(.+)", line) if under_traps else None
+        if bullet:
+            headlines.append(cut(one_line(_headline_of(bullet[1])), _HEADLINE_CHARS))
     return headlines
+
+
+def _headline_of(bullet: str) -> str:
+    """Its opening in bold, or else its first sentence."""
+    bold = re.match(r"\*\*(.+?)\*\*", bullet)
+    if bold:
+        return bold[1]
+    return re.split(r"(?<=[.!?])\s", bullet)[0]

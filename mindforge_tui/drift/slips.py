@@ -76,6 +76,10 @@ def forgetting_guarded_text(column: str, value: str) -> Statement:
     return f"UPDATE lapses SET text = '(forgotten)' WHERE kind = 'guard' AND {column} = ?", (value,)
 
 
+def has_slips_since(journal: Journal, session: str, since: float) -> bool:
+    return bool(journal.rows("SELECT 1 FROM lapses WHERE at > ? AND session = ? LIMIT 1", since, session))
+
+
 class ObservedSlips:
     """Finds what the journal knows of a line in one of the person's files."""
 

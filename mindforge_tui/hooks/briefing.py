@@ -22,7 +22,7 @@ from mindforge_tui.system import clock
 from mindforge_tui.system.processes import start_job
 
 
-def gather(
+def look_around(
     config: Config, deadline: float, problems: list[Problem], *, with_banner: bool
 ) -> tuple[Snapshot, Banner | None]:
     here = project_of(config.cwd)
@@ -37,7 +37,7 @@ def gather(
         return settle_findings(config, snapshot), banner
 
 
-def afterwards(config: Config, snapshot: Snapshot, told: list[Finding]) -> None:
+def after_briefing(config: Config, snapshot: Snapshot, told: list[Finding]) -> None:
     with Journal(config.state, create=False, wait=0.2) as journal:
         mark_told(journal, told, snapshot.now)
     start_chores(config)

@@ -2,12 +2,12 @@
 
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.delivery.always_on import order_items
-from mindforge_tui.delivery.delivery import Delivery
+from mindforge_tui.delivery.gather import Gatherer
+from mindforge_tui.delivery.items import Item, rule_item
 from mindforge_tui.delivery.receipt_log import ReceiptLog
 from mindforge_tui.drift.log import log_correction
 from mindforge_tui.drift.matching_rule import matching_rule
 from mindforge_tui.drift.slips import as_kept, note_slip, observed_slips
-from mindforge_tui.rules.items import Item, rule_item
 from mindforge_tui.rules.prompts import typed_by_person
 from mindforge_tui.rules.rules import Rule
 from mindforge_tui.sessions.activity import read_activity
@@ -22,39 +22,53 @@ _SAME_PROMPT_S = 5
 _CONTEXT_CHARS = 120
 
 
-def on_correction(delivery: Delivery, words: str, *, quiet: bool) -> tuple[list[Item], str]:
-    """What to send again, and any trouble. `words` are those that made it a correction."""
-    config, event = delivery.config.frozen(), delivery.event
-    said = _around(words, event.text or "")
-    again, name = _covering(delivery, said)
-    session, trouble = safe_id(event.session), ""
+def on_correction(gatherer: Gatherer, words: str, problems: list[str], *, quiet: bool) -> Item | None:
+    """`words` are those that made it a correction. Returns the rule or order to send again, if one covers it."""
+    said = _from_its_sentence(words, gatherer.event.text or "")
+    rule = _matching_item(gatherer, said)
     try:
-        with locked(config.state, 1), Journal(config.state, wait=0.3) as journal:
-            recent = observed_slips(journal, config.now() - _SAME_PROMPT_S)
-            if not any((each.session, each.text, each.quiet) == (event.session, said, not quiet) for each in recent):
-                log_correction(config, event.session, said)
-                ledger = ReceiptLog(journal, session, "", read_activity(journal, session), event.name, config.now())
-                arrival = ledger.arrival_of(again.source or again.key) if again else ""
-                note_slip(config, journal, event.session, "correction", said, name, arrival, quiet=quiet)
+        _keep(gatherer, said, rule, quiet)
     except Failure as failure:
-        trouble = f"a correction was NOT kept: {failure}"
-    opening = Item("order", CORRECTED, delivery.phrases("lapsed"), CORRECTED)
-    return [opening, again] if again else [], trouble
+        problems.append(f"a correction was NOT kept: {failure}")
+    return rule
 
 
-def _around(words: str, prompt: str) -> str:
-    """In a long prompt, from the sentence that corrects."""
+def _keep(gatherer: Gatherer, said: str, rule: Item | None, quiet: bool) -> None:
+    config = gatherer.config.frozen()
+    event = gatherer.event
+    with locked(config.state, 1), Journal(config.state, wait=0.3) as journal:
+        for slip in observed_slips(journal, config.now() - _SAME_PROMPT_S):
+            by_the_other_entry = slip.quiet != quiet
+            if by_the_other_entry and slip.session == event.session and slip.text == said:
+                return
+        log_correction(config, event.session, said)
+        if rule is None:
+            note_slip(config, journal, event.session, "correction", said, quiet=quiet)
+            return
+        activity = read_activity(journal, safe_id(event.session))
+        arrival = ReceiptLog(journal, event, activity, config.now()).arrival_of(rule.source or rule.key)
+        note_slip(config, journal, event.session, "correction", said, rule.name, arrival, quiet=quiet)
+
+
+def _from_its_sentence(words: str, prompt: str) -> str:
+    """A long prompt is kept from the sentence that corrects."""
     text = outside_code(typed_by_person(prompt))
-    at = text.replace("’", "'").find(words)
-    start = max(text.rfind(mark, 0, at) + len(mark) if mark in text[:at] else 0 for mark in (". ", "? ", "\n"))
-    private = "<private>" in text.lower() or "PRIVATE KEY" in text  # its opening must stay, to be redacted
-    return as_kept(text[start:] if at > _CONTEXT_CHARS and not private else text)
+    position = text.replace("’", "'").find(words)
+    # The opening of something private must stay, for the rest of it to be redacted.
+    if position <= _CONTEXT_CHARS or "<private>" in text.lower() or "PRIVATE KEY" in text:
+        return as_kept(text)
+    before = text[:position]
+    starts = [before.rindex(mark) + len(mark) for mark in (". ", "? ", "\n") if mark in before]
+    return as_kept(text[max(starts, default=0) :])
 
 
-def _covering(delivery: Delivery, said: str) -> tuple[Item | None, str]:
-    orders = {item.key: item for item in order_items(delivery.config, delivery.phrases)[0]}
-    as_rules = [Rule(item.name, key, "global", item.text, always=True) for key, item in orders.items()]
-    if (rule := matching_rule([*delivery.everything, *as_rules], said)) is None:
-        return None, ""
-    item = orders.get(rule.file) or rule_item(rule, CORRECTED, delivery.phrases)
-    return item._replace(trigger=CORRECTED), rule.name
+def _matching_item(gatherer: Gatherer, said: str) -> Item | None:
+    orders, _ = order_items(gatherer.config, gatherer.phrases)
+    orders_by_key = {order.key: order for order in orders}
+    orders_as_rules = [Rule(order.name, order.key, "global", order.text, always=True) for order in orders]
+    rule = matching_rule([*gatherer.all_rules, *orders_as_rules], said)
+    if rule is None:
+        return None
+    if rule.file in orders_by_key:
+        return orders_by_key[rule.file]._replace(trigger=CORRECTED)
+    return rule_item(rule, CORRECTED, gatherer.phrases)

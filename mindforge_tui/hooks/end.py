@@ -3,6 +3,8 @@
 from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
+from mindforge_tui.drift.slips import has_slips_since
+from mindforge_tui.memory.lessons.events import has_unmined_events
 from mindforge_tui.sessions.lifecycle import end_session
 from mindforge_tui.sessions.marks import safe_id
 from mindforge_tui.storage.journal import Journal
@@ -16,8 +18,7 @@ def on_end(config: Config, event: Event) -> Reply:
     except Failure as failure:
         raise Failure(f"row NOT logged: {failure}") from failure
     with Journal(config.state, create=False, wait=0.3) as journal:
-        to_mine = journal.rows("SELECT 1 FROM events WHERE mined < 2 LIMIT 1")
-        corrected = journal.rows("SELECT 1 FROM lapses WHERE at > ? AND session = ?", config.now() - DAY, event.session)
-    if to_mine or corrected:
+        has_news = has_unmined_events(journal) or has_slips_since(journal, event.session, config.now() - DAY)
+    if has_news:
         start_job("distil", config.env, config.home)
     return Reply()

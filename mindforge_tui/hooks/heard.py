@@ -1,26 +1,35 @@
-"""What goes with a prompt besides rules: the turn note, a tone reminder, and the answer to a correction."""
+"""The bash tool's `heard` entry: the turn note, a tone reminder, and the answer to a correction."""
 
 from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.config.config import Config
-from mindforge_tui.delivery.delivery import Delivery
+from mindforge_tui.delivery.gather import Gatherer
 from mindforge_tui.drift.corrections import correction_in
-from mindforge_tui.drift.reminders import drop_stale_reminders, reminders
+from mindforge_tui.drift.reminders import drop_stale_reminders, reminder_text, take_reminder
 from mindforge_tui.hooks.corrected import on_correction
 from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.system.files import text_or_empty
 from mindforge_tui.text.text import content_lines, cut
 
+_NOTE_CHARS = 2000
+
 
 def on_heard(config: Config, event: Event) -> Reply:
-    lines, phrases = [], Phrases(config)
-    if note := " ".join(line.strip() for _, line in content_lines(text_or_empty(config.folder / "turn.local"))):
-        lines.append(f"mindforge turn note: {cut(note, 2000)}")
-    lines += [item.text for item in reminders(config, event.session, phrases)]
+    phrases = Phrases(config)
+    lines = []
+    note = " ".join(line.strip() for _, line in content_lines(text_or_empty(config.folder / "turn.local")))
+    if note:
+        lines.append(f"mindforge turn note: {cut(note, _NOTE_CHARS)}")
+
+    reminder = take_reminder(config, event.session)
+    if reminder:
+        lines.append(reminder_text(reminder, phrases))
     drop_stale_reminders(config)
-    words, problems = correction_in(config, event.text or "")
-    trouble = list(map(str, problems))
+
+    words, bad_patterns = correction_in(config, event.text or "")
+    problems = list(map(str, bad_patterns))
     if words is not None:
-        again, failure = on_correction(Delivery(config, event), words, quiet=False)
-        lines += [phrases("corrected"), *(item.text for item in again[1:])]
-        trouble += filter(None, [failure])
-    return Reply("\n".join(lines), trouble="; ".join(trouble))
+        lines.append(phrases("corrected"))
+        rule = on_correction(Gatherer(config, event), words, problems, quiet=False)
+        if rule:
+            lines.append(rule.text)
+    return Reply("\n".join(lines), problems=tuple(problems))

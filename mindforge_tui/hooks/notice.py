@@ -2,16 +2,16 @@
 
 from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.config.config import Config
-from mindforge_tui.hooks.transaction import event_transaction, trouble_with
+from mindforge_tui.delivery.transaction import event_transaction
 from mindforge_tui.system.processes import start_job
 
 
 def on_notice(config: Config, event: Event) -> Reply:
-    with event_transaction(config, event) as ledger:
-        pass
+    with event_transaction(config, event) as transaction:
+        pass  # noting the event is all
     if event.alerts:
         chime(config, event)
-    return Reply(trouble=trouble_with(ledger))
+    return Reply(problems=transaction.problems)
 
 
 def chime(config: Config, event: Event) -> None:

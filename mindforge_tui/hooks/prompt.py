@@ -3,82 +3,123 @@
 from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
-from mindforge_tui.delivery.delivery import Delivery
-from mindforge_tui.delivery.memory_items import memory_items, page_rows
+from mindforge_tui.delivery.choose import Offer
+from mindforge_tui.delivery.gather import Gatherer
+from mindforge_tui.delivery.items import Item
+from mindforge_tui.delivery.memory_items import memory_for_prompt, page_rows
 from mindforge_tui.delivery.receipt_log import ReceiptLog
+from mindforge_tui.delivery.transaction import event_transaction
 from mindforge_tui.drift.corrections import correction_in
-from mindforge_tui.drift.reminders import reminders
-from mindforge_tui.hooks.transaction import event_transaction, trouble_with
-from mindforge_tui.memory.recall.automatic import matches_for_prompt
-from mindforge_tui.rules.items import Item
+from mindforge_tui.drift.reminders import is_from_a_guard, reminder_text, take_reminder
 from mindforge_tui.rules.triggers import fired_by_words, said_in
 from mindforge_tui.sessions.marks import marks_folder, safe_id
+
+_NOTED = "mindforge: noted"
 
 
 def on_prompt(config: Config, event: Event) -> Reply:
     if event.agent:  # a subagent's task, which the person did not type
         return Reply()
-    unstarted = not (marks_folder(config) / safe_id(event.session)).exists()
-    trouble = _start_late(config, event) if unstarted else ""
-    delivery = Delivery(config, event)
-    said = said_in(delivery.rules, event.text or "")
-    fired, remembered = fired_by_words(delivery.rules, said), matches_for_prompt(config, said)
-    noted, unnoted = _keep_note(delivery) if (event.text or "").lstrip()[:1] == "#" else ([], "")
-    reminder = reminders(config, event.session, delivery.phrases)
-    words, problems = correction_in(config, event.text or "", anger=False)
-    again, unkept = list[Item](), ""
-    if words is not None:
-        from mindforge_tui.hooks.corrected import on_correction
+    prompt = event.text or ""
+    problems: list[str] = []
+    starts_late = not (marks_folder(config) / safe_id(event.session)).exists()
+    if starts_late:
+        _start_late(config, event, problems)
 
-        again, unkept = on_correction(delivery, words, quiet=True)
-    with event_transaction(config, event) as ledger:
-        standing = [*delivery.standing(ledger), *after_compaction(delivery, ledger), *ledger.unheard()]
-        if unstarted and ledger.activity.prompts == 1:
-            from mindforge_tui.delivery.traps import traps_item
+    gatherer = Gatherer(config, event)
+    notice = _keep_note(config, prompt, problems)
+    urgent = [*_after_a_correction(gatherer, problems), *_reminder(gatherer)]
+    said = said_in(gatherer.rules, prompt)
+    triggered = gatherer.triggered(fired_by_words(gatherer.rules, said))
+    memory = []
+    if notice == _NOTED:
+        urgent.append(Item("reminder", "noted", gatherer.phrases("noted"), "a prompt that starts with #"))
+    else:
+        memory = memory_for_prompt(config, said, gatherer.phrases)
+    standing, not_sent = gatherer.always_on()
 
-            standing += traps_item(config, delivery.phrases)
-        due = list(filter(ledger.is_due, standing))
-        orders = [item for item in due if item.kind == "order"]
-        memory = [] if noted else memory_items(ledger, remembered, delivery.phrases)
-        items = [*orders, *again, *reminder, *noted, *delivery.triggered(ledger, fired), *memory, *due]
-        forgot = (unstarted or ledger.activity.compactions) and not ledger.has_been_told
-        text = delivery.send(ledger, items, pages=page_rows(config) if forgot else ())
-    notice = "mindforge: noted" if noted else unnoted and f"mindforge: {unnoted}"
-    return Reply(text, notice, trouble=trouble_with(ledger, trouble, unkept, unnoted, *problems))
-
-
-def _keep_note(delivery: Delivery) -> tuple[list[Item], str]:
-    from mindforge_tui.memory.notes import keep_note, note_in
-
-    if not (text := note_in(delivery.event.text or "")):
-        return [], ""
-    try:
-        keep_note(delivery.config, text, wait=1)
-    except Failure as failure:
-        return [], f"note NOT kept: {failure}"
-    return [Item("reminder", "noted", delivery.phrases("noted"), "a prompt that starts with #")], ""
+    with event_transaction(config, event) as transaction:
+        receipts = transaction.receipts()
+        compacted = transaction.activity.compactions > 0
+        if compacted:
+            standing += after_compaction(gatherer, receipts)
+        if transaction.activity.prompts == 1:
+            standing += _missed_at_the_start(gatherer, receipts, starts_late)
+        has_nothing = (starts_late or compacted) and not receipts.held.arrivals
+        offer = Offer(
+            urgent=urgent,
+            triggered=triggered,
+            memory=memory,
+            standing=standing,
+            pages=page_rows(config) if has_nothing else (),
+            not_sent=not_sent,
+        )
+        text = receipts.send(offer, gatherer.phrases)
+    return Reply(text, notice, problems=(*transaction.problems, *problems))
 
 
-def after_compaction(delivery: Delivery, ledger: ReceiptLog) -> list[Item]:
-    """The session's note, and the rules that were in force."""
-    if not ledger.activity.compactions:
-        return []
-    note = []
-    if not ledger.has_been_told:
-        from mindforge_tui.sessions.wip import read_notes
-
-        session = safe_id(delivery.event.session)
-        texts = (each.text[:2000] for each in read_notes(delivery.config)[0] if each.session == session)
-        note = [Item("note", "in flight", delivery.phrases("note", text=text), "compaction") for text in texts]
-    return [*note, *delivery.still_in_force(ledger.rules_in_force(before_compaction=True))]
+def after_compaction(gatherer: Gatherer, receipts: ReceiptLog) -> list[Item]:
+    """The session's in-flight note, once, and the rules that were in force."""
+    rules = gatherer.still_in_force(receipts.rules_of_session(before_compaction=True))
+    if receipts.held.arrivals:
+        return rules
+    return [*gatherer.in_flight_note(), *rules]
 
 
-def _start_late(config: Config, event: Event) -> str:
+def _start_late(config: Config, event: Event, problems: list[str]) -> None:
     """The hooks were installed, or the mark was swept, while this session was open."""
     from mindforge_tui.sessions.lifecycle import start_session
 
     try:
         start_session(config, event)
     except Failure as failure:
-        return f"this session was NOT recorded: {failure}"
-    return ""
+        problems.append(f"this session was NOT recorded: {failure}")
+
+
+def _missed_at_the_start(gatherer: Gatherer, receipts: ReceiptLog, starts_late: bool) -> list[Item]:
+    items = receipts.dropped_items()
+    if starts_late:
+        from mindforge_tui.delivery.traps import traps_item
+
+        items += traps_item(gatherer.config, gatherer.phrases)
+    return items
+
+
+def _keep_note(config: Config, prompt: str, problems: list[str]) -> str:
+    """A prompt that starts with `#` is a note. Returns what to tell the person."""
+    if not prompt.lstrip().startswith("#"):
+        return ""
+    from mindforge_tui.memory.notes import keep_note, note_in
+
+    note = note_in(prompt)
+    if not note:
+        return ""
+    try:
+        keep_note(config, note, wait=1)
+    except Failure as failure:
+        problems.append(f"note NOT kept: {failure}")
+        return f"mindforge: note NOT kept: {failure}"
+    return _NOTED
+
+
+def _after_a_correction(gatherer: Gatherer, problems: list[str]) -> list[Item]:
+    words, bad_patterns = correction_in(gatherer.config, gatherer.event.text or "", anger=False)
+    problems += map(str, bad_patterns)
+    if words is None:
+        return []
+    from mindforge_tui.hooks.corrected import CORRECTED, on_correction
+
+    rule = on_correction(gatherer, words, problems, quiet=True)
+    if rule is None:
+        return []
+    return [Item("order", CORRECTED, gatherer.phrases("lapsed"), CORRECTED), rule]
+
+
+def _reminder(gatherer: Gatherer) -> list[Item]:
+    reminder = take_reminder(gatherer.config, gatherer.event.session)
+    if not reminder:
+        return []
+    text = reminder_text(reminder, gatherer.phrases)
+    if is_from_a_guard(reminder):
+        return [Item("reminder", "guard", text, "its last reply")]
+    return [Item("reminder", "tone", text, reminder)]

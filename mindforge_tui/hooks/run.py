@@ -1,16 +1,18 @@
 """Answering one event. Whatever happens, the chat goes on: exit 0, and nothing or one valid reply, in time."""
 
+import json
+import os
 import sys
 import time
 from collections.abc import Callable
-from importlib import import_module
+from contextlib import suppress
+from typing import Any
 
 from mindforge_tui.assistants.event import Event, Reply
-from mindforge_tui.assistants.registry import NAMES, assistant
+from mindforge_tui.assistants.registry import NAMES, assistant, caller_of
 from mindforge_tui.base.errors import cause
 from mindforge_tui.config.config import DISTILLING, Config
-from mindforge_tui.hooks.payload import MAX_BYTES, TOO_LARGE, read_payload
-from mindforge_tui.rules.items import CAP_BYTES
+from mindforge_tui.rules.sizes import CAP_BYTES
 from mindforge_tui.storage.hook_problems import note_outcome
 from mindforge_tui.system.time_limit import OutOfTime, time_limit
 
@@ -18,6 +20,7 @@ from mindforge_tui.system.time_limit import OutOfTime, time_limit
 _SECONDS = 2.2
 _SECONDS_AT_START = 4.6
 _PAYLOAD_WAIT_S = 1.0
+_MOST_MIB = 32
 
 Handler = Callable[[Config, Event], Reply]
 
@@ -27,41 +30,105 @@ def run_hook(config: Config, name: str) -> int:
         note_outcome(config.state, "unknown", f"`mindforge hook` needs an assistant's name, and got {name!r}")
         return 0
     began = time.monotonic()
-    payload = read_payload(_PAYLOAD_WAIT_S)
+    data = _read_stdin(_PAYLOAD_WAIT_S)
+    if data is None:
+        note_outcome(config.state, f"{name} input", f"an event of over {_MOST_MIB} MiB was ignored, also by guards")
+        return 0
+    payload = _as_payload(data)
     note_outcome(config.state, name, "" if payload else "it was given no JSON event on stdin")
-    if TOO_LARGE in payload:
-        note_outcome(
-            config.state, f"{name} input", f"an event of over {MAX_BYTES >> 20} MiB was ignored, also by guards"
-        )
-    event = assistant(name).event(config, payload)
-    if event.kind and config.env.get(DISTILLING):
-        from mindforge_tui.hooks.transaction import only_note_the_run
+
+    client = caller_of(config, name)
+    event = client.event(config, payload)
+    if not event.kind or client.is_answered_elsewhere(config, name):
+        return 0
+    if config.env.get(DISTILLING):
+        from mindforge_tui.delivery.transaction import only_note_the_run
 
         only_note_the_run(config, event)
-    elif event.kind:
-        answer(config, event, _by_kind, time.monotonic() - began)
+    else:
+        answer(config, event, _handle, time.monotonic() - began)
     return 0
 
 
-def _by_kind(config: Config, event: Event) -> Reply:
-    # Each kind has a module of its own, so that an event pays for no other's imports.
-    kind = {"compacted": "notice", "before_tool": "tool", "after_tool": "tool"}.get(event.kind, event.kind)
-    handler: Handler = getattr(import_module(f"mindforge_tui.hooks.{kind}"), f"on_{kind}")
-    return handler(config, event)
-
-
-def answer(config: Config, event: Event, handler: Handler, spent: float = 0) -> None:
+def answer(config: Config, event: Event, handler: Handler, seconds_spent: float = 0) -> None:
+    """Prints the handler's reply. What goes wrong is kept for the dashboard."""
     seconds = _SECONDS_AT_START if event.kind == "start" else _SECONDS
     output = b""
     try:
-        with time_limit(max(0.1, seconds - spent)):
+        with time_limit(max(0.1, seconds - seconds_spent)):
             reply = handler(config.at(event.folder), event)
-        output, fault = assistant(event.assistant).reply(event, reply).encode("utf-8", "replace"), reply.trouble
+        output = assistant(event.assistant).reply(event, reply).encode("utf-8", "replace")
+        problem = "; ".join(reply.problems)
     except OutOfTime:
-        fault = f"it gave up after {seconds} s"
+        problem = f"it gave up after {seconds} s"
     except Exception as error:
-        fault = cause(error)
+        problem = cause(error)
     if len(output) > CAP_BYTES:
-        output, fault = b"", f"its reply of {len(output)} bytes was over the cap, and was not sent"
-    sys.stdout.buffer.write(output)
-    note_outcome(config.state, f"{event.assistant} {event.name}", fault)
+        problem = f"its reply of {len(output)} bytes was over the cap, and was not sent"
+    else:
+        sys.stdout.buffer.write(output)
+    note_outcome(config.state, f"{event.assistant} {event.name}", problem)
+
+
+def read_payload(seconds: float) -> dict[str, Any]:
+    """The JSON that a client writes to a hook's stdin. Empty when there is none."""
+    return _as_payload(_read_stdin(seconds) or b"")
+
+
+def _handle(config: Config, event: Event) -> Reply:
+    """Each kind has a module of its own, so that an event pays for no other's imports."""
+    match event.kind:
+        case "start":
+            from mindforge_tui.hooks.start import on_start
+
+            return on_start(config, event)
+        case "end":
+            from mindforge_tui.hooks.end import on_end
+
+            return on_end(config, event)
+        case "prompt":
+            from mindforge_tui.hooks.prompt import on_prompt
+
+            return on_prompt(config, event)
+        case "before_tool" | "after_tool":
+            from mindforge_tui.hooks.tool import on_tool
+
+            return on_tool(config, event)
+        case "subagent":
+            from mindforge_tui.hooks.subagent import on_subagent
+
+            return on_subagent(config, event)
+        case "stop":
+            from mindforge_tui.hooks.stop import on_stop
+
+            return on_stop(config, event)
+        case "loaded":
+            from mindforge_tui.hooks.loaded import on_loaded
+
+            return on_loaded(config, event)
+        case "notice" | "compacted" | "":
+            from mindforge_tui.hooks.notice import on_notice
+
+            return on_notice(config, event)
+
+
+def _read_stdin(seconds: float) -> bytes | None:
+    """None if there is too much. Someone may have left it open with nothing to say, so the wait is bounded."""
+    data = bytearray()
+    with suppress(OutOfTime, OSError, ValueError):
+        if sys.stdin is None or sys.stdin.isatty():
+            return b""
+        with time_limit(seconds):
+            while chunk := os.read(sys.stdin.fileno(), 1 << 20):
+                data += chunk
+                if len(data) > _MOST_MIB << 20:
+                    return None
+    return bytes(data)
+
+
+def _as_payload(data: bytes) -> dict[str, Any]:
+    try:
+        payload = json.loads(data.decode("utf-8-sig", "replace"))
+    except (ValueError, RecursionError):
+        return {}
+    return payload if isinstance(payload, dict) else {}

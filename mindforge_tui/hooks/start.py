@@ -9,11 +9,14 @@ from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.config import Config
-from mindforge_tui.delivery.delivery import NO_ROOM, Delivery
+from mindforge_tui.delivery.choose import NO_ROOM, Offer
+from mindforge_tui.delivery.gather import Gatherer
+from mindforge_tui.delivery.items import Item, decided
 from mindforge_tui.delivery.memory_items import page_rows
+from mindforge_tui.delivery.receipt_log import DROPPED
+from mindforge_tui.delivery.transaction import event_transaction
 from mindforge_tui.delivery.traps import traps_item
 from mindforge_tui.hooks.prompt import after_compaction
-from mindforge_tui.hooks.transaction import event_transaction, trouble_with
 from mindforge_tui.projects.hazards import read_hazards
 from mindforge_tui.render.lines import UNICODE, TextStyle
 from mindforge_tui.sessions.lifecycle import start_session
@@ -22,46 +25,81 @@ from mindforge_tui.sessions.marks import safe_id
 # Of the five seconds that a session start may take, git and the status script get this many.
 _LOOK_BY_S = 3.0
 _HAZARDS_S = 0.5
-_UNHEARD = "the client drops text at this event; it goes with the first prompt"
 
 
 def on_start(config: Config, event: Event, text_style: TextStyle = UNICODE, *, with_banner: bool = True) -> Reply:
     deadline = time.monotonic() + _LOOK_BY_S
-    trouble = ""
+    problems = []
     try:
         start_session(config, event)
     except Failure as failure:
-        trouble = f"this session was NOT recorded: {failure}"
-    delivery, compacted = Delivery(config, event), event.source == "compact"
-    traps = [] if compacted or event.source == "resume" else traps_item(config, delivery.phrases, _hazards_in)
+        problems.append(f"this session was NOT recorded: {failure}")
+    gatherer = Gatherer(config, event)
+    if event.source == "compact" or event.unattended:  # they have heard the briefing, or nobody is there to
+        reply = _without_briefing(gatherer)
+    else:
+        reply = _with_briefing(gatherer, deadline, problems, text_style, with_banner)
+    return reply._replace(problems=(*reply.problems, *problems))
 
-    pages = [] if event.source == "resume" else page_rows(config)
-    if compacted or event.unattended:  # nobody is there to hear a briefing, or they have heard it
-        with event_transaction(config, event) as ledger:
-            standing = delivery.standing(ledger)
-            first = [item for item in standing if item.kind != "file"]
-            text = delivery.send(ledger, [*first, *after_compaction(delivery, ledger), *standing, *traps], pages=pages)
-        start_chores(config)
-        return Reply(text, trouble=trouble_with(ledger, trouble))
 
-    from mindforge_tui.hooks.briefing import afterwards, gather
+def _without_briefing(gatherer: Gatherer) -> Reply:
+    event = gatherer.event
+    always_on, not_sent = gatherer.always_on()
+    files = [item for item in always_on if item.kind == "file"]
+    items = [item for item in always_on if item.kind != "file"]
+    traps = _traps(gatherer)
+    pages = _pages(gatherer)
+    with event_transaction(gatherer.config, event) as transaction:
+        receipts = transaction.receipts()
+        if transaction.activity.compactions:
+            items += after_compaction(gatherer, receipts)
+        items += [*files, *traps]
+        if event.keeps_context:
+            items = receipts.held.due(items)
+        text = receipts.send(Offer(urgent=items, pages=pages, not_sent=not_sent), gatherer.phrases)
+    start_chores(gatherer.config)
+    return Reply(text, problems=transaction.problems)
+
+
+def _with_briefing(
+    gatherer: Gatherer, deadline: float, problems: list[str], text_style: TextStyle, with_banner: bool
+) -> Reply:
+    from mindforge_tui.hooks.briefing import after_briefing, look_around
     from mindforge_tui.render.briefing import briefing
 
-    problems = [Problem(str(config.state), trouble)] if trouble else []
-    snapshot, banner = gather(config, deadline, problems, with_banner=with_banner)
-    snapshot = snapshot._replace(sessions=tuple(s for s in snapshot.sessions if s.id != safe_id(event.session)))
-    with event_transaction(config, event) as ledger:
-        # A resumed session still has its earlier context.
-        standing = [item for item in delivery.standing(ledger) if event.source != "resume" or ledger.is_due(item)]
-        result = briefing(snapshot, [*standing, *traps], banner, text_style, delivery.phrases, pages)
+    config = gatherer.config
+    event = gatherer.event
+    items, not_sent = gatherer.always_on()
+    items += _traps(gatherer)
+    pages = _pages(gatherer)
+    shown_problems = [Problem(str(config.state), problem) for problem in problems]
+    snapshot, banner = look_around(config, deadline, shown_problems, with_banner=with_banner)
+    others = tuple(session for session in snapshot.sessions if session.id != safe_id(event.session))
+    snapshot = snapshot._replace(sessions=others)
+
+    with event_transaction(config, event) as transaction:
+        receipts = transaction.receipts()
+        if event.keeps_context:
+            items = receipts.held.due(items)
+        result = briefing(snapshot, items, banner, text_style, gatherer.phrases, pages)
         if event.drops_context:
-            ledger.record(result.sent, "held back", _UNHEARD, keep_text=True)
+            going = decided(result.sent, "held back", DROPPED)
         else:
-            ledger.record(result.sent, "sent")
-        ledger.record(result.left_out, "held back", NO_ROOM)
+            going = decided(result.sent, "sent")
+        receipts.record([*not_sent, *going, *decided(result.left_out, "held back", NO_ROOM)])
     with suppress(Failure, OSError):  # the briefing matters more than any of this
-        afterwards(config, snapshot, result.findings)
-    return Reply("" if event.drops_context else result.text, trouble=trouble_with(ledger, trouble))
+        after_briefing(config, snapshot, result.findings)
+    return Reply("" if event.drops_context else result.text, problems=transaction.problems)
+
+
+def _traps(gatherer: Gatherer) -> list[Item]:
+    if gatherer.event.source in ("compact", "resume"):
+        return []
+    return traps_item(gatherer.config, gatherer.phrases, _hazards_in)
+
+
+def _pages(gatherer: Gatherer) -> list[str]:
+    return [] if gatherer.event.source == "resume" else page_rows(gatherer.config)
 
 
 def _hazards_in(top: Path) -> list[str]:

@@ -2,16 +2,23 @@
 
 from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.config.config import Config
-from mindforge_tui.delivery.delivery import Delivery
-from mindforge_tui.hooks.transaction import event_transaction, trouble_with
-from mindforge_tui.rules.items import ROOM_BYTES, size
+from mindforge_tui.delivery.choose import Offer
+from mindforge_tui.delivery.gather import Gatherer
+from mindforge_tui.delivery.transaction import event_transaction
+from mindforge_tui.rules.sizes import ROOM_BYTES, size
+
+_ARGUMENTS_WRAPPER_BYTES = 100
 
 
 def on_subagent(config: Config, event: Event) -> Reply:
-    delivery = Delivery(config, event)
-    # Gemini's task goes back in the same reply, and takes its share of the room.
-    room = ROOM_BYTES - (size(str(event.tool.arguments)) + 100 if event.tool.arguments else 0)
-    with event_transaction(config, event._replace(agent=event.agent or "subagent")) as ledger:
-        inherited = delivery.still_in_force(ledger.rules_in_force(before_compaction=False), "in force in its session")
-        text = delivery.send(ledger, list(filter(ledger.is_due, [*delivery.standing(ledger), *inherited])), room)
-    return Reply(text, trouble=trouble_with(ledger))
+    event = event._replace(agent=event.agent or "subagent")
+    gatherer = Gatherer(config, event)
+    always_on, not_sent = gatherer.always_on()
+    room = ROOM_BYTES
+    if event.tool.arguments:  # the task goes back in the same reply
+        room -= size(str(event.tool.arguments)) + _ARGUMENTS_WRAPPER_BYTES
+    with event_transaction(config, event) as transaction:
+        receipts = transaction.receipts()
+        inherited = gatherer.still_in_force(receipts.rules_of_session(), "in force in its session")
+        text = receipts.send(Offer(standing=[*always_on, *inherited], not_sent=not_sent), gatherer.phrases, room)
+    return Reply(text, problems=transaction.problems)

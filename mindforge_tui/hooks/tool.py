@@ -3,81 +3,111 @@
 import os
 from typing import TYPE_CHECKING
 
-from mindforge_tui.assistants.event import Event, Reply
+from mindforge_tui.assistants.event import Event, Reply, Tool
 from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.config.config import Config
-from mindforge_tui.delivery.receipt_log import ReceiptLog
-from mindforge_tui.hooks.transaction import event_transaction, trouble_with
+from mindforge_tui.delivery.transaction import Transaction, event_transaction
 from mindforge_tui.projects.locate import locate
-from mindforge_tui.rules.items import ROOM_BYTES, size
+from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.sessions.activity import note_worked_in
 from mindforge_tui.sessions.marks import safe_id
 from mindforge_tui.text.text import clean
 
 if TYPE_CHECKING:
-    from mindforge_tui.delivery.delivery import Delivery
+    from mindforge_tui.delivery.gather import Gatherer
+    from mindforge_tui.delivery.items import Item
     from mindforge_tui.memory.lessons.events import ToolEvent
-    from mindforge_tui.rules.rules import Rule
     from mindforge_tui.rules.tool_calls import ToolCall
+
+_MOST_WRITES_LOCATED = 20
 
 
 def on_tool(config: Config, event: Event) -> Reply:
     tool = event.tool
-    pending = event.kind == "before_tool"
+    can_refuse = event.kind == "before_tool"
     takes_rules = event.kind == assistant(event.assistant).takes_rules_at
-    did = [] if pending or not (tool.command or tool.writes) else _captured(config, event)
-    if not ((takes_rules or pending) and (tool.command or tool.reads or tool.writes)):
-        with event_transaction(config, event) as ledger:
-            return Reply(_after(config, ledger, did), trouble=trouble_with(ledger))
-    from mindforge_tui.delivery.delivery import Delivery
+    names_something = bool(tool.command or tool.reads or tool.writes)
+    if not (names_something and (can_refuse or takes_rules)):
+        return _record_and_send(config, event, [], set())
+
+    from mindforge_tui.delivery.gather import Gatherer
     from mindforge_tui.rules.tool_calls import ToolCall
     from mindforge_tui.rules.triggers import fired_by_call
 
-    delivery, call = Delivery(config, event), ToolCall(config, tool)
-    guards = [rule for rule in delivery.everything if rule.deny_commands or rule.deny_paths]
-    if pending and (guards or call.foreign_rules()) and (refusal := _refuse(delivery, call, guards)):
+    gatherer = Gatherer(config, event)
+    call = ToolCall(config, tool)
+    refusal = _refusal(gatherer, call) if can_refuse else None
+    if refusal:
         return refusal
-    fired = fired_by_call(call, delivery.rules) if takes_rules else []
-    folders = [config.cwd] if tool.command else [(config.cwd / clean(path)).parent for path in tool.writes[:20]]
-    trees = {str(checkout.top) for checkout in map(locate, folders) if checkout and str(checkout.top).isprintable()}
-    with event_transaction(config, event) as ledger:
-        note_worked_in(ledger.journal, safe_id(event.session), trees)
-        learned = _after(config, ledger, did)
-        text = delivery.send(ledger, delivery.triggered(ledger, fired), ROOM_BYTES - size(learned))
-        text = "\n".join(filter(None, (learned, text)))
-    return Reply(text, trouble=trouble_with(ledger, guards and call.unread and f"the guards did not see {call.unread}"))
+    triggered = gatherer.triggered(fired_by_call(call, gatherer.rules)) if takes_rules else []
+    reply = _record_and_send(config, event, triggered, _working_trees(config, tool))
+    if call.unread and any(rule.deny_commands or rule.deny_paths for rule in gatherer.all_rules):
+        return reply._replace(problems=(*reply.problems, f"the guards did not see {call.unread}"))
+    return reply
+
+
+def _refusal(gatherer: "Gatherer", call: "ToolCall") -> Reply | None:
+    guards = [rule for rule in gatherer.all_rules if rule.deny_commands or rule.deny_paths]
+    if not guards and not call.foreign_rules():
+        return None
+    from mindforge_tui.rules.guards import reason, refusals_of_call
+
+    refusals = refusals_of_call(call, guards)
+    if not refusals:
+        return None
+    from mindforge_tui.drift.slips import note_slip
+
+    config = gatherer.config
+    event = gatherer.event
+    with event_transaction(config, event) as transaction:
+        receipts = transaction.receipts()
+        for rule, what in refusals:
+            arrival = receipts.arrival_of(rule.file)
+            text = event.tool.command or what
+            note_slip(config, transaction.journal, event.session, "guard", text, rule.name, arrival)
+    return Reply(refuse=reason(refusals, "refused", gatherer.phrases), problems=transaction.problems)
+
+
+def _record_and_send(config: Config, event: Event, triggered: "list[Item]", trees: set[str]) -> Reply:
+    captured = _captured(config, event)
+    text = ""
+    with event_transaction(config, event) as transaction:
+        if trees:
+            note_worked_in(transaction.journal, transaction.session, trees)
+        lessons = _keep_events(config, transaction, captured) if captured else []
+        if triggered or lessons:
+            from mindforge_tui.delivery.choose import Offer
+
+            text = transaction.receipts().send(Offer(lessons=lessons, triggered=triggered), Phrases(config))
+    return Reply(text, problems=transaction.problems)
+
+
+def _working_trees(config: Config, tool: Tool) -> set[str]:
+    """Where the call runs or writes."""
+    if tool.command:
+        folders = [config.cwd]
+    else:
+        folders = [(config.cwd / clean(path)).parent for path in tool.writes[:_MOST_WRITES_LOCATED]]
+    tops = {str(checkout.top) for checkout in map(locate, folders) if checkout}
+    return {top for top in tops if top.isprintable()}
 
 
 def _captured(config: Config, event: Event) -> "list[ToolEvent]":
+    if event.kind == "before_tool" or not (event.tool.command or event.tool.writes):
+        return []
     from mindforge_tui.memory.lessons.capture import events_of
 
     return events_of(config, safe_id(event.session), event.tool)
 
 
-def _after(config: Config, ledger: ReceiptLog, did: "list[ToolEvent]") -> str:
-    """Keeps the events. Returns what was learned about this error before."""
-    if not did:
-        return ""
+def _keep_events(config: Config, transaction: Transaction, captured: "list[ToolEvent]") -> "list[Item]":
+    """Returns what was learned about this error before."""
     from mindforge_tui.memory.lessons.events import save_events
 
-    save_events(ledger.journal, did)
-    if not (did[0].failed and os.path.isdir(config.folder / "lessons")):
-        return ""
+    save_events(transaction.journal, captured)
+    first = captured[0]
+    if not (first.failed and os.path.isdir(config.folder / "lessons")):
+        return []
     from mindforge_tui.delivery.memory_items import lessons_for_error
 
-    return lessons_for_error(config, ledger, did[0].signature)
-
-
-def _refuse(delivery: "Delivery", call: "ToolCall", guards: "list[Rule]") -> Reply | None:
-    from mindforge_tui.rules.guards import reason, refusals_of_call
-
-    if not (refusals := refusals_of_call(call, guards)):
-        return None
-    from mindforge_tui.drift.slips import note_slip
-
-    config, event = delivery.config, delivery.event
-    with event_transaction(config, event) as ledger:
-        for rule, what in refusals:
-            arrival = ledger.arrival_of(rule.file)
-            note_slip(config, ledger.journal, event.session, "guard", event.tool.command or what, rule.name, arrival)
-    return Reply(refuse=reason(refusals, "refused", delivery.phrases), trouble=trouble_with(ledger))
+    return lessons_for_error(config, first.signature, transaction.activity.prompts, Phrases(config))

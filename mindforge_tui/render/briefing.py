@@ -6,8 +6,8 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from mindforge_tui.actions.banner import Banner
-from mindforge_tui.delivery.delivery import in_reading_order
-from mindforge_tui.delivery.memory_items import pages_item
+from mindforge_tui.delivery.choose import PAGES_LINE_BYTES, in_reading_order, pages_item, within_bytes
+from mindforge_tui.delivery.items import Item
 from mindforge_tui.projects.discover import Project
 from mindforge_tui.render import brief, repos, sessions
 from mindforge_tui.render.findings import concerns, finding_line, problem_line, snoozed_count
@@ -16,8 +16,8 @@ from mindforge_tui.render.project import where_you_left_it
 from mindforge_tui.render.project_files import banner_lines
 from mindforge_tui.rot.checks import RULES
 from mindforge_tui.rot.finding import Finding
-from mindforge_tui.rules.items import PAGES_LINE_BYTES, ROOM_BYTES, Item, size, within_bytes
 from mindforge_tui.rules.phrases import Phrases
+from mindforge_tui.rules.sizes import ROOM_BYTES, size
 from mindforge_tui.sessions.ended import EndedSession
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.text.text import count, some

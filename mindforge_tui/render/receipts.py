@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from mindforge_tui.base.problem import Problem
+from mindforge_tui.delivery.items import rule_item
 from mindforge_tui.delivery.receipt_log import ARRIVED
 from mindforge_tui.delivery.receipts import Receipt
 from mindforge_tui.render.findings import problem_line
 from mindforge_tui.render.lines import Line, Style, TextStyle, blocks, line, section
-from mindforge_tui.rules.items import rule_item
 from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.rules.rules import PROJECT_FOLDER, Rules
 from mindforge_tui.system import clock

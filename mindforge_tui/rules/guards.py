@@ -4,9 +4,9 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from mindforge_tui.base.problem import Problem
-from mindforge_tui.rules.items import cut_to
 from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.rules.rules import Rule
+from mindforge_tui.rules.sizes import cut_to
 
 if TYPE_CHECKING:
     from mindforge_tui.rules.tool_calls import ToolCall
@@ -31,6 +31,8 @@ def refusals_of_call(call: "ToolCall", rules: list[Rule]) -> list[Refusal]:
 
 
 def refusals_of_reply(reply: str, rules: list[Rule]) -> tuple[list[Refusal], list[Problem]]:
+    if not reply:
+        return [], []
     from mindforge_tui.system.patterns import BadPattern, search
     from mindforge_tui.text.fences import outside_code
 

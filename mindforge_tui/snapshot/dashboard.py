@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mindforge_tui.config.config import Config
-from mindforge_tui.delivery.receipts import last_fired
+from mindforge_tui.delivery.receipt_log import last_fired
 from mindforge_tui.drift.report import DriftReport, read_report
 from mindforge_tui.memory.lessons.store import Lesson, read_lessons
 from mindforge_tui.memory.recall.search import Found

@@ -1,0 +1,44 @@
+"""The pieces in which the agreement travels to an assistant, and what can become of each."""
+
+import zlib
+from typing import Literal, NamedTuple
+
+from mindforge_tui.rules.phrases import Phrases
+from mindforge_tui.rules.rules import Rule
+from mindforge_tui.rules.sizes import LARGEST_ITEM_BYTES, cut_to
+
+# The trigger of a rule that goes again only because it was in force before. Its own trigger still fires it once.
+CARRIED = "in force before compaction"
+
+# "loaded" is the client's own word that it read the file; "expected" is only ours.
+Outcome = Literal["sent", "cut", "held back", "loaded", "expected"]
+
+
+class Item(NamedTuple):
+    kind: str  # order, rule, file, note, traps, reminder, memory, lesson, pages, or a part of the briefing
+    name: str
+    text: str
+    trigger: str = "always"
+    source: str = ""  # its file, which tells two rules of one name apart
+    cut: bool = False
+    whole: str = ""  # where the text is an excerpt
+
+    @property
+    def key(self) -> str:
+        """What it is, and then which text it has."""
+        what = (self.source or self.name).encode("utf-8", "replace")
+        text = (self.whole or self.text).encode("utf-8", "replace")
+        return f"{self.kind} {zlib.crc32(what):x} {zlib.crc32(text):x} {len(text)}"
+
+
+# An item, what became of it, and why if it was held back.
+Decision = tuple[Item, Outcome, str]
+
+
+def decided(items: list[Item], outcome: Outcome, why: str = "") -> list[Decision]:
+    return [(item, outcome, why) for item in items]
+
+
+def rule_item(rule: Rule, trigger: str, phrases: Phrases) -> Item:
+    text, cut = cut_to(rule.text, LARGEST_ITEM_BYTES, rule.file, phrases)
+    return Item("rule", rule.name, phrases("rule", name=rule.name, text=text), trigger, rule.file, cut)
