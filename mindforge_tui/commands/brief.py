@@ -1,6 +1,6 @@
 """`brief`, for everything or for one project."""
 
-from mindforge_tui.commands.invocation import Invocation
+from mindforge_tui.commands.invocation import Caller, Invocation
 from mindforge_tui.projects.discover import Project, ProjectIndex
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.projects.pool import read_repos
@@ -13,40 +13,54 @@ from mindforge_tui.snapshot.settle import collect, settle_inventory
 
 
 def brief(invocation: Invocation) -> int:
-    invocation.parser.add_argument(
-        "project", nargs="?", help="a queue name, a repository's folder name, or . for this one"
-    )
-    invocation.parser.add_argument("--headline", action="store_true", help="the opening lines only; writes nothing")
+    add = invocation.parser.add_argument
+    add("project", nargs="?", help="a queue name, a repository's folder name, or . for this one")
+    add("--headline", action="store_true", help="the opening lines only; writes nothing")
     options = invocation.parse()
-    console = invocation.console
     if options.project:
-        return _one_project(invocation, options.project)
-    snapshot = read_headline(invocation.config) if options.headline else with_vault(collect(invocation.config))
-    if console.as_json:
-        console.json((data.headline if options.headline else data.brief)(snapshot))
+        return show_project(invocation, options.project)
+    if options.headline:
+        _show_headline(invocation)
     else:
-        console.lines((headline if options.headline else full_brief)(snapshot, console.text_style))
+        show_everything(invocation)
     return 0
 
 
-def _one_project(invocation: Invocation, name: str) -> int:
-    config = invocation.config
+def _show_headline(caller: Caller) -> None:
+    snapshot = read_headline(caller.config)
+    if caller.console.as_json:
+        caller.console.json(data.headline(snapshot))
+    else:
+        caller.console.lines(headline(snapshot, caller.console.text_style))
+
+
+def show_everything(caller: Caller) -> None:
+    snapshot = with_vault(collect(caller.config))
+    if caller.console.as_json:
+        caller.console.json(data.brief(snapshot))
+    else:
+        caller.console.lines(full_brief(snapshot, caller.console.text_style))
+
+
+def show_project(caller: Caller, name: str) -> int:
+    config = caller.config
     here = project_of(config.cwd)
-    found = settle_inventory(config, read_inventory(config, also=(here,) if here else ()))
-    if (project := named_project(invocation, found.project_index, name)) is None:
+    inventory = settle_inventory(config, read_inventory(config, also=(here,) if here else ()))
+    project = named_project(caller, inventory.project_index, name)
+    if project is None:
         return 2
     repos = read_repos(config, [project.repo] if project.repo else [])
-    snapshot = read_snapshot(config._replace(read_only=True), found, repos)
+    snapshot = read_snapshot(config._replace(read_only=True), inventory, repos)
     project_files = project_files_of(config, snapshot, project)
-    lines = project_brief(snapshot, project, project_files, invocation.console.text_style)
-    invocation.console.report(lines, data.project_brief(snapshot, project, project_files))
+    lines = project_brief(snapshot, project, project_files, caller.console.text_style)
+    caller.console.report(lines, data.project_brief(snapshot, project, project_files))
     return 0
 
 
-def named_project(invocation: Invocation, project_index: ProjectIndex, name: str) -> Project | None:
+def named_project(caller: Caller, project_index: ProjectIndex, name: str) -> Project | None:
     """Says what there is when the name is unknown."""
-    if project := project_index.at(invocation.config.cwd) if name == "." else project_index.find(name):
-        return project
-    known = sorted({project.name for project in project_index.projects}, key=str.casefold)
-    invocation.warn(f"{name} is not a command or a project", [line(f"Known projects: {', '.join(known) or 'none'}")])
-    return None
+    project = project_index.at(caller.config.cwd) if name == "." else project_index.find(name)
+    if project is None:
+        names = sorted({known.name for known in project_index.projects}, key=str.casefold)
+        caller.warn(f"{name} is not a command or a project", [line(f"Known projects: {', '.join(names) or 'none'}")])
+    return project

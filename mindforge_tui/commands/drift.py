@@ -1,15 +1,11 @@
 """`drift`: log a slip, or see them all."""
 
-from mindforge_tui.base.errors import BadInput, Failure
-from mindforge_tui.commands.invocation import Invocation
-from mindforge_tui.drift.log import log_drift
+from mindforge_tui.actions.drift import note_drift, rules_that_can_slip
+from mindforge_tui.base.errors import BadInput
+from mindforge_tui.commands.invocation import Caller, Invocation
 from mindforge_tui.drift.report import dismiss, read_report
-from mindforge_tui.projects.locate import project_of
 from mindforge_tui.render import drift as render
 from mindforge_tui.render.lines import line
-from mindforge_tui.rules.tiers import read_agreement
-from mindforge_tui.sessions.current import current_session_id
-from mindforge_tui.text.text import some
 
 
 def drift(invocation: Invocation) -> None:
@@ -19,24 +15,30 @@ def drift(invocation: Invocation) -> None:
     add("--report", action="store_true", help="notes, corrections, refusals and tone alerts, by rule, project and week")
     add("--dismiss", metavar="ID", help="that was no correction, or needs no rule")
     options, words = invocation.parse_with_words(options_are_words=True)
-    config = invocation.config
     if words and (options.report or options.dismiss):
         raise BadInput("--report and --dismiss take no words; put -- before a note that has one of them")
-    rules = read_agreement(config, filter(None, [project_of(config.cwd)])).rules if options.rule or not words else ()
     if options.dismiss:
-        dismiss(config, group := read_report(config).group(options.dismiss))
-        invocation.console.report([line(f"dismissed: {group.last.text}")], {"dismissed": len(group.slips)})
+        _dismiss(invocation, options.dismiss)
     elif options.report:
-        report = read_report(config)
-        lines = render.report_lines(report, rules, config.now(), invocation.console.text_style)
-        invocation.console.report(lines, render.report_data(report, rules, config.now()))
-    elif options.rule and options.rule not in (names := [rule.name for rule in rules]):
-        raise BadInput(f"there is no rule {options.rule}" + (f"; there are {some(names, 20)}" if names else ""))
+        _report(invocation)
     else:
-        try:
-            total = log_drift(config, " ".join(words), options.rule, current_session_id(config))
-        except BadInput:
-            raise
-        except Failure as failure:
-            raise Failure(f"drift NOT logged: {failure}") from failure
-        invocation.console.report([line(f"logged. {total} drift note(s) so far.")], {"logged": True, "notes": total})
+        log_slip(invocation, " ".join(words), options.rule)
+
+
+def log_slip(caller: Caller, text: str, rule: str) -> None:
+    total = note_drift(caller.config, text, rule)
+    caller.console.report([line(f"logged. {total} drift note(s) so far.")], {"logged": True, "notes": total})
+
+
+def _dismiss(caller: Caller, group_id: str) -> None:
+    group = read_report(caller.config).group(group_id)
+    dismiss(caller.config, group)
+    caller.console.report([line(f"dismissed: {group.last.text}")], {"dismissed": len(group.slips)})
+
+
+def _report(caller: Caller) -> None:
+    config = caller.config
+    rules = rules_that_can_slip(config)
+    report = read_report(config)
+    lines = render.report_lines(report, rules, config.now(), caller.console.text_style)
+    caller.console.report(lines, render.report_data(report, rules, config.now()))

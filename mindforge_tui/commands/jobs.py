@@ -3,7 +3,6 @@
 import os
 import threading
 from collections.abc import Callable
-from contextlib import nullcontext
 
 from filelock import FileLock, Timeout
 
@@ -23,9 +22,8 @@ _DISTIL_LIMIT_S = 900
 def _github(config: Config) -> None:
     project_index = read_inventory(config).project_index
     queued = {project.repo for project in project_index.projects if project.repo and project.row and project.row.ref}
-    refresh_issues(
-        config, issues_due(config, project_index, read_repos(config, list(queued), seconds=_TIME_LIMIT_S / 2))
-    )
+    repos = read_repos(config, list(queued), seconds=_TIME_LIMIT_S / 2)
+    refresh_issues(config, issues_due(config, project_index, repos))
 
 
 def _distil(config: Config) -> None:
@@ -47,14 +45,17 @@ JOBS: dict[str, Callable[[Config], None]] = {
 
 
 def run_job(name: str, config: Config) -> int:
-    limit = threading.Timer(_DISTIL_LIMIT_S if name == "distil" else _TIME_LIMIT_S, os._exit, [1])
+    seconds = _DISTIL_LIMIT_S if name == "distil" else _TIME_LIMIT_S
+    limit = threading.Timer(seconds, os._exit, [1])
     limit.daemon = True
     limit.start()
     try:
         config.state.mkdir(parents=True, exist_ok=True)
-        # A distillation waits its turn: the one that is running may have begun before this session ended.
-        with nullcontext() if name == "distil" else FileLock(config.state / f".mindforge-{name}.lock", timeout=0):
+        if name == "distil":  # it waits its turn: the one that is running may have begun before this session ended
             JOBS[name](config)
+        else:
+            with FileLock(config.state / f".mindforge-{name}.lock", timeout=0):
+                JOBS[name](config)
     except Timeout:
         pass  # another one is already at it
     finally:

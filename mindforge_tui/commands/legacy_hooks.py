@@ -3,14 +3,13 @@
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from mindforge_tui.assistants.clients.claude import CLAUDE
 from mindforge_tui.assistants.event import Event
 from mindforge_tui.assistants.registry import NAMES
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.commands.invocation import Invocation
+from mindforge_tui.commands.invocation import Caller, Invocation
 from mindforge_tui.config.config import Config
 from mindforge_tui.drift.corrections import correction_in
 from mindforge_tui.drift.tone import tone_of
@@ -23,29 +22,38 @@ _SESSION_WAIT_S = 0.15
 _WAIT_S = 1.0
 
 
-def _asked_for(config: Config, **wanted: Any) -> Config:
-    """Calling a door is asking for what it does, unless a setting says otherwise."""
-    unset = {name: value for name, value in wanted.items() if getattr(config.settings, name) in (None, "")}
-    return config._replace(settings=config.settings._replace(**unset))
+def _with_defaults(config: Config, *, notify: bool | None = None, chime: bool | None = None, tone: str = "") -> Config:
+    """Calling one of these commands is asking for what it does, unless a setting says otherwise."""
+    settings = config.settings
+    if settings.notify is None:
+        settings = settings._replace(notify=notify)
+    if settings.chime is None:
+        settings = settings._replace(chime=chime)
+    if not settings.tone:
+        settings = settings._replace(tone=tone)
+    return config._replace(settings=settings)
 
 
-def _session_event(invocation: Invocation) -> Event:
-    event = CLAUDE.event(invocation.config, read_payload(_SESSION_WAIT_S))
-    return event._replace(state="", session=invocation.config.env.get(CLAUDE.session_variable) or event.session)
+def _session_event(config: Config) -> Event:
+    event = CLAUDE.event(config, read_payload(_SESSION_WAIT_S))
+    return event._replace(state="", session=config.env.get(CLAUDE.session_variable) or event.session)
 
 
 def hook(invocation: Invocation) -> int:
     invocation.parser.add_argument("assistant", nargs="?", default="", help=", ".join(NAMES))
-    return run_hook(invocation.config, invocation.parse(reports=False, lenient=True).assistant)
+    options = invocation.parse(reports=False, lenient=True)
+    return run_hook(invocation.config, options.assistant)
 
 
 def session_start(invocation: Invocation) -> None:
     from mindforge_tui.hooks.start import on_start
 
-    options, event = invocation.parse(lenient=True), _session_event(invocation)
-    config = _asked_for(invocation.config.at(event.folder), notify=True)
+    options = invocation.parse(lenient=True)
+    event = _session_event(invocation.config)
+    config = _with_defaults(invocation.config.at(event.folder), notify=True)
+    uncut = invocation.console.text_style._replace(width=0)
     # The bash tool's block has `active` as an entry of its own.
-    text = on_start(config, event, invocation.console.text_style._replace(width=0), with_banner=False).context
+    text = on_start(config, event, uncut, with_banner=False).context
     if options.json:
         invocation.console.json({"briefing": text})
     else:
@@ -56,65 +64,82 @@ def session_end(invocation: Invocation) -> None:
     from mindforge_tui.hooks.end import on_end
 
     invocation.parse(reports=False, lenient=True)
-    on_end(invocation.config, _session_event(invocation))
+    on_end(invocation.config, _session_event(invocation.config))
 
 
 def tone(invocation: Invocation) -> int:
     from mindforge_tui.hooks.stop import check_tone
 
     invocation.parser.add_argument("--check", metavar="FILE", help="print the kinds found in a file, and exit 1 if any")
-    if (file := invocation.parse(lenient=True).check) is None:
-        event = CLAUDE.event(invocation.config, {**read_payload(_WAIT_S), "hook_event_name": "Stop"})
-        if invocation.config.settings.tone != "off":
-            answer(
-                _asked_for(invocation.config, tone="rewrite", chime=True),
-                event._replace(folder=invocation.config.cwd),
-                check_tone,
-            )
-        return 0
+    options = invocation.parse(lenient=True)
+    if options.check is not None:
+        return _show_tone(invocation, options.check)
+    config = invocation.config
+    event = CLAUDE.event(config, {**read_payload(_WAIT_S), "hook_event_name": "Stop"})
+    if config.settings.tone != "off":
+        answer(_with_defaults(config, tone="rewrite", chime=True), event._replace(folder=config.cwd), check_tone)
+    return 0
+
+
+def _show_tone(caller: Caller, file: str) -> int:
     text = sys.stdin.read() if file in ("-", "/dev/stdin") else read_text(Path(file))
-    if not isinstance(text, str):
-        raise BadInput(f"cannot read {file}: {text.why if text else 'there is no such file'}")
-    kinds, problems = tone_of(invocation.config, text)
-    invocation.console.report(map(line, kinds), kinds)
+    if text is None:
+        raise BadInput(f"cannot read {file}: there is no such file")
+    if isinstance(text, Unreadable):
+        raise BadInput(f"cannot read {file}: {text.why}")
+    kinds, problems = tone_of(caller.config, text)
+    caller.console.report(map(line, kinds), kinds)
     for problem in problems:
-        invocation.warn(str(problem))
+        caller.warn(str(problem))
     return 1 if kinds else 0
 
 
 def heard(invocation: Invocation) -> int:
     from mindforge_tui.hooks.heard import on_heard
 
-    invocation.parser.add_argument(
-        "--check", metavar="TEXT", help="print the words that make it a correction; exit 1 if none"
-    )
-    if (text := invocation.parse(lenient=True).check) is None:
-        if payload := read_payload(_WAIT_S):
-            answer(
-                invocation.config,
-                CLAUDE.event(invocation.config, {**payload, "hook_event_name": "UserPromptSubmit"}),
-                on_heard,
-            )
-        return 0
-    words, problems = correction_in(invocation.config, text)
-    invocation.console.report([] if words is None else [line(words)], {"correction": words is not None, "words": words})
+    add = invocation.parser.add_argument
+    add("--check", metavar="TEXT", help="print the words that make it a correction; exit 1 if none")
+    options = invocation.parse(lenient=True)
+    if options.check is not None:
+        return _show_correction(invocation, options.check)
+    payload = read_payload(_WAIT_S)
+    if payload:
+        event = CLAUDE.event(invocation.config, {**payload, "hook_event_name": "UserPromptSubmit"})
+        answer(invocation.config, event, on_heard)
+    return 0
+
+
+def _show_correction(caller: Caller, text: str) -> int:
+    words, problems = correction_in(caller.config, text)
+    lines = [] if words is None else [line(words)]
+    caller.console.report(lines, {"correction": words is not None, "words": words})
     for problem in problems:
-        invocation.warn(str(problem))
+        caller.warn(str(problem))
     return 1 if words is None else 0
 
 
 def chime(invocation: Invocation) -> None:
-    from mindforge_tui.desktop.notifications import chime_command
     from mindforge_tui.hooks.notice import chime as play
 
     invocation.parser.add_argument("--test", action="store_true", help="also say which player and sound are used")
-    if invocation.parse(lenient=True).test:
-        command = chime_command(invocation.config)
-        said = command.why if isinstance(command, Unreadable) else f"{command[0]} {command[-1]}"
-        said += " (but the chime setting is off)" if invocation.config.settings.chime is False else ""
-        invocation.console.report([line(f"chime: {said}")], {"chime": said})
+    options = invocation.parse(lenient=True)
+    config = invocation.config
+    if options.test:
+        about = _player_and_sound(config)
+        if config.settings.chime is False:
+            about += " (but the chime setting is off)"
+        invocation.console.report([line(f"chime: {about}")], {"chime": about})
     with suppress(OSError):
-        play(_asked_for(invocation.config, chime=True), CLAUDE.event(invocation.config, {}))
+        play(_with_defaults(config, chime=True), CLAUDE.event(config, {}))
+
+
+def _player_and_sound(config: Config) -> str:
+    from mindforge_tui.desktop.notifications import chime_command
+
+    command = chime_command(config)
+    if isinstance(command, Unreadable):
+        return command.why
+    return f"{command[0]} {command[-1]}"
 
 
 def memcheck(invocation: Invocation) -> None:

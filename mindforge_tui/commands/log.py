@@ -3,7 +3,7 @@
 from itertools import islice
 
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.commands.invocation import Invocation
+from mindforge_tui.commands.invocation import Caller, Invocation
 from mindforge_tui.render import data
 from mindforge_tui.render.lines import line
 from mindforge_tui.render.sessions import log_line, open_line
@@ -17,22 +17,36 @@ def log(invocation: Invocation) -> None:
     invocation.parser.add_argument("--drop-last", action="store_true", help="remove the last row, keeping a backup")
     invocation.parser.add_argument("--open", action="store_true", help="list the open sessions instead, with their ids")
     options = invocation.parse()
-    config, console = invocation.config, invocation.console
     if options.drop_last:
-        row, backup = drop_last(config)
-        lines = [line("dropped: ", *log_line(EndedSession(row), console.text_style)), line(f"backup:  {backup}")]
-        console.report(lines, {"dropped": data.row(row), "backup": backup})
-        return
-    sessions, rows, problems = settled_sessions_with_log(config)
-    if options.open:
-        live = [session for session in sessions if session.live]
-        lines = [open_line(session, config.now(), console.text_style) for session in live]
-        console.report(lines or [line("no open sessions")], list(map(data.session, live)))
-        return
-    if rows.why_unreadable:
-        raise Failure(f"cannot read {rows.path}: {rows.why_unreadable}")
-    last = list(islice(ended_sessions(rows, sessions), config.settings.log_rows))[::-1]
-    lines = [log_line(entry, console.text_style) for entry in last]
-    console.report(lines or [line("no sessions recorded yet")], list(map(data.ended_session, last)))
-    for problem in tidy_problems(config, [*rows.problems(len(rows.lines)), *problems]):
-        invocation.warn(str(problem))
+        _drop_last(invocation)
+    elif options.open:
+        _show_open(invocation)
+    else:
+        _show_ended(invocation)
+
+
+def _drop_last(caller: Caller) -> None:
+    row, backup = drop_last(caller.config)
+    lines = [line("dropped: ", *log_line(EndedSession(row), caller.console.text_style)), line(f"backup:  {backup}")]
+    caller.console.report(lines, {"dropped": data.row(row), "backup": backup})
+
+
+def _show_open(caller: Caller) -> None:
+    sessions = settled_sessions_with_log(caller.config).sessions
+    live = [session for session in sessions if session.live]
+    lines = [open_line(session, caller.config.now(), caller.console.text_style) for session in live]
+    caller.console.report(lines or [line("no open sessions")], list(map(data.session, live)))
+
+
+def _show_ended(caller: Caller) -> None:
+    config = caller.config
+    sessions, session_log, problems = settled_sessions_with_log(config)
+    if session_log.why_unreadable:
+        raise Failure(f"cannot read {session_log.path}: {session_log.why_unreadable}")
+    latest = list(islice(ended_sessions(session_log, sessions), config.settings.log_rows))
+    latest.reverse()
+    lines = [log_line(entry, caller.console.text_style) for entry in latest]
+    caller.console.report(lines or [line("no sessions recorded yet")], list(map(data.ended_session, latest)))
+    row_problems = session_log.problems(len(session_log.lines))
+    for problem in tidy_problems(config, [*row_problems, *problems]):
+        caller.warn(str(problem))

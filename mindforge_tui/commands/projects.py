@@ -7,7 +7,7 @@ from pathlib import Path
 from mindforge_tui.actions.banner import Banner, banner_for, banner_of
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.commands.brief import named_project
-from mindforge_tui.commands.invocation import Invocation, is_interactive
+from mindforge_tui.commands.invocation import Caller, Invocation, is_interactive
 from mindforge_tui.projects.active import adopt_old_active_file, read_active, set_active
 from mindforge_tui.projects.discover import discover
 from mindforge_tui.projects.hazards import read_hazards
@@ -36,33 +36,50 @@ def active(invocation: Invocation) -> int:
         invocation.console.report([line("active project cleared")], {"active": None})
         return 0
     if options.show:
-        pointer = read_active(config)
-        invocation.console.report([line(str(pointer or "active project: none"))], {"active": pointer})
+        folder = read_active(config)
+        invocation.console.report([line(str(folder or "active project: none"))], {"active": folder})
         return 0
+    if options.path is None:
+        return _show_current(invocation)
+    return _choose(invocation, options.path)
+
+
+def _show_current(caller: Caller) -> int:
+    config = caller.config
+    queue = read_queue(config)
+    in_session = bool(current_session_id(config))
+    banner = banner_for(config, queue, discover(config, queue), read_log(config), in_session=in_session)
+    hint = []
+    if banner is None and is_interactive():  # as a hook it has to stay silent
+        hint.append(line("no banner to show; `mindforge active PATH` chooses a project"))
+    return _show_banner(caller, hint, banner)
+
+
+def _choose(caller: Caller, path: str) -> int:
+    config = caller.config
     queue = read_queue(config)
     project_index = discover(config, queue)
-    if options.path is None:
-        banner = banner_for(config, queue, project_index, read_log(config), in_session=bool(current_session_id(config)))
-        # As a hook it has to stay silent.
-        hint = [line("no banner to show; `mindforge active PATH` chooses a project")] * (
-            not banner and is_interactive()
-        )
-        return _show(invocation, hint, banner)
-    folder = real(expand(options.path, config.home) if options.path.startswith("~") else Path(native(options.path)))
-    if not options.path or not os.path.isdir(folder) or not str(folder).isprintable():
-        raise BadInput(f"{options.path} is not a folder; `active` takes a path, not a project's name")
+    folder = real(expand(path, config.home) if path.startswith("~") else Path(native(path)))
+    if not path or not os.path.isdir(folder) or not str(folder).isprintable():
+        raise BadInput(f"{path} is not a folder; `active` takes a path, not a project's name")
     set_active(config, folder, by_person=True)
-    return _show(invocation, [line(f"active project: {folder}")], banner_of(config, folder, queue, project_index))
+    return _show_banner(caller, [line(f"active project: {folder}")], banner_of(config, folder, queue, project_index))
 
 
-def _show(invocation: Invocation, first: list[Line], banner: Banner | None) -> int:
-    project_files = banner.project_files if banner else None
-    about = {"active": banner and banner.folder, **(data.project_files(project_files) if project_files else {})}
-    invocation.console.report(
-        [*first, *(banner_lines(banner, invocation.console.text_style, Phrases(invocation.config)) if banner else ())],
-        about,
-    )
-    return project_files.status.code if project_files and project_files.status else 0
+def _show_banner(caller: Caller, first: list[Line], banner: Banner | None) -> int:
+    """Returns the exit code of the project's status script."""
+    if banner is None:
+        caller.console.report(first, {"active": None})
+        return 0
+    files = banner.project_files
+    about: data.Data = {"active": banner.folder}
+    if files:
+        about |= data.project_files(files)
+    lines = banner_lines(banner, caller.console.text_style, Phrases(caller.config))
+    caller.console.report([*first, *lines], about)
+    if files and files.status:
+        return files.status.code
+    return 0
 
 
 def hazards(invocation: Invocation) -> int:
@@ -71,16 +88,24 @@ def hazards(invocation: Invocation) -> int:
     _, given = invocation.parse_with_words(options_are_words=True)
     if not given:
         raise BadInput("name a project: hazards PROJECT [WORD ...]")
-    config, (name, *words) = invocation.config, given
+    name, *words = given
+    config = invocation.config
     project_index = discover(config, read_queue(config), filter(None, [project_of(config.cwd)]))
-    if (project := named_project(invocation, project_index, name)) is None:
+    project = named_project(invocation, project_index, name)
+    if project is None:
         return 2
     if project.folder is None:
         raise BadInput(f"{project.name} is in the queue but has no folder")
-    found, not_read = read_hazards(project.folder, config.settings.git_timeout)
-    matching = [hazard for hazard in found if all(word.casefold() in str(hazard).casefold() for word in words)]
-    none = f"hazards: none written in {project.folder}" + (f" for: {' '.join(words)}" if words else "")
-    lines = [line(str(hazard)) for hazard in matching] or ([] if not_read else [line(none)])
-    lines += [line((f"hazards: could not look: {why}", "warn")) for why in not_read]
-    invocation.console.report(lines, {"hazards": [hazard._asdict() for hazard in matching], "could_not_look": not_read})
+    _show_hazards(invocation, project.folder, words)
     return 0
+
+
+def _show_hazards(caller: Caller, folder: Path, words: list[str]) -> None:
+    every_hazard, not_read = read_hazards(folder, caller.config.settings.git_timeout)
+    matching = [hazard for hazard in every_hazard if all(word.casefold() in str(hazard).casefold() for word in words)]
+    lines = [line(str(hazard)) for hazard in matching]
+    lines += [line((f"hazards: could not look: {why}", "warn")) for why in not_read]
+    if not lines:
+        wanted = f" for: {' '.join(words)}" if words else ""
+        lines.append(line(f"hazards: none written in {folder}{wanted}"))
+    caller.console.report(lines, {"hazards": [hazard._asdict() for hazard in matching], "could_not_look": not_read})

@@ -1,12 +1,13 @@
 """`rules promote`, `demote` and `undo`."""
 
 import argparse
+from typing import NamedTuple
 
 from mindforge_tui.actions import promote as moving
 from mindforge_tui.actions.promote import Demotion, find_order, orders_in, triggers_for
 from mindforge_tui.base.errors import BadInput, Failure
-from mindforge_tui.commands.invocation import Invocation, ask, is_interactive
-from mindforge_tui.drift.report import read_report, slip_id
+from mindforge_tui.commands.invocation import Caller, ask, is_interactive
+from mindforge_tui.drift.report import SlipGroup, read_report, slip_id
 from mindforge_tui.drift.slips import Slip
 from mindforge_tui.render.lines import Line, line
 from mindforge_tui.rules.rule_files import new_rule, split_commas
@@ -16,108 +17,136 @@ from mindforge_tui.storage import undoable
 from mindforge_tui.text.text import cut, one_line
 
 
-def placed(invocation: Invocation, options: argparse.Namespace, name: str) -> Rule:
+class _Promotion(NamedTuple):
+    before: Rule | None  # None for a new rule
+    after: Rule
+    slips: tuple[Slip, ...]  # those that it answers
+
+
+def rule_from_options(caller: Caller, options: argparse.Namespace, name: str) -> Rule:
+    """A new rule, without its text."""
     if options.project:
-        return new_rule(invocation.repo_top() / PROJECT_FOLDER, "project", name)
-    return new_rule(global_folder(invocation.config), "global", name)
+        rule = new_rule(caller.repo_top() / PROJECT_FOLDER, "project", name)
+    else:
+        rule = new_rule(global_folder(caller.config), "global", name)
+    return _with_options(rule, options)
 
 
-def with_options(rule: Rule, options: argparse.Namespace) -> Rule:
+def _with_options(rule: Rule, options: argparse.Namespace) -> Rule:
     """They add to what the rule has."""
-
-    def joined(present: tuple[str, ...], given: list[str], *, commas: bool = False) -> tuple[str, ...]:
-        parts = [part for each in given for part in split_commas(each)] if commas else given
-        return tuple(dict.fromkeys((*present, *parts)))
-
     return rule._replace(
         always=rule.always or options.always,
-        triggers=joined(rule.triggers, options.trigger, commas=True),
-        paths=joined(rule.paths, options.path, commas=True),
-        commands=joined(rule.commands, options.command),
-        deny_commands=joined(rule.deny_commands, options.deny_command),
-        deny_paths=joined(rule.deny_paths, options.deny_path, commas=True),
-        deny_reply=joined(rule.deny_reply, options.deny_reply),
+        triggers=_added(rule.triggers, _split_each(options.trigger)),
+        paths=_added(rule.paths, _split_each(options.path)),
+        commands=_added(rule.commands, options.command),
+        deny_commands=_added(rule.deny_commands, options.deny_command),
+        deny_paths=_added(rule.deny_paths, _split_each(options.deny_path)),
+        deny_reply=_added(rule.deny_reply, options.deny_reply),
     )
 
 
-def promote(invocation: Invocation, options: argparse.Namespace, words: list[str]) -> int:
+def _added(present: tuple[str, ...], more: list[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys((*present, *more)))
+
+
+def _split_each(values: list[str]) -> list[str]:
+    return [part for value in values for part in split_commas(value)]
+
+
+def promote(caller: Caller, options: argparse.Namespace, words: list[str]) -> int:
     if not words:
         raise BadInput("give a rule's name, or a correction's id from `mindforge drift --report`")
-    before, after, said = _promoted(invocation, options, words)
-    agreement, down = read_agreement(invocation.config), None
+    before, after, slips = _promotion(caller, options, words)
+    agreement = read_agreement(caller.config)
+    down = None
     if options.demote:
-        down = Demotion(order := find_order(agreement, options.demote), triggers_for(order))
-    elif moving.needs_room(invocation.config, agreement, before, after):
-        if not is_interactive() or invocation.console.as_json:
-            invocation.warn("L0 is full; nothing was moved. Name what moves down with --demote:", _numbered(agreement))
+        order = find_order(agreement, options.demote)
+        down = Demotion(order, triggers_for(order))
+    elif moving.needs_room(caller.config, agreement, before, after):
+        if not is_interactive() or caller.console.as_json:
+            caller.warn("L0 is full; nothing was moved. Name what moves down with --demote:", _numbered(agreement))
             return 1
-        invocation.console.lines([line("L0 is full."), *_numbered(agreement)])
-        if not (answer := ask("Which one moves down? (Enter cancels) ")):
-            raise Failure("nothing was moved")
-        triggers = triggers_for(order := find_order(agreement, answer))
-        down = Demotion(order, split_commas(ask(f"Its triggers [{', '.join(triggers)}] ")) or triggers)
-    return _done(invocation, moving.promote(invocation.config, before, after, down=down, said=said))
+        down = _ask_what_moves_down(caller, agreement)
+    _report_move(caller, moving.promote(caller.config, before, after, down=down, said=slips))
+    return 0
 
 
-def _promoted(
-    invocation: Invocation, options: argparse.Namespace, words: list[str]
-) -> tuple[Rule | None, Rule, tuple[Slip, ...]]:
-    rules, report = (
-        {rule.name: rule for rule in reversed(rules_here(invocation.config).rules)},
-        read_report(invocation.config),
-    )
-    given = with_options(Rule("", "", "global", ""), options)
-    said: tuple[Slip, ...]
-    if words[0] in rules:
-        before = rules[words[0]]
-        said = next((group.slips for group in report.groups if group.rule == before.name), ())
-    elif not any(words[0] == slip_id(slip) for group in report.groups for slip in group.slips):
-        raise BadInput(f"{words[0]} is no rule, and no correction that `mindforge drift --report` lists")
-    elif (group := report.group(words[0])).rule in rules and not words[1:]:
-        before, said = rules[group.rule], group.slips
-    else:
-        draft = moving.draft_of(invocation.config, group)
-        rule = with_options(placed(invocation, options, words[1] if words[1:] else draft.name), options)
-        triggers = rule.triggers if given.has_trigger or given.always else draft.triggers
-        always = rule.always or (draft.always and not given.has_trigger)
-        return (
-            None,
-            rule._replace(text=" ".join(words[2:]) or draft.text, triggers=triggers, always=always),
-            group.slips,
-        )
-    after = with_options(before, options) if given.has_trigger or given.guards else before._replace(always=True)
+def _ask_what_moves_down(caller: Caller, agreement: Agreement) -> Demotion:
+    caller.console.lines([line("L0 is full."), *_numbered(agreement)])
+    answer = ask("Which one moves down? (Enter cancels) ")
+    if not answer:
+        raise Failure("nothing was moved")
+    order = find_order(agreement, answer)
+    suggested = triggers_for(order)
+    typed = split_commas(ask(f"Its triggers [{', '.join(suggested)}] "))
+    return Demotion(order, typed or suggested)
+
+
+def _promotion(caller: Caller, options: argparse.Namespace, words: list[str]) -> _Promotion:
+    """The words are a rule's name, or a correction's id with an optional name and text for its rule."""
+    named, *name_and_text = words
+    # Reversed, so that the first rule of a name wins.
+    rules = {rule.name: rule for rule in reversed(rules_here(caller.config).rules)}
+    report = read_report(caller.config)
+    if named in rules:
+        about_it = [group for group in report.groups if group.rule == named]
+        slips = about_it[0].slips if about_it else ()
+        return _strengthened(rules[named], options, slips)
+    if not any(named == slip_id(slip) for group in report.groups for slip in group.slips):
+        raise BadInput(f"{named} is no rule, and no correction that `mindforge drift --report` lists")
+    group = report.group(named)
+    if group.rule in rules and not name_and_text:
+        return _strengthened(rules[group.rule], options, group.slips)
+    return _Promotion(None, _rule_for(caller, options, group, name_and_text), group.slips)
+
+
+def _strengthened(before: Rule, options: argparse.Namespace, slips: tuple[Slip, ...]) -> _Promotion:
+    """With the options' triggers and guards; without any, it goes into L0."""
+    asked_for = _with_options(Rule(name="", file="", scope="global", text=""), options)
+    after = before._replace(always=True)
+    if asked_for.has_trigger or asked_for.guards:
+        after = _with_options(before, options)
     if after.when == before.when:
         raise BadInput(f"{before.name} is already so ({before.when}); a guard is the next step: --deny-command")
-    return before, after, said
+    return _Promotion(before, after, slips)
 
 
-def demote(invocation: Invocation, options: argparse.Namespace, words: list[str]) -> int:
-    agreement = read_agreement(invocation.config)
+def _rule_for(caller: Caller, options: argparse.Namespace, group: SlipGroup, name_and_text: list[str]) -> Rule:
+    """What the person did not give comes from the draft."""
+    draft = moving.draft_of(caller.config, group)
+    name, *text = name_and_text or [draft.name]
+    rule = rule_from_options(caller, options, name)._replace(text=" ".join(text) or draft.text)
+    if rule.has_trigger or rule.always:
+        return rule
+    return rule._replace(triggers=draft.triggers, always=draft.always)
+
+
+def demote(caller: Caller, options: argparse.Namespace, words: list[str]) -> int:
+    agreement = read_agreement(caller.config)
     if not words:
         listed = [{"name": order.name, "text": order.text} for order in orders_in(agreement)]
-        invocation.console.report(_numbered(agreement) or [line("L0 has no orders")], listed)
+        caller.console.report(_numbered(agreement) or [line("L0 has no orders")], listed)
         return 0
     order = find_order(agreement, " ".join(words))
-    triggers = with_options(order, options).triggers or triggers_for(order)
-    return _done(invocation, moving.demote(invocation.config, Demotion(order, triggers)))
+    triggers = _with_options(order, options).triggers or triggers_for(order)
+    _report_move(caller, moving.demote(caller.config, Demotion(order, triggers)))
+    return 0
 
 
-def undo(invocation: Invocation, _: argparse.Namespace, words: list[str]) -> int:
-    what = undoable.undo(invocation.config.state)
-    invocation.console.report([line(one_line(what))], {"moved": what})
+def undo(caller: Caller, _options: argparse.Namespace, _words: list[str]) -> int:
+    what = undoable.undo(caller.config.state)
+    caller.console.report([line(one_line(what))], {"moved": what})
     return 0
 
 
 def _numbered(agreement: Agreement) -> list[Line]:
-    return [
-        line((f"{number:>3}  ", "accent"), "" if order.name == order.text else f"{order.name}: ", text)
-        for number, order in enumerate(orders_in(agreement), 1)
-        for text in [cut(one_line(order.text), 100)]
-    ]
+    lines = []
+    for number, order in enumerate(orders_in(agreement), 1):
+        name = "" if order.name == order.text else f"{order.name}: "
+        lines.append(line((f"{number:>3}  ", "accent"), name, cut(one_line(order.text), 100)))
+    return lines
 
 
-def _done(invocation: Invocation, what: str) -> int:
-    invocation.console.report(
-        [line(one_line(what)), line(("`mindforge rules undo` takes it back", "dim"))], {"moved": what}
-    )
-    return 0
+def _report_move(caller: Caller, what: str) -> None:
+    lines = [line(one_line(what)), line(("`mindforge rules undo` takes it back", "dim"))]
+    caller.console.report(lines, {"moved": what})

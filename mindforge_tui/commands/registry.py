@@ -1,58 +1,56 @@
 """Every command, and the way from a command line to one of them."""
 
 import sys
-from importlib import import_module
+from collections.abc import Callable
 from typing import NamedTuple, TextIO
 
 from mindforge_tui import __version__
 from mindforge_tui.assistants.registry import ASSISTANTS, setting_problems
 from mindforge_tui.base.errors import Failure, is_failed_write
-from mindforge_tui.commands.invocation import Invocation
+from mindforge_tui.commands.invocation import Caller, Invocation
 from mindforge_tui.config.config import Config
 
 
 class Command(NamedTuple):
-    function: str  # `module.name` in this package, imported only when it runs
     summary: str
     warns: bool = False  # of mistakes in the settings, which it would otherwise obey or ignore in silence
 
 
+# Each one also has a case in `_handler`.
 COMMANDS = {
-    "brief": Command("brief.brief", "What is true now, for everything or for one project."),
-    "rot": Command("rot.rot", "What has gone stale in silence. Also snoozes a finding."),
-    "wrap": Command("wrap.wrap", "Close the session with what it was for, and check for loose ends.", warns=True),
-    "wip": Command("wip.wip", "Leave, show or clear an in-flight note.", warns=True),
-    "drift": Command("drift.drift", "Log that the assistant strayed, or report by rule, project and week.", warns=True),
-    "log": Command("log.log", "The last sessions.", warns=True),
-    "init": Command("setup.init", "Find your repos, write the starter files and offer the hooks.", warns=True),
-    "hooks": Command("setup.hooks", "Check, print, install or remove the hook entries."),
-    "status": Command("status.status", "Health: each assistant's hooks, live sessions, the journal."),
-    "context": Command("status.context", "Receipts: what a session was told, why, and what it did not get."),
-    "rules": Command("rules.rules", "List, add, edit, try, promote and demote rules.", warns=True),
-    "note": Command("recall.note", "Keep a line that is worth finding again.", warns=True),
-    "recall": Command("recall.recall", "Search the brain, notes, memory, hazards, sessions and drift.", warns=True),
-    "brain": Command("brain.brain", "The project's decisions and their reasons, as Markdown in the repo."),
-    "lessons": Command("lessons.lessons", "What was learned from the work: distil, decide, forget.", warns=True),
-    "mcp": Command("setup.mcp", "The MCP server, on stdio; or register it with your assistants."),
-    "active": Command("projects.active", "Show the active project's banner, or choose the project.", warns=True),
-    "hazards": Command("projects.hazards", "The HAZARD: lines in a project's Markdown.", warns=True),
-    "scrub": Command("scrub.scrub", "Look for scoped names in notes, or for private data in a commit.", warns=True),
-    "hook": Command("legacy_hooks.hook", "For a hook: answer one event, read from stdin."),
-    "tone": Command("legacy_hooks.tone", "For a hook: catch a reply that reads like a form."),
-    "heard": Command("legacy_hooks.heard", "For a hook: catch a correction in the person's prompt."),
-    "chime": Command("legacy_hooks.chime", "For a hook: play a sound."),
-    "memcheck": Command("legacy_hooks.memcheck", "Retired."),
-    "session-start": Command("legacy_hooks.session_start", "For a hook: open the session and print its briefing."),
-    "session-end": Command(
-        "legacy_hooks.session_end", "For a hook: close the session, with a row if it was not wrapped."
-    ),
+    "brief": Command("What is true now, for everything or for one project."),
+    "rot": Command("What has gone stale in silence. Also snoozes a finding."),
+    "wrap": Command("Close the session with what it was for, and check for loose ends.", warns=True),
+    "wip": Command("Leave, show or clear an in-flight note.", warns=True),
+    "drift": Command("Log that the assistant strayed, or report by rule, project and week.", warns=True),
+    "log": Command("The last sessions.", warns=True),
+    "init": Command("Find your repos, write the starter files and offer the hooks.", warns=True),
+    "hooks": Command("Check, print, install or remove the hook entries."),
+    "status": Command("Health: each assistant's hooks, live sessions, the journal."),
+    "context": Command("Receipts: what a session was told, why, and what it did not get."),
+    "rules": Command("List, add, edit, try, promote and demote rules.", warns=True),
+    "note": Command("Keep a line that is worth finding again.", warns=True),
+    "recall": Command("Search the brain, notes, memory, hazards, sessions and drift.", warns=True),
+    "brain": Command("The project's decisions and their reasons, as Markdown in the repo."),
+    "lessons": Command("What was learned from the work: distil, decide, forget.", warns=True),
+    "mcp": Command("The MCP server, on stdio; or register it with your assistants."),
+    "active": Command("Show the active project's banner, or choose the project.", warns=True),
+    "hazards": Command("The HAZARD: lines in a project's Markdown.", warns=True),
+    "scrub": Command("Look for scoped names in notes, or for private data in a commit.", warns=True),
+    "hook": Command("For a hook: answer one event, read from stdin."),
+    "tone": Command("For a hook: catch a reply that reads like a form."),
+    "heard": Command("For a hook: catch a correction in the person's prompt."),
+    "chime": Command("For a hook: play a sound."),
+    "memcheck": Command("Retired."),
+    "session-start": Command("For a hook: open the session and print its briefing."),
+    "session-end": Command("For a hook: close the session, with a row if it was not wrapped."),
 }
 HELP_FLAGS = ("-h", "--help")
+FORM_FLAGS = ("--plain", "--json")
 _DEMO = """usage: mindforge demo [<command> [options]]
 
 The dashboard, or one command, on a throwaway home with real git repos and a few weeks of history.
 It touches nothing else, and is removed when you quit."""
-FORM_FLAGS = ("--plain", "--json")
 
 
 def usage() -> str:
@@ -68,51 +66,73 @@ def usage() -> str:
 
 
 def wants_help(arguments: list[str]) -> bool:
-    before_text = arguments[: arguments.index("--")] if "--" in arguments else arguments
-    return any(flag in before_text for flag in HELP_FLAGS)
+    if "--" in arguments:
+        arguments = arguments[: arguments.index("--")]
+    return any(flag in arguments for flag in HELP_FLAGS)
 
 
 def run_command(arguments: list[str], config: Config, out: TextIO | None = None) -> int:
-    start = next((at for at, word in enumerate(arguments) if word not in FORM_FLAGS), len(arguments))
-    name, *rest = arguments[start:] or ["brief"]
-    rest = [*arguments[:start], *rest]
-    if name == "help" and rest[:1] and rest[0] in COMMANDS:
-        name, rest = rest[0], ["--help"]
-    if wants_help(arguments) or name == "help":
-        if name not in COMMANDS:
-            print(_DEMO if name == "demo" else usage())
-            return 0
-        rest = ["--help"]
+    name, rest = _name_and_rest(arguments)
+    if name == "help" and rest and rest[0] in COMMANDS:
+        return _run(rest[0], ["--help"], config)
+    if name == "help" or wants_help(arguments):
+        if name in COMMANDS:
+            return _run(name, ["--help"], config)
+        print(_DEMO if name == "demo" else usage())
+        return 0
     if name in ("-V", "--version", "version"):
         print(f"mindforge {__version__}")
         return 0
     if name.startswith("-"):
         print(f"mindforge: unknown option {name}\n{usage()}", file=sys.stderr)
         return 2
-    typed, is_project = name, name not in COMMANDS
-    if is_project:
-        name, rest = "brief", [name, *rest]
-    code = _run(Invocation(name, COMMANDS[name].summary, rest, config, out))
-    if is_project and code == 2:
+    if name in COMMANDS:
+        return _run(name, rest, config, out)
+    return _run_as_project(name, rest, config)
+
+
+def _name_and_rest(arguments: list[str]) -> tuple[str, list[str]]:
+    """`--plain` and `--json` may stand before the name."""
+    for at, word in enumerate(arguments):
+        if word not in FORM_FLAGS:
+            return word, arguments[:at] + arguments[at + 1 :]
+    return "brief", arguments
+
+
+def _run_as_project(name: str, rest: list[str], config: Config) -> int:
+    code = _run("brief", [name, *rest], config)
+    if code == 2:
         from difflib import get_close_matches
 
-        guesses = [f"Did you mean `mindforge {meant}`?" for meant in get_close_matches(typed, COMMANDS, 1, 0.75)]
-        print(f"\n{usage()}", *guesses, sep="\n\n", file=sys.stderr)
+        print(f"\n{usage()}", file=sys.stderr)
+        for meant in get_close_matches(name, COMMANDS, n=1, cutoff=0.75):
+            print(f"\nDid you mean `mindforge {meant}`?", file=sys.stderr)
     return code
 
 
-def _run(invocation: Invocation) -> int:
-    module, _, function = COMMANDS[invocation.name].function.partition(".")
-    for problem in setting_problems(invocation.config) if COMMANDS[invocation.name].warns else ():
-        invocation.warn(str(problem))
+def _run(name: str, arguments: list[str], config: Config, out: TextIO | None = None) -> int:
+    invocation = Invocation(name, COMMANDS[name].summary, arguments, config, out)
+    handler = _handler(name)
     try:
-        return int(getattr(import_module(f"mindforge_tui.commands.{module}"), function)(invocation) or 0)
-    except Failure as failure:
-        advice = _sandbox_advice(invocation.config) if is_failed_write(failure) else ""
-        invocation.warn(f"{failure}. {advice}" if advice else str(failure))
-        return failure.exit_code
+        return run_for(invocation, lambda: handler(invocation))
     except SystemExit as done:  # argparse, after printing the help
         return int(done.code or 0)
+
+
+def run_for(caller: Caller, work: Callable[[], int | None]) -> int:
+    """Does a command's work and returns its exit code. A failure is told to the caller."""
+    if COMMANDS[caller.command].warns:
+        for problem in setting_problems(caller.config):
+            caller.warn(str(problem))
+    try:
+        return work() or 0
+    except Failure as failure:
+        advice = _sandbox_advice(caller.config) if is_failed_write(failure) else ""
+        if advice:
+            caller.warn(f"{failure}. {advice}")
+        else:
+            caller.warn(str(failure))
+        return failure.exit_code
 
 
 def _sandbox_advice(config: Config) -> str:
@@ -120,3 +140,114 @@ def _sandbox_advice(config: Config) -> str:
         if client.sandbox_advice and client.session_in_shell(config):
             return client.sandbox_advice
     return ""
+
+
+def _handler(name: str) -> Callable[[Invocation], int | None]:
+    """Imports only the module that it needs."""
+    match name:
+        case "brief":
+            from mindforge_tui.commands.brief import brief
+
+            return brief
+        case "rot":
+            from mindforge_tui.commands.rot import rot
+
+            return rot
+        case "wrap":
+            from mindforge_tui.commands.wrap import wrap
+
+            return wrap
+        case "wip":
+            from mindforge_tui.commands.wip import wip
+
+            return wip
+        case "drift":
+            from mindforge_tui.commands.drift import drift
+
+            return drift
+        case "log":
+            from mindforge_tui.commands.log import log
+
+            return log
+        case "init":
+            from mindforge_tui.commands.setup import init
+
+            return init
+        case "hooks":
+            from mindforge_tui.commands.setup import hooks
+
+            return hooks
+        case "status":
+            from mindforge_tui.commands.status import status
+
+            return status
+        case "context":
+            from mindforge_tui.commands.context import context
+
+            return context
+        case "rules":
+            from mindforge_tui.commands.rules import rules
+
+            return rules
+        case "note":
+            from mindforge_tui.commands.recall import note
+
+            return note
+        case "recall":
+            from mindforge_tui.commands.recall import recall
+
+            return recall
+        case "brain":
+            from mindforge_tui.commands.brain import brain
+
+            return brain
+        case "lessons":
+            from mindforge_tui.commands.lessons import lessons
+
+            return lessons
+        case "mcp":
+            from mindforge_tui.commands.setup import mcp
+
+            return mcp
+        case "active":
+            from mindforge_tui.commands.projects import active
+
+            return active
+        case "hazards":
+            from mindforge_tui.commands.projects import hazards
+
+            return hazards
+        case "scrub":
+            from mindforge_tui.commands.scrub import scrub
+
+            return scrub
+        case "hook":
+            from mindforge_tui.commands.legacy_hooks import hook
+
+            return hook
+        case "tone":
+            from mindforge_tui.commands.legacy_hooks import tone
+
+            return tone
+        case "heard":
+            from mindforge_tui.commands.legacy_hooks import heard
+
+            return heard
+        case "chime":
+            from mindforge_tui.commands.legacy_hooks import chime
+
+            return chime
+        case "memcheck":
+            from mindforge_tui.commands.legacy_hooks import memcheck
+
+            return memcheck
+        case "session-start":
+            from mindforge_tui.commands.legacy_hooks import session_start
+
+            return session_start
+        case "session-end":
+            from mindforge_tui.commands.legacy_hooks import session_end
+
+            return session_end
+        case _:
+            raise LookupError(f"the command {name} has no handler")

@@ -1,13 +1,14 @@
 """`rules`: the agreement's rule files."""
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
 
 from mindforge_tui.actions.rules import keep_rule
 from mindforge_tui.actions.starter_l2 import NAME, l2_file, write_starter_l2
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.commands import promote
-from mindforge_tui.commands.invocation import Invocation
+from mindforge_tui.commands.invocation import Caller, Invocation
 from mindforge_tui.commands.try_rules import try_rules
 from mindforge_tui.delivery.receipt_log import last_fired
 from mindforge_tui.desktop.editor import editor_command, run_editor
@@ -16,7 +17,7 @@ from mindforge_tui.render.findings import problem_line
 from mindforge_tui.render.lines import line
 from mindforge_tui.render.rules import rule_line
 from mindforge_tui.rules.rule_files import read_rule
-from mindforge_tui.rules.rules import rules_here
+from mindforge_tui.rules.rules import Rules, rules_here
 from mindforge_tui.snapshot import tidy_problems
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.undoable import take_back_unfinished
@@ -36,9 +37,30 @@ _USAGE = """%(prog)s [list]
 
 WHEN is any of --trigger, --path, --command, --always and the --deny options.
 ID is a correction's, from `mindforge drift --report`."""
+_NO_RULES = 'no rules yet; try: mindforge rules add migrations "Never edit one that shipped." --trigger migrat'
+_MOST_NAME_CELLS = 24
 
 
 def rules(invocation: Invocation) -> int:
+    options, words = _parse(invocation)
+    verb, *words = words or ["list"]
+    verbs: dict[str, Callable[[Caller, argparse.Namespace, list[str]], int]] = {
+        "list": _list,
+        "add": _add,
+        "edit": _edit,
+        "test": try_rules,
+        "init": _init,
+        "promote": promote.promote,
+        "demote": promote.demote,
+        "undo": promote.undo,
+    }
+    if verb not in verbs:
+        raise BadInput(f"{verb} is not one of {', '.join(verbs)}")
+    take_back_unfinished(invocation.config.state)
+    return verbs[verb](invocation, options, words)
+
+
+def _parse(invocation: Invocation) -> tuple[argparse.Namespace, list[str]]:
     invocation.parser.usage = _USAGE
     add = invocation.parser.add_argument
     for flag, metavar, help in (
@@ -54,72 +76,72 @@ def rules(invocation: Invocation) -> int:
     add("--project", action="store_true", help="keep it in this repo's .mindforge/rules")
     add("--demote", metavar="ORDER", help="what leaves a full L0: its name, its number or some of its words")
     add("--reply", metavar="TEXT", default="", help="with test: an assistant's reply")
-    options, (verb, *words) = _parsed(invocation)
-    verbs = {"list": _list, "add": _add, "edit": _edit, "test": try_rules, "init": _init}
-    verbs |= {"promote": promote.promote, "demote": promote.demote, "undo": promote.undo}
-    if verb not in verbs:
-        raise BadInput(f"{verb} is not one of {', '.join(verbs)}")
-    take_back_unfinished(invocation.config.state)
-    return verbs[verb](invocation, options, words)
+    return invocation.parse_with_words(options_are_words=False)
 
 
-def _parsed(invocation: Invocation) -> tuple[argparse.Namespace, list[str]]:
-    options, words = invocation.parse_with_words(options_are_words=False)
-    return options, words or ["list"]
-
-
-def _list(invocation: Invocation, _: argparse.Namespace, words: list[str]) -> int:
-    config = invocation.config
-    found, problems = rules_here(config)
+def _list(caller: Caller, _options: argparse.Namespace, _words: list[str]) -> int:
+    config = caller.config
+    here = rules_here(config)
     with Journal(config.state, create=False) as journal:
         fired = last_fired(journal)
-    cells = min(max((width(rule.name) for rule in found), default=0), 24)
-    lines = [rule_line(rule, fired, config.now(), invocation.console.text_style, cells) for rule in found]
-    none = line('no rules yet; try: mindforge rules add migrations "Never edit one that shipped." --trigger migrat')
-    bad = tidy_problems(config, problems)
+    widest_name = max((width(rule.name) for rule in here.rules), default=0)
+    name_cells = min(widest_name, _MOST_NAME_CELLS)
+    lines = [rule_line(rule, fired, config.now(), caller.console.text_style, name_cells) for rule in here.rules]
+    if not lines:
+        lines.append(line(_NO_RULES))
+    problems = tidy_problems(config, here.problems)
+    lines += map(problem_line, problems)
     listed = {
-        "rules": [data.rule(rule, fired.get(rule.file)) for rule in found],
-        "problems": list(map(data.problem, bad)),
+        "rules": [data.rule(rule, fired.get(rule.file)) for rule in here.rules],
+        "problems": list(map(data.problem, problems)),
     }
-    invocation.console.report([*(lines or [none]), *map(problem_line, bad)], listed)
+    caller.console.report(lines, listed)
     return 0
 
 
-def _add(invocation: Invocation, options: argparse.Namespace, words: list[str]) -> int:
+def _add(caller: Caller, options: argparse.Namespace, words: list[str]) -> int:
     if len(words) < 2:
         raise BadInput('give a name and the text: rules add NAME "TEXT" --trigger WORD')
-    rule = promote.with_options(promote.placed(invocation, options, words[0]), options)._replace(
-        text=" ".join(words[1:])
-    )
-    keep_rule(invocation.config, None, rule)
-    invocation.console.report(
-        [line(f"added {short(rule.file, invocation.config.home)}: {rule.when}")], data.rule(rule, None)
-    )
+    name, *text = words
+    rule = promote.rule_from_options(caller, options, name)._replace(text=" ".join(text))
+    keep_rule(caller.config, None, rule)
+    message = f"added {short(rule.file, caller.config.home)}: {rule.when}"
+    caller.console.report([line(message)], data.rule(rule, fired=None))
     return 0
 
 
-def _edit(invocation: Invocation, _: argparse.Namespace, words: list[str]) -> int:
-    config = invocation.config
+def _edit(caller: Caller, _options: argparse.Namespace, words: list[str]) -> int:
+    config = caller.config
     if not words:
-        run_editor(config, editor_command(config, l2_file(invocation.repo_top()) or invocation.repo_top() / NAME))
+        top = caller.repo_top()
+        run_editor(config, editor_command(config, l2_file(top) or top / NAME))
         return 0
-    found, problems = rules_here(config)
-    # A malformed rule is the one most in need of editing.
-    files = [Path(where) for where in (*(rule.file for rule in found), *(problem.where for problem in problems))]
-    name = " ".join(words).removesuffix(".md")
-    if (path := next((file for file in files if file.stem == name), None)) is None:
-        raise BadInput(
-            f"there is no rule {name}" + (f"; there are {some([f.stem for f in files], 20)}" if files else "")
-        )
+    here = rules_here(config)
+    path = _file_named(here, " ".join(words).removesuffix(".md"))
     run_editor(config, editor_command(config, path))
-    rule, problems = read_rule(path, next((each.scope for each in found if each.file == str(path)), "global"))
+    scopes = [rule.scope for rule in here.rules if rule.file == str(path)]
+    edited, problems = read_rule(path, scopes[0] if scopes else "global")
     for problem in tidy_problems(config, problems):
-        invocation.warn(str(problem))
-    return 0 if rule else 1
+        caller.warn(str(problem))
+    return 0 if edited else 1
 
 
-def _init(invocation: Invocation, _: argparse.Namespace, words: list[str]) -> int:
-    path, text = write_starter_l2(invocation.config, invocation.repo_top())
-    lines = [line(("wrote ", "good"), str(path)), *(line((f"  {each}", "dim")) for each in text.splitlines())]
-    invocation.console.report(lines, {"wrote": path, "text": text})
+def _file_named(here: Rules, name: str) -> Path:
+    files = [Path(rule.file) for rule in here.rules]
+    # A malformed rule is the one most in need of editing.
+    files += [Path(problem.where) for problem in here.problems]
+    for file in files:
+        if file.stem == name:
+            return file
+    message = f"there is no rule {name}"
+    if files:
+        message += f"; there are {some([file.stem for file in files], 20)}"
+    raise BadInput(message)
+
+
+def _init(caller: Caller, _options: argparse.Namespace, _words: list[str]) -> int:
+    path, text = write_starter_l2(caller.config, caller.repo_top())
+    lines = [line(("wrote ", "good"), str(path))]
+    lines += [line((f"  {row}", "dim")) for row in text.splitlines()]
+    caller.console.report(lines, {"wrote": path, "text": text})
     return 0

@@ -4,12 +4,13 @@ import os
 from itertools import groupby
 from pathlib import Path
 
-from mindforge_tui.actions.commit_guard import guard_staged, install_guard
+from mindforge_tui.actions.commit_guard import Guarded, guard_staged, install_guard
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.commands.invocation import Invocation
+from mindforge_tui.commands.invocation import Caller, Invocation
+from mindforge_tui.config.config import Config
 from mindforge_tui.memory.vault import read_vault
-from mindforge_tui.privacy.scope import Scrubbed, read_scope, scope_file, scrub_files
+from mindforge_tui.privacy.scope import ScopeMention, Scrubbed, Term, read_scope, scope_file, scrub_files
 from mindforge_tui.privacy.shapes import SHAPE_COUNT, ShapeMatch
 from mindforge_tui.render.lines import Line, line
 from mindforge_tui.text.text import one_line
@@ -25,78 +26,116 @@ def scrub(invocation: Invocation) -> int:
     one_of.add_argument("--staged", action="store_true", help="the commit guard: check the lines staged in git")
     one_of.add_argument("--install-hook", action="store_true", help="run the commit guard before each commit here")
     options = invocation.parse()
-    if bool(options.files) == (options.vault or options.staged or options.install_hook):
+    has_a_flag = options.vault or options.staged or options.install_hook
+    if bool(options.files) == has_a_flag:
         raise BadInput("give either files, or one of --vault, --staged and --install-hook")
     if options.staged:
-        return _staged(invocation)
+        return _guard_commit(invocation)
+    config = invocation.config
     if options.install_hook:
-        path, did = install_guard(invocation.config)
-        invocation.console.report([line(f"commit guard {did}: {path}")], {"hook": path, "result": did})
+        path, result = install_guard(config)
+        invocation.console.report([line(f"commit guard {result}: {path}")], {"hook": path, "result": result})
         return 0
-    terms = read_scope(invocation.config)
-    if isinstance(terms, Unreadable) or not terms:
-        why = f"cannot be read ({terms.why})" if isinstance(terms, Unreadable) else "has no names"
-        raise BadInput(f"nothing was checked: the scope list {scope_file(invocation.config)} {why}")
-    result = scrub_files(_vault_notes(invocation) if options.vault else _named_files(invocation, options.files), terms)
-    mentions = [{"path": path, "term": term.name, "lines": lines} for path, term, lines in result.mentions]
-    invocation.console.report(
-        _scope_lines(result), {"files": result.files, "mentions": mentions, "could_not_look": result.unreadable}
-    )
-    for name, why in result.unreadable:
-        invocation.warn(f"{name} was NOT checked: {why}")
-    return 1 if result.mentions else 2 if result.unreadable else 0
+    terms = _scoped_names(config)
+    files = _vault_notes(config) if options.vault else _named_files(config.cwd, options.files)
+    return _report_scope(invocation, scrub_files(files, terms))
 
 
-def _vault_notes(invocation: Invocation) -> list[tuple[Path, str]]:
-    vault = invocation.config.settings.vault
-    files = read_vault(vault) if vault else Unreadable("no vault is set (`vault` in config.toml)")
+def _scoped_names(config: Config) -> list[Term]:
+    terms = read_scope(config)
+    if isinstance(terms, Unreadable):
+        raise BadInput(f"nothing was checked: the scope list {scope_file(config)} cannot be read ({terms.why})")
+    if not terms:
+        raise BadInput(f"nothing was checked: the scope list {scope_file(config)} has no names")
+    return terms
+
+
+def _vault_notes(config: Config) -> list[tuple[Path, str]]:
+    if not config.settings.vault:
+        raise BadInput("nothing was checked: no vault is set (`vault` in config.toml)")
+    files = read_vault(config.settings.vault)
     if isinstance(files, Unreadable):
         raise BadInput(f"nothing was checked: {files.why}")
     return [(file.path, file.name) for file in files if file.is_note]
 
 
-def _named_files(invocation: Invocation, names: list[str]) -> list[tuple[Path, str]]:
-    cwd = invocation.config.cwd
-    paths = (Path(os.path.normpath(cwd / name)) for name in names)
-    return [(path, str(path.relative_to(cwd) if path.is_relative_to(cwd) else path)) for path in paths]
+def _named_files(cwd: Path, names: list[str]) -> list[tuple[Path, str]]:
+    """Each path, and the name to show for it."""
+    files = []
+    for name in names:
+        path = Path(os.path.normpath(cwd / name))
+        shown = path.relative_to(cwd) if path.is_relative_to(cwd) else path
+        files.append((path, str(shown)))
+    return files
+
+
+def _report_scope(caller: Caller, result: Scrubbed) -> int:
+    mentions = [
+        {"path": mention.path, "term": mention.term.name, "lines": mention.lines} for mention in result.mentions
+    ]
+    about = {"files": result.files, "mentions": mentions, "could_not_look": result.unreadable}
+    caller.console.report(_scope_lines(result), about)
+    for name, why in result.unreadable:
+        caller.warn(f"{name} was NOT checked: {why}")
+    if result.mentions:
+        return 1
+    if result.unreadable:
+        return 2
+    return 0
 
 
 def _scope_lines(result: Scrubbed) -> list[Line]:
-    if not result.mentions:
-        return [line((f"scrub: {result.files} file(s), no scoped name out of place", "good"))] * bool(
-            result.files or not result.unreadable
-        )
+    if result.mentions:
+        return _mention_lines(result.mentions)
+    if result.unreadable and not result.files:
+        return []
+    return [line((f"scrub: {result.files} file(s), no scoped name out of place", "good"))]
+
+
+def _mention_lines(mentions: tuple[ScopeMention, ...]) -> list[Line]:
     lines = []
-    for path, term, numbers in result.mentions:
-        shown = ", ".join(map(str, numbers[:_MOST_LINE_NUMBERS])) + (", ..." * (len(numbers) > _MOST_LINE_NUMBERS))
-        lines.append(line(f"  {one_line(path)}  ", (term.name, "bad"), f" x{len(numbers)} (line {shown})"))
-    for term in dict.fromkeys(mention.term for mention in result.mentions):
+    for mention in mentions:
+        numbers = ", ".join(map(str, mention.lines[:_MOST_LINE_NUMBERS]))
+        if len(mention.lines) > _MOST_LINE_NUMBERS:
+            numbers += ", ..."
+        where = f" x{len(mention.lines)} (line {numbers})"
+        lines.append(line(f"  {one_line(mention.path)}  ", (mention.term.name, "bad"), where))
+    for term in dict.fromkeys(mention.term for mention in mentions):
         lines.append(line((f"  {term.name} is scoped to: {'|'.join(term.parts) or 'nowhere'}", "dim")))
-    total, files = sum(len(m.lines) for m in result.mentions), len({m.path for m in result.mentions})
-    return [*lines, line((f"scrub: {total} mention(s) in {files} file(s) outside their scope", "bad"))]
+    total = sum(len(mention.lines) for mention in mentions)
+    files = {mention.path for mention in mentions}
+    lines.append(line((f"scrub: {total} mention(s) in {len(files)} file(s) outside their scope", "bad")))
+    return lines
 
 
-def _staged(invocation: Invocation) -> int:
-    console = invocation.console
-    if invocation.config.env.get("MINDFORGE_SCRUB", "").lower() == "off":
-        console.report([line(("scrub BYPASSED: MINDFORGE_SCRUB is off", "warn"))], {"result": "bypassed"})
+def _guard_commit(caller: Caller) -> int:
+    if caller.config.env.get("MINDFORGE_SCRUB", "").lower() == "off":
+        caller.console.report([line(("scrub BYPASSED: MINDFORGE_SCRUB is off", "warn"))], {"result": "bypassed"})
         return 0
     try:
-        files, words, hits = guard_staged(invocation.config)
+        guarded = guard_staged(caller.config)
     except Failure as failure:
         raise Failure(f"commit refused, as it could not be scanned: {failure}") from failure
-    result = "refused" if hits else "clean" if words else "partial"
-    word_list = invocation.config.env.get("MINDFORGE_SCRUB_LIST") or "~/.config/mindforge/scrub.local"
-    checked = f"{files} file(s), {SHAPE_COUNT} shapes"
-    last = {
-        "refused": line(("commit refused", "bad"), ": take these out, or pass one commit with MINDFORGE_SCRUB=off"),
-        "clean": line((f"scrub clean: {checked}, {words} private word(s)", "good")),
-        "partial": line((f"scrub PARTIAL: {checked}, but no words in {word_list}", "warn")),
-    }[result]
-    found = [{"file": file, **hit._asdict()} for file, each in hits.items() for hit in each]
-    lines = [spans for file, each in hits.items() for spans in _hit_lines(file, each)]
-    console.report([*lines, last], {"result": result, "files": files, "hits": found})
-    return 1 if hits else 0
+    lines = []
+    hits_data = []
+    for file, hits in guarded.hits.items():
+        lines += _hit_lines(file, hits)
+        hits_data += [{"file": file, **hit._asdict()} for hit in hits]
+    result, last_line = _outcome(caller.config, guarded)
+    caller.console.report([*lines, last_line], {"result": result, "files": guarded.files, "hits": hits_data})
+    return 1 if guarded.hits else 0
+
+
+def _outcome(config: Config, guarded: Guarded) -> tuple[str, Line]:
+    """As a word for programs, and as a line."""
+    if guarded.hits:
+        advice = ": take these out, or pass one commit with MINDFORGE_SCRUB=off"
+        return "refused", line(("commit refused", "bad"), advice)
+    checked = f"{guarded.files} file(s), {SHAPE_COUNT} shapes"
+    if guarded.words:
+        return "clean", line((f"scrub clean: {checked}, {guarded.words} private word(s)", "good"))
+    word_list = config.env.get("MINDFORGE_SCRUB_LIST") or "~/.config/mindforge/scrub.local"
+    return "partial", line((f"scrub PARTIAL: {checked}, but no words in {word_list}", "warn"))
 
 
 def _hit_lines(file: str, hits: list[ShapeMatch]) -> list[Line]:

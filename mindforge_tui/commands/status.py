@@ -1,112 +1,129 @@
-"""`status` and `context`: is it working, and what was each session told?"""
+"""`status`: is it working?"""
 
 from pathlib import Path
+from typing import NamedTuple
 
+from mindforge_tui.assistants.health import HookHealth
 from mindforge_tui.assistants.registry import assistant, assistants_in_use, setting_problems
-from mindforge_tui.base.errors import Failure
+from mindforge_tui.base.problem import Problem
 from mindforge_tui.commands.invocation import Invocation
-from mindforge_tui.delivery.receipts import read_receipts
-from mindforge_tui.memory.lessons.health import read_learning
+from mindforge_tui.config.config import Config
+from mindforge_tui.memory.lessons.health import Learning, read_learning
 from mindforge_tui.projects.issues import read_issue_states
-from mindforge_tui.projects.locate import project_of
 from mindforge_tui.render import data
 from mindforge_tui.render.findings import problem_line
-from mindforge_tui.render.lines import blocks, line, title
-from mindforge_tui.render.receipts import holdings_lines, holdings_of, text_lines
+from mindforge_tui.render.lines import Line, TextStyle, blocks, line, section
 from mindforge_tui.render.sessions import open_line
 from mindforge_tui.render.status import assistant_lines, learning_lines
 from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.rules.rules import rules_here
-from mindforge_tui.sessions.activity import last_hook_runs, read_activity
-from mindforge_tui.sessions.current import current_session_id
-from mindforge_tui.sessions.session import by_id, in_order_of_need
+from mindforge_tui.sessions.activity import last_hook_runs
+from mindforge_tui.sessions.session import Session, in_order_of_need
 from mindforge_tui.snapshot import tidy_problems
-from mindforge_tui.snapshot.read import read_sessions_with_log
 from mindforge_tui.snapshot.settle import settled_sessions_with_log
 from mindforge_tui.storage.hook_problems import read_hook_problems
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.schema import MIGRATIONS
-from mindforge_tui.system.files import fingerprint
 from mindforge_tui.system.paths import short
+
+
+class _Status(NamedTuple):
+    hooks: dict[str, HookHealth]  # by assistant
+    last_ran: dict[str, float]
+    live: list[Session]
+    journal_path: Path
+    journal_bytes: int
+    journal_failure: str
+    learning: Learning
+    token_rejected: str  # GitHub's refusal, if there was one
+    problems: tuple[Problem, ...]
 
 
 def status(invocation: Invocation) -> None:
     invocation.parse()
-    config, text_style, now = invocation.config, invocation.console.text_style, invocation.config.now()
-    sessions, _, problems = settled_sessions_with_log(config)
-    live = in_order_of_need(sessions)
+    state = _read_status(invocation.config)
+    invocation.console.report(_lines(invocation.config, state, invocation.console.text_style), _data(state))
+
+
+def _read_status(config: Config) -> _Status:
+    sessions, _, session_problems = settled_sessions_with_log(config)
     with Journal(config.state, create=False) as journal:
-        ran, learning = last_hook_runs(journal), read_learning(config, journal)
-    rejected = next((each.failure for each in read_issue_states(config).values() if "rejected" in each.failure), "")
-    healths = {
-        name: assistant(name).setup(config).health() for name in dict.fromkeys([*assistants_in_use(config), *ran])
-    }
-    found = tidy_problems(
-        config,
-        [
-            *setting_problems(config),
-            *problems,
-            *read_hook_problems(config.state, now),
-            *rules_here(config).problems,
-            *Phrases(config).problems,
-        ],
+        last_ran = last_hook_runs(journal)
+        learning = read_learning(config, journal)
+    names = dict.fromkeys([*assistants_in_use(config), *last_ran])
+    problems = [
+        *setting_problems(config),
+        *session_problems,
+        *read_hook_problems(config.state, config.now()),
+        *rules_here(config).problems,
+        *Phrases(config).problems,
+    ]
+    return _Status(
+        hooks={name: assistant(name).setup(config).health() for name in names},
+        last_ran=last_ran,
+        live=in_order_of_need(sessions),
+        journal_path=journal.path,
+        journal_bytes=_size(journal.path),
+        journal_failure=journal.failure,
+        learning=learning,
+        token_rejected=_token_rejection(config),
+        problems=tidy_problems(config, problems),
     )
-    size = (fingerprint(journal.path) or (0, 0, 0))[1]
-    kept = f"{size // 1024} KiB, schema {len(MIGRATIONS)}" if size else "not made yet"
-    lines = blocks(
-        *(assistant_lines(name, health, ran.get(name), now) for name, health in healths.items()),
-        [] if healths else [line("No assistant is in use yet.")],
-        [title("Live sessions"), *([open_line(session, now, text_style) for session in live] or [line("  none")])],
-        [
-            title("Journal"),
-            line(f"  {short(journal.path, config.home)}: ", (journal.failure, "bad") if journal.failure else kept),
-        ],
-        learning_lines(learning, now),
-        [title("GitHub"), line((f"  {rejected}", "bad"))] if rejected else [],
-        [title("Problems"), *map(problem_line, found)] if found else [],
-    )
-    report = {
-        "assistants": {
-            name: {**data.hooks(health), "last_ran": data.moment(ran.get(name)), "limits": assistant(name).limits}
-            for name, health in healths.items()
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except (OSError, ValueError):
+        return 0
+
+
+def _token_rejection(config: Config) -> str:
+    for issue_state in read_issue_states(config).values():
+        if "rejected" in issue_state.failure:
+            return issue_state.failure
+    return ""
+
+
+def _lines(config: Config, state: _Status, text_style: TextStyle) -> list[Line]:
+    now = config.now()
+    groups = [assistant_lines(name, health, state.last_ran.get(name), now) for name, health in state.hooks.items()]
+    if not groups:
+        groups.append([line("No assistant is in use yet.")])
+    live = [open_line(session, now, text_style) for session in state.live]
+    groups.append(section("Live sessions", live or [line("  none")]))
+    groups.append(section("Journal", [_journal_line(config, state)]))
+    groups.append(learning_lines(state.learning, now))
+    if state.token_rejected:
+        groups.append(section("GitHub", [line((f"  {state.token_rejected}", "bad"))]))
+    groups.append(section("Problems", list(map(problem_line, state.problems))))
+    return blocks(*groups)
+
+
+def _journal_line(config: Config, state: _Status) -> Line:
+    where = f"  {short(state.journal_path, config.home)}: "
+    if state.journal_failure:
+        return line(where, (state.journal_failure, "bad"))
+    if not state.journal_bytes:
+        return line(where, "not made yet")
+    return line(where, f"{state.journal_bytes // 1024} KiB, schema {len(MIGRATIONS)}")
+
+
+def _data(state: _Status) -> data.Data:
+    assistants = {}
+    for name, health in state.hooks.items():
+        last_ran = data.moment(state.last_ran.get(name))
+        assistants[name] = {**data.hooks(health), "last_ran": last_ran, "limits": assistant(name).limits}
+    return {
+        "assistants": assistants,
+        "sessions": list(map(data.session, state.live)),
+        "journal": {
+            "path": state.journal_path,
+            "bytes": state.journal_bytes,
+            "schema": len(MIGRATIONS),
+            "fault": state.journal_failure or None,
         },
-        "sessions": list(map(data.session, live)),
-        "journal": {"path": journal.path, "bytes": size, "schema": len(MIGRATIONS), "fault": journal.failure or None},
-        "distillation": {**learning._asdict(), "usage": learning.usage._asdict()},
-        "github_token_rejected": bool(rejected),
-        "problems": list(map(data.problem, found)),
+        "distillation": {**state.learning._asdict(), "usage": state.learning.usage._asdict()},
+        "github_token_rejected": bool(state.token_rejected),
+        "problems": list(map(data.problem, state.problems)),
     }
-    invocation.console.report(lines, report)
-
-
-def context(invocation: Invocation) -> None:
-    invocation.parser.add_argument(
-        "--session", metavar="ID", help="default: this shell's, or the latest in this project"
-    )
-    named, config, text_style = invocation.parse().session, invocation.config, invocation.console.text_style
-    sessions = read_sessions_with_log(config).sessions
-    if not sessions:
-        raise Failure("no session has been recorded yet; `mindforge status` says whether the hooks run")
-    project, own = project_of(config.cwd), current_session_id(config)
-    likeliest = max(sessions, key=lambda each: (each.id == own, each.live, each.project == project, each.seen))
-    session = likeliest if named is None else by_id(sessions, named)
-    with Journal(config.state, create=False) as journal:
-        receipts, activity = read_receipts(journal, session.id), read_activity(journal, session.id)
-    if journal.failure:
-        raise Failure(f"the receipts cannot be read: {journal.failure}")
-    session = session._replace(activity=activity)
-    state = holdings_of(
-        receipts, activity.compactions, rules_here(config.at(Path(session.folder or config.cwd))), Phrases(config)
-    )
-    heading = line("session" if session.live else "ended session", *open_line(session, config.now(), text_style))
-    report = {
-        "session": data.session(session),
-        "characters": state.chars,
-        "holds": [row.name for row in state.holds],
-        "did_not_get": [row.name for row in state.missed],
-        "not_triggered": state.untriggered,
-        "receipts": list(map(data.receipt, receipts)),
-    }
-    invocation.console.report(
-        blocks([heading], holdings_lines(receipts, state, text_style), text_lines(receipts, text_style)), report
-    )

@@ -1,7 +1,8 @@
 """`wip`: a line that must not be lost."""
 
 from mindforge_tui.base.errors import BadInput, Failure
-from mindforge_tui.commands.invocation import Invocation
+from mindforge_tui.commands.invocation import Caller, Invocation
+from mindforge_tui.config.config import Config
 from mindforge_tui.render import data
 from mindforge_tui.render.lines import Line, TextStyle, line
 from mindforge_tui.sessions.current import current_session_id
@@ -20,44 +21,75 @@ def wip(invocation: Invocation) -> None:
     add("--clear", action="store_true", help="remove this session's note")
     add("--session", metavar="ID", help="another session's note; `none` is the note of no session")
     options, words = invocation.parse_with_words(options_are_words=True)
-    config, console = invocation.config, invocation.console
-    notes, problems = read_notes(config)
-    session = (
-        current_session_id(config) if options.session is None else _named_session(invocation, options.session, notes)
-    )
-    if words and (options.show or options.clear):
+    session = _which_session(invocation.config, options.session)
+    leave_show_or_clear(invocation, session, words, show=options.show, clear=options.clear)
+
+
+def leave_show_or_clear(caller: Caller, session: str, words: list[str], *, show: bool = False, clear: bool) -> None:
+    if words and (show or clear):
         raise BadInput("--show and --clear take no words; put -- before a note that starts with one")
-
-    if options.clear:
-        cleared = [note for note in notes if note.session == session and clear_note(config, note)]
-        lines = [line("in-flight note cleared"), *(line((f"  it said: {note.text}", "dim")) for note in cleared)]
-        if others := len(notes) - len(cleared):
-            lines = lines if cleared else [line("this session has no in-flight note")]
-            lines.append(
-                line((f"  {count(others, 'other note')} kept: see wip --show, and wip --clear --session ID", "dim"))
-            )
-        console.report(lines, {"cleared": list(map(data.note, cleared))})
-    elif one_line(text := " ".join(words)):
-        try:
-            note = leave_note(config, session, text)
-        except Failure as failure:
-            raise Failure(f"note NOT stored: {failure}") from failure
-        console.report([line(("in flight: ", "accent"), note.text)], data.note(note))
+    text = " ".join(words)
+    if clear:
+        _clear(caller, session)
+    elif one_line(text):
+        _leave(caller, session, text)
     else:
-        notes.sort(key=lambda note: note.session != session)
-        lines = [_raw(note, console.text_style) for note in notes] or ([] if problems else [line("nothing in flight")])
-        console.report(lines, list(map(data.note, notes)))
-        for problem in problems:
-            invocation.warn(str(problem))
+        _show(caller, session)
 
 
-def _named_session(invocation: Invocation, named: str, notes: list[WipNote]) -> str:
+def _which_session(config: Config, named: str | None) -> str:
+    if named is None:
+        return current_session_id(config)
     if named in ("none", NO_SESSION):
         return ""
+    notes, _ = read_notes(config)
     owners = [note.session for note in notes if named and note.session.startswith(named)]
-    return owners[0] if len(owners) == 1 else by_id(read_sessions_with_log(invocation.config).sessions, named).id
+    if len(owners) == 1:
+        return owners[0]
+    sessions = read_sessions_with_log(config).sessions
+    return by_id(sessions, named).id
 
 
-def _raw(note: WipNote, text_style: TextStyle) -> Line:
-    whose = text_style.join(note.project.name if note.project else "", note.branch, f"session {note.session[:8]}")
-    return line(f"{clock.stamp(note.written)}\t{note.text}", (f"\t[{whose}]" if note.session else "", "dim"))
+def _leave(caller: Caller, session: str, text: str) -> None:
+    try:
+        note = leave_note(caller.config, session, text)
+    except Failure as failure:
+        raise Failure(f"note NOT stored: {failure}") from failure
+    caller.console.report([line(("in flight: ", "accent"), note.text)], data.note(note))
+
+
+def _clear(caller: Caller, session: str) -> None:
+    notes, _ = read_notes(caller.config)
+    cleared = []
+    for note in notes:
+        if note.session == session and clear_note(caller.config, note):
+            cleared.append(note)
+    others = len(notes) - len(cleared)
+    heading = "this session has no in-flight note" if others and not cleared else "in-flight note cleared"
+    lines = [line(heading)]
+    lines += [line((f"  it said: {note.text}", "dim")) for note in cleared]
+    if others:
+        hint = f"  {count(others, 'other note')} kept: see wip --show, and wip --clear --session ID"
+        lines.append(line((hint, "dim")))
+    caller.console.report(lines, {"cleared": list(map(data.note, cleared))})
+
+
+def _show(caller: Caller, session: str) -> None:
+    """That session's note first."""
+    notes, problems = read_notes(caller.config)
+    notes.sort(key=lambda note: note.session != session)
+    lines = [_note_line(note, caller.console.text_style) for note in notes]
+    if not notes and not problems:
+        lines.append(line("nothing in flight"))
+    caller.console.report(lines, list(map(data.note, notes)))
+    for problem in problems:
+        caller.warn(str(problem))
+
+
+def _note_line(note: WipNote, text_style: TextStyle) -> Line:
+    as_stored = f"{clock.stamp(note.written)}\t{note.text}"
+    if not note.session:
+        return line(as_stored)
+    project = note.project.name if note.project else ""
+    whose = text_style.join(project, note.branch, f"session {note.session[:8]}")
+    return line(as_stored, (f"\t[{whose}]", "dim"))
