@@ -7,7 +7,6 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 
 from mindforge_tui.actions.distil import distil
@@ -49,7 +48,7 @@ ferry\tload the winter timetable\t3\tno\t-
 """
 _ORDERS = "Ask before adding a dependency.\nRun the tests before saying that something works.\n"
 # Days ago, start hour, minutes, focus, bullets, what was left open.
-_PAST = (
+_SESSIONS = (
     (23, 9, 150, "tidepool reads both date formats", ("parser rewritten", "twelve fixtures added"), ""),
     (20, 14, 65, "atlas legend sketches", ("three layouts tried",), ""),
     (17, 10, 200, "ferry fares in cents", ("no floats left", "rounding tests"), ""),
@@ -60,7 +59,9 @@ _PAST = (
     (4, 14, 65, "lantern dark theme, first half", ("palette chosen",), "lantern: 2 unpushed commit(s)"),
     (2, 10, 110, "tidepool names the row that failed", ("line numbers in errors",), ""),
 )
+# Days ago, note.
 _DRIFT = ((16, "added a dependency without asking"), (5, "said the tests passed without running them"))
+# Days ago, project, and a correction or a refused `$ command`.
 _SLIPS = (
     (20, "lantern", "no, use pnpm here"),
     (12, "tidepool", "I told you not to edit a migration that has shipped"),
@@ -68,6 +69,7 @@ _SLIPS = (
     (4, "lantern", "I told you to use pnpm"),
     (2, "lantern", "No, we use pnpm, not npm"),
 )
+# Days ago, id, title, tags, truth.
 _PAGES = (
     (20, "float-fares", "Fares are floats", ("fare",), "A fare is a float, in euros."),
     (18, "offline-kiosks", "Kiosks sell without a network", ("kiosk",), "A kiosk must keep selling for 72 hours."),
@@ -81,7 +83,7 @@ _PAGES = (
         "- [[offline-kiosks]] must reach the same total as the server.",
     ),
 )
-
+# By name: header, text.
 _RULES = {
     "plain-words": ("always: true", "Write as you would talk to a colleague."),
     "migrations": (
@@ -97,31 +99,50 @@ _RULES = {
 @contextmanager
 def demo_home(now: Callable[[], float] = time.time) -> Iterator[Config]:
     """While it lasts, this process and its children see only the throwaway home."""
-    before = dict(os.environ)
-    # Closing the terminal must take the folder away too.
-    endings = [getattr(signal, name) for name in ("SIGHUP", "SIGTERM") if hasattr(signal, name)]
-    handlers = {ending: signal.signal(ending, lambda number, _: sys.exit(128 + number)) for ending in endings}
-    with tempfile.TemporaryDirectory(prefix="mindforge-demo-", ignore_cleanup_errors=True) as folder:
-        home = Path(folder).resolve()
-        kept = {name: before[name] for name in (*_KEPT_VARIABLES, *_KEPT_ON_WINDOWS) if name in before}
-        os.environ.clear()
-        os.environ.update(kept, HOME=str(home), MINDFORGE_OFFLINE="1", GIT_CONFIG_NOSYSTEM="1")
-        try:
+    with (
+        _exiting_on_signals(),
+        tempfile.TemporaryDirectory(prefix="mindforge-demo-", ignore_cleanup_errors=True) as top,
+    ):
+        home = Path(top).resolve()
+        with _environment_of(home):
             try:
                 _Demo(load_config(cwd=home, now=now)).build()
             except GitFailed as reason:
                 raise Failure(f"the demo needs git: {reason}") from None
             yield load_config(cwd=home, now=now)
-        finally:
-            os.environ.clear()
-            os.environ.update(before)
-            for ending, handler in handlers.items():
-                signal.signal(ending, handler)
+
+
+@contextmanager
+def _exiting_on_signals() -> Iterator[None]:
+    """Closing the terminal must take the folder away too."""
+    endings = [signal.SIGTERM]
+    if sys.platform != "win32":
+        endings.append(signal.SIGHUP)
+    handlers = {ending: signal.signal(ending, lambda number, _: sys.exit(128 + number)) for ending in endings}
+    try:
+        yield
+    finally:
+        for ending, handler in handlers.items():
+            signal.signal(ending, handler)
+
+
+@contextmanager
+def _environment_of(home: Path) -> Iterator[None]:
+    before = dict(os.environ)
+    kept = {name: before[name] for name in (*_KEPT_VARIABLES, *_KEPT_ON_WINDOWS) if name in before}
+    os.environ.clear()
+    os.environ.update(kept, HOME=str(home), MINDFORGE_OFFLINE="1", GIT_CONFIG_NOSYSTEM="1")
+    try:
+        yield
+    finally:
+        os.environ.clear()
+        os.environ.update(before)
 
 
 class _Demo:
     def __init__(self, config: Config) -> None:
-        self.config, self.now = config, config.now()
+        self.config = config
+        self.now = config.now()
         self.root = config.home / "Programs"
 
     def build(self) -> None:
@@ -137,7 +158,8 @@ class _Demo:
     def write(self, path: Path, text: str, ago: float = 0) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8")
-        os.utime(path, (self.now - ago,) * 2)
+        when = self.now - ago
+        os.utime(path, (when, when))
 
     def git(self, name: str, *args: str, ago: float = 0) -> None:
         when = f"@{int(self.now - ago)} +0000"
@@ -198,41 +220,42 @@ class _Demo:
             self.write(global_folder(config) / f"{name}.md", f"---\n{when}\n---\n{text}\n")
 
     def history(self) -> None:
-        def day(days_ago: int) -> str:
-            return clock.day(self.now - days_ago * DAY)
+        self.write_lines("sessions.log", self.log_rows())
+        self.write_lines("drift.log", [f"{clock.stamp(self.now - days * DAY)}\t{text}" for days, text in _DRIFT])
 
-        rows = [
-            LogRow(
-                day(ago), f"{hour:02}:10", f"{hour + (10 + minutes) // 60:02}:{(10 + minutes) % 60:02}", focus, bullets
-            )
-            ._replace(open_items=left)
-            .line
-            for ago, hour, minutes, focus, bullets, left in _PAST
-        ]
-        rot = [f"{day(ago)}\tR8\tqueue says lantern is next on #7, but #7 is CLOSED" for ago in (3, 2, 1)]
+        rot = [f"{self.day(days)}\tR8\tqueue says lantern is next on #7, but #7 is CLOSED" for days in (3, 2, 1)]
+        rot.append(f"{self.day(1)}\tR3\tlantern has 2 unpushed commit(s)")
+        self.write_lines("rot.log", rot)
+        self.write_lines("snoozed.txt", [f"{self.day(-5)}\tR3\tferry stash\tkept until the 2.0 branch is cut"])
+
         asked = int(self.now - 20 * MINUTE)
-        for name, lines in {
-            "sessions.log": rows,
-            "drift.log": [f"{clock.stamp(self.now - ago * DAY)}\t{text}" for ago, text in _DRIFT],
-            "rot.log": [*rot, f"{day(1)}\tR3\tlantern has 2 unpushed commit(s)"],
-            "queue-refs.cache": [
-                f"example-org/tidepool\t12\tOPEN\t{asked}",
-                f"example-org/lantern\t7\tCLOSED\t{asked}",
-            ],
-            "snoozed.txt": [f"{day(-5)}\tR3\tferry stash\tkept until the 2.0 branch is cut"],
-        }.items():
-            self.write(self.config.state / name, "".join(f"{line}\n" for line in lines))
+        issues = [f"example-org/tidepool\t12\tOPEN\t{asked}", f"example-org/lantern\t7\tCLOSED\t{asked}"]
+        self.write_lines("queue-refs.cache", issues)
+
+    def log_rows(self) -> list[str]:
+        lines = []
+        for days, hour, minutes, focus, bullets, open_items in _SESSIONS:
+            end_hour, end_minute = divmod(hour * 60 + 10 + minutes, 60)
+            start = f"{hour:02}:10"
+            end = f"{end_hour:02}:{end_minute:02}"
+            lines.append(LogRow(self.day(days), start, end, focus, bullets, open_items=open_items).line)
+        return lines
+
+    def write_lines(self, state_file: str, lines: list[str]) -> None:
+        self.write(self.config.state / state_file, "".join(f"{line}\n" for line in lines))
+
+    def day(self, days_ago: int) -> str:
+        return clock.day(self.now - days_ago * DAY)
 
     def at(self, project: str, days_ago: float) -> Config:
-        return self.config._replace(cwd=self.root / project, now=partial(float, self.now - days_ago * DAY))
+        return self.config._replace(cwd=self.root / project, now=lambda: self.now - days_ago * DAY)
 
     def memory(self) -> None:
         brain = find_brain(self.root / "ferry")
         start_brain(self.at("ferry", 20), brain)
         for days, id, title, tags, truth in _PAGES:
-            Writer(self.at("ferry", days), brain).create(
-                Page(Path(), id, title, "decision", "active", tags, truth=truth)
-            )
+            page = Page(file=Path(), id=id, title=title, category="decision", status="active", tags=tags, truth=truth)
+            Writer(self.at("ferry", days), brain).create(page)
         Writer(self.at("ferry", 17), brain).archive("float-fares", "Totals were a cent off; see [[fares-in-cents]]")
         Writer(self.at("ferry", 10), brain).append("fares-in-cents", "evidence", "A year of sales adds up to the cent")
         self.git("ferry", "add", ".")
@@ -241,19 +264,20 @@ class _Demo:
         keep_note(self.at("tidepool", 3), "The staging database listens on port 5433")
 
     def lessons(self) -> None:
-        config, error = self.at("tidepool", 2), "ModuleNotFoundError: No module named 'tidepool'"
+        config = self.at("tidepool", 2)
+        error = "ModuleNotFoundError: No module named 'tidepool'"
         for tool in (Tool("pytest", output=error, failed=True), Tool("uv run pytest", failed=False)):
             on_tool(config, Event(CLAUDE.name, "earlier-2", config.cwd, kind="after_tool", tool=tool))
         distil(config, lambda _: None)
 
     def slips(self) -> None:
-        for days, project, said in _SLIPS:
+        for days, project, text in _SLIPS:
             config = self.at(project, days)
             event = Event(CLAUDE.name, f"earlier-{days}", config.cwd)
-            if said.startswith("$ "):
-                on_tool(config, event._replace(kind="before_tool", tool=Tool(said[2:])))
+            if text.startswith("$ "):
+                on_tool(config, event._replace(kind="before_tool", tool=Tool(text.removeprefix("$ "))))
             else:
-                on_correction(Gatherer(config, event._replace(text=said)), said, [], quiet=True)
+                on_correction(Gatherer(config, event._replace(text=text)), text, [], quiet=True)
 
     def sessions(self) -> None:
         def at(ago: float) -> Config:
@@ -271,8 +295,6 @@ class _Demo:
         end_session(at(DAY - 45 * MINUTE), left.session)
         asking = start("a41c9d02-7be3-4f19-8c55-2e90b7d4f6a3", "tidepool", HOUR + 5 * MINUTE, "retry failed imports")
         leave_note(at(17 * MINUTE), asking.session, "retry loop written, backoff test still red: do not release")
-        on_notice(
-            at(3 * MINUTE),
-            asking._replace(kind="notice", state="waiting", waiting_for="Bash: pytest tests/test_retry.py"),
-        )
+        notice = asking._replace(kind="notice", state="waiting", waiting_for="Bash: pytest tests/test_retry.py")
+        on_notice(at(3 * MINUTE), notice)
         start("e8f03b6a-52d9-4a70-b1c4-9d27c5a0e3f8", "atlas", 12 * MINUTE, "sketch the legend", "gemini")
