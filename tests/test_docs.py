@@ -20,7 +20,8 @@ def page(name):
 def test_every_option_is_in_the_manual(world, command):
     rows = "\n".join(row for row in page("commands.md").splitlines() if re.search(rf"^\|[^|]*`{command}[` ]", row))
     options = set(re.findall(r"^  (--[a-z-]+)", world.run(command, "--help").out, re.MULTILINE)) - {"--json", "--plain"}
-    assert rows and [option for option in options if option not in rows] == []
+    assert rows
+    assert [option for option in options if option not in rows] == []
 
 
 def test_every_setting_and_rule_is_in_the_manual():

@@ -84,7 +84,7 @@ def test_what_we_write_keeps_the_formats_and_every_old_line(world, session):
         assert all(re.fullmatch(pattern, line) for line in world.read(name).splitlines()), name
 
 
-def test_the_floor_row_is_closed_in_place(world, session):
+def test_the_unwrapped_row_is_closed_in_place(world, session):
     result = world.run("wrap", "--previous", "retry loop", "written")
     assert result.out.startswith("wrapped earlier session: 2026-10-07 08:30–10:05 · retry loop\n  · written")
     assert world.rows()[3] == ["2026-10-07", "08:30", "10:05", "retry loop", "written", "wrapped"]

@@ -12,7 +12,8 @@ from mcp import Client, StdioServerParameters
 
 @pytest.mark.anyio
 async def test_a_real_client_over_stdio(world):
-    repo, other = world.repo("one"), world.repo("two")
+    repo = world.repo("one")
+    other = world.repo("two")
     world.run("brain", "init", cwd=repo)
     Chat(world, repo, "after-clear").start(env={"CLAUDE_PID": str(os.getpid())})
     world.hook("SessionStart-startup", "codex", session_id="theirs", cwd=other)
@@ -26,7 +27,8 @@ async def test_a_real_client_over_stdio(world):
             return result.content[0].text
 
         tools = (await client.list_tools()).tools
-        assert all(tool.description and tool.annotations.open_world_hint is False for tool in tools)
+        assert all(tool.description for tool in tools)
+        assert all(tool.annotations.open_world_hint is False for tool in tools)
         assert {tool.name for tool in tools if tool.annotations.read_only_hint} >= {"brief", "recall", "read_page"}
 
         await call("write_page", action="create", id="queue", title="Jobs", text="Rows in Postgres.", tags=["job"])
@@ -36,18 +38,22 @@ async def test_a_real_client_over_stdio(world):
             "write_page", fails=True, action="append", id="queue", text="x", reason="y"
         )
         await call("write_page", action="update", id="queue", text="Rows in SQLite.", reason="one file")
-        assert "one file" in await call("read_page", id="queue") and "queue\tJobs" in await call("read_page")
+        assert "one file" in await call("read_page", id="queue")
+        assert "queue\tJobs" in await call("read_page")
         assert "invalid page id" in await call("read_page", fails=True, id="../../README")
         await call("note", text="--help is a flag in sqlite")
         hits = await call("recall", query="sqlite")
-        assert "Rows in SQLite." in hits and "--help is a flag" in hits
-        assert "one" in await call("brief") and "not a command or a project" in await call("brief", True, project="x")
+        assert "Rows in SQLite." in hits
+        assert "--help is a flag" in hits
+        assert "one" in await call("brief")
+        assert "not a command or a project" in await call("brief", fails=True, project="x")
 
         chat = Chat(world, repo, "earlier")
         for command, error in (("npm test", "npm: not found"), ("pnpm test", None), ("make", "error: red")):
             chat.ran(command, error)
         world.run("lessons", "distill")
-        assert "Use `pnpm test`" in await call("lessons") and "$ pnpm test" in await call("recent_activity")
+        assert "Use `pnpm test`" in await call("lessons")
+        assert "$ pnpm test" in await call("recent_activity")
         assert [line.partition("$ ")[2] for line in (await call("current_failures")).splitlines()] == [
             "make -> failed: error: red"
         ]
@@ -74,12 +80,16 @@ FILES = {
 def test_it_is_registered_and_removed_leaving_the_rest(world, client):
     name, text, key = FILES[client]
     path = world.write(name, text)
-    assert world.pipe("n\n", "mcp", "--install").code == 1 and path.read_text() == text
-    assert world.run("mcp", "--install", "--yes", env={"CLAUDECODE": "1"}).code == 1 and path.read_text() == text
+    assert world.pipe("n\n", "mcp", "--install").code == 1
+    assert path.read_text() == text
+    assert world.run("mcp", "--install", "--yes", env={"CLAUDECODE": "1"}).code == 1
+    assert path.read_text() == text
     assert world.run("mcp", "--install", "--yes").code == 0
     entry = (tomllib if client == "codex" else json).loads(path.read_text())[key]["mindforge"]
-    assert entry.get("args", entry["command"])[-1] == "mcp" and "already" in world.run("mcp", "--install").out
-    assert world.run("mcp", "--uninstall", "--yes").code == 0 and path.read_text() == text
+    assert entry.get("args", entry["command"])[-1] == "mcp"
+    assert "already" in world.run("mcp", "--install").out
+    assert world.run("mcp", "--uninstall", "--yes").code == 0
+    assert path.read_text() == text
 
 
 def test_init_offers_it(world):

@@ -30,7 +30,8 @@ def test_an_unknown_option_writes_nothing(world, command):
 
 def test_an_unknown_first_option_prints_the_usage(world):
     result = world.run("--bogus")
-    assert (result.code, result.out) == (2, "") and "usage:" in result.err
+    assert (result.code, result.out) == (2, "")
+    assert "usage:" in result.err
 
 
 @pytest.mark.parametrize("args", [["wrap"], ["wrap", " "], ["drift"], ["wrap", "x", "--keepwip"]])
@@ -51,7 +52,8 @@ def test_an_unknown_project_lists_the_known_ones(world):
     world.repo("tidepool")
     result = world.run("tidpool")
     assert result.code == 2
-    assert "tidpool is not a command or a project\nKnown projects: tidepool" in result.err and "usage:" in result.err
+    assert "tidpool is not a command or a project\nKnown projects: tidepool" in result.err
+    assert "usage:" in result.err
 
 
 def test_a_mistyped_command_gets_a_guess(world):
@@ -72,7 +74,9 @@ def test_every_report_has_a_json_and_a_plain_form(world, args):
     world.run("wrap", "earlier", "a|b")
     assert isinstance(world.run(*args, "--json").json, dict | list)
     plain = world.run(*args, "--plain", env={"FORCE_COLOUR": "1", "COLUMNS": "80"}).out
-    assert plain and plain.isascii() and "\x1b" not in plain
+    assert plain
+    assert plain.isascii()
+    assert "\x1b" not in plain
 
 
 def test_plain_leaves_a_persons_text_alone(world):
@@ -83,14 +87,16 @@ def test_plain_leaves_a_persons_text_alone(world):
 def test_colour_on_request_and_markup_stays_text(world):
     world.run("wip", "[red]x[/] :smile: \x1b[31mred\x1b]0;title\x07")
     out = world.run("brief", env={"FORCE_COLOUR": "1"}).out
-    assert "\x1b[1m" in out and "[red]x[/] :smile: red\n" in out
+    assert "\x1b[1m" in out
+    assert "[red]x[/] :smile: red\n" in out
 
 
 @pytest.mark.parametrize("env", [{}, {"TERM": "dumb"}, {"PYTHONIOENCODING": "latin-1"}])
 def test_without_a_terminal_the_dashboard_is_the_brief(world, env):
     world.run("wip", "日本語")
     result = world.run_process(env=env)
-    assert (result.code, result.err) == (0, "") and "Rot check" in result.out
+    assert (result.code, result.err) == (0, "")
+    assert "Rot check" in result.out
 
 
 def test_a_closed_pipe_is_no_error(world):
@@ -106,13 +112,17 @@ def test_a_closed_pipe_is_no_error(world):
 def test_a_failed_write_is_said_plainly(world, args, said):
     world.write(".claude/state", "a file where the folder should be")
     result = world.run(*args)
-    assert (result.code, result.out) == (1, "") and said in result.err and str(world.state) in result.err
+    assert (result.code, result.out) == (1, "")
+    assert said in result.err
+    assert str(world.state) in result.err
 
 
 def test_a_bug_leaves_its_traceback_in_a_file(world):
     script = "import mindforge_tui.commands.log as m, mindforge_tui.__main__ as e; m.log = lambda _: 1 / 0; e.run()"
     done = subprocess.run([sys.executable, "-c", script, "log"], capture_output=True, text=True)
-    assert done.returncode == 1 and "Traceback" not in done.stderr and "mindforge-crash.log" in done.stderr
+    assert done.returncode == 1
+    assert "Traceback" not in done.stderr
+    assert "mindforge-crash.log" in done.stderr
     assert "ZeroDivisionError" in world.read("mindforge-crash.log")
 
 
@@ -130,7 +140,8 @@ def test_headless_commands_load_only_what_they_need(world, command, unwanted):
     world.start(None)
     err = world.run_process(command, env={"PYTHONPROFILEIMPORTTIME": "1"}).err
     loaded = {line.rpartition("|")[2].strip() for line in err.splitlines()}
-    assert "sqlite3" in loaded and loaded.isdisjoint(unwanted.split())
+    assert "sqlite3" in loaded
+    assert loaded.isdisjoint(unwanted.split())
 
 
 def test_the_demo_touches_nothing_else(world, tmp_path):
@@ -138,5 +149,8 @@ def test_the_demo_touches_nothing_else(world, tmp_path):
     before = sorted(world.home.rglob("*"))
     env = {"MINDFORGE_STATE": str(world.home / "state"), "TMPDIR": str(tmp_path / "tmp")}
     result = world.run_process("demo", "--json", env=env)
-    assert len(result.json["projects"]) == 5 and result.json["open_sessions"] and result.json["findings"]
-    assert sorted(world.home.rglob("*")) == before and os.listdir(tmp_path / "tmp") == []
+    assert len(result.json["projects"]) == 5
+    assert result.json["open_sessions"]
+    assert result.json["findings"]
+    assert sorted(world.home.rglob("*")) == before
+    assert os.listdir(tmp_path / "tmp") == []
