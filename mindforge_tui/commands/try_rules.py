@@ -51,19 +51,20 @@ def try_rules(caller: Caller, options: argparse.Namespace, words: list[str]) -> 
 def _try(config: Config, prompt: str, tool: Tool, reply: str) -> _Trial:
     rules, problems = rules_here(config)
     call = ToolCall(config, tool)
-    triggers = dict(fired_by_prompt(rules, prompt))
-    for rule, trigger in fired_by_call(call, rules):
-        triggers.setdefault(rule, trigger)
+    by_prompt = fired_by_prompt(rules, prompt)
+    prompted = [rule for rule, _ in by_prompt]
+    by_call = [(rule, trigger) for rule, trigger in fired_by_call(call, rules) if rule not in prompted]
+    fired = prompted + [rule for rule, _ in by_call]
     phrases = Phrases(config)
-    sent, held_back = within_rule_budget([rule_item(rule, trigger, phrases) for rule, trigger in triggers.items()])
+    sent, held_back = within_rule_budget([rule_item(rule, trigger, phrases) for rule, trigger in by_prompt + by_call])
     sent_back, slow_patterns = refusals_of_reply(reply, rules)
     prose = said_in(rules, prompt)
-    quiet = [rule for rule in rules if not rule.always and rule not in triggers]
+    quiet = [rule for rule in rules if not rule.always and rule not in fired]
     reasons = [(rule.name, _near_miss(rule, prompt, prose)) for rule in quiet]
     return _Trial(
         rules=rules,
         prose=prose,
-        fired=list(triggers),
+        fired=fired,
         sent=sent,
         held_back=held_back,
         refused=[*refusals_of_call(call, rules), *sent_back],
