@@ -22,17 +22,29 @@ def has_script(folder: Path) -> bool:
 
 def board_of(folder: Path) -> str:
     """The address in `.board`."""
-    lines = [] if os.path.islink(folder / ".board") else content_lines(text_or_empty(folder / ".board"))
-    return lines[0][1].split()[0] if lines else ""
+    if os.path.islink(folder / ".board"):
+        return ""
+    line = _first_line(text_or_empty(folder / ".board"))
+    return line.split()[0] if line else ""
+
+
+def _first_line(text: str) -> str:
+    """Comments and blank lines aside."""
+    for _, line in content_lines(text):
+        return line
+    return ""
 
 
 def has_banner(folder: Path) -> bool:
-    return has_script(folder) or (os.path.isfile(folder / "TODO.md") and bool(board_of(folder)))
+    if has_script(folder):
+        return True
+    return os.path.isfile(folder / "TODO.md") and bool(board_of(folder))
 
 
 def named_by(focus: str, project_index: ProjectIndex) -> Path | None:
     """The project with a banner whose name is a word of the focus; the longest name wins."""
-    folders = {*project_index.names, *(project.folder for project in project_index.projects if project.folder)}
+    folders = set(project_index.names)
+    folders.update(project.folder for project in project_index.projects if project.folder)
     named = sorted(folder for folder in folders if has_word(focus, folder.name) and has_banner(folder))
     return max(named, key=lambda folder: len(folder.name), default=None)
 
@@ -46,61 +58,98 @@ def _old_active_file(config: Config) -> Path:
 
 
 def read_active(config: Config) -> Path | None:
-    lines = content_lines(text_or_empty(_active_file(config)) or text_or_empty(_old_active_file(config)))
-    return expand(lines[0][1], config.home) if lines else None
+    text = text_or_empty(_active_file(config)) or text_or_empty(_old_active_file(config))
+    line = _first_line(text)
+    if not line:
+        return None
+    return expand(line, config.home)
 
 
 def adopt_old_active_file(config: Config) -> None:
     old = _old_active_file(config)
-    if old != _active_file(config) and os.path.isfile(old) and not os.path.lexists(_active_file(config)):
-        write_text(config.state, _active_file(config), text_or_empty(old))
+    new = _active_file(config)
+    if old != new and os.path.isfile(old) and not os.path.lexists(new):
+        write_text(config.state, new, text_or_empty(old))
         remove(old)
 
 
 def set_active(config: Config, folder: Path | None, *, by_person: bool) -> None:
-    """The bash tool's pointer counts as a yes. So a yes is written down before the pointer leaves,
-    and "unasked" before a wrap points it at a project that has none."""
+    """A project that the bash tool made active has no answer on file, and counts as a yes.
+
+    So that yes is written down before the project stops being active,
+    and "unasked" is written before a wrap makes a project active that has no answer.
+    """
     with locked(config.state):
         adopt_old_active_file(config)
-        before, answers = read_active(config), _answers(config)
-        if before and real(before) not in answers:
-            _answer(config, answers, real(before), "yes")
-        if folder and (by_person or folder not in answers):
-            _answer(config, answers, folder, "yes" if by_person else "unasked")
-        if folder:
-            write_text(config.state, _active_file(config), f"{folder}\n")
-        else:
+        previous = read_active(config)
+        answered = set(_read_answers(config))
+        if previous and real(previous) not in answered:
+            _save_answer(config, real(previous), "yes")
+            answered.add(real(previous))
+        if folder is None:
             remove(_active_file(config))
+            return
+        if by_person:
+            _save_answer(config, folder, "yes")
+        elif folder not in answered:
+            _save_answer(config, folder, "unasked")
+        write_text(config.state, _active_file(config), f"{folder}\n")
 
 
 def is_trusted(config: Config, folder: Path, queue: Queue, project_index: ProjectIndex) -> bool:
     """May its status script run? A yes to a project holds in its worktrees."""
+    places = {real(folder)}
     checkout = locate(folder)
-    same = {real(folder), *([checkout.project / real(folder).relative_to(checkout.top)] if checkout else [])}
-    answers, pointer = _answers(config), read_active(config)
-    said = {answers.get(place, "yes" if pointer and real(pointer) == place else "unasked") for place in same}
-    queued = any(p.row and p.folder in same and p.name not in queue.from_init for p in project_index.projects)
-    return said <= {"yes", "unasked"} and (queued or "yes" in said)  # any other word is a no
+    if checkout:
+        places.add(checkout.project / real(folder).relative_to(checkout.top))
+
+    answers = _read_answers(config)
+    active = read_active(config)
+    if active:
+        answers.setdefault(real(active), "yes")
+    words = {answers.get(place, "unasked") for place in places}
+    if words - {"yes", "unasked"}:
+        return False  # any other word is a no
+    if "yes" in words:
+        return True
+    # A queue row is a yes too, if the person wrote it.
+    return any(
+        project.row and project.folder in places and project.name not in queue.from_init
+        for project in project_index.projects
+    )
 
 
 def _trust_file(config: Config) -> Path:
     return config.state / "trusted.txt"
 
 
-def _parse(line: str, config: Config) -> tuple[Path, str] | None:
-    word, *path = line.split(None, 1) or [""]
-    return (expand(path[0], config.home), word.lower()) if path and not word.startswith("#") else None
+def _parse_answer(config: Config, line: str) -> tuple[Path | None, str]:
+    """The folder and the word. A comment, or a line without both, has no folder."""
+    fields = line.split(None, 1)
+    if len(fields) < 2 or fields[0].startswith("#"):
+        return None, ""
+    word, path = fields
+    return expand(path, config.home), word.lower()
 
 
-def _answers(config: Config) -> dict[Path, str]:
-    return dict(filter(None, (_parse(line, config) for _, line in content_lines(text_or_empty(_trust_file(config))))))
+def _read_answers(config: Config) -> dict[Path, str]:
+    answers = {}
+    for _, line in content_lines(text_or_empty(_trust_file(config))):
+        folder, word = _parse_answer(config, line)
+        if folder:
+            answers[folder] = word
+    return answers
 
 
-def _answer(config: Config, answers: dict[Path, str], folder: Path, word: str) -> None:
-    answers[folder] = word
+def _save_answer(config: Config, folder: Path, word: str) -> None:
+    def is_about_folder(line: str) -> bool:
+        named, _ = _parse_answer(config, line)
+        return named == folder
 
     def change(lines: list[str]) -> list[str]:
-        others = [line for line in lines if (_parse(line, config) or [None])[0] != folder]
-        return [*(others if lines else [f"# May {STATUS_SCRIPT} run here?"]), f"{word}\t{folder}"]
+        if not lines:
+            lines = [f"# May {STATUS_SCRIPT} run here?"]
+        others = [line for line in lines if not is_about_folder(line)]
+        return [*others, f"{word}\t{folder}"]
 
     edit_lines(config.state, _trust_file(config), change)

@@ -16,40 +16,55 @@ _ARRAY = re.compile(
 _ITEM = re.compile(r"""\#[^\n]*|((?:"[^"]*"|'[^']*'|[^\s"'])+)""")
 
 
+Arrays = dict[str, list[str]]
+
+
 class Twins(NamedTuple):
     repo: Path
     ours: Path
     theirs: Path
-    arrays: tuple[dict[str, list[str]], dict[str, list[str]]] | Unreadable
+    arrays: tuple[Arrays, Arrays] | Unreadable  # ours, then theirs
 
 
 def read_twins(project_index: ProjectIndex) -> list[Twins]:
-    found = []
+    twins = []
     for repo in sorted(project_index.in_roots):
-        theirs = _first(repo.parent, f"aur-{repo.name}/PKGBUILD", f"aur-{repo.name}-remote/PKGBUILD")
-        if theirs and (ours := _first(repo, "PKGBUILD", "pkg/PKGBUILD", "packaging/PKGBUILD")):
-            found.append(Twins(repo, ours, theirs, _both(ours, theirs)))
-    return found
+        theirs = _first_present(repo.parent, f"aur-{repo.name}/PKGBUILD", f"aur-{repo.name}-remote/PKGBUILD")
+        if theirs is None:
+            continue
+        ours = _first_present(repo, "PKGBUILD", "pkg/PKGBUILD", "packaging/PKGBUILD")
+        if ours:
+            twins.append(Twins(repo, ours, theirs, _read_both(ours, theirs)))
+    return twins
 
 
-def _first(folder: Path, *names: str) -> Path | None:
-    return next((folder / name for name in names if os.path.lexists(f"{folder}/{name}")), None)
+def _first_present(folder: Path, *names: str) -> Path | None:
+    for name in names:
+        if os.path.lexists(f"{folder}/{name}"):
+            return folder / name
+    return None
 
 
-def _both(ours: Path, theirs: Path) -> tuple[dict[str, list[str]], dict[str, list[str]]] | Unreadable:
-    parsed = []
+def _read_both(ours: Path, theirs: Path) -> tuple[Arrays, Arrays] | Unreadable:
+    parsed = {}
     for path in (ours, theirs):
         text = read_text(path)
         if isinstance(text, Unreadable):
             return Unreadable(f"{path} cannot be read: {text.why}")
-        parsed.append(arrays(text or ""))
-    return parsed[0], parsed[1]
+        parsed[path] = arrays(text or "")
+    return parsed[ours], parsed[theirs]
 
 
-def arrays(text: str) -> dict[str, list[str]]:
+def arrays(text: str) -> Arrays:
     """Sources, checksums and keys, without the quoting, spacing and comments that do not matter."""
-    found: dict[str, list[str]] = {}
+    by_name: Arrays = {}
     for name, body in _ARRAY.findall(text):
-        items = [re.sub(r"""["']""", "", item) for item in _ITEM.findall(body) if item and item != "\\"]
-        found.setdefault(name, []).extend(re.sub(r"\$\{(\w+)\}", r"$\1", item) for item in items)
-    return found
+        items = [item for item in _ITEM.findall(body) if item not in ("", "\\")]
+        by_name.setdefault(name, []).extend(map(_plainly_spelled, items))
+    return by_name
+
+
+def _plainly_spelled(item: str) -> str:
+    """`"${pkgname}.tar"` becomes `$pkgname.tar`."""
+    unquoted = item.replace('"', "").replace("'", "")
+    return re.sub(r"\$\{(\w+)\}", r"$\1", unquoted)

@@ -13,8 +13,10 @@ from mindforge_tui.text.text import one_line
 
 _IDENTITY_VARIABLES = ("GIT_AUTHOR_EMAIL", "GIT_AUTHOR_NAME", "GIT_COMMITTER_EMAIL", "GIT_COMMITTER_NAME", "EMAIL")
 
-_MADE = re.compile(
-    r"^\w+ (\w+) [^<\n]*<([^>\n]*)> \d+ \S+\t(?:commit|revert|cherry-pick|rebase \((?:pick|squash|fixup))", re.MULTILINE
+_MADE_IN_REFLOG = re.compile(
+    r"^\w+ (?P<commit>\w+) [^<\n]*<(?P<email>[^>\n]*)> \d+ \S+\t"
+    r"(?:commit|revert|cherry-pick|rebase \((?:pick|squash|fixup))",
+    re.MULTILINE,
 )
 _REFLOG_TAIL = 500_000
 
@@ -29,7 +31,7 @@ class Commit(NamedTuple):
 class Logged(NamedTuple):
     commit: Commit
     parents: list[str]
-    own: bool
+    own: bool  # the person made it
 
 
 class Person(NamedTuple):
@@ -38,20 +40,34 @@ class Person(NamedTuple):
 
 
 def the_person(main: Checkout, configured: Iterable[str]) -> Person:
-    reflogs = {tree.top: text_or_empty(tree.git_dir / "logs" / "HEAD") for tree in (main, *linked_worktrees(main))}
-    made = [(top, match) for top, text in reflogs.items() for match in _MADE.finditer(text[-_REFLOG_TAIL:])]
-    known = {*configured, *(os.environ.get(name, "") for name in _IDENTITY_VARIABLES)} - {""}
-    known = known or {match[2] for _, match in made}  # git made an identity up; the reflog remembers which
-    return Person(frozenset(name.casefold() for name in known), {match[1]: top for top, match in made})
+    made_here = {}
+    in_reflogs = set()
+    for tree in (main, *linked_worktrees(main)):
+        reflog = text_or_empty(tree.git_dir / "logs" / "HEAD")
+        for match in _MADE_IN_REFLOG.finditer(reflog[-_REFLOG_TAIL:]):
+            made_here[match["commit"]] = tree.top
+            in_reflogs.add(match["email"])
+
+    names = set(configured)
+    names.update(os.environ.get(variable, "") for variable in _IDENTITY_VARIABLES)
+    names.discard("")
+    if not names:  # git made an identity up; the reflog remembers which
+        names = in_reflogs
+    return Person(frozenset(name.casefold() for name in names), made_here)
 
 
 def log(git: Git, person: Person, *args: str) -> list[Logged]:
-    """Newest first. A commit made here under an assistant's name as author is the person's too."""
+    """Newest first."""
     output = git.run("log", "-z", "--encoding=UTF-8", "--format=%H%n%ct%n%P%n%ae%n%an%n%ce%n%s", *args)
-    found = []
-    for entry in filter(None, output.split("\0")):
-        commit, time, parents, email, name, committer, subject = entry.split("\n", 6)
-        tree = person.made_here.get(commit)
-        own = not person.names.isdisjoint(who.casefold() for who in (email, name, *([committer] if tree else [])))
-        found.append(Logged(Commit(commit, float(time or 0), one_line(subject), str(tree or "")), parents.split(), own))
-    return found
+    return [_parse_entry(entry, person) for entry in output.split("\0") if entry]
+
+
+def _parse_entry(entry: str, person: Person) -> Logged:
+    commit_id, time, parents, author_email, author_name, committer_email, subject = entry.split("\n", 6)
+    tree = person.made_here.get(commit_id)
+    makers = [author_email, author_name]
+    if tree:  # a commit made here under an assistant's name as author is the person's too
+        makers.append(committer_email)
+    own = any(maker.casefold() in person.names for maker in makers)
+    commit = Commit(commit_id, float(time or 0), one_line(subject), tree=str(tree or ""))
+    return Logged(commit, parents.split(), own)

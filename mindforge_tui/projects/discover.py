@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,40 +38,60 @@ class ProjectIndex(NamedTuple):
     projects: tuple[Project, ...]  # the queue in its own order, then repositories without a row
 
     def name_of(self, repo: Path | None) -> str:
-        return self.names.get(repo, one_line(repo.name)) if repo else ""
+        if repo is None:
+            return ""
+        return self.names.get(repo, one_line(repo.name))
 
     def is_watched(self, repo: Repo) -> bool:
         """A clone of someone else's project is nobody's rot, until it gets a queue row or a commit."""
-        return repo.is_the_persons or any(project.row for project in self.projects if project.repo == repo.path)
+        return repo.is_the_persons or any(project.row for project in self._in_repo(repo.path))
 
     def is_listed(self, repo: Path, names: frozenset[str]) -> bool:
         """Does a directive such as `@local` name this repository?"""
-        queued = (project.name for project in self.projects if project.repo == repo)
-        return bool(names) and not names.isdisjoint((repo.name, self.name_of(repo), *queued))
+        if not names:
+            return False
+        goes_by = [repo.name, self.name_of(repo)]
+        goes_by += [project.name for project in self._in_repo(repo)]
+        return not names.isdisjoint(goes_by)
 
     def find(self, name: str) -> Project | None:
         """In any case: a whole name wins over the last part of a name or folder."""
         wanted = name.casefold().rstrip("/")
-        for matches in (
+        best_first: tuple[Callable[[Project], bool], ...] = (
             lambda project: project.name == name,
             lambda project: project.name.casefold() == wanted,
             lambda project: project.name.casefold().rpartition("/")[2] == wanted,
-            lambda project: project.folder and project.folder.name.casefold() == wanted,
-        ):
-            if found := next(filter(matches, self.projects), None):
-                return found
-        repo = next((path for path, label in self.names.items() if label.casefold() == wanted), None)
-        return Project(self.names[repo], repo, repo) if repo else None
+            lambda project: project.folder is not None and project.folder.name.casefold() == wanted,
+        )
+        for matches in best_first:
+            for project in self.projects:
+                if matches(project):
+                    return project
+        for repo, label in self.names.items():
+            if label.casefold() == wanted:
+                return Project(label, folder=repo, repo=repo)
+        return None
 
     def at(self, folder: Path) -> Project | None:
         """The project that someone in this folder is working on."""
         checkout = locate(folder)
         if checkout is None:
-            inside = (p for p in self.projects if p.folder and not p.repo and real(folder).is_relative_to(p.folder))
-            return next(inside, None)
-        here, repo = real(folder).relative_to(checkout.top), checkout.project
-        around = [project for project in self.projects if project.repo == repo and here.is_relative_to(project.within)]
-        return max(around, key=lambda project: len(project.within), default=Project(self.name_of(repo), repo, repo))
+            return self._plain_folder_around(folder)
+        repo = checkout.project
+        here = real(folder).relative_to(checkout.top)
+        around = [project for project in self._in_repo(repo) if here.is_relative_to(project.within)]
+        if not around:
+            return Project(self.name_of(repo), folder=repo, repo=repo)
+        return max(around, key=lambda project: len(project.within))
+
+    def _in_repo(self, repo: Path) -> list[Project]:
+        return [project for project in self.projects if project.repo == repo]
+
+    def _plain_folder_around(self, folder: Path) -> Project | None:
+        for project in self.projects:
+            if project.folder and not project.repo and real(folder).is_relative_to(project.folder):
+                return project
+        return None
 
 
 def discover(config: Config, queue: Queue, also: Iterable[Path] = ()) -> ProjectIndex:
@@ -82,16 +102,27 @@ def discover(config: Config, queue: Queue, also: Iterable[Path] = ()) -> Project
     for root in roots:
         try:
             in_roots.update(checkout_at(real(folder)).project for folder in _repos_under(root))
+        except FileNotFoundError:
+            bad_roots.append((root, "does not exist"))
         except OSError as error:
-            missing = isinstance(error, FileNotFoundError)
-            bad_roots.append((root, "does not exist" if missing else f"cannot be read: {cause(error)}"))
-    others = {path for path in (*also, project_of(config.cwd) if guessed else None) if path and os.path.isdir(path)}
+            bad_roots.append((root, f"cannot be read: {cause(error)}"))
 
-    queued = [_queued(config, row, roots, others) for row in queue.rows]
+    wanted: list[Path | None] = list(also)
+    if guessed:
+        wanted.append(project_of(config.cwd))
+    others = {path for path in wanted if path and os.path.isdir(path)}
+
+    queued = [_project_of_row(config, row, roots, others) for row in queue.rows]
     with_rows = {project.repo for project in queued if project.repo}
-    names = _names(sorted(in_roots | others | with_rows))
-    rest = [Project(name, path, path) for path, name in names.items() if path not in with_rows]
-    return ProjectIndex(tuple(roots), tuple(bad_roots), names, frozenset(in_roots), (*queued, *rest))
+    names = _distinct_names(sorted(in_roots | others | with_rows))
+    without_rows = [Project(name, folder=path, repo=path) for path, name in names.items() if path not in with_rows]
+    return ProjectIndex(
+        roots=tuple(roots),
+        bad_roots=tuple(bad_roots),
+        names=names,
+        in_roots=frozenset(in_roots),
+        projects=(*queued, *without_rows),
+    )
 
 
 def find_roots(config: Config) -> tuple[list[Path], bool]:
@@ -100,15 +131,18 @@ def find_roots(config: Config) -> tuple[list[Path], bool]:
         return list(config.settings.projects), False
     if os.path.isdir(config.home / "Programs"):
         return [config.home / "Programs"], False
-    # By inode, because `code` and `Code` are one folder on macOS and Windows.
     usual = [config.home / name for name in USUAL_ROOTS if os.path.isdir(config.home / name)]
-    return list({root.stat().st_ino or root: root for root in usual}.values()), True
+    # `code` and `Code` are one folder on macOS and Windows.
+    by_inode = {root.stat().st_ino or root: root for root in usual}
+    return list(by_inode.values()), True
 
 
 def queue_name(config: Config, repo: Path) -> str:
     """What to write in the queue so that the row leads to this repository from anywhere."""
-    leads_here = _resolve(config, repo.name, find_roots(config)[0], ()) == repo
-    return repo.name if leads_here else short(repo, config.home)
+    roots, _ = find_roots(config)
+    if _folder_named(config, repo.name, roots, others=()) == repo:
+        return repo.name
+    return short(repo, config.home)
 
 
 def _repos_under(root: Path) -> list[Path]:
@@ -116,25 +150,32 @@ def _repos_under(root: Path) -> list[Path]:
     return [folder for folder in folders if is_repo(folder)]
 
 
-def _resolve(config: Config, name: str, roots: list[Path], others: Iterable[Path]) -> Path | None:
+def _folder_named(config: Config, name: str, roots: list[Path], others: Iterable[Path]) -> Path | None:
     if name.startswith("~") or os.path.isabs(name):
         candidates = [expand(name, config.home)]
     else:
         candidates = [root / name for root in roots]
         candidates += [repo for repo in (*roots, *others) if repo.name == name and is_repo(repo)]
-    return next((real(folder) for folder in candidates if os.path.isdir(folder)), None)
+    for folder in candidates:
+        if os.path.isdir(folder):
+            return real(folder)
+    return None
 
 
-def _queued(config: Config, row: QueueRow, roots: list[Path], others: Iterable[Path]) -> Project:
-    folder = _resolve(config, row.project, roots, others)
-    checkout = locate(folder) if folder else None
-    if folder is None or checkout is None:
-        return Project(row.project, folder, None, row=row)
-    within = "" if folder == checkout.top else folder.relative_to(checkout.top).as_posix()
-    return Project(row.project, folder, checkout.project, within, row)
+def _project_of_row(config: Config, row: QueueRow, roots: list[Path], others: Iterable[Path]) -> Project:
+    folder = _folder_named(config, row.project, roots, others)
+    project = Project(row.project, folder, repo=None, row=row)
+    if folder is None:
+        return project
+    checkout = locate(folder)
+    if checkout is None:
+        return project
+    if folder == checkout.top:
+        return project._replace(repo=checkout.project)
+    return project._replace(repo=checkout.project, within=folder.relative_to(checkout.top).as_posix())
 
 
-def _names(repos: list[Path]) -> dict[Path, str]:
+def _distinct_names(repos: list[Path]) -> dict[Path, str]:
     """The folder's name, with as many parents as it takes to tell two of one name apart."""
     depth = dict.fromkeys(repos, 1)
     while True:

@@ -31,7 +31,8 @@ class GitFailed(Exception):
 
 class Git:
     def __init__(self, top: Path, timeout: float, env: Mapping[str, str] | None = None) -> None:
-        self.top, self._timeout = top, timeout
+        self.top = top
+        self._timeout = timeout
         self._env = {**_QUIET, "GIT_CEILING_DIRECTORIES": str(top.parent), **(env or {})}
 
     def run(self, *args: str, stdin: str = "", ok: tuple[int, ...] = (0,)) -> str:
@@ -39,21 +40,17 @@ class Git:
         return output.decode("utf-8", "surrogateescape")
 
     def run_bytes(self, *args: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
-        command, pipe = ["git", "-C", str(self.top), *_OPTIONS, *args], subprocess.PIPE
+        command = ["git", "-C", str(self.top), *_OPTIONS, *args]
         try:
             if args[0] in _AT_EVERY_LOOK:
-                env = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
-                env |= {"LANGUAGE": "C", "LC_ALL": "C", **self._env}
-                streams: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": pipe, "stderr": pipe}
-                process = subprocess.Popen(command, env=env, start_new_session=True, **streams)
-            else:  # as_process, because GitPython's own time limit raises on Windows
-                handle = _gitpython().execute(
-                    command, as_process=True, istream=pipe if stdin else None, env=self._env, start_new_session=True
-                )
+                process = self._start_directly(command)
+            else:
+                handle = self._start_with_gitpython(command, takes_input=bool(stdin))
                 process = handle.proc
         except Exception as error:
-            missing = isinstance(error.__cause__ or error, FileNotFoundError)
-            raise GitFailed("git is not on PATH" if missing else f"git did not start: {error}") from None
+            if isinstance(error.__cause__ or error, FileNotFoundError):
+                raise GitFailed("git is not on PATH") from None
+            raise GitFailed(f"git did not start: {error}") from None
         _running.add(process)
         try:
             output, errors = process.communicate(stdin or None, timeout=self._timeout)
@@ -65,13 +62,39 @@ class Git:
             _running.discard(process)
         if process.returncode not in ok:
             raise GitFailed(_reason(errors) or f"git exited with {process.returncode}")
-        return bytes(output)
+        return output
+
+    def _start_directly(self, command: list[str]) -> "subprocess.Popen[bytes]":
+        env = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
+        env |= {"LANGUAGE": "C", "LC_ALL": "C", **self._env}
+        return subprocess.Popen(
+            command,
+            env=env,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+        )
+
+    def _start_with_gitpython(self, command: list[str], *, takes_input: bool) -> Any:
+        """Hold on to the handle: dropping it kills its process."""
+        return _gitpython().execute(
+            command,
+            as_process=True,  # GitPython's own time limit raises on Windows
+            istream=subprocess.PIPE if takes_input else None,
+            env=self._env,
+            start_new_session=True,
+        )
 
 
 def _reason(errors: bytes) -> str:
+    """The first fatal error or, if there is none, the first line."""
     lines = errors.decode("utf-8", "replace").splitlines()
-    fatal = next((line for line in lines if line.startswith(("fatal:", "error:"))), lines[0] if lines else "")
-    return one_line(fatal.removeprefix("fatal:").removeprefix("error:"))
+    if not lines:
+        return ""
+    fatal = [line for line in lines if line.startswith(("fatal:", "error:"))]
+    first = (fatal or lines)[0]
+    return one_line(first.removeprefix("fatal:").removeprefix("error:"))
 
 
 def _gitpython() -> Any:

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import httpx
 
@@ -32,7 +32,10 @@ def ask(config: Config, issues: list[Issue], before: Mapping[Issue, IssueState])
         return {issue: fail(issue, one_line(f"the connection cannot be set up: {error}")) for issue in issues}
 
     def work() -> None:
-        while (left := deadline - time.monotonic()) > 0:
+        while True:
+            left = deadline - time.monotonic()
+            if left <= 0:
+                return
             try:
                 issue = waiting.pop()
             except IndexError:
@@ -41,24 +44,32 @@ def ask(config: Config, issues: list[Issue], before: Mapping[Issue, IssueState])
                 response = client.get(f"/repos/{issue.slug}/issues/{issue.number}", timeout=left)
                 news[issue] = _answer(issue, response, config.now())
             except _Refused as refusal:
-                news[issue] = fail(issue, *refusal.args)
+                news[issue] = fail(issue, refusal.reason, refusal.retry_at)
             except httpx.TimeoutException:
                 return
             except Exception:  # also the client closing under a thread that outlived the deadline
                 news[issue] = fail(issue, "GitHub not reached")
 
     with client:
-        # Daemon threads, because neither a name look-up nor a trickling reply honours a socket's time-out.
-        threads = [threading.Thread(target=work, daemon=True) for _ in issues[:_AT_ONCE]]
-        for thread in threads:
-            thread.start()
-        for thread in threads:
-            thread.join(max(0.0, deadline - time.monotonic()))
-        return {issue: news.get(issue) or fail(issue, f"GitHub did not answer within {seconds} s") for issue in issues}
+        _run_in_threads(work, min(len(issues), _AT_ONCE), deadline)
+        too_late = f"GitHub did not answer within {seconds} s"
+        return {issue: news.get(issue) or fail(issue, too_late) for issue in issues}
+
+
+def _run_in_threads(work: Callable[[], None], how_many: int, deadline: float) -> None:
+    # Daemon threads, because neither a name look-up nor a trickling reply honours a socket's time-out.
+    threads = [threading.Thread(target=work, daemon=True) for _ in range(how_many)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join(max(0.0, deadline - time.monotonic()))
 
 
 class _Refused(Exception):
-    """The reason, and optionally when to try again."""
+    def __init__(self, reason: str, retry_at: float = 0.0) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.retry_at = retry_at
 
 
 def _client(config: Config, token: str) -> httpx.Client:
@@ -70,51 +81,81 @@ def _client(config: Config, token: str) -> httpx.Client:
 
 
 def _token(config: Config, seconds: float) -> str:
-    token = config.env.get("GH_TOKEN") or config.env.get("GITHUB_TOKEN") or ""
-    if not token and (gh := shutil.which("gh", path=config.env.get("PATH"))):
-        try:
-            command = [gh, "auth", "token"]
-            done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=seconds, check=True)
-            token = done.stdout.decode("ascii", "replace")
-        except (OSError, subprocess.SubprocessError):
-            return ""
+    token = config.env.get("GH_TOKEN") or config.env.get("GITHUB_TOKEN") or _token_from_gh(config, seconds)
     token = token.strip()
-    return token if token.isascii() and token.isprintable() else ""
+    if not token.isascii() or not token.isprintable():
+        return ""
+    return token
+
+
+def _token_from_gh(config: Config, seconds: float) -> str:
+    gh = shutil.which("gh", path=config.env.get("PATH"))
+    if not gh:
+        return ""
+    command = [gh, "auth", "token"]
+    try:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=seconds, check=True)
+    except (OSError, subprocess.SubprocessError):
+        return ""
+    return done.stdout.decode("ascii", "replace")
 
 
 def _answer(issue: Issue, response: httpx.Response, now: float) -> IssueState:
-    status, at = response.status_code, float(int(now))
-    if status == 410:
+    at = float(int(now))
+    if response.status_code == 410:
         if "disabled" in response.text.lower():
             raise _Refused(f"issues are switched off in {issue.slug}")
         return IssueState("DELETED", at)
-    if status != 200:
+    if response.status_code != 200:
         raise _refusal(issue, response, now)
     try:
         body = response.json()
         state = {"open": "OPEN", "closed": "CLOSED"}[body["state"]]
-        if (body.get("pull_request") or {}).get("merged_at"):
+        pull_request = body.get("pull_request") or {}
+        if pull_request.get("merged_at"):
             state = "MERGED"
-        slug = one_line(str(body.get("repository_url", "")).partition("/repos/")[2]) or issue.slug
-        actual = Issue(slug, int(body.get("number", issue.number)))
+        _, _, slug = str(body.get("repository_url", "")).partition("/repos/")
+        actual = Issue(one_line(slug) or issue.slug, int(body.get("number", issue.number)))
     except (ValueError, LookupError, TypeError, AttributeError):
         raise _Refused("the answer was not GitHub's") from None
-    return IssueState(state, at, "" if str(actual).lower() == str(issue).lower() else str(actual))
+    if str(actual).lower() != str(issue).lower():
+        return IssueState(state, at, moved_to=str(actual))
+    return IssueState(state, at)
 
 
 def _refusal(issue: Issue, response: httpx.Response, now: float) -> _Refused:
-    status, headers = response.status_code, response.headers
+    status = response.status_code
     signed_in = "Authorization" in response.request.headers
     if status == 404:
         hint = "or the token cannot see it" if signed_in else "or it is private (set GH_TOKEN)"
         return _Refused(f"GitHub says {issue} was not found (404): it does not exist, {hint}")
     if status == 401:
         return _Refused("GitHub rejected the token (401)")
-    spent = headers.get("x-ratelimit-remaining") == "0"
-    if status == 429 or (status == 403 and (spent or "rate limit" in response.text.lower())):
-        wait, reset = headers.get("retry-after", ""), headers.get("x-ratelimit-reset", "")
-        until = now + int(wait) if wait.isdecimal() else int(reset) if spent and reset.isdecimal() else now + 60
-        until = min(until, now + clock.HOUR)
-        hint = "" if signed_in else " (a GH_TOKEN raises it)"
-        return _Refused(f"GitHub's rate limit is used up until {clock.minute(until)}{hint}", until)
+    if _is_rate_limited(response):
+        until = min(_end_of_rate_limit(response, now), now + clock.HOUR)
+        reason = f"GitHub's rate limit is used up until {clock.minute(until)}"
+        if not signed_in:
+            reason += " (a GH_TOKEN raises it)"
+        return _Refused(reason, retry_at=until)
     return _Refused(f"GitHub answered {status}")
+
+
+def _is_rate_limited(response: httpx.Response) -> bool:
+    if response.status_code == 403:
+        return _no_requests_left(response) or "rate limit" in response.text.lower()
+    return response.status_code == 429
+
+
+def _no_requests_left(response: httpx.Response) -> bool:
+    remaining: str = response.headers.get("x-ratelimit-remaining", "")
+    return remaining == "0"
+
+
+def _end_of_rate_limit(response: httpx.Response, now: float) -> float:
+    wait = response.headers.get("retry-after", "")
+    if wait.isdecimal():
+        return now + int(wait)
+    reset = response.headers.get("x-ratelimit-reset", "")
+    if _no_requests_left(response) and reset.isdecimal():
+        return int(reset)
+    return now + clock.MINUTE

@@ -39,12 +39,14 @@ def read_hazards(folder: Path, timeout: float, *, seconds: float = float("inf"))
     try:
         names = markdown_files(folder, timeout)
     except GitFailed as reason:
-        return Hazards((), (str(reason),))
-    found, not_read = list[Hazard](), list[str]()
+        return Hazards(not_read=(str(reason),))
+    found: list[Hazard] = []
+    not_read: list[str] = []
     deadline = time.monotonic() + seconds
     for name in names:
         if time.monotonic() > deadline:
-            return Hazards(tuple(found), (*not_read, "there was no time to read every file"))
+            not_read.append("there was no time to read every file")
+            break
         if os.path.islink(folder / name):
             continue  # a link could lead out of the project
         text = read_text(folder / name)
@@ -56,15 +58,22 @@ def read_hazards(folder: Path, timeout: float, *, seconds: float = float("inf"))
 
 
 def hazards_in(name: str, text: str) -> list[Hazard]:
-    lines = enumerate(split_lines(text) if "HAZARD" in text else (), 1)
+    if "HAZARD" not in text:
+        return []
+    lines = enumerate(split_lines(text), 1)
     return [Hazard(one_line(name), number, one_line(line)) for number, line in lines if _MARK.match(line)]
 
 
 def markdown_files(folder: Path, timeout: float) -> list[str]:
-    if checkout := locate(folder):
-        git = Git(folder, timeout, {"GIT_CEILING_DIRECTORIES": str(checkout.top.parent)})
-        listed = git.run("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", "*.md")
-        return sorted({name for name in listed.split("\0") if name and _VENDORED.isdisjoint(name.split("/"))})
+    checkout = locate(folder)
+    if checkout is None:
+        return _markdown_outside_git(folder)
+    git = Git(folder, timeout, {"GIT_CEILING_DIRECTORIES": str(checkout.top.parent)})
+    listed = git.run("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", "*.md")
+    return sorted({name for name in listed.split("\0") if name and _VENDORED.isdisjoint(name.split("/"))})
+
+
+def _markdown_outside_git(folder: Path) -> list[str]:
     names = []
     for here, subfolders, files in os.walk(folder):
         subfolders[:] = [name for name in subfolders if name not in _VENDORED and not name.startswith(".")]

@@ -1,4 +1,4 @@
-"""The GitHub issues that queue rows refer to, and what was last heard about each. No network here."""
+"""The GitHub issues that queue rows refer to, and the last known state of each. No network here."""
 
 import re
 from collections.abc import Mapping
@@ -41,21 +41,37 @@ class IssueState(NamedTuple):
 
 def issue_of(project: Project, repos: Repos) -> Issue | Unreadable | None:
     """None when the row refers to no issue, or when another check already speaks of its repository."""
-    ref = project.row.ref if project.row else ""
+    if project.row is None:
+        return None
+    ref = project.row.ref
     if ref.lower() in ("", "-", "no", "none"):
         return None
-    if match := _ELSEWHERE.fullmatch(ref):
-        return Issue(match[1], int(match[2]))
+    elsewhere = _ELSEWHERE.fullmatch(ref)
+    if elsewhere:
+        slug, number = elsewhere.groups()
+        return Issue(slug, int(number))
     if not re.fullmatch(r"#?[0-9]{1,9}", ref):
         return Unreadable("has a reference that is not #<number>, owner/repo#<number> or -")
+
     repo = repos.get(project.repo) if project.repo else None
     if project.folder is None or isinstance(repo, Unreadable):
         return None
-    remotes = repo.refs.remotes if isinstance(repo, Repo) else {}
+    slug = _slug_of(repo)
+    if not slug:
+        return Unreadable("has no GitHub remote")
+    return Issue(slug, int(ref.lstrip("#")))
+
+
+def _slug_of(repo: Repo | None) -> str:
+    """From the first remote that is on GitHub, trying origin first."""
+    if repo is None:
+        return ""
+    remotes = repo.refs.remotes
     for name in sorted(remotes, key=lambda name: name != "origin"):
-        if match := _REMOTE.search(remotes[name]):
-            return Issue(match[1], int(ref.lstrip("#")))
-    return Unreadable("has no GitHub remote")
+        match = _REMOTE.search(remotes[name])
+        if match:
+            return match[1]
+    return ""
 
 
 def answers_file(config: Config) -> Path:
@@ -68,26 +84,43 @@ def details_file(config: Config) -> Path:
 
 
 def read_issue_states(config: Config) -> dict[Issue, IssueState]:
-    heard = dict(filter(None, map(_parse_answer, split_lines(text_or_empty(answers_file(config))))))
+    lines = split_lines(text_or_empty(answers_file(config)))
+    states = dict(filter(None, map(_parse_answer, lines)))
     for slug, number, *fields in cache.load(details_file(config)) or ():
-        issue, detail = Issue(slug, number), IssueState(*fields)
-        plain = heard.get(issue, IssueState())
-        if plain.at == detail.at:  # otherwise the bash tool has asked since, or the answers were deleted
-            heard[issue] = detail
-    return heard
+        issue = Issue(slug, number)
+        detailed = IssueState(*fields)
+        plain = states.get(issue, IssueState())
+        if plain.at == detailed.at:  # otherwise the bash tool has asked since, or the answers were deleted
+            states[issue] = detailed
+    return states
 
 
 def _parse_answer(line: str) -> tuple[Issue, IssueState] | None:
     match = re.fullmatch(r"(\S+)\s+([0-9]{1,9})\s+(OPEN|CLOSED)\s+([0-9]{1,11})\s*", line)
-    return (Issue(match[1], int(match[2])), IssueState(match[3], float(match[4]))) if match else None
+    if not match:
+        return None
+    slug, number, state, at = match.groups()
+    return Issue(slug, int(number)), IssueState(state, float(at))
 
 
-def due(config: Config, issues: list[Issue], heard: Mapping[Issue, IssueState], *, eager: bool = False) -> list[Issue]:
+def _format_answer(issue: Issue, last: IssueState) -> str:
+    state = "OPEN" if last.state == "OPEN" else "CLOSED"
+    return f"{issue.slug}\t{issue.number}\t{state}\t{int(last.at)}"
+
+
+def due(config: Config, issues: list[Issue], states: Mapping[Issue, IssueState], *, eager: bool = False) -> list[Issue]:
     """Those worth asking about now. `eager` is for a person's own request, and does not wait out a failure."""
+    if config.settings.offline:
+        return []
     now = config.now()
-    known = {issue: heard.get(issue, IssueState()) for issue in issues}
-    stale = [issue for issue, last in known.items() if not 0 <= now - last.at < config.settings.queue_ttl]
-    return [] if config.settings.offline else [issue for issue in stale if eager or now >= known[issue].retry_at]
+
+    def is_due(issue: Issue) -> bool:
+        last = states.get(issue, IssueState())
+        if 0 <= now - last.at < config.settings.queue_ttl:
+            return False
+        return eager or now >= last.retry_at
+
+    return [issue for issue in dict.fromkeys(issues) if is_due(issue)]
 
 
 def failed(before: IssueState, reason: str, now: float, retry_at: float = 0.0) -> IssueState:
@@ -98,12 +131,10 @@ def save_issue_states(config: Config, news: Mapping[Issue, IssueState]) -> None:
     """One row for each issue, so that the file stays small."""
 
     def change(lines: list[str]) -> list[str]:
-        heard = {**read_issue_states(config), **news}
-        cache.save(details_file(config), [[*issue, *last] for issue, last in heard.items()])
-        return [line for line in lines if not _parse_answer(line)] + [
-            f"{issue.slug}\t{issue.number}\t{'OPEN' if last.state == 'OPEN' else 'CLOSED'}\t{int(last.at)}"
-            for issue, last in heard.items()
-            if last.state
-        ]
+        states = {**read_issue_states(config), **news}
+        cache.save(details_file(config), [[*issue, *last] for issue, last in states.items()])
+        other_lines = [line for line in lines if not _parse_answer(line)]
+        answers = [_format_answer(issue, last) for issue, last in states.items() if last.state]
+        return other_lines + answers
 
     edit_lines(config.state, answers_file(config), change)

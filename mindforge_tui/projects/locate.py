@@ -27,8 +27,12 @@ class Checkout(NamedTuple):
     def branch(self) -> str:
         """Empty when detached."""
         head = one_line(text_or_empty(self.git_dir / "HEAD"))
-        name = head.removeprefix("ref: refs/heads/") if head.startswith("ref: ") else ""
-        return "" if name == ".invalid" else name  # a reftable repository keeps HEAD elsewhere
+        if not head.startswith("ref: "):
+            return ""
+        name = head.removeprefix("ref: refs/heads/")
+        if name == ".invalid":  # a reftable repository keeps HEAD elsewhere
+            return ""
+        return name
 
 
 def real(path: Path) -> Path:
@@ -43,7 +47,10 @@ def locate(folder: Path) -> Checkout | None:
     if not os.path.isdir(folder):
         return None
     folder = real(folder)
-    return next((checkout_at(top) for top in (folder, *folder.parents) if is_repo(top)), None)
+    for top in (folder, *folder.parents):
+        if is_repo(top):
+            return checkout_at(top)
+    return None
 
 
 def project_of(folder: Path) -> Path | None:
@@ -53,18 +60,23 @@ def project_of(folder: Path) -> Path | None:
 
 def checkout_at(top: Path) -> Checkout:
     git_dir = _git_dir(top)
-    pointer = text_or_empty(git_dir / "commondir").strip()
-    return Checkout(top, git_dir, real(git_dir / pointer) if pointer else git_dir)
+    common = text_or_empty(git_dir / "commondir").strip()
+    if not common:
+        return Checkout(top, git_dir, common=git_dir)
+    return Checkout(top, git_dir, common=real(git_dir / common))
 
 
 def linked_worktrees(checkout: Checkout) -> list[Checkout]:
     """Those whose folder still exists."""
-    found = []
+    worktrees = []
     for git_dir in children(checkout.common / "worktrees"):
-        pointer = text_or_empty(git_dir / "gitdir").strip()
-        if pointer and is_repo(top := real(git_dir / pointer).parent):
-            found.append(Checkout(top, git_dir, checkout.common))
-    return found
+        dot_git = text_or_empty(git_dir / "gitdir").strip()
+        if not dot_git:
+            continue
+        top = real(git_dir / dot_git).parent
+        if is_repo(top):
+            worktrees.append(Checkout(top, git_dir, checkout.common))
+    return worktrees
 
 
 def ref_paths(checkout: Checkout) -> list[str]:
@@ -82,18 +94,19 @@ def ref_paths(checkout: Checkout) -> list[str]:
 def change_paths(checkout: Checkout) -> list[str]:
     """The fewest stats that show a change to the refs or an index: git renames its files into place."""
     common = str(checkout.common)
-    present = [
-        path for name in ("reftable", "logs/refs/stash", "worktrees") if os.path.exists(path := f"{common}/{name}")
-    ]
-    refs = [folder for folder, _, _ in os.walk(f"{common}/refs")]
-    return [common, *present, *refs, *map(str, children(checkout.common / "worktrees"))]
+    optional = [f"{common}/{name}" for name in ("reftable", "logs/refs/stash", "worktrees")]
+    present = filter(os.path.exists, optional)
+    ref_folders = [folder for folder, _, _ in os.walk(f"{common}/refs")]
+    worktrees = map(str, children(checkout.common / "worktrees"))
+    return [common, *present, *ref_folders, *worktrees]
 
 
 def _git_dir(top: Path) -> Path:
     dot_git = top / ".git"
     if os.path.isdir(dot_git):
         return dot_git
-    pointer = text_or_empty(dot_git).strip()
-    if pointer.startswith("gitdir:"):
-        return real(top / pointer.removeprefix("gitdir:").strip())
-    return top if os.path.isfile(top / "HEAD") and os.path.isdir(top / "objects") else dot_git
+    link = text_or_empty(dot_git).strip()
+    if link.startswith("gitdir:"):
+        return real(top / link.removeprefix("gitdir:").strip())
+    is_bare = os.path.isfile(top / "HEAD") and os.path.isdir(top / "objects")
+    return top if is_bare else dot_git

@@ -35,7 +35,7 @@ class RepoPool:
         """Read these again. A repo that is being read must not be asked for: see `busy`."""
         with self._changed:
             self._waiting.extend(paths)
-            self._staff()
+            self._add_threads()
 
     def busy(self) -> set[Path]:
         with self._changed:
@@ -45,8 +45,11 @@ class RepoPool:
         """The newest answers, once all are in or the time is up."""
         deadline = time.monotonic() + seconds
         with self._changed:
-            while (self._waiting or self._reading) and (left := deadline - time.monotonic()) > 0:
-                self._staff()
+            while self._waiting or self._reading:
+                left = deadline - time.monotonic()
+                if left <= 0:
+                    break
+                self._add_threads()
                 self._changed.wait(min(left, _STUCK_AFTER_S / 2))
             return dict(self._results)
 
@@ -54,9 +57,11 @@ class RepoPool:
         with self._changed:
             self._waiting.clear()
 
-    def _staff(self) -> None:
-        stuck = sum(time.monotonic() - since > _STUCK_AFTER_S for since in self._reading.values())
-        wanted = min(_THREADS + stuck, _MOST_THREADS, len(self._waiting) + len(self._reading))
+    def _add_threads(self) -> None:
+        now = time.monotonic()
+        stuck = [path for path, since in self._reading.items() if now - since > _STUCK_AFTER_S]
+        unfinished = len(self._waiting) + len(self._reading)
+        wanted = min(_THREADS + len(stuck), _MOST_THREADS, unfinished)
         while self._threads < wanted:
             self._threads += 1
             threading.Thread(target=self._work, daemon=True, name="repo").start()

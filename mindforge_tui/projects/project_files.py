@@ -18,6 +18,8 @@ _MOST_OUTPUT = 64 * 1024
 
 
 class Status(NamedTuple):
+    """How the status script ran. Its fields are JSON keys."""
+
     lines: tuple[str, ...] = ()
     code: int = 0
     trouble: str = ""
@@ -39,52 +41,72 @@ def read_project_files(
     """`seconds` shortens the time that the status script gets."""
     if folder is None:
         return ProjectFiles()
-    script, limit = has_script(folder), config.settings.status_timeout
-    return ProjectFiles(
+    files = ProjectFiles(
         folder=folder,
         trusted=trusted,
         todo=read_todo(folder),
         board=board_of(folder),
-        has_script=script,
-        status=_run_script(config, folder, min(limit, seconds or limit)) if script and trusted else None,
-        hazards=read_hazards(folder, config.settings.git_timeout) if hazards else Hazards(),
+        has_script=has_script(folder),
     )
+    if files.has_script and trusted:
+        limit = config.settings.status_timeout
+        files = files._replace(status=_run_script(config, folder, min(limit, seconds or limit)))
+    if hazards:
+        files = files._replace(hazards=read_hazards(folder, config.settings.git_timeout))
+    return files
 
 
 def _run_script(config: Config, folder: Path, seconds: float) -> Status:
-    bash = config.env.get("MINDFORGE_BASH") or shutil.which("bash", path=config.env.get("PATH")) or "bash"
     try:
-        process = subprocess.Popen(
-            [bash, STATUS_SCRIPT],
-            cwd=folder,
-            env=config.env,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            bufsize=0,
-            start_new_session=True,
-        )
+        process = _start_script(config, folder)
     except OSError as error:
         return Status(code=1, trouble=f"{STATUS_SCRIPT} did not start: {cause(error)}")
     output = bytearray()
-
-    def read() -> None:
-        assert process.stdout
-        with process.stdout as pipe:
-            while chunk := pipe.read(_MOST_OUTPUT):
-                output.extend(chunk[: _MOST_OUTPUT + 1 - len(output)])
-
-    reader = threading.Thread(target=read, daemon=True)
+    reader = threading.Thread(target=_collect_output, args=(process, output), daemon=True)
     reader.start()
+    code = _wait_for(process, seconds)
+    reader.join(0.2)
+
+    text = clean(output[:_MOST_OUTPUT].decode("utf-8", "replace"))
+    lines = tuple(split_lines(text.expandtabs()))
+    if code is None:
+        return Status(lines, 124, f"{STATUS_SCRIPT} was stopped after {seconds:.2g} s")
+    if len(output) > _MOST_OUTPUT:
+        return Status(lines, code, f"its output was cut at {_MOST_OUTPUT // 1024} KiB")
+    if code:
+        return Status(lines, code, f"{STATUS_SCRIPT} exited with {code}")
+    return Status(lines)
+
+
+def _start_script(config: Config, folder: Path) -> "subprocess.Popen[bytes]":
+    bash = config.env.get("MINDFORGE_BASH") or shutil.which("bash", path=config.env.get("PATH")) or "bash"
+    return subprocess.Popen(
+        [bash, STATUS_SCRIPT],
+        cwd=folder,
+        env=config.env,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        bufsize=0,
+        start_new_session=True,
+    )
+
+
+def _collect_output(process: "subprocess.Popen[bytes]", output: bytearray) -> None:
+    """Reads to the end, so that the script never blocks. One byte past the limit is kept, to show the cut."""
+    assert process.stdout
+    with process.stdout as pipe:
+        while chunk := pipe.read(_MOST_OUTPUT):
+            room = _MOST_OUTPUT + 1 - len(output)
+            output.extend(chunk[:room])
+
+
+def _wait_for(process: "subprocess.Popen[bytes]", seconds: float) -> int | None:
+    """Its exit code, or None if it had to be stopped. Nothing that it started lives on."""
     try:
-        code, trouble = process.wait(seconds), ""
+        return process.wait(seconds)
     except subprocess.TimeoutExpired:
-        code, trouble = 124, f"{STATUS_SCRIPT} was stopped after {seconds:.2g} s"
+        return None
     finally:
         kill_with_children(process)
         process.wait()
-    reader.join(0.2)
-    if len(output) > _MOST_OUTPUT:
-        trouble = trouble or f"its output was cut at {_MOST_OUTPUT // 1024} KiB"
-    lines = split_lines(clean(output[:_MOST_OUTPUT].decode("utf-8", "replace")).expandtabs())
-    return Status(tuple(lines), code, trouble or (f"{STATUS_SCRIPT} exited with {code}" if code else ""))

@@ -1,10 +1,11 @@
 """What a repository's refs say. It changes only when they do, so it is cached by their stats."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from mindforge_tui.config.config import Config
-from mindforge_tui.projects.commits import Commit, log, the_person
+from mindforge_tui.projects.commits import Commit, Person, log, the_person
 from mindforge_tui.projects.git import Git
 from mindforge_tui.projects.locate import Checkout, linked_worktrees, ref_paths
 from mindforge_tui.projects.unpushed import Tips, Unpushed, find_unpushed
@@ -25,7 +26,7 @@ class Refs(NamedTuple):
     own: tuple[Commit, ...]  # the person's newest commits on any branch
     unpushed: tuple[Unpushed, ...]
     stashes: tuple[Commit, ...]
-    releases: dict[str, str]
+    releases: dict[str, str]  # the highest version under each prefix of a tag
     manifests: tuple[Manifest, ...]
 
     @property
@@ -33,18 +34,34 @@ class Refs(NamedTuple):
         return sum(branch.commits for branch in self.unpushed)
 
 
+class _RefList(NamedTuple):
+    """What `git for-each-ref` shows."""
+
+    targets: dict[str, str]  # each ref's object, by its full name
+    remote_heads: dict[str, str]  # the default branch of each remote that has told us
+    tracking: set[str]  # the branches with an upstream
+
+    def under(self, prefix: str) -> dict[str, str]:
+        return {name.removeprefix(prefix): target for name, target in self.targets.items() if name.startswith(prefix)}
+
+
 def read_refs(config: Config, checkout: Checkout, detached: list[str], *, remember: bool) -> Refs:
-    own_config = (config.home / ".gitconfig", config.home / ".config" / "git" / "config")
-    identity = sorted((name, value) for name, value in config.env.items() if name.startswith(("GIT_AUTHOR", "GIT_CON")))
-    stats = [fingerprint(path) for path in (*ref_paths(checkout), *map(str, own_config))]
-    key = repr((str(checkout.top), detached, identity, stats))
     file = cache.file_for(config.state, "repo", str(checkout.top))
-    if history := _from_cache(file, key):
-        return history
-    history = _ask_git(Git(checkout.top, config.settings.git_timeout), checkout, detached)
+    key = _cache_key(config, checkout, detached)
+    cached = _from_cache(file, key)
+    if cached:
+        return cached
+    refs = _ask_git(Git(checkout.top, config.settings.git_timeout), checkout, detached)
     if remember:
-        cache.save(file, history, key)
-    return history
+        cache.save(file, refs, key)
+    return refs
+
+
+def _cache_key(config: Config, checkout: Checkout, detached: list[str]) -> str:
+    user_config = (config.home / ".gitconfig", config.home / ".config" / "git" / "config")
+    identity = sorted((name, value) for name, value in config.env.items() if name.startswith(("GIT_AUTHOR", "GIT_CON")))
+    stats = [fingerprint(path) for path in (*ref_paths(checkout), *map(str, user_config))]
+    return repr((str(checkout.top), detached, identity, stats))
 
 
 def _from_cache(file: Path, key: str) -> Refs | None:
@@ -54,92 +71,137 @@ def _from_cache(file: Path, key: str) -> Refs | None:
     try:
         remotes, person, last, own, unpushed, stashes, releases, manifests = cache.load(file, key)
         return Refs(
-            remotes,
-            tuple(person),
-            Commit(*last) if last else None,
-            commits(own),
-            tuple(Unpushed(branch, tip, number, commits(newest)) for branch, tip, number, newest in unpushed),
-            commits(stashes),
-            releases,
-            tuple(map(Manifest._make, manifests)),
+            remotes=remotes,
+            person=tuple(person),
+            last=Commit(*last) if last else None,
+            own=commits(own),
+            unpushed=tuple(Unpushed(branch, tip, number, commits(newest)) for branch, tip, number, newest in unpushed),
+            stashes=commits(stashes),
+            releases=releases,
+            manifests=tuple(map(Manifest._make, manifests)),
         )
     except (TypeError, ValueError):
         return None
 
 
 def _ask_git(git: Git, checkout: Checkout, detached: list[str]) -> Refs:
-    remotes, identities = _configuration(git)
+    remotes, identities = _remotes_and_identities(git)
     person = the_person(checkout, identities)
-    refs, remote_heads, tracking = _refs(git)
-    branches, tags = _under(refs, "refs/heads/"), list(_under(refs, "refs/tags/"))
-    on_remotes = _under(refs, "refs/remotes/")
-
-    default = remote_heads.get("origin") or next((name for name in _TRUNK_NAMES if name in branches), checkout.branch())
-    trunk_names = [f"{remote}/{name}" for remote in remotes for name in (remote_heads.get(remote), *_TRUNK_NAMES)]
-    trunks = list(dict.fromkeys(on_remotes[name] for name in trunk_names if name in on_remotes))
-    # The default branch goes first, so that a commit is counted on it rather than on a branch made from it.
-    branches = dict(sorted(branches.items(), key=lambda branch: branch[0] != default))
-
+    ref_list = _list_refs(git)
+    default = _default_branch(checkout, ref_list)
     newest = log(git, person, f"--max-count={_MOST_SEARCHED}", "--branches", *detached, "--")
-    tips = Tips(branches, tracking, [head for head in detached if not _only_visits(git, checkout, head)], trunks)
-    all_pushed = not tips.detached and set(branches.values()) <= set(on_remotes.values())
+    own = [entry.commit for entry in newest if entry.own]
+    tips = Tips(
+        branches=_default_first(ref_list.under("refs/heads/"), default),
+        tracking=ref_list.tracking,
+        detached=[head for head in detached if not _only_visits(git, checkout, head)],
+        trunks=_remote_trunks(ref_list, remotes),
+    )
+    unpushed: tuple[Unpushed, ...] = ()
+    if remotes and not _all_on_remotes(tips, ref_list):
+        unpushed = find_unpushed(git, person, tips)
+
+    tags = list(ref_list.under("refs/tags/"))
     releases = highest_releases(tags)
-    default_tips = list(dict.fromkeys(filter(None, (branches.get(default), on_remotes.get(f"origin/{default}")))))
+    manifests: tuple[Manifest, ...] = ()
+    if "" in releases:
+        manifests = read_manifests(git, _local_and_remote_tip(ref_list, default), tags, releases[""])
     return Refs(
         remotes=remotes,
         person=tuple(sorted(person.names)),
         last=newest[0].commit if newest else None,
-        own=tuple(entry.commit for entry in newest if entry.own)[:MOST_RECENT],
-        unpushed=() if all_pushed or not remotes else find_unpushed(git, person, tips),
-        stashes=tuple(entry.commit for entry in log(git, person, "-g", "refs/stash", "--"))
-        if "refs/stash" in refs
-        else (),
+        own=tuple(own[:MOST_RECENT]),
+        unpushed=unpushed,
+        stashes=_stashes(git, person, ref_list),
         releases=releases,
-        manifests=read_manifests(git, default_tips, tags, releases[""]) if "" in releases else (),
+        manifests=manifests,
     )
+
+
+def _default_branch(checkout: Checkout, ref_list: _RefList) -> str:
+    if ref_list.remote_heads.get("origin"):
+        return ref_list.remote_heads["origin"]
+    for name in _TRUNK_NAMES:
+        if f"refs/heads/{name}" in ref_list.targets:
+            return name
+    return checkout.branch()
+
+
+def _default_first(branches: dict[str, str], default: str) -> dict[str, str]:
+    """So that a commit is counted on the default branch rather than on a branch made from it."""
+    names = sorted(branches, key=lambda name: name != default)
+    return {name: branches[name] for name in names}
+
+
+def _remote_trunks(ref_list: _RefList, remotes: Iterable[str]) -> list[str]:
+    names = []
+    for remote in remotes:
+        branches = (ref_list.remote_heads.get(remote), *_TRUNK_NAMES)
+        names += [f"refs/remotes/{remote}/{branch}" for branch in branches if branch]
+    return _distinct_targets(ref_list, names)
+
+
+def _local_and_remote_tip(ref_list: _RefList, branch: str) -> list[str]:
+    return _distinct_targets(ref_list, [f"refs/heads/{branch}", f"refs/remotes/origin/{branch}"])
+
+
+def _distinct_targets(ref_list: _RefList, names: list[str]) -> list[str]:
+    targets = [ref_list.targets[name] for name in names if name in ref_list.targets]
+    return list(dict.fromkeys(targets))
+
+
+def _all_on_remotes(tips: Tips, ref_list: _RefList) -> bool:
+    if tips.detached:
+        return False
+    return set(tips.branches.values()) <= set(ref_list.under("refs/remotes/").values())
+
+
+def _stashes(git: Git, person: Person, ref_list: _RefList) -> tuple[Commit, ...]:
+    if "refs/stash" not in ref_list.targets:
+        return ()
+    return tuple(entry.commit for entry in log(git, person, "-g", "refs/stash", "--"))
 
 
 def _only_visits(git: Git, main: Checkout, head: str) -> bool:
     """Someone who checks out a tag has made nothing; someone who commits there and tags it has."""
-    moves = (
-        text_or_empty(tree.git_dir / "logs" / "HEAD").rstrip().rpartition("\n")[2]
-        for tree in (main, *linked_worktrees(main))
-    )
-    committed = any(f" {head} " in move and "\tcommit" in move for move in moves)
-    return not committed and bool(git.run("for-each-ref", "--count=1", f"--contains={head}", "refs/tags"))
+    for tree in (main, *linked_worktrees(main)):
+        reflog = text_or_empty(tree.git_dir / "logs" / "HEAD")
+        _, _, last_move = reflog.rstrip().rpartition("\n")
+        if f" {head} " in last_move and "\tcommit" in last_move:
+            return False
+    return bool(git.run("for-each-ref", "--count=1", f"--contains={head}", "refs/tags"))
 
 
-def _configuration(git: Git) -> tuple[dict[str, str], list[str]]:
+def _remotes_and_identities(git: Git) -> tuple[dict[str, str], list[str]]:
     wanted = r"^(user|author)\.(email|name)$|^remote\..*\.url$"
-    pairs = [entry.partition("\n") for entry in git.run("config", "-z", "--get-regexp", wanted, ok=(0, 1)).split("\0")]
-    remotes = {
-        one_line(key.removeprefix("remote.").removesuffix(".url")): _without_credentials(one_line(value))
-        for key, _, value in pairs
-        if key.startswith("remote.")
-    }
-    return remotes, [value for key, _, value in pairs if key.startswith(("user.", "author."))]
+    remotes = {}
+    identities = []
+    for entry in git.run("config", "-z", "--get-regexp", wanted, ok=(0, 1)).split("\0"):
+        key, _, value = entry.partition("\n")
+        if key.startswith("remote."):
+            name = one_line(key.removeprefix("remote.").removesuffix(".url"))
+            remotes[name] = _without_credentials(one_line(value))
+        elif key.startswith(("user.", "author.")):
+            identities.append(value)
+    return remotes, identities
 
 
 def _without_credentials(url: str) -> str:
     scheme, separator, rest = url.partition("://")
-    host, slash, path = rest.partition("/")
-    return scheme + separator + host.rpartition("@")[2] + slash + path
+    authority, slash, path = rest.partition("/")
+    _, _, host = authority.rpartition("@")
+    return scheme + separator + host + slash + path
 
 
-def _refs(git: Git) -> tuple[dict[str, str], dict[str, str], set[str]]:
-    """Each ref's object, the default branch of each remote that has told us, and the branches with an upstream."""
-    refs, remote_heads, tracking = {}, {}, set()
+def _list_refs(git: Git) -> _RefList:
+    ref_list = _RefList(targets={}, remote_heads={}, tracking=set())
     for row in git.run("for-each-ref", "--format=%(refname) %(objectname) %(symref) %(upstream)").split("\n")[:-1]:
         name, target, points_to, upstream = row.split(" ")
         if upstream.startswith("refs/remotes/"):
-            tracking.add(one_line(name).removeprefix("refs/heads/"))
+            ref_list.tracking.add(one_line(name).removeprefix("refs/heads/"))
         if points_to and name.startswith("refs/remotes/"):
             remote = name.removeprefix("refs/remotes/").removesuffix("/HEAD")
-            remote_heads[remote] = points_to.removeprefix(f"refs/remotes/{remote}/")
+            ref_list.remote_heads[remote] = points_to.removeprefix(f"refs/remotes/{remote}/")
         else:
-            refs[one_line(name)] = target
-    return refs, remote_heads, tracking
-
-
-def _under(refs: dict[str, str], prefix: str) -> dict[str, str]:
-    return {name.removeprefix(prefix): target for name, target in refs.items() if name.startswith(prefix)}
+            ref_list.targets[one_line(name)] = target
+    return ref_list

@@ -1,6 +1,7 @@
 """Everything we know about one repository, and how to read it."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.commits import Commit, log, the_person
 from mindforge_tui.projects.git import Git, GitFailed
-from mindforge_tui.projects.locate import checkout_at, linked_worktrees
+from mindforge_tui.projects.locate import Checkout, checkout_at, linked_worktrees
 from mindforge_tui.projects.refs import MOST_RECENT, Refs, read_refs
 from mindforge_tui.projects.worktree import Worktree, read_worktree
 from mindforge_tui.system.files import text_or_empty
@@ -33,7 +34,9 @@ class Repo(NamedTuple):
 
     @property
     def branch(self) -> str:
-        return (self.trees[0].branch or "detached") if self.trees else ""
+        if not self.trees:
+            return ""
+        return self.trees[0].branch or "detached"
 
     @property
     def has_nowhere_to_push(self) -> bool:
@@ -42,42 +45,60 @@ class Repo(NamedTuple):
     @property
     def is_the_persons(self) -> bool:
         """False for a clone in which they never committed."""
-        return bool(self.refs.own or self.refs.unpushed or not self.refs.remotes or not self.refs.last)
+        is_clone = bool(self.refs.remotes) and self.refs.last is not None
+        return not is_clone or bool(self.refs.own or self.refs.unpushed)
 
 
 def read_repo(config: Config, path: Path, *, remember: bool = True) -> Repo | Unreadable:
-    main = checkout_at(path)
-    linked = linked_worktrees(main)
-    tops = {checkout.top for checkout in linked}
-    bare = re.search(r"^\s*bare\s*=\s*true", text_or_empty(main.common / "config"), re.MULTILINE)
-    timeout = config.settings.git_timeout
     try:
-        trees = [] if bare else [read_worktree(main, timeout, tops)]
-        unreadable = []
-        for checkout in linked:
-            try:
-                trees.append(read_worktree(checkout, timeout, tops - {checkout.top}))
-            except GitFailed as reason:
-                unreadable.append((checkout.top, str(reason)))
-        detached = [tree.head for tree in trees if tree.head and not tree.branch]
-        return Repo(path, tuple(trees), tuple(unreadable), read_refs(config, main, detached, remember=remember))
+        return _read_repo(config, path, remember)
     except GitFailed as reason:
         return Unreadable(str(reason))
 
 
+def _read_repo(config: Config, path: Path, remember: bool) -> Repo:
+    main = checkout_at(path)
+    linked = linked_worktrees(main)
+    linked_tops = {checkout.top for checkout in linked}
+    timeout = config.settings.git_timeout
+    trees = []
+    if not _is_bare(main):
+        trees.append(read_worktree(main, timeout, linked_tops))
+    unreadable = []
+    for checkout in linked:
+        try:
+            trees.append(read_worktree(checkout, timeout, linked_tops - {checkout.top}))
+        except GitFailed as reason:
+            unreadable.append((checkout.top, str(reason)))
+    refs = read_refs(config, main, _detached_heads(trees), remember=remember)
+    return Repo(path, tuple(trees), tuple(unreadable), refs)
+
+
+def _is_bare(checkout: Checkout) -> bool:
+    git_config = text_or_empty(checkout.common / "config")
+    return re.search(r"^\s*bare\s*=\s*true", git_config, re.MULTILINE) is not None
+
+
+def _detached_heads(trees: Iterable[Worktree]) -> list[str]:
+    return [tree.head for tree in trees if tree.head and not tree.branch]
+
+
 def own_commits(config: Config, repo: Repo, start: float, end: float, within: str = "") -> list[Commit] | Unreadable:
     """The person's commits in that time, oldest first; with `within`, only those that touch that path."""
-    known = repo.refs.own
-    found = [commit for commit in known if start <= commit.time <= end]
-    reaches_back = len(known) < MOST_RECENT or known[-1].time < start
-    if reaches_back and not (found and within):
-        return found[::-1]
-    detached = [tree.head for tree in repo.trees if tree.head and not tree.branch]
-    window = (f"--since=@{int(start)} +0000", f"--until=@{int(end) + 1} +0000", "--branches", *detached)
-    paths = [f":(literal){within}"] if within else []
+    cached = repo.refs.own
+    reaches_back = len(cached) < MOST_RECENT or cached[-1].time < start
+    if reaches_back:
+        commits = [commit for commit in reversed(cached) if start <= commit.time <= end]
+        if not commits or not within:  # the cache does not know which paths a commit touched
+            return commits
+
+    arguments = [f"--since=@{int(start)} +0000", f"--until=@{int(end) + 1} +0000"]
+    arguments += ["--branches", *_detached_heads(repo.trees), "--"]
+    if within:
+        arguments.append(f":(literal){within}")
     try:
         person = the_person(checkout_at(repo.path), repo.refs.person)
-        entries = log(Git(repo.path, config.settings.git_timeout), person, *window, "--", *paths)
+        entries = log(Git(repo.path, config.settings.git_timeout), person, *arguments)
     except GitFailed as reason:
         return Unreadable(str(reason))
     return [entry.commit for entry in reversed(entries) if entry.own]

@@ -38,13 +38,15 @@ def read_todo(folder: Path) -> Todo:
     title = ""
     stage = "Now"
     steps = []
-    for number, line, fence, _ in markdown_lines(text_or_empty(folder / "TODO.md")):
-        if fence is not None:
+    for line in markdown_lines(text_or_empty(folder / "TODO.md")):
+        if line.fence is not None:
             continue
-        if line.startswith("# "):
-            title = title or one_line(line[2:])
-        elif line.startswith("## "):
-            stage = one_line(line[3:])
-        elif match := _STEP.match(line):
-            steps.append(TodoStep(number, one_line(match[2]), match[1] != " ", stage))
+        step = _STEP.match(line.text)
+        if line.text.startswith("# "):
+            title = title or one_line(line.text.removeprefix("# "))
+        elif line.text.startswith("## "):
+            stage = one_line(line.text.removeprefix("## "))
+        elif step:
+            tick, text = step.groups()
+            steps.append(TodoStep(line.number, one_line(text), done=tick != " ", stage=stage))
     return Todo(title, tuple(steps))

@@ -32,66 +32,91 @@ class Tips(NamedTuple):
 
 
 def find_unpushed(git: Git, person: Person, tips: Tips) -> tuple[Unpushed, ...]:
-    branches, tracking, detached, trunks = tips
+    graph = _commits_on_no_remote(git, person, tips.detached)
+    named_tips = list(tips.branches.items())
+    named_tips += [(DETACHED, head) for head in tips.detached]
+    counted: set[str] = set()
+    unpushed = []
+    for name, tip in named_tips:
+        branch = _reachable(graph, [tip])
+        own = [entry.commit for entry in branch if _is_own(entry, tracking=name in tips.tracking)]
+        if all(commit.id in counted for commit in own):
+            continue
+        for trunk in tips.trunks:
+            counted |= _merged_into(git, trunk, branch, graph)
+        left = [commit for commit in own if commit.id not in counted]
+        counted.update(entry.commit.id for entry in branch)
+        if left:
+            unpushed.append(Unpushed(name, tip, commits=len(left), newest=tuple(left[:_MOST_SHOWN])))
+    return tuple(unpushed)
+
+
+def _commits_on_no_remote(git: Git, person: Person, detached: list[str]) -> dict[str, Logged]:
     limit = f"--max-count={_MOST_COMMITS}"
     local = log(git, person, limit, "--branches", "--not", "--remotes", "--")
     if detached:
         local += log(git, person, limit, *detached, "--not", "--remotes", "--branches", "--")
-    graph = {entry.commit.id: entry for entry in local}
-    counted: set[str] = set()
-    found = []
-    for name, tip in (*branches.items(), *((DETACHED, head) for head in detached)):
-        line = _reachable(graph, [tip])
-        if name in tracking:  # made here and ahead of its upstream: under whatever name, it is on this disk only
-            line = [entry._replace(own=entry.own or bool(entry.commit.tree)) for entry in line]
-        if not any(entry.own and entry.commit.id not in counted for entry in line):
-            continue
-        for trunk in trunks:
-            counted |= _merged_into(git, trunk, line, graph)
-        left = [entry for entry in line if entry.commit.id not in counted]
-        own = [entry.commit for entry in left if entry.own]
-        counted.update(entry.commit.id for entry in line)
-        if own:
-            found.append(Unpushed(name, tip, len(own), tuple(own[:_MOST_SHOWN])))
-    return tuple(found)
+    return {entry.commit.id: entry for entry in local}
+
+
+def _is_own(entry: Logged, *, tracking: bool) -> bool:
+    """A commit that was made here and is ahead of its upstream is on this disk only, under whatever name."""
+    made_here = bool(entry.commit.tree)
+    return entry.own or (tracking and made_here)
 
 
 def _reachable(graph: dict[str, Logged], tips: list[str]) -> list[Logged]:
     """From the tips downwards."""
-    found: dict[str, Logged] = {}
+    reached: dict[str, Logged] = {}
     waiting = list(tips)
     while waiting:
         commit = waiting.pop(0)
-        if commit in graph and commit not in found:
-            found[commit] = graph[commit]
+        if commit in graph and commit not in reached:
+            reached[commit] = graph[commit]
             waiting += graph[commit].parents
-    return list(found.values())
+    return list(reached.values())
 
 
-def _merged_into(git: Git, trunk: str, line: list[Logged], graph: dict[str, Logged]) -> set[str]:
+def _merged_into(git: Git, trunk: str, branch: list[Logged], graph: dict[str, Logged]) -> set[str]:
     """The commits of a branch whose changes the trunk has under other ids: squashed, or rebased one by one."""
-    tip = line[0].commit.id
+    tip = branch[0].commit.id
     base = git.run("merge-base", trunk, tip, ok=(0, 1)).strip()
     if not base or base == trunk:
         return set()
-    touched = git.run("diff-tree", "-r", "-z", "--name-only", base, tip).split("\0")[:-1]
-    # Naming a few of its files keeps this cheap on a busy trunk.
-    arrivals = ("--no-merges", "--full-diff", "--max-count=1000", "--format=commit %H", f"{base}..{trunk}")
-    patches = git.run("--literal-pathspecs", "log", *_PATCH, *arrivals, "--", *touched[:50]) if touched else ""
-    arrived = set(_patch_ids(git, patches).values())
-    if not arrived:
+    on_trunk = _patches_on_trunk(git, trunk, base, tip)
+    if not on_trunk:
         return set()
 
-    def matching(requests: str) -> list[str]:
-        ids = _patch_ids(git, git.run("diff-tree", "--stdin", *_PATCH, stdin=requests))
-        return [commit for commit, patch in ids.items() if patch in arrived]
+    def matching(diffs: list[str]) -> list[str]:
+        requests = "".join(f"{diff}\n" for diff in diffs)
+        patch_ids = _patch_ids(git, git.run("diff-tree", "--stdin", *_PATCH, stdin=requests))
+        return [commit for commit, patch in patch_ids.items() if patch in on_trunk]
 
-    commits = [entry.commit.id for entry in line[:_MOST_COMPARED]]
+    commits = [entry.commit.id for entry in branch[:_MOST_COMPARED]]
     # Work may have gone on after the squash, so each commit is tried as the branch's end.
-    squashed = _reachable(graph, matching("".join(f"{commit} {base}\n" for commit in commits)))
-    return {entry.commit.id for entry in squashed}.union(matching("".join(f"{commit}\n" for commit in commits)))
+    squashed_ends = matching([f"{commit} {base}" for commit in commits])
+    squashed = {entry.commit.id for entry in _reachable(graph, squashed_ends)}
+    rebased = set(matching(commits))
+    return squashed | rebased
+
+
+def _patches_on_trunk(git: Git, trunk: str, base: str, tip: str) -> set[str]:
+    """The patch ids of the trunk's commits since `base` that touch files of the branch."""
+    touched = git.run("diff-tree", "-r", "-z", "--name-only", base, tip).split("\0")[:-1]
+    if not touched:
+        return set()
+    since_base = ("--no-merges", "--full-diff", "--max-count=1000", "--format=commit %H", f"{base}..{trunk}")
+    # Naming a few of its files keeps this cheap on a busy trunk.
+    patches = git.run("--literal-pathspecs", "log", *_PATCH, *since_base, "--", *touched[:50])
+    return set(_patch_ids(git, patches).values())
 
 
 def _patch_ids(git: Git, patches: str) -> dict[str, str]:
-    rows = git.run("patch-id", "--stable", stdin=patches).splitlines() if patches else []
-    return {row.split()[1]: row.split()[0] for row in rows}
+    """By commit."""
+    if not patches:
+        return {}
+    patch_ids = {}
+    for row in git.run("patch-id", "--stable", stdin=patches).splitlines():
+        patch_id, commit = row.split()
+        patch_ids[commit] = patch_id
+    return patch_ids

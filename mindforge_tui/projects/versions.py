@@ -29,16 +29,20 @@ def highest_releases(tags: Iterable[str]) -> dict[str, str]:
     """The highest stable version for each prefix: `maps-v1.2.0` is under `maps`, `v1.2.0` under the empty one."""
     highest: dict[str, str] = {}
     for tag in tags:
-        if match := _RELEASE.fullmatch(tag):
-            prefix, version = match[1] or "", match[2]
-            if prefix not in highest or _rank(version) > _rank(highest[prefix]):
-                highest[prefix] = version
+        match = _RELEASE.fullmatch(tag)
+        if not match:
+            continue
+        prefix, version = match.groups(default="")
+        if prefix not in highest or _rank(version) > _rank(highest[prefix]):
+            highest[prefix] = version
     return highest
 
 
 def _rank(version: str) -> tuple[bool, tuple[int, ...]]:
     """A tag that is a date counts only where all of them are."""
-    return numbers(version)[0] < 1000, numbers(version)
+    parts = numbers(version)
+    is_date = parts[0] >= 1000
+    return not is_date, parts
 
 
 def is_behind(version: str, release: str) -> bool | None:
@@ -57,23 +61,36 @@ def is_behind(version: str, release: str) -> bool | None:
 
 def read_manifests(git: Git, tips: list[str], tags: list[str], release: str) -> tuple[Manifest, ...]:
     """The files of the default branch. Given its local and remote tip, a file that is current in either is current."""
-    found: dict[str, Manifest] = {}
+    manifests: dict[str, Manifest] = {}
     for tip in tips:
-        for file in git.run("ls-tree", "-r", "-z", "--name-only", tip, *_READERS, *_PACKAGING_FOLDERS).split("\0"):
-            name = PurePosixPath(file).name
-            if file not in _READERS and name != "PKGBUILD":
+        for file in _manifest_files(git, tip):
+            if file in manifests and is_behind(manifests[file].version, release) is False:
                 continue
-            if file in found and is_behind(found[file].version, release) is False:
-                continue
-            try:
-                version = _READERS[name](decode(git.run_bytes("cat-file", "blob", f"{tip}:{file}"))[0], tags)
-            except (ValueError, AttributeError, RecursionError) as error:
-                found[file] = Manifest(one_line(file), "", one_line(str(error)))
-                continue
-            # 0.0.0 is the placeholder of tools that write the version at release time.
-            if isinstance(version, str) and version and not version.startswith("0.0.0"):
-                found[file] = Manifest(one_line(file), one_line(version))
-    return tuple(found.values())
+            manifest = _read_manifest(git, tip, file, tags)
+            if manifest:
+                manifests[file] = manifest
+    return tuple(manifests.values())
+
+
+def _manifest_files(git: Git, tip: str) -> list[str]:
+    """Those at the top, and a PKGBUILD in a packaging folder."""
+    listed = git.run("ls-tree", "-r", "-z", "--name-only", tip, *_READERS, *_PACKAGING_FOLDERS)
+    return [file for file in listed.split("\0") if file in _READERS or PurePosixPath(file).name == "PKGBUILD"]
+
+
+def _read_manifest(git: Git, tip: str, file: str, tags: list[str]) -> Manifest | None:
+    """None if it declares no version."""
+    read_version = _READERS[PurePosixPath(file).name]
+    try:
+        text, _ = decode(git.run_bytes("cat-file", "blob", f"{tip}:{file}"))
+        version = read_version(text, tags)
+    except (ValueError, AttributeError, RecursionError) as error:
+        return Manifest(one_line(file), version="", why_unreadable=one_line(str(error)))
+    if not version or not isinstance(version, str):
+        return None
+    if version.startswith("0.0.0"):  # the placeholder of tools that write the version at release time
+        return None
+    return Manifest(one_line(file), one_line(version))
 
 
 def _pkgbuild(text: str, _: list[str]) -> str | None:
@@ -99,8 +116,11 @@ def _from_toml(text: str, *tables: str) -> Any:
 def _package_json(text: str, tags: list[str]) -> Any:
     package = json.loads(text)
     version = package.get("version")
-    # A private package that was never tagged is tooling; its version means nothing.
-    return None if package.get("private") and version not in tags and f"v{version}" not in tags else version
+    if not package.get("private"):
+        return version
+    if version in tags or f"v{version}" in tags:
+        return version
+    return None  # a private package that was never tagged is tooling; its version means nothing
 
 
 _READERS: dict[str, Callable[[str, list[str]], Any]] = {

@@ -19,8 +19,8 @@ OPERATIONS = {
 }
 # Left by tools, not by the person.
 _NOT_WORK = (".claude/worktrees/", ".claude/settings.local.json", ".mindforge/config.local.toml", ".DS_Store")
-# How many fields stand before the path in each kind of `status --porcelain=v2` entry.
-_FIELDS_BEFORE_PATH = {"1": 8, "2": 9, "u": 10, "?": 1}
+# How many fields stand before the path in each kind of change that `status --porcelain=v2` lists.
+_FIELDS_BEFORE_PATH = {"1": 8, "2": 9, "u": 10}
 _MOST_FILES_DATED = 2000
 
 
@@ -44,31 +44,39 @@ class Worktree(NamedTuple):
     @property
     def shape(self) -> str:
         """`2f +14/-3 1?`: changed files, their lines, untracked files."""
-        parts = (
-            f"{len(self.changed)}f" if self.changed else "",
-            f"+{self.added}/-{self.removed}" if self.added or self.removed else "",
-            f"{len(self.untracked)}?" if self.untracked else "",
-        )
-        return " ".join(filter(None, parts))
+        parts = []
+        if self.changed:
+            parts.append(f"{len(self.changed)}f")
+        if self.added or self.removed:
+            parts.append(f"+{self.added}/-{self.removed}")
+        if self.untracked:
+            parts.append(f"{len(self.untracked)}?")
+        return " ".join(parts)
+
+
+class _GitStatus(NamedTuple):
+    headers: dict[str, str]
+    changed: list[str]
+    untracked: list[str]
+    old_names: dict[str, str]  # of the renamed files
 
 
 def read_worktree(checkout: Checkout, timeout: float, other_trees: set[Path]) -> Worktree:
     git = Git(checkout.top, timeout)
-    headers, changed, untracked, renamed = _status(git)
-    untracked = [name for name in untracked if _is_work(git, name, other_trees)]
-    head = headers.get("branch.oid", "").replace("(initial)", "")
-    branch = one_line(headers.get("branch.head", "").replace("(detached)", ""))
-    added, removed = _lines_changed(git) if changed and head else (0, 0)
-    # A rename keeps the file's time, so it is dated by the name that is gone.
-    dated = (*changed, *untracked)[:_MOST_FILES_DATED]
-    times = [max(_last_touched(checkout.top, each) for each in {name, renamed.get(name, name)}) for name in dated]
-    under_way = ((name, modified(checkout.git_dir / marker)) for marker, name in OPERATIONS.items())
-    operation, since = next((pair for pair in under_way if pair[1] is not None), ("", None))
+    status = _status(git)
+    untracked = [name for name in status.untracked if _is_work(git, name, other_trees)]
+    head = status.headers.get("branch.oid", "").replace("(initial)", "")
+    branch = one_line(status.headers.get("branch.head", "").replace("(detached)", ""))
+    added = removed = 0
+    if status.changed and head:
+        added, removed = _lines_changed(git)
+    times = _change_times(checkout.top, status.changed + untracked, status.old_names)
+    operation, since = _operation_under_way(checkout)
     return Worktree(
         path=checkout.top,
         branch=branch,
         head=head,
-        changed=tuple(map(one_line, changed)),
+        changed=tuple(map(one_line, status.changed)),
         untracked=tuple(map(one_line, untracked)),
         added=added,
         removed=removed,
@@ -79,22 +87,31 @@ def read_worktree(checkout: Checkout, timeout: float, other_trees: set[Path]) ->
     )
 
 
-def _status(git: Git) -> tuple[dict[str, str], list[str], list[str], dict[str, str]]:
-    headers: dict[str, str] = {}
-    renamed: dict[str, str] = {}
-    changed: list[str] = []
-    untracked: list[str] = []
+def _status(git: Git) -> _GitStatus:
+    status = _GitStatus(headers={}, changed=[], untracked=[], old_names={})
     entries = iter(git.run("status", "--porcelain=v2", "--branch", "--no-ahead-behind", "-z").split("\0"))
     for entry in entries:
         kind = entry[:1]
         if kind == "#":
             name, _, value = entry[2:].partition(" ")
-            headers[name] = value
+            status.headers[name] = value
+        elif kind == "?":
+            status.untracked.append(entry[2:])
         elif kind in _FIELDS_BEFORE_PATH:
-            (untracked if kind == "?" else changed).append(entry.split(" ", _FIELDS_BEFORE_PATH[kind])[-1])
-            if kind == "2":
-                renamed[changed[-1]] = next(entries, "")
-    return headers, changed, untracked, renamed
+            path = entry.split(" ", _FIELDS_BEFORE_PATH[kind])[-1]
+            status.changed.append(path)
+            if kind == "2":  # a rename: the next entry is the old name
+                status.old_names[path] = next(entries, "")
+    return status
+
+
+def _operation_under_way(checkout: Checkout) -> tuple[str, float | None]:
+    """Its name, and when it began."""
+    for marker, name in OPERATIONS.items():
+        since = modified(checkout.git_dir / marker)
+        if since is not None:
+            return name, since
+    return "", None
 
 
 def _is_work(git: Git, name: str, other_trees: set[Path]) -> bool:
@@ -111,9 +128,24 @@ def _is_work(git: Git, name: str, other_trees: set[Path]) -> bool:
 
 def _lines_changed(git: Git) -> tuple[int, int]:
     # Plumbing, because `git diff` rewrites the index whatever it is told.
-    rows = [row.split("\t") for row in git.run("diff-index", "--numstat", "-M", "HEAD", "--").split("\n")]
-    counted = [(int(row[0]), int(row[1])) for row in rows if row[0].isdigit()]
-    return sum(added for added, _ in counted), sum(removed for _, removed in counted)
+    numstat = git.run("diff-index", "--numstat", "-M", "HEAD", "--")
+    added = removed = 0
+    for row in numstat.split("\n"):
+        if row[:1].isdigit():  # a binary file has dashes
+            plus, minus, _ = row.split("\t", 2)
+            added += int(plus)
+            removed += int(minus)
+    return added, removed
+
+
+def _change_times(top: Path, names: list[str], old_names: dict[str, str]) -> list[float]:
+    times = []
+    for name in names[:_MOST_FILES_DATED]:
+        time = _last_touched(top, name)
+        if name in old_names:  # a rename keeps the file's time, so it is dated by the name that is gone
+            time = max(time, _last_touched(top, old_names[name]))
+        times.append(time)
+    return times
 
 
 def _last_touched(top: Path, name: str) -> float:
