@@ -11,9 +11,11 @@ _LONGEST_QUESTION = 200
 
 
 class Activity(NamedTuple):
+    """Its fields are the columns of the table `activity`."""
+
     state: State = ""  # empty under the bash tool's entries, which hear only of starts and ends
     since: float = 0.0
-    asks: str = ""
+    asks: str = ""  # what it waits for the person to answer
     asker: str = ""  # the subagent that waits, if it is one
     prompts: int = 0
     compactions: int = 0
@@ -23,31 +25,40 @@ _COLUMNS = ", ".join(Activity._fields)
 
 
 def read_activity(journal: Journal, session: str) -> Activity:
-    return next(
-        map(Activity._make, journal.rows(f"SELECT {_COLUMNS} FROM activity WHERE session = ?", session)), Activity()
-    )
+    rows = journal.rows(f"SELECT {_COLUMNS} FROM activity WHERE session = ?", session)
+    return Activity(*rows[0]) if rows else Activity()
 
 
 def note_event(journal: Journal, session: str, event: Event, now: float) -> Activity:
     """Call it inside `journal.together()`: a session's hooks run in parallel."""
     before = read_activity(journal, session)
-    own = not event.agent
-    after = before._replace(
-        prompts=before.prompts + (own and event.kind == "prompt"),
-        compactions=before.compactions + (own and (event.kind == "compacted" or event.source == "compact")),
-    )
-    # One agent's tool calls go on while another waits for the person.
-    still_waits = (
-        before.state == "waiting" and event.kind in ("before_tool", "after_tool") and event.agent != before.asker
-    )
-    if event.state and event.state != before.state and not still_waits:
-        asks = one_line(redact(event.waiting_for[:2000]))[:_LONGEST_QUESTION]
-        after = after._replace(state=event.state, since=now, asks=asks, asker=event.agent)
+    after = _with_event_counted(before, event)
+    if _changes_state(before, event):
+        question = one_line(redact(event.waiting_for[:2000]))[:_LONGEST_QUESTION]
+        after = after._replace(state=event.state, since=now, asks=question, asker=event.agent)
     if after != before:
-        journal.write(
-            f"INSERT OR REPLACE INTO activity (session, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", session, *after
-        )
+        sql = f"INSERT OR REPLACE INTO activity (session, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)"
+        journal.write(sql, session, *after)
     return after
+
+
+def _with_event_counted(activity: Activity, event: Event) -> Activity:
+    if event.agent:  # a subagent's prompts and compactions are not the session's
+        return activity
+    if event.kind == "prompt":
+        activity = activity._replace(prompts=activity.prompts + 1)
+    if event.kind == "compacted" or event.source == "compact":
+        activity = activity._replace(compactions=activity.compactions + 1)
+    return activity
+
+
+def _changes_state(activity: Activity, event: Event) -> bool:
+    if not event.state or event.state == activity.state:
+        return False
+    if activity.state == "waiting" and event.kind in ("before_tool", "after_tool"):
+        # One agent's tool calls go on while another waits for the person.
+        return event.agent == activity.asker
+    return True
 
 
 def note_hook_ran(journal: Journal, event: Event, now: float) -> None:
@@ -61,8 +72,8 @@ def last_hook_runs(journal: Journal) -> dict[str, float]:
 
 
 def note_worked_in(journal: Journal, session: str, trees: set[str]) -> None:
-    if new := trees - worked_in(journal, session):
-        journal.write_all([("INSERT OR IGNORE INTO worked_in VALUES (?, ?)", (session, tree)) for tree in new])
+    new_trees = trees - worked_in(journal, session)
+    journal.write_all([("INSERT OR IGNORE INTO worked_in VALUES (?, ?)", (session, tree)) for tree in new_trees])
 
 
 def worked_in(journal: Journal, session: str) -> set[str]:

@@ -9,7 +9,6 @@ from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.commits import Commit
 from mindforge_tui.projects.discover import Project
-from mindforge_tui.projects.locate import locate
 from mindforge_tui.projects.pool import Repos
 from mindforge_tui.projects.repo import STILL_LOOKING, own_commits
 from mindforge_tui.sessions.log import DISMISSED, Log, LogRow, parse_row
@@ -30,16 +29,24 @@ class EndedSession(NamedTuple):
     @property
     def end_unknown(self) -> bool:
         """It crashed with no sign of life after its start."""
-        return self.row.kind == "auto" and self.session is not None and self.session.seen - self.session.started < 60
+        if self.session is None or self.row.kind != "auto":
+            return False
+        return self.session.seen - self.session.started < clock.MINUTE
 
     @property
     def window(self) -> tuple[float, float] | None:
-        if session := self.session:
+        """From when to when it may have worked."""
+        session = self.session
+        if session:
             unseen = _AFTER_NO_SIGN if self.end_unknown else _AFTER_LAST_SIGN
-            end = min(session.ended or float("inf"), session.seen + unseen)
+            end = session.seen + unseen
+            if session.ended:
+                end = min(end, session.ended)
             return session.started, max(end, session.seen)
         start = self.row.started
-        return None if start is None else (start, start + (self.row.minutes + 1) * clock.MINUTE)
+        if start is None:
+            return None
+        return start, start + (self.row.minutes + 1) * clock.MINUTE
 
     @property
     def seconds(self) -> float:
@@ -47,7 +54,9 @@ class EndedSession(NamedTuple):
         shown = self.row.minutes * clock.MINUTE
         if self.session is None or clock.minute(self.session.seen) != self.row.end:
             return shown
-        return shown + round((self.session.seen - self.session.started - shown) / clock.DAY) * clock.DAY
+        measured = self.session.seen - self.session.started
+        whole_days = round((measured - shown) / clock.DAY)
+        return shown + whole_days * clock.DAY
 
 
 class Work(NamedTuple):
@@ -59,31 +68,42 @@ class Work(NamedTuple):
 
 def ended_sessions(log: Log, sessions: Iterable[Session]) -> Iterator[EndedSession]:
     """Newest first."""
-    owners = defaultdict(list)
+    by_line = defaultdict(list)
     for session in sorted(sessions, key=lambda session: session.ended or session.seen):
-        owners[session.row].append(session)
+        by_line[session.row].append(session)
     for row in log.newest_first():
-        yield EndedSession(row, owners[row.line].pop() if owners.get(row.line) else None)
+        owners = by_line.get(row.line)
+        if owners:
+            yield EndedSession(row, owners.pop())
+        else:
+            yield EndedSession(row)
 
 
-def unwrapped(past: Iterable[EndedSession], now: float) -> list[EndedSession]:
+def unwrapped(ended: Iterable[EndedSession], now: float) -> list[EndedSession]:
     """Those still worth asking about: the last week's, and the very last session however old."""
-    found = []
-    for position, entry in enumerate(past):
-        recent = now - (entry.window or (0, 0))[1] < ASKED_ABOUT_FOR_DAYS * clock.DAY
+    worth_asking = []
+    for position, entry in enumerate(ended):
         resumed = entry.session is not None and entry.session.live
-        if entry.row.unwrapped and (recent or position == 0) and not resumed:
-            found.append(entry)
-    return found
+        if not entry.row.unwrapped or resumed:
+            continue
+        _, end = entry.window or (0, 0)
+        if position == 0 or now - end < ASKED_ABOUT_FOR_DAYS * clock.DAY:
+            worth_asking.append(entry)
+    return worth_asking
 
 
 def last_on(project: Project, log: Log, sessions: Iterable[Session]) -> LogRow | None:
     """The last session that ran in the project or whose focus names it."""
-    name = (project.folder.name if project.folder else project.name).casefold()
+    name = project.folder.name if project.folder else project.name
+    name = name.casefold()
     ran_here = {session.row for session in sessions if session.row and ran_in(project, session)}
     for line in reversed(log.lines):
-        row = parse_row(line) if line in ran_here or name in line.casefold() else None
-        if row and row.focus != DISMISSED and (line in ran_here or has_word(row.focus, name)):
+        if line not in ran_here and name not in line.casefold():
+            continue  # spares the parsing
+        row = parse_row(line)
+        if row is None or row.focus == DISMISSED:
+            continue
+        if line in ran_here or has_word(row.focus, name):
             return row
     return None
 
@@ -91,7 +111,9 @@ def last_on(project: Project, log: Log, sessions: Iterable[Session]) -> LogRow |
 def ran_in(project: Project, session: Session) -> bool:
     if project.repo and not project.within:
         return session.project == project.repo
-    return bool(project.folder and session.folder and Path(session.folder).is_relative_to(project.folder))
+    if not project.folder or not session.folder:
+        return False
+    return Path(session.folder).is_relative_to(project.folder)
 
 
 class Others(NamedTuple):
@@ -102,17 +124,23 @@ class Others(NamedTuple):
 
 
 def others_at_work(session: Session | None, window: tuple[float, float], sessions: Iterable[Session]) -> Others:
-    def tree(of: Session) -> str:
-        checkout = locate(Path(of.folder)) if of.folder else None
-        return str(checkout.top) if checkout else ""
-
     start, end = window
-    during = [s for s in sessions if s.project and s.started <= end and (s.live or s.seen >= start)]
-    others = [other for other in during if not session or other.id != session.id]
-    projects = {
-        other.project for other in others if other.project and not (session and other.project == session.project)
-    }
-    return Others(projects, set(map(tree, others)) - {"", tree(session)} if session else set())
+    at_work = [other for other in sessions if other.project and _was_at_work(other, start, end)]
+    if session is None:
+        return Others(projects={other.project for other in at_work if other.project}, trees=set())
+    others = [other for other in at_work if other.id != session.id]
+    projects = {other.project for other in others if other.project and other.project != session.project}
+    trees = {_tree_of(other) for other in others} - {"", _tree_of(session)}
+    return Others(projects, trees)
+
+
+def _was_at_work(session: Session, start: float, end: float) -> bool:
+    return session.started <= end and (session.live or session.seen >= start)
+
+
+def _tree_of(session: Session) -> str:
+    checkout = session.checkout()
+    return str(checkout.top) if checkout else ""
 
 
 def measure_work(
@@ -121,13 +149,24 @@ def measure_work(
     if window is None:
         return Work()
     others = others_at_work(session, window, sessions)
-    commits, not_counted = [], []
+    start, end = window
+    commits = []
+    not_counted = []
     for path, repo in repos.items():
         if path in others.projects or repo is STILL_LOOKING:
             continue
-        found = repo if isinstance(repo, Unreadable) else own_commits(config, repo, int(window[0]), window[1])
-        if isinstance(found, Unreadable):
+        if isinstance(repo, Unreadable):
             not_counted.append(path)
-        else:
-            commits += [(path, commit) for commit in found if commit.tree not in others.trees]
-    return Work(tuple(sorted(commits, key=lambda pair: pair[1].time)), tuple(not_counted))
+            continue
+        made = own_commits(config, repo, int(start), end)
+        if isinstance(made, Unreadable):
+            not_counted.append(path)
+            continue
+        commits += [(path, commit) for commit in made if commit.tree not in others.trees]
+    commits.sort(key=_commit_time)
+    return Work(tuple(commits), tuple(not_counted))
+
+
+def _commit_time(in_repo: tuple[Path, Commit]) -> float:
+    _, commit = in_repo
+    return commit.time

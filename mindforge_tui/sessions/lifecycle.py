@@ -20,20 +20,21 @@ _HOOK_LOCK_WAIT_S = 1.0
 
 
 def new_session(config: Config, event: Event) -> Session:
-    checkout = locate(event.folder)
-    return Session(
+    session = Session(
         id=safe_id(event.session),
         started=config.now(),
         seen=config.now(),
         assistant=event.assistant,
-        project=checkout.project if checkout else None,
         folder=str(event.folder),
-        branch=checkout.branch() if checkout else "",
         process=processes.identify(event.pid),
         transcript=event.transcript,
         unattended=event.unattended,
-        queue_at_start=json.dumps([row[:2] for row in read_queue(config).rows]),
+        queue_at_start=json.dumps([[row.project, row.next] for row in read_queue(config).rows]),
     )
+    checkout = locate(event.folder)
+    if checkout is None:
+        return session
+    return session._replace(project=checkout.project, branch=checkout.branch())
 
 
 def start_session(config: Config, event: Event) -> Session:
@@ -49,28 +50,44 @@ def start_session(config: Config, event: Event) -> Session:
             known = None
         wrapped_at = ""
         if known:
-            row = parse_row(known.row)
-            wrapped_at = known.mark.wrapped_at if known.mark else row.end if row and known.wrapped else ""
-            here = known if known.folder else session._replace(row=known.row, queue_at_start=known.queue_at_start)
-            session = here._replace(
-                started=known.started,
-                ended=None,
-                unattended=known.unattended and session.unattended,
-                process=session.process,
-                transcript=session.transcript or known.transcript,
-            )
+            wrapped_at = _wrapped_at(known)
+            session = _resumed(known, session)
         save_session(journal, session)
         write_mark(config, session.id, session.started, wrapped_at)
         remove(config.state / ".session-start")  # the bash tool's oldest mark
     return session
 
 
+def _wrapped_at(session: Session) -> str:
+    """HH:MM, or empty."""
+    if session.mark:
+        return session.mark.wrapped_at
+    row = parse_row(session.row)
+    if row and session.wrapped:
+        return row.end
+    return ""
+
+
+def _resumed(known: Session, new: Session) -> Session:
+    session = known
+    if not known.folder:  # nothing says where it began, so it is taken to be where it is now
+        session = new._replace(row=known.row, queue_at_start=known.queue_at_start)
+    return session._replace(
+        started=known.started,
+        ended=None,
+        unattended=known.unattended and new.unattended,
+        process=new.process,
+        transcript=new.transcript or known.transcript,
+    )
+
+
 def end_session(config: Config, session_id: str) -> None:
-    """Leaves the floor row if the session was never wrapped. Ending twice is harmless."""
+    """Leaves a "(not wrapped)" row if the session was never wrapped. Ending twice is harmless."""
     if not (marks_folder(config) / session_id).exists():
         return
     with locked(config.state, _HOOK_LOCK_WAIT_S), Journal(config.state, wait=1) as journal:
-        if session := read_session(config, journal, session_id):
+        session = read_session(config, journal, session_id)
+        if session:
             _close(config, journal, session._replace(seen=config.now(), crashed=False))
 
 
@@ -87,14 +104,28 @@ def close_crashed(config: Config, sessions: list[Session]) -> bool:
 
 def unwrapped_row(config: Config, session: Session) -> LogRow | None:
     """None for a session that is wrapped, ran unattended, or was too short to be one."""
-    end = session.seen
-    # A crash with no sign of life after the start tells nothing about the length, so it is not called short.
-    silent = session.crashed and end - session.started < 1 + clock.MINUTE * (not session.in_journal)
-    minutes = ((config.now() if silent else end) - session.started) // clock.MINUTE
-    start_unknown = session.mark is not None and session.mark.started is None
-    if session.wrapped or session.unattended or (minutes < config.settings.min_session_min and not start_unknown):
+    if session.wrapped or session.unattended or _was_too_short(config, session):
         return None
-    return session_row(session, max(end, session.started), NOT_WRAPPED)._replace(kind="auto")
+    end = max(session.seen, session.started)
+    return session_row(session, end, NOT_WRAPPED)._replace(kind="auto")
+
+
+def _was_too_short(config: Config, session: Session) -> bool:
+    if session.mark and session.mark.started is None:
+        return False  # its start is unknown
+    end = session.seen
+    # A crash with no sign of life after the start tells nothing about the length, so the time until now counts.
+    if session.crashed and not _showed_life_after_start(session):
+        end = config.now()
+    minutes = (end - session.started) // clock.MINUTE
+    return minutes < config.settings.min_session_min
+
+
+def _showed_life_after_start(session: Session) -> bool:
+    margin: float = 1
+    if not session.in_journal:  # a mark has the start only to the minute
+        margin += clock.MINUTE
+    return session.seen - session.started >= margin
 
 
 def session_row(session: Session, end: float, focus: str) -> LogRow:
@@ -105,9 +136,12 @@ def _close(config: Config, journal: Journal, session: Session) -> None:
     if session.mark is None:
         return
     line = session.row
-    if row := unwrapped_row(config, session):
+    row = unwrapped_row(config, session)
+    if row:
         save_session(journal, session)  # first, so that a kill in between cannot lead to two rows
-        replaced = put_row(config, journal, session, row)
-        line = replaced.line if replaced and replaced.kind == "wrapped" else row.line
+        earlier = put_row(config, journal, session, row)
+        if earlier and earlier.kind == "wrapped":
+            row = earlier  # it was left standing
+        line = row.line
     save_session(journal, session._replace(row=line, ended=config.now()))
     remove(marks_folder(config) / session.id)

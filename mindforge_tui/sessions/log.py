@@ -41,14 +41,29 @@ class LogRow(NamedTuple):
     @property
     def minutes(self) -> int:
         """An end before the start is past midnight. Only the journal knows of sessions longer than a day."""
-        start, end = (int(time[:-3]) * 60 + int(time[-2:]) for time in (self.start, self.end))
-        return (end - start) % (24 * 60)
+        return (_minute_of_day(self.end) - _minute_of_day(self.start)) % (24 * 60)
 
     @property
     def line(self) -> str:
         bullets = "|".join(one_line(bullet).replace("|", _BAR_IN_BULLET) for bullet in self.bullets)
         fields = [self.date, self.start, self.end, one_line(self.focus), bullets, self.kind]
-        return "\t".join([*fields, one_line(self.open_items)] if self.open_items else fields)
+        if self.open_items:
+            fields.append(one_line(self.open_items))
+        return "\t".join(fields)
+
+
+def _minute_of_day(time: str) -> int:
+    hours, minutes = time.split(":")
+    return int(hours) * 60 + int(minutes)
+
+
+class _Fields(NamedTuple):
+    """What follows the times in a row, as it was written."""
+
+    focus: str
+    bullets: str
+    kind: str
+    open_items: str
 
 
 class Log(NamedTuple):
@@ -62,7 +77,10 @@ class Log(NamedTuple):
         return filter(None, map(parse_row, reversed(self.lines)))
 
     def last_wrap(self) -> LogRow | None:
-        return next((row for row in self.newest_first() if row.kind == "wrapped"), None)
+        for row in self.newest_first():
+            if row.kind == "wrapped":
+                return row
+        return None
 
     def problems(self, last: int) -> list[Problem]:
         """Among the last so many lines."""
@@ -81,7 +99,9 @@ def log_file(config: Config) -> Path:
 def read_log(config: Config) -> Log:
     path = log_file(config)
     text = read_text(path)
-    return Log(path, (), text.why) if isinstance(text, Unreadable) else Log(path, tuple(split_lines(text or "")))
+    if isinstance(text, Unreadable):
+        return Log(path, why_unreadable=text.why)
+    return Log(path, lines=tuple(split_lines(text or "")))
 
 
 def _is_damaged(line: str) -> bool:
@@ -92,33 +112,56 @@ def _is_damaged(line: str) -> bool:
 def parse_row(line: str) -> LogRow | None:
     """None for a comment, a blank line, or a line whose fields cannot be told apart."""
     match = _TIMES.fullmatch(clean(line).strip())
-    if not match or match[1].startswith("#"):
+    if not match:
         return None
-    fields = _tab_fields(match[4]) or _space_fields(match[4].replace("\t", "  "))
+    date, start, end, rest = match.groups()
+    if date.startswith("#"):
+        return None
+    fields = _tab_fields(rest) or _space_fields(rest.replace("\t", "  "))
     if fields is None:
         return None
-    focus, bullets, kind, open_items = (field.strip() for field in fields)
-    parts = tuple(part.strip().replace(_BAR_IN_BULLET, "|") for part in bullets.split("|") if part.strip())
-    return LogRow(match[1], match[2].zfill(5), match[3].zfill(5), focus, parts, kind, open_items)
+    bullets = [bullet.strip().replace(_BAR_IN_BULLET, "|") for bullet in fields.bullets.split("|")]
+    return LogRow(
+        date=date,
+        start=start.zfill(5),
+        end=end.zfill(5),
+        focus=fields.focus.strip(),
+        bullets=tuple(filter(None, bullets)),
+        kind=fields.kind.strip(),
+        open_items=fields.open_items.strip(),
+    )
 
 
-def _tab_fields(text: str) -> tuple[str, str, str, str] | None:
-    fields = text.split("\t")
-    # The bash tool let a tab in the text through, which moved the kind to the right.
-    for at in (*range(2, len(fields)), 1):
-        if at < len(fields) and fields[at].strip() in ("wrapped", "auto"):
-            return fields[0], " ".join(fields[1:at]), fields[at], " ".join(fields[at + 1 :])
+def _tab_fields(text: str) -> _Fields | None:
+    parts = text.split("\t")
+    # The kind is third. The bash tool let a tab in the text through, which moved it to the right.
+    # Only if it is in none of those places may it be second, in a row without bullets.
+    for at in (*range(2, len(parts)), 1):
+        if at < len(parts) and parts[at].strip() in ("wrapped", "auto"):
+            return _Fields(
+                focus=parts[0], bullets=" ".join(parts[1:at]), kind=parts[at], open_items=" ".join(parts[at + 1 :])
+            )
     return None
 
 
-def _space_fields(text: str) -> tuple[str, str, str, str] | None:
-    kinds = list(_SPACED_KIND.finditer(text))
-    set_apart = [kind for kind in kinds if text[kind.start() - 1] == " " or kind.end() == len(text)]
-    if len(chosen := set_apart[-1:] or kinds) != 1:
+def _space_fields(text: str) -> _Fields | None:
+    kind = _kind_among_spaces(text)
+    if kind is None:
         return None
-    kind = chosen[0]
-    written = re.split(r" {2,}", text[: kind.start()].strip())
-    # A tab that became one space hides where the focus ends and the bullets begin.
-    if len(written) > 2 or (len(written) == 1 and "|" in written[0]):
+    focus, *bullets = re.split(r" {2,}", text[: kind.start()].strip())
+    if len(bullets) > 1:
         return None
-    return written[0], "".join(written[1:]), kind[1], text[kind.end() :]
+    if not bullets and "|" in focus:  # a tab that became one space hides where the focus ends
+        return None
+    return _Fields(focus, "".join(bullets), kind=kind[1], open_items=text[kind.end() :])
+
+
+def _kind_among_spaces(text: str) -> re.Match[str] | None:
+    """The word may also be in the focus. It is the kind after a gap, at the end, or if it comes only once."""
+    matches = list(_SPACED_KIND.finditer(text))
+    set_apart = [match for match in matches if text[match.start() - 1] == " " or match.end() == len(text)]
+    if set_apart:
+        return set_apart[-1]
+    if len(matches) == 1:
+        return matches[0]
+    return None

@@ -37,11 +37,17 @@ def marks_folder(config: Config) -> Path:
 
 
 def read_mark(path: Path) -> Mark | None:
-    if (touched := modified(path)) is None:
+    touched = modified(path)
+    if touched is None:
         return None
-    date, start, end, *_ = *text_or_empty(path).split(), "", "", ""
-    started = clock.parse(f"{date} {start}") if start else None
-    return Mark(path.name, started, end if re.fullmatch(r"\d\d:\d\d", end) else "", touched)
+    fields = text_or_empty(path).split()  # date, start and, once it is wrapped, end
+    started = None
+    if len(fields) >= 2:
+        started = clock.parse(f"{fields[0]} {fields[1]}")
+    wrapped_at = ""
+    if len(fields) >= 3 and re.fullmatch(r"\d\d:\d\d", fields[2]):
+        wrapped_at = fields[2]
+    return Mark(path.name, started, wrapped_at, touched)
 
 
 def read_marks(config: Config) -> list[Mark]:
@@ -51,11 +57,14 @@ def read_marks(config: Config) -> list[Mark]:
 def write_mark(config: Config, session: str, started: float, wrapped_at: str = "") -> None:
     from mindforge_tui.storage.writes import write_text  # most hooks only touch
 
-    fields = [clock.day(started), clock.minute(started), *([wrapped_at] if wrapped_at else [])]
+    fields = [clock.day(started), clock.minute(started)]
+    if wrapped_at:
+        fields.append(wrapped_at)
     write_text(config.state, marks_folder(config) / session, "\t".join(fields) + "\n")
     touch(config, session)
 
 
 def touch(config: Config, session: str) -> None:
+    now = config.now()
     with suppress(OSError):
-        os.utime(marks_folder(config) / session, (config.now(),) * 2)
+        os.utime(marks_folder(config) / session, (now, now))

@@ -1,4 +1,4 @@
-"""Has an assistant been at work since our hooks last heard from it?"""
+"""Has an assistant been at work since it last ran one of our hooks?"""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -24,31 +24,50 @@ _STILL_NEWS_FOR = 7 * clock.DAY
 
 class MissedHooks(NamedTuple):
     assistant: str
-    active: float | Unreadable
-    since: float
+    active: float | Unreadable  # when it last wrote to a transcript
+    since: float  # when a hook last ran, or was installed
 
 
 def read_missed_hooks(
     config: Config, hooks: Mapping[str, HookHealth], sessions: list[Session]
 ) -> tuple[MissedHooks, ...]:
     with Journal(config.state, create=False, wait=0.5) as journal:
-        ran = last_hook_runs(journal)
+        last_runs = last_hook_runs(journal)
+    if journal.failure:
+        return ()
     # A journal that was deleted has forgotten the hooks' runs; the files have not.
-    by_files = 0 if ran else max(modified(path) or 0 for path in (log_file(config), marks_folder(config)))
-    found = []
-    for name, health in hooks.items():
-        # Missing hooks are R10's, and a project's own are rightly silent elsewhere.
-        files = assistant(name).setup(config).settings_files()
-        if journal.failure or health.verdict.answer is not Answer.YES or health.file.parent != files[0].parent:
-            continue
-        heard, installed = ran.get(name, by_files), modified(health.file) or 0
-        try:
-            active = assistant(name).last_active(config, max(heard + _GRACE, installed, config.now() - _STILL_NEWS_FOR))
-        except OSError as error:
-            found.append(MissedHooks(name, Unreadable(f"its transcripts cannot be listed: {cause(error)}"), 0))
-            continue
-        # The bash tool's entries hear only a session's start, and a live client writes while it is idle.
-        state_of = [s.id for s in sessions if s.assistant == name and ("rules" in health.absent or s.live)]
-        if unheard := [at for file, at in active.items() if not any(each in file for each in state_of)]:
-            found.append(MissedHooks(name, max(unheard), max(heard, installed)))
-    return tuple(found)
+    fallback = 0.0
+    if not last_runs:
+        fallback = max(modified(path) or 0 for path in (log_file(config), marks_folder(config)))
+    missed = [
+        _missed_by(config, name, health, sessions, last_runs.get(name, fallback))
+        for name, health in hooks.items()
+        if _should_run_everywhere(config, name, health)
+    ]
+    return tuple(filter(None, missed))
+
+
+def _should_run_everywhere(config: Config, name: str, health: HookHealth) -> bool:
+    """Missing hooks are R10's, and a project's own are rightly silent elsewhere."""
+    if health.verdict.answer is not Answer.YES:
+        return False
+    user_settings = assistant(name).setup(config).settings_files()[0]
+    return health.file.parent == user_settings.parent
+
+
+def _missed_by(
+    config: Config, name: str, health: HookHealth, sessions: list[Session], last_run: float
+) -> MissedHooks | None:
+    installed = modified(health.file) or 0
+    after = max(last_run + _GRACE, installed, config.now() - _STILL_NEWS_FOR)
+    try:
+        transcripts = assistant(name).last_active(config, after)
+    except OSError as error:
+        return MissedHooks(name, Unreadable(f"its transcripts cannot be listed: {cause(error)}"), since=0)
+    # The bash tool's entries run only at a session's start, and a live client writes while it is idle.
+    only_at_start = "rules" in health.absent
+    excused = [session.id for session in sessions if session.assistant == name and (only_at_start or session.live)]
+    times = [at for file, at in transcripts.items() if not any(session_id in file for session_id in excused)]
+    if not times:
+        return None
+    return MissedHooks(name, active=max(times), since=max(last_run, installed))

@@ -10,11 +10,11 @@ from mindforge_tui.assistants.clients.claude import CLAUDE
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.base.verdict import Answer
 from mindforge_tui.config.config import Config
-from mindforge_tui.projects.locate import locate
+from mindforge_tui.projects.locate import Checkout, locate
 from mindforge_tui.sessions.activity import Activity, read_activity
 from mindforge_tui.sessions.log import parse_row
 from mindforge_tui.sessions.marks import Mark, marks_folder, read_mark, read_marks
-from mindforge_tui.storage.journal import Journal
+from mindforge_tui.storage.journal import Journal, Statement
 from mindforge_tui.system import clock, processes
 from mindforge_tui.system.files import modified
 
@@ -58,17 +58,20 @@ class Session(NamedTuple):
     def short_id(self) -> str:
         return self.id[:8] if len(self.id) > 16 else self.id
 
+    def checkout(self) -> Checkout | None:
+        """The working tree that it was started in, as it is on disk now."""
+        if not self.folder:
+            return None
+        return locate(Path(self.folder))
 
+
+# The stored fields are the table's columns. In the table, `project` is an id and not a path.
 _STORED = Session._fields[: Session._fields.index("mark")]
-_SELECT = (
-    f"SELECT {', '.join('p.path' if name == 'project' else f's.{name}' for name in _STORED)} "
-    "FROM sessions s LEFT JOIN projects p ON p.id = s.project"
-)
+_SELECTED = ", ".join("p.path" if name == "project" else f"s.{name}" for name in _STORED)
+_SELECT = f"SELECT {_SELECTED} FROM sessions s LEFT JOIN projects p ON p.id = s.project"
 _PROJECT_ID = "(SELECT id FROM projects WHERE path = ?)"
-_SAVE = (
-    f"INSERT OR REPLACE INTO sessions ({', '.join(_STORED)}) "
-    f"VALUES ({', '.join(_PROJECT_ID if name == 'project' else '?' for name in _STORED)})"
-)
+_PLACEHOLDERS = ", ".join(_PROJECT_ID if name == "project" else "?" for name in _STORED)
+_SAVE = f"INSERT OR REPLACE INTO sessions ({', '.join(_STORED)}) VALUES ({_PLACEHOLDERS})"
 
 
 def read_sessions(config: Config, journal: Journal) -> list[Session]:
@@ -77,43 +80,70 @@ def read_sessions(config: Config, journal: Journal) -> list[Session]:
     sessions = {session.id: session for session in recent}
     for mark in read_marks(config):
         known = sessions.get(mark.session) or _stored(journal, mark.session)
-        sessions[mark.session] = _opened(config, known, mark)._replace(activity=read_activity(journal, mark.session))
+        activity = read_activity(journal, mark.session)
+        sessions[mark.session] = _opened(config, known, mark)._replace(activity=activity)
     return sorted(sessions.values(), key=lambda session: (session.started, session.id), reverse=True)
 
 
 def read_session(config: Config, journal: Journal, session: str) -> Session | None:
-    known, mark = _stored(journal, session), read_mark(marks_folder(config) / session)
-    return _opened(config, known, mark) if mark else known
+    known = _stored(journal, session)
+    mark = read_mark(marks_folder(config) / session)
+    if mark is None:
+        return known
+    return _opened(config, known, mark)
 
 
 def save_session(journal: Journal, session: Session) -> None:
-    stored = session._replace(folder=_storable(session.folder), transcript=_storable(session.transcript))._asdict()
-    project = stored["project"] = _storable(str(session.project)) if session.project else None
-    registered = [("INSERT OR IGNORE INTO projects (path) VALUES (?)", (project,))] if project else []
-    journal.write_all([*registered, (_SAVE, [stored[name] for name in _STORED])])
+    values = session._asdict()
+    values["folder"] = _storable(session.folder)
+    values["transcript"] = _storable(session.transcript)
+    statements: list[Statement] = []
+    if session.project:
+        values["project"] = _storable(str(session.project))
+        statements.append(("INSERT OR IGNORE INTO projects (path) VALUES (?)", (values["project"],)))
+    statements.append((_SAVE, [values[name] for name in _STORED]))
+    journal.write_all(statements)
+
+
+def save_late_row(journal: Journal, session: str, line: str) -> None:
+    """Its row of the log was rewritten after it had ended."""
+    journal.write("UPDATE sessions SET row = ?, wrapped_late = 1 WHERE id = ?", line, session)
+
+
+def rows_of_others(journal: Journal, session: str) -> set[str]:
+    """The lines of the log that belong to any other session."""
+    return {line for (line,) in journal.rows("SELECT row FROM sessions WHERE id != ? AND row != ''", session)}
 
 
 def in_order_of_need(sessions: Iterable[Session]) -> list[Session]:
     """The live ones: those that wait for the person, the longest wait on top; then those at work."""
-
-    def need(session: Session) -> tuple[int, float]:
-        state = session.activity.state
-        return (0, session.activity.since) if state == "waiting" else (1 if state == "working" else 2, 0)
-
-    return sorted((session for session in sessions if session.live), key=need)
+    live = [session for session in sessions if session.live]
+    waiting = [session for session in live if session.activity.state == "waiting"]
+    waiting.sort(key=lambda session: session.activity.since)
+    working = [session for session in live if session.activity.state == "working"]
+    rest = [session for session in live if session.activity.state not in ("waiting", "working")]
+    return waiting + working + rest
 
 
 def sharing_a_tree(sessions: Iterable[Session]) -> frozenset[str]:
     """Live sessions that can overwrite each other's edits."""
-    trees = {s.id: checkout.top for s in sessions if s.live and s.folder and (checkout := locate(Path(s.folder)))}
+    trees = {}
+    for session in sessions:
+        if not session.live:
+            continue
+        checkout = session.checkout()
+        if checkout:
+            trees[session.id] = checkout.top
     uses = Counter(trees.values())
-    return frozenset(session for session, tree in trees.items() if uses[tree] > 1)
+    return frozenset(session_id for session_id, tree in trees.items() if uses[tree] > 1)
 
 
 def by_id(sessions: Iterable[Session], start_of_id: str) -> Session:
     matches = [session for session in sessions if start_of_id and session.id.startswith(start_of_id)]
-    if len(exact := [session for session in matches if session.id == start_of_id] or matches) == 1:
-        return exact[0]
+    exact = [session for session in matches if session.id == start_of_id]
+    best = exact or matches
+    if len(best) == 1:
+        return best[0]
     if matches:
         raise BadInput(f"{len(matches)} sessions start with {start_of_id}; give more of the id")
     raise BadInput(f"no session has the id {start_of_id}; `mindforge log --open` lists the open ones")
@@ -125,25 +155,46 @@ def _storable(path: str) -> str:
 
 
 def _stored(journal: Journal, session: str) -> Session | None:
-    return next(map(_from_journal, journal.rows(f"{_SELECT} WHERE s.id = ?", session)), None)
+    rows = journal.rows(f"{_SELECT} WHERE s.id = ?", session)
+    return _from_journal(rows[0]) if rows else None
 
 
 def _from_journal(row: Any) -> Session:
     session = Session(*row)
-    return session._replace(project=Path(session.project) if session.project else None, in_journal=True)
+    project = Path(session.project) if session.project else None
+    return session._replace(project=project, in_journal=True)
 
 
 def _opened(config: Config, known: Session | None, mark: Mark) -> Session:
-    started = mark.started or (known.started if known else mark.touched)
-    session = known or Session(mark.session, started, started, transcript=claude.find_transcript(config, mark.session))
-    if clock.is_same_stamp(session.started, started):
-        started = (
-            session.started
-        )  # the journal has the seconds and the zone; where the two differ, the file is believed
-    seen = max(mark.touched, (modified(Path(session.transcript)) or 0) if session.transcript else 0)
+    """A session that has a mark, as it is now."""
+    if known is None:
+        started = mark.started or mark.touched
+        transcript = claude.find_transcript(config, mark.session)
+        session = Session(mark.session, started=started, seen=started, transcript=transcript)
+    elif mark.started and not clock.is_same_stamp(known.started, mark.started):
+        # The journal has the seconds and the zone; where the two differ, the file is believed.
+        session = known._replace(started=mark.started)
+    else:
+        session = known
+
+    seen = _last_sign_of_life(session, mark)
+    crashed = _has_crashed(config, session, seen)
+    session = session._replace(seen=seen, ended=None, mark=mark, crashed=crashed)
+    if crashed:
+        return session
+    checkout = session.checkout()
+    if checkout is None:
+        return session
+    return session._replace(branch=checkout.branch())  # it may have switched since the start
+
+
+def _last_sign_of_life(session: Session, mark: Mark) -> float:
+    written = modified(Path(session.transcript)) if session.transcript else None
+    return max(mark.touched, written or 0)
+
+
+def _has_crashed(config: Config, session: Session, seen: float) -> bool:
     running = processes.is_running(session.process)
-    silent_too_long = config.now() - seen > config.settings.mark_ttl_h * clock.HOUR
-    crashed = running is Answer.NO or (running is Answer.UNKNOWN and silent_too_long)
-    checkout = locate(Path(session.folder)) if session.folder and not crashed else None
-    branch = checkout.branch() if checkout else session.branch  # it may have switched since the start
-    return session._replace(started=started, seen=seen, ended=None, mark=mark, crashed=crashed, branch=branch)
+    if running is Answer.UNKNOWN:
+        return config.now() - seen > config.settings.mark_ttl_h * clock.HOUR
+    return running is Answer.NO

@@ -12,5 +12,10 @@ def split_stamp(line: str) -> tuple[float | None, str]:
     """A line typed by hand may have no stamp; then it is all words."""
     text = one_line(line)
     match = _STAMP.match(text)
-    when = clock.parse(f"{match[1]} {match[2]}") if match else None
-    return (when, text[match.end() :].strip()) if match and when else (None, text)
+    if not match:
+        return None, text
+    date, time = match.groups()
+    when = clock.parse(f"{date} {time}")
+    if not when:
+        return None, text
+    return when, text[match.end() :].strip()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.config.config import Config
-from mindforge_tui.projects.locate import locate
+from mindforge_tui.projects.locate import Checkout, locate
 from mindforge_tui.sessions.current import current_session_id
 from mindforge_tui.sessions.marks import NO_SESSION, touch
 from mindforge_tui.sessions.session import read_session
@@ -34,54 +34,75 @@ def notes_folder(config: Config) -> Path:
 
 
 def note_file(config: Config, session: str) -> Path:
-    return config.state / "wip.md" if session in ("", NO_SESSION) else notes_folder(config) / f"{session}.md"
+    if session in ("", NO_SESSION):
+        return config.state / "wip.md"
+    return notes_folder(config) / f"{session}.md"
 
 
 def read_notes(config: Config) -> tuple[list[WipNote], list[Problem]]:
     """Newest first."""
-    notes, problems = [], []
-    for session in ("", *(path.stem for path in children(notes_folder(config), ".md"))):
+    notes = []
+    problems = []
+    sessions = [path.stem for path in children(notes_folder(config), ".md")]
+    for session in ("", *sessions):
         path = note_file(config, session)
         text = read_text(path)
         if isinstance(text, Unreadable):
             problems.append(Problem(str(path), f"cannot be read: {text.why}"))
-        elif text and (note := _parse(session, text, modified(path) or 0.0)):
-            notes.append(note)
+        elif text:
+            note = _parse(session, text, modified(path) or 0.0)
+            if note.text:
+                notes.append(note)
     return sorted(notes, key=lambda note: note.written, reverse=True), problems
 
 
-def _parse(session: str, text: str, file_time: float) -> WipNote | None:
-    where = {key: one_line(value) for key, value in _WHERE.findall(text)} if session else {}
-    body = " ".join(line for _, line in content_lines(text)) if where else text
-    written, words = split_stamp(body)
+def _parse(session: str, text: str, file_time: float) -> WipNote:
+    where = {}
+    if session:  # wip.md has no such lines
+        where = {key: one_line(value) for key, value in _WHERE.findall(text)}
+    if where:
+        text = " ".join(line for _, line in content_lines(text))
+    written, words = split_stamp(text)
     project = Path(where["project"]) if "project" in where else None
-    return WipNote(session, written or file_time, words, project, where.get("branch", "")) if words else None
+    return WipNote(session, written or file_time, words, project=project, branch=where.get("branch", ""))
 
 
 def leave_note(config: Config, session: str, text: str) -> WipNote:
     """Replaces that session's note, and no other."""
-    session = "" if session == NO_SESSION else session
+    if session == NO_SESSION:
+        session = ""
     note = WipNote(session, config.now(), one_line(text))
     if not note.text:
         raise BadInput("the note is empty")
     lines = [f"{clock.stamp(note.written)}\t{note.text}"]
-    if session:
-        with Journal(config.state, create=False) as journal:
-            known = read_session(config, journal, session)
-        project_index = [config.cwd] if session == current_session_id(config) else []
-        project_index += [Path(known.folder)] if known and known.folder else []
-        if checkout := next(filter(None, map(locate, project_index)), None):
-            note = note._replace(project=checkout.project, branch=checkout.branch())
-            lines += [f"# project: {one_line(str(note.project))}", f"# branch: {note.branch or 'detached'}"]
+    checkout = _where_it_works(config, session)
+    if checkout:
+        note = note._replace(project=checkout.project, branch=checkout.branch())
+        lines.append(f"# project: {one_line(str(note.project))}")
+        lines.append(f"# branch: {note.branch or 'detached'}")
     write_text(config.state, note_file(config, session), "\n".join(lines) + "\n")
     touch(config, current_session_id(config) or NO_SESSION)
     return note
 
 
+def _where_it_works(config: Config, session: str) -> Checkout | None:
+    """The current folder's working tree if this is the session's own shell, or else the one that it started in."""
+    if not session:
+        return None
+    with Journal(config.state, create=False) as journal:
+        known = read_session(config, journal, session)
+    if session == current_session_id(config):
+        checkout = locate(config.cwd)
+        if checkout:
+            return checkout
+    return known.checkout() if known else None
+
+
 def clear_note(config: Config, note: WipNote) -> bool:
     """False, and nothing is cleared, if it has been rewritten since it was read."""
     with locked(config.state):
-        if not any((now.session, now.text) == (note.session, note.text) for now in read_notes(config)[0]):
-            return False
-        remove(note_file(config, note.session))
-    return True
+        notes, _ = read_notes(config)
+        unchanged = any(saved.session == note.session and saved.text == note.text for saved in notes)
+        if unchanged:
+            remove(note_file(config, note.session))
+    return unchanged
