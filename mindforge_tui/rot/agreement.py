@@ -7,7 +7,7 @@ from mindforge_tui.assistants.clients.claude import CLAUDE
 from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.base.verdict import Answer
-from mindforge_tui.rot.audit.flaw import Flaw, secret_flaw
+from mindforge_tui.rot.audit.file_finding import FileFinding, secret_finding
 from mindforge_tui.rot.finding import Facts, Finding, Mend
 from mindforge_tui.rules.tiers import L0_BUDGET
 from mindforge_tui.system import clock
@@ -15,88 +15,99 @@ from mindforge_tui.system.paths import short
 
 
 def l0_fits(facts: Facts) -> Iterator[Finding]:
-    for file, lines in facts.agreement.l0:
-        name = short(file, facts.home)
-        if isinstance(lines, Unreadable):
-            message = f"no L0 at {name} that can be read: {lines.why}"
+    for file in facts.agreement.l0:
+        name = short(file.path, facts.home)
+        if isinstance(file.lines, Unreadable):
+            message = f"no L0 at {name} that can be read: {file.lines.why}"
             yield Finding("R5", name, message, Mend("Make it readable."), unknown=True)
-        elif lines and lines > L0_BUDGET:
-            mend = Mend("Move what has exceptions down to a rule file or a project.", "edit", str(file))
-            which = "" if file.name == "CLAUDE.md" else f" ({name})"
-            message = f"L0 is {lines} lines, {lines - L0_BUDGET} over its budget of {L0_BUDGET}{which}"
-            yield Finding("R5", name, message, mend, (name,), token="L0 is 0 lines")
-    if (orders := facts.agreement.order_count) > (most := facts.settings.always_max):
+        elif file.lines and file.lines > L0_BUDGET:
+            message = f"L0 is {file.lines} lines, {file.lines - L0_BUDGET} over its budget of {L0_BUDGET}"
+            if file.path.name != "CLAUDE.md":
+                message += f" ({name})"
+            mend = Mend("Move what has exceptions down to a rule file or a project.", "edit", str(file.path))
+            yield Finding("R5", name, message, mend, evidence=(name,), token="L0 is 0 lines")
+    orders = facts.agreement.order_count
+    if orders > facts.settings.always_max:
+        message = f"L0 has {orders} standing orders, over its budget of {facts.settings.always_max}"
         mend = Mend("Give some of them triggers instead: `mindforge rules add`.")
         evidence = ("Each line of always.txt and each `always` rule is an order.",)
-        yield Finding("R5", "orders", f"L0 has {orders} standing orders, over its budget of {most}", mend, evidence)
+        yield Finding("R5", "orders", message, mend, evidence)
 
 
 def hooks_run(facts: Facts) -> Iterator[Finding]:
     for name, hooks in facts.hooks.items():
-        answer, reason = hooks.verdict
+        answer = hooks.verdict.answer
+        reason = hooks.verdict.reason
         title = assistant(name).title
         whose = "" if name == CLAUDE.name else f"{title} "
         edit = Mend("Correct the settings file.", "edit", str(hooks.file))
         cost = (f"Without them {title} gets no briefing or rules, and its sessions leave no row.",)
         if answer is Answer.UNKNOWN:
             yield Finding("R10", name, f"{whose}hooks could not be checked: {reason}", edit, unknown=True)
-        elif answer is Answer.NO and not hooks.switched_off:
-            install = Mend(f"Install them: `mindforge hooks --install --agent {name}`.", "hooks", name)
-            token = f"{whose}hooks NOT INSTALLED"
-            yield Finding("R10", name, f"{whose}hooks {reason}", edit if hooks.broken else install, cost, token=token)
-        elif answer is Answer.NO:
+        elif answer is Answer.NO and hooks.switched_off:
             yield Finding("R10", name, f"{whose}{reason}", edit, cost, token=f"{whose}all hooks disabled")
+        elif answer is Answer.NO:
+            install = Mend(f"Install them: `mindforge hooks --install --agent {name}`.", "hooks", name)
+            mend = edit if hooks.broken else install
+            yield Finding("R10", name, f"{whose}hooks {reason}", mend, cost, token=f"{whose}hooks NOT INSTALLED")
 
 
 def hooks_are_heard(facts: Facts) -> Iterator[Finding]:
-    for name, active, since in facts.missed_hooks:
-        title = assistant(name).title
-        if isinstance(active, Unreadable):
-            message = f"cannot tell whether {title} ran without our hooks: {active.why}"
-            yield Finding(
-                "R16", name, message, Mend("See `mindforge status`.", "command", "mindforge status"), unknown=True
-            )
+    for missed in facts.missed_hooks:
+        client = assistant(missed.assistant)
+        if isinstance(missed.active, Unreadable):
+            message = f"cannot tell whether {client.title} ran without our hooks: {missed.active.why}"
+            mend = Mend("See `mindforge status`.", "command", "mindforge status")
+            yield Finding("R16", missed.assistant, message, mend, unknown=True)
             continue
-        advice = f"Restart {title}: a session keeps the hooks that it began with."
-        if assistant(name).waits_for_trust:
-            advice += f" Note: it {assistant(name).waits_for_trust}."
+        message = f"{client.title} has been running while our hooks were silent"
+        advice = f"Restart {client.title}: a session keeps the hooks that it began with."
+        if client.waits_for_trust:
+            advice += f" Note: it {client.waits_for_trust}."
         evidence = (
-            f"its newest transcript: {clock.stamp(active)}",
-            f"our hooks last ran or were installed: {clock.stamp(since)}",
+            f"its newest transcript: {clock.stamp(missed.active)}",
+            f"our hooks last ran or were installed: {clock.stamp(missed.since)}",
         )
-        mend = Mend(advice, "command", "mindforge status")
-        yield Finding("R16", name, f"{title} has been running while our hooks were silent", mend, evidence)
+        yield Finding("R16", missed.assistant, message, Mend(advice, "command", "mindforge status"), evidence)
 
 
 def audited(rule: str) -> Callable[[Facts], Iterator[Finding]]:
     """The audit has done the reading; this only words what it found."""
 
     def findings(facts: Facts) -> Iterator[Finding]:
-        for top, flaws in facts.audits.items():
-            yield from (_finding(facts, top, flaw) for flaw in flaws if flaw.rule == rule)
+        for top, audit in facts.audits.items():
+            for in_file in audit:
+                if in_file.rule == rule:
+                    yield _finding(facts, top, in_file)
 
     return findings
 
 
 def memory_has_no_secrets(facts: Facts) -> Iterator[Finding]:
-    for memory in filter(None, (facts.memory, *facts.project_memories)):
+    for memory in facts.memories:
         for note in memory.secrets:
-            yield _finding(facts, memory.project, secret_flaw(str(memory.folder / note.name), note.secrets))
+            yield _finding(facts, memory.project, secret_finding(memory.folder / note.name, note.secrets))
 
 
-def _finding(facts: Facts, top: Path | None, flaw: Flaw) -> Finding:
-    file, project = Path(flaw.file), facts.project_index.name_of(top)
-    name = str(Path(project, file.relative_to(top))) if top and file.is_relative_to(top) else short(file, facts.home)
-    place = f"{name}:{flaw.line}" if flaw.line else name
+def _finding(facts: Facts, top: Path | None, in_file: FileFinding) -> Finding:
+    file = Path(in_file.file)
+    project = facts.project_index.name_of(top)
+    name = short(file, facts.home)
+    if top and file.is_relative_to(top):
+        name = str(Path(project, file.relative_to(top)))
+    place = f"{name}:{in_file.line}" if in_file.line else name
+    mend = Mend(in_file.advice, "edit", in_file.file, in_file.line)
+    if not file.suffix:  # a folder, so there is nothing to open
+        mend = Mend(in_file.advice, "ask")
     return Finding(
-        flaw.rule,
-        f"{name} {flaw.kind}",
-        f"{place} {flaw.what}",
-        Mend(flaw.advice, "edit", flaw.file, flaw.line) if file.suffix else Mend(flaw.advice, "ask"),
-        flaw.evidence,
+        rule=in_file.rule,
+        subject=f"{name} {in_file.kind}",
+        message=f"{place} {in_file.what}",
+        mend=mend,
+        evidence=in_file.evidence,
         repo=top,
         project=project,
-        unknown=flaw.unknown,
+        unknown=in_file.unknown,
         token=name,
-        headline=f"{Path(project, file.name)} {flaw.what}",
+        headline=f"{Path(project, file.name)} {in_file.what}",
     )

@@ -47,13 +47,16 @@ def run_checks(facts: Facts, timings: dict[str, float]) -> list[Finding]:
     findings: dict[tuple[str, str], Finding] = {}
     for check in CHECKS:
         began = time.perf_counter()
-        try:
-            found = list(check.judge(facts))
-        except Exception as error:  # a check that breaks has not passed, and the others still run
-            message = f"the check itself failed: {cause(error)}"
-            found = [Finding(check.rule, "check", message, Mend("Please report this as a bug."), unknown=True)]
-        for finding in found:
+        for finding in _run(check, facts):
             tidy = finding._replace(message=one_line(finding.message), evidence=tuple(map(one_line, finding.evidence)))
             findings.setdefault(finding.key, tidy)
         timings[check.rule] = timings.get(check.rule, 0.0) + time.perf_counter() - began
     return list(findings.values())
+
+
+def _run(check: RotCheck, facts: Facts) -> list[Finding]:
+    try:
+        return list(check.judge(facts))
+    except Exception as error:  # a check that breaks has not passed, and the others still run
+        message = f"the check itself failed: {cause(error)}"
+        return [Finding(check.rule, "check", message, Mend("Please report this as a bug."), unknown=True)]

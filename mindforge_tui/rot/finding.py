@@ -46,7 +46,9 @@ class Finding(NamedTuple):
 
     @property
     def key(self) -> tuple[str, str]:
-        return self.rule, f"{self.subject}?" if self.unknown else self.subject
+        if self.unknown:
+            return self.rule, f"{self.subject}?"
+        return self.rule, self.subject
 
     @property
     def escalated(self) -> bool:

@@ -21,8 +21,12 @@ _DONE = {"CLOSED": "is CLOSED", "MERGED": "is CLOSED (merged)", "DELETED": "was 
 
 
 def _about(project: Project, rule: str, subject: str, message: str, advice: str) -> Finding:
-    evidence = (f"queue.md line {project.row.line}: {project.row.next}",) if project.row else ()
-    return Finding(rule, subject, message, Mend(advice, "queue", project.name), evidence, project.repo, project.name)
+    """A finding that is mended in the project's queue row."""
+    mend = Mend(advice, "queue", project.name)
+    finding = Finding(rule, subject, message, mend, repo=project.repo, project=project.name)
+    if project.row:
+        return finding._replace(evidence=(f"queue.md line {project.row.line}: {project.row.next}",))
+    return finding
 
 
 def roots_exist(facts: Facts) -> Iterator[Finding]:
@@ -32,17 +36,20 @@ def roots_exist(facts: Facts) -> Iterator[Finding]:
 
 
 def rows_lead_somewhere(facts: Facts) -> Iterator[Finding]:
-    if why := facts.queue.why_unreadable:
-        yield Finding("R6", "queue", f"queue.md cannot be read: {why}", Mend("Make it readable."), unknown=True)
+    if facts.queue.why_unreadable:
+        message = f"queue.md cannot be read: {facts.queue.why_unreadable}"
+        yield Finding("R6", "queue", message, Mend("Make it readable."), unknown=True)
     roots = some([short(root, facts.home) for root in facts.project_index.roots]) or "any project root"
     for project in facts.project_index.projects:
-        if project.folder is None:
-            message = f"queue names {project.name}, but there is no such folder in {roots}"
-            yield _about(project, "R6", project.name, message, "Correct the name, or remove the row.")._replace(
-                token=f"queue names {project.name}",
-                headline=f"{project.name} is queued but has no folder",
-                unknown=bool(facts.project_index.bad_roots),  # it may be on the disk that is not mounted
-            )
+        if project.folder is not None:
+            continue
+        message = f"queue names {project.name}, but there is no such folder in {roots}"
+        finding = _about(project, "R6", project.name, message, "Correct the name, or remove the row.")
+        yield finding._replace(
+            token=f"queue names {project.name}",
+            headline=f"{project.name} is queued but has no folder",
+            unknown=bool(facts.project_index.bad_roots),  # it may be on the disk that is not mounted
+        )
 
 
 def rows_are_current(facts: Facts) -> Iterator[Finding]:
@@ -58,59 +65,89 @@ def rows_are_current(facts: Facts) -> Iterator[Finding]:
 
 
 def _issue_still_open(facts: Facts, project: Project, issue: Issue) -> Iterator[Finding]:
-    heard, name, ref = facts.issue_states.get(issue, IssueState()), project.name, f"#{issue.number}"
-    stale = facts.now - heard.at >= facts.settings.queue_ttl
-    why = "MINDFORGE_OFFLINE is set" if facts.settings.offline else heard.failure
-    if heard.state in _DONE:
-        opening, age = f"queue says {name} is next on {ref}", clock.ago(heard.at, facts.now)
-        message = f"{opening}, but {ref} {_DONE[heard.state]}" + (f" (checked {age})" if stale else "")
-        finding = _about(project, "R8", f"{name} {ref}", message, "Write what comes next in its queue row.")
-        said = f"GitHub, {age}: {issue} is {heard.state.lower()}" + (heard.moved_to and f", now at {heard.moved_to}")
-        headline = f"{name} {ref} is {heard.state.lower()}"
-        yield finding._replace(evidence=(*finding.evidence, said), token=opening, headline=headline)
-    elif stale and (why or not heard.state):
-        what = f"could not reach the tracker: {why}" if why else "has not been looked up yet: `mindforge rot` does it"
-        finding = _about(project, "R8", f"{name} {ref}", f"{name} {ref} {what}", "")
-        last = (f"It was open {clock.ago(heard.at, facts.now)}.",) if heard.state else ()
-        yield finding._replace(
-            mend=Mend("Ask GitHub again.", "ask"),
-            evidence=(*finding.evidence, *last),
-            unknown=True,
-            headline=f"{name} {ref}: {why or 'not looked up yet'}",
-        )
+    cached = facts.issue_states.get(issue, IssueState())
+    stale = facts.now - cached.at >= facts.settings.queue_ttl
+    why_not_asked = "MINDFORGE_OFFLINE is set" if facts.settings.offline else cached.failure
+    if cached.state in _DONE:
+        yield _issue_is_done(facts, project, issue, cached, stale=stale)
+    elif stale and (why_not_asked or not cached.state):
+        yield _issue_is_unknown(facts, project, issue, cached, why_not_asked)
+
+
+def _issue_is_done(facts: Facts, project: Project, issue: Issue, cached: IssueState, *, stale: bool) -> Finding:
+    subject = f"{project.name} #{issue.number}"
+    age = clock.ago(cached.at, facts.now)
+    opening = f"queue says {project.name} is next on #{issue.number}"
+    message = f"{opening}, but #{issue.number} {_DONE[cached.state]}"
+    if stale:
+        message += f" (checked {age})"
+    answer = f"GitHub, {age}: {issue} is {cached.state.lower()}"
+    if cached.moved_to:
+        answer += f", now at {cached.moved_to}"
+    finding = _about(project, "R8", subject, message, "Write what comes next in its queue row.")
+    headline = f"{subject} is {cached.state.lower()}"
+    return finding._replace(evidence=(*finding.evidence, answer), token=opening, headline=headline)
+
+
+def _issue_is_unknown(facts: Facts, project: Project, issue: Issue, cached: IssueState, why: str) -> Finding:
+    subject = f"{project.name} #{issue.number}"
+    if why:
+        message = f"{subject} could not reach the tracker: {why}"
+        headline = f"{subject}: {why}"
+    else:
+        message = f"{subject} has not been looked up yet: `mindforge rot` does it"
+        headline = f"{subject}: not looked up yet"
+    finding = _about(project, "R8", subject, message, "")
+    evidence = finding.evidence
+    if cached.state:
+        evidence += (f"It was open {clock.ago(cached.at, facts.now)}.",)
+    return finding._replace(mend=Mend("Ask GitHub again.", "ask"), evidence=evidence, unknown=True, headline=headline)
 
 
 def _version_still_newest(facts: Facts, project: Project) -> Iterator[Finding]:
-    repo = facts.repos.get(project.repo) if project.repo else None
-    claims = _SHIPPED.findall(project.row.next) if project.row else []
-    if not claims or not isinstance(repo, Repo) or project.folder is None:
+    if not (project.repo and project.row and project.folder):
         return
-    releases, said, name = repo.refs.releases, max(claims, key=numbers), project.name
-    newest = releases.get(project.folder.name) or (None if project.within else releases.get(""))
-    if newest and numbers(said) < numbers(newest):
-        opening = f"queue row for {name} says {said} shipped"
+    repo = facts.repos.get(project.repo)
+    claims = _SHIPPED.findall(project.row.next)
+    if not claims or not isinstance(repo, Repo):
+        return
+    claimed = max(claims, key=numbers)
+    newest = repo.refs.releases.get(project.folder.name)
+    if not newest and not project.within:
+        newest = repo.refs.releases.get("")
+    if newest and numbers(claimed) < numbers(newest):
+        opening = f"queue row for {project.name} says {claimed} shipped"
         message = f"{opening}, but its newest tag is {newest} -- the row is behind"
-        finding = _about(project, "R8", f"{name} version", message, "Bring its queue row up to date.")
-        yield finding._replace(token=opening, headline=f"{name}: row says {said}, tag is {newest}")
+        finding = _about(project, "R8", f"{project.name} version", message, "Bring its queue row up to date.")
+        yield finding._replace(token=opening, headline=f"{project.name}: row says {claimed}, tag is {newest}")
 
 
 def active_repos_are_queued(facts: Facts) -> Iterator[Finding]:
     if not facts.queue.rows:
         return
-    packaged = (row.project.rpartition("/")[2] for row in facts.queue.rows)
-    twins = (twin for name in packaged for twin in (f"aur-{name}", f"aur-{name}-remote", f"aur-python-{name}"))
-    exempt = facts.queue.quiet.union(twins)
-    for project in facts.project_index.projects:
-        repo = (
-            facts.repos.get(project.repo) if project.repo in facts.project_index.in_roots and not project.row else None
-        )
-        if not isinstance(repo, Repo) or not repo.refs.own or facts.project_index.is_listed(repo.path, exempt):
+    index = facts.project_index
+    exempt = facts.queue.quiet.union(_aur_twins_of_queued(facts))
+    for project in index.projects:
+        if project.row or project.repo not in index.in_roots:
             continue
-        last, name = repo.refs.own[0], project.name
-        if facts.now - last.time <= facts.settings.active_days * clock.DAY:
-            message = f"{name} has commits from {clock.day(last.time)} but no queue row"
-            yield _about(project, "R11", name, message, "Give it a queue row, or list it after @quiet.")._replace(
-                evidence=(f"{last.id[:7]} {last.subject}",),
-                token=f"{name} has commits from",
-                headline=f"{name} has no queue row",
-            )
+        repo = facts.repos.get(project.repo)
+        if not isinstance(repo, Repo) or not repo.refs.own or index.is_listed(repo.path, exempt):
+            continue
+        last = repo.refs.own[0]
+        if facts.now - last.time > facts.settings.active_days * clock.DAY:
+            continue
+        opening = f"{project.name} has commits from"
+        message = f"{opening} {clock.day(last.time)} but no queue row"
+        finding = _about(project, "R11", project.name, message, "Give it a queue row, or list it after @quiet.")
+        yield finding._replace(
+            evidence=(f"{last.id[:7]} {last.subject}",),
+            token=opening,
+            headline=f"{project.name} has no queue row",
+        )
+
+
+def _aur_twins_of_queued(facts: Facts) -> Iterator[str]:
+    """The names that a queued project's AUR package may have. It needs no row of its own."""
+    for row in facts.queue.rows:
+        name = row.project.rpartition("/")[2]
+        yield from (f"aur-{name}", f"aur-{name}-remote", f"aur-python-{name}")

@@ -40,15 +40,29 @@ def read_snoozes(config: Config) -> tuple[list[Snooze], list[Problem]]:
     text = read_text(path)
     if isinstance(text, Unreadable):
         return [], [Problem(str(path), f"cannot be read: {text.why}")]
-    parsed = [(number, _parse(line)) for number, line in content_lines(text or "")]
-    what = "a snooze needs a date (or -), a rule, a subject and a reason, between tabs"
-    return [snooze for _, snooze in parsed if snooze], [Problem(str(path), what, n) for n, s in parsed if not s]
+    snoozes = []
+    problems = []
+    for number, line in content_lines(text or ""):
+        parsed = _parse(line)
+        if parsed:
+            snoozes.append(parsed)
+        else:
+            what = "a snooze needs a date (or -), a rule, a subject and a reason, between tabs"
+            problems.append(Problem(str(path), what, number))
+    return snoozes, problems
 
 
 def _parse(line: str) -> Snooze | None:
     match = _OPENING.fullmatch(clean(line).strip())
-    fields = re.split(r" *\t\s*" if "\t" in match[3] else r" {2,}", match[3], maxsplit=1) if match else []
-    return Snooze(match[1], match[2].upper(), fields[0], one_line(fields[1])) if match and fields[1:] else None
+    if not match:
+        return None
+    until, rule, rest = match.groups()
+    separator = r" *\t\s*" if "\t" in rest else r" {2,}"
+    fields = re.split(separator, rest, maxsplit=1)
+    if len(fields) < 2:
+        return None
+    subject, reason = fields
+    return Snooze(until, rule.upper(), subject, one_line(reason))
 
 
 def snooze(config: Config, finding: Finding, reason: str, days: int | None) -> Snooze:
@@ -60,9 +74,13 @@ def snooze(config: Config, finding: Finding, reason: str, days: int | None) -> S
     until = FOR_GOOD if days is None else clock.day(config.now() + days * clock.DAY)
     new = Snooze(until, finding.rule, one_line(finding.subject), one_line(reason))
 
+    def is_replaced(line: str) -> bool:
+        old = _parse(line)
+        return old is not None and old.rule == new.rule and old.subject == new.subject
+
     def change(lines: list[str]) -> list[str]:
-        kept = [line for line in lines if (_parse(line) or ("", "", ""))[1:3] != new[1:3]]
-        return [*(kept if lines else [_HEADER]), "\t".join(new)]
+        kept = [line for line in lines or [_HEADER] if not is_replaced(line)]
+        return [*kept, "\t".join(new)]
 
     edit_lines(config.state, snoozes_file(config), change)
     return new

@@ -13,66 +13,96 @@ from mindforge_tui.system import clock
 from mindforge_tui.system.paths import short
 from mindforge_tui.text.text import count, some
 
+_MOST_FILES_SHOWN = 10
+
 
 def work_at_risk(facts: Facts) -> Iterator[Finding]:
     for path, repo in facts.repos.items():
         name = facts.project_index.name_of(path)
-        if isinstance(repo, Unreadable):
-            found = [] if repo is STILL_LOOKING else [_cannot_read(name, path, repo.why)]
-        elif facts.project_index.is_watched(repo):
-            found = [*_commits(facts, name, repo), *_stashes(facts, name, repo)]
-            found += [finding for tree in repo.trees for finding in _left_in(facts, name, repo, tree)]
-            found += [_cannot_read(f"{name} worktree {tree.name}", tree, why) for tree, why in repo.unreadable_trees]
-        else:
-            continue
-        yield from (finding._replace(repo=path, project=name) for finding in found)
+        for finding in _at_risk_in(facts, name, path, repo):
+            yield finding._replace(repo=path, project=name)
 
 
-def _git(folder: Path, *words: str) -> str:
-    return shlex.join(["git", "-C", str(folder), *words])
+def _at_risk_in(facts: Facts, name: str, path: Path, repo: Repo | Unreadable) -> Iterator[Finding]:
+    if repo is STILL_LOOKING:
+        return
+    if isinstance(repo, Unreadable):
+        yield _cannot_read(name, path, repo.why)
+        return
+    if not facts.project_index.is_watched(repo):
+        return
+    yield from _commits(facts, name, repo)
+    yield from _stashes(facts, name, repo)
+    for tree in repo.trees:
+        yield from _left_in(facts, name, repo, tree)
+    for folder, why in repo.unreadable_trees:
+        yield _cannot_read(f"{name} worktree {folder.name}", folder, why)
+
+
+def _run_git(advice: str, folder: Path, *words: str) -> Mend:
+    return Mend(advice, "command", shlex.join(["git", "-C", str(folder), *words]))
 
 
 def _cannot_read(name: str, folder: Path, why: str) -> Finding:
-    mend = Mend("See what git says there.", "command", _git(folder, "status"))
+    mend = _run_git("See what git says there.", folder, "status")
     return Finding("R3", name, f"{name} cannot be read: {why}", mend, unknown=True)
 
 
 def _commits(facts: Facts, name: str, repo: Repo) -> Iterator[Finding]:
-    history = repo.refs
     if facts.project_index.is_listed(repo.path, facts.queue.local):
         return
     if repo.has_nowhere_to_push:
         mend = Mend("Add a remote and push, or say with @local that it stays on this machine.", "local", name)
         yield Finding("R3", f"{name} remote", f"{name} has no remote", mend, ("Its commits exist on this disk only.",))
-    if not history.unpushed:
-        return
-    branches = list(dict.fromkeys(branch.branch for branch in history.unpushed))
-    where = "" if branches == [repo.branch] else f" on {some(branches, 3)}"
-    evidence = [
-        f"{branch.branch}: {commit.id[:7]} {commit.subject} ({clock.ago(commit.time, facts.now)})"
-        for branch in history.unpushed
-        for commit in branch.newest
-    ]
-    if more := history.unpushed_count - len(evidence):
-        evidence.append(f"and {more} more")
-    if named := [branch for branch in branches if branch != DETACHED]:
-        remote = "origin" if "origin" in history.remotes else next(iter(history.remotes))
-        mend = Mend("Push it.", "command", _git(repo.path, "push", "-u", "--", remote, *named))
-    else:
-        tip = history.unpushed[0].tip[:12]
-        mend = Mend("Give it a branch, then push that.", "command", _git(repo.path, "branch", f"kept-{tip[:7]}", tip))
-    heads = {branch.tip for branch in history.unpushed if branch.branch == DETACHED}
-    if trees := [short(tree.path, facts.home) for tree in repo.trees if tree.head in heads and tree.path != repo.path]:
+    if repo.refs.unpushed:
+        headline = f"{name} has {repo.refs.unpushed_count} unpushed"
+        yield Finding(
+            rule="R3",
+            subject=f"{name} unpushed",
+            message=f"{headline} commit(s){_where_unpushed(facts, repo)}",
+            mend=_how_to_push(repo),
+            evidence=_newest_unpushed(facts, repo),
+            token=f"{name} has 0 unpushed",
+            headline=headline,
+        )
+
+
+def _unpushed_branches(repo: Repo) -> list[str]:
+    return list(dict.fromkeys(unpushed.branch for unpushed in repo.refs.unpushed))
+
+
+def _where_unpushed(facts: Facts, repo: Repo) -> str:
+    """Empty if it is all on the branch that is checked out."""
+    where = ""
+    branches = _unpushed_branches(repo)
+    if branches != [repo.branch]:
+        where += f" on {some(branches, 3)}"
+    detached = {unpushed.tip for unpushed in repo.refs.unpushed if unpushed.branch == DETACHED}
+    trees = [short(tree.path, facts.home) for tree in repo.trees if tree.head in detached and tree.path != repo.path]
+    if trees:
         where += f" in {some(trees, 3)}"
-    yield Finding(
-        "R3",
-        f"{name} unpushed",
-        f"{name} has {history.unpushed_count} unpushed commit(s){where}",
-        mend,
-        tuple(evidence),
-        token=f"{name} has 0 unpushed",
-        headline=f"{name} has {history.unpushed_count} unpushed",
-    )
+    return where
+
+
+def _how_to_push(repo: Repo) -> Mend:
+    branches = [branch for branch in _unpushed_branches(repo) if branch != DETACHED]
+    if not branches:
+        tip = repo.refs.unpushed[0].tip
+        return _run_git("Give it a branch, then push that.", repo.path, "branch", f"kept-{tip[:7]}", tip[:12])
+    remote = "origin" if "origin" in repo.refs.remotes else next(iter(repo.refs.remotes))
+    return _run_git("Push it.", repo.path, "push", "-u", "--", remote, *branches)
+
+
+def _newest_unpushed(facts: Facts, repo: Repo) -> tuple[str, ...]:
+    lines = [
+        f"{unpushed.branch}: {commit.id[:7]} {commit.subject} ({clock.ago(commit.time, facts.now)})"
+        for unpushed in repo.refs.unpushed
+        for commit in unpushed.newest
+    ]
+    more = repo.refs.unpushed_count - len(lines)
+    if more:
+        lines.append(f"and {more} more")
+    return tuple(lines)
 
 
 def _is_old(facts: Facts, when: float | None) -> bool:
@@ -80,38 +110,51 @@ def _is_old(facts: Facts, when: float | None) -> bool:
 
 
 def _stashes(facts: Facts, name: str, repo: Repo) -> Iterator[Finding]:
-    if old := [stash for stash in repo.refs.stashes if _is_old(facts, stash.time)]:
-        yield Finding(
-            "R3",
-            f"{name} stash",
-            f"{name} has {count(len(old), 'stash', 'stashes')} from {clock.day(min(stash.time for stash in old))}",
-            Mend("Apply it and commit, or drop it.", "command", _git(repo.path, "stash", "list", "--stat")),
-            tuple(f"{stash.subject} ({clock.ago(stash.time, facts.now)})" for stash in old),
-            token=f"{name} has 0 stash",
-            headline=f"{name} has {count(len(old), 'old stash', 'old stashes')}",
-        )
+    old = [stash for stash in repo.refs.stashes if _is_old(facts, stash.time)]
+    if not old:
+        return
+    oldest = min(stash.time for stash in old)
+    yield Finding(
+        rule="R3",
+        subject=f"{name} stash",
+        message=f"{name} has {count(len(old), 'stash', 'stashes')} from {clock.day(oldest)}",
+        mend=_run_git("Apply it and commit, or drop it.", repo.path, "stash", "list", "--stat"),
+        evidence=tuple(f"{stash.subject} ({clock.ago(stash.time, facts.now)})" for stash in old),
+        token=f"{name} has 0 stash",
+        headline=f"{name} has {count(len(old), 'old stash', 'old stashes')}",
+    )
 
 
 def _left_in(facts: Facts, name: str, repo: Repo, tree: Worktree) -> Iterator[Finding]:
-    linked = tree.path != repo.path
-    subject, where = (f" in {tree.path.name}", f" in {short(tree.path, facts.home)}") if linked else ("", "")
-    text_style = _git(tree.path, "status")
+    in_tree = ""
+    in_folder = ""
+    if tree.path != repo.path:
+        in_tree = f" in {tree.path.name}"
+        in_folder = f" in {short(tree.path, facts.home)}"
     if tree.operation_since and _is_old(facts, tree.operation_since):
-        unfinished = f"{name} has an unfinished {tree.operation}{where}"
+        headline = f"{name} has an unfinished {tree.operation}{in_folder}"
         yield Finding(
-            "R3",
-            f"{name} {tree.operation}{subject}",
-            f"{unfinished} since {clock.day(tree.operation_since)}",
-            Mend(f"Finish the {tree.operation}, or abort it.", "command", text_style),
-            headline=unfinished,
+            rule="R3",
+            subject=f"{name} {tree.operation}{in_tree}",
+            message=f"{headline} since {clock.day(tree.operation_since)}",
+            mend=_run_git(f"Finish the {tree.operation}, or abort it.", tree.path, "status"),
+            headline=headline,
         )
     elif tree.oldest_change and _is_old(facts, tree.oldest_change):
-        files = [*tree.changed, *(f"{file} (untracked)" for file in tree.untracked)]
+        headline = f"{name} has uncommitted work{in_folder}"
         yield Finding(
-            "R3",
-            f"{name} uncommitted{subject}",
-            f"{name} has uncommitted work{where} since {clock.day(tree.oldest_change)}: {tree.shape}",
-            Mend("Commit it, ignore it, or discard it.", "command", text_style),
-            (*files[:10], *([f"and {len(files) - 10} more"] if len(files) > 10 else [])),
-            headline=f"{name} has uncommitted work{where}",
+            rule="R3",
+            subject=f"{name} uncommitted{in_tree}",
+            message=f"{headline} since {clock.day(tree.oldest_change)}: {tree.shape}",
+            mend=_run_git("Commit it, ignore it, or discard it.", tree.path, "status"),
+            evidence=_uncommitted_files(tree),
+            headline=headline,
         )
+
+
+def _uncommitted_files(tree: Worktree) -> tuple[str, ...]:
+    files = [*tree.changed, *(f"{file} (untracked)" for file in tree.untracked)]
+    shown = files[:_MOST_FILES_SHOWN]
+    if len(files) > len(shown):
+        shown.append(f"and {len(files) - len(shown)} more")
+    return tuple(shown)

@@ -67,7 +67,8 @@ def test_a_snooze_needs_a_reason_stays_counted_and_runs_out(world, repo):
     assert world.run("rot", "--snooze", "R3", "app1", "--reason", "on a\ttrain", "--days", "2").code == 0
     assert world.read("snoozed.txt").endswith("2026-03-04\tR3\tapp1 unpushed\ton a train\n")
     assert world.run("rot").out == "  nothing rotting\n  1 snoozed: mindforge rot --snoozed\n"
-    assert "1 snoozed" in world.start("a") and "on a train" in world.run("rot", "--snoozed").out
+    assert "1 snoozed" in world.start("a")
+    assert "on a train" in world.run("rot", "--snoozed").out
     world.wait(2 * DAY)
     assert days(world) == {"app1": 3}
 
@@ -85,7 +86,8 @@ def test_the_assistant_recites_only_what_is_new_or_escalated(world, repo):
         return next(line for line in world.start(session).splitlines() if line.startswith("  R3"))
 
     world.run("rot")  # the person seeing it in a terminal does not count
-    assert told("stray").endswith("NEW") and told("real").endswith("NEW")
+    assert told("stray").endswith("NEW")
+    assert told("real").endswith("NEW")
     world.wait(HOUR)
     assert told("later").endswith("commit(s)")
     world.wait(2 * DAY)

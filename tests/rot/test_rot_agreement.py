@@ -133,9 +133,16 @@ RULE = "Run the linter before every commit.\n"
 def test_what_each_assistant_would_load(world, project, claude_md, found):
     repo = project({"AGENTS.md": RULE + "Keep the lockfile sorted.\n"}, "claude", "codex")
     assert world.findings("R15") == []
-    (repo / "CLAUDE.md").symlink_to("AGENTS.md") if claude_md == "link" else world.write(repo / "CLAUDE.md", claude_md)
-    assert [message[: len(found)] for message in world.messages("R15")] == [found] * bool(found)
-    assert not found or {"Claude Code loads CLAUDE.md", "Codex loads AGENTS.md"} <= set(evidence(world, "R15"))
+    if claude_md == "link":
+        (repo / "CLAUDE.md").symlink_to("AGENTS.md")
+    else:
+        world.write(repo / "CLAUDE.md", claude_md)
+    if found:
+        (message,) = world.messages("R15")
+        assert message.startswith(found)
+        assert {"Claude Code loads CLAUDE.md", "Codex loads AGENTS.md"} <= set(evidence(world, "R15"))
+    else:
+        assert world.messages("R15") == []
     assert world.findings("R14") == []
 
 

@@ -115,7 +115,8 @@ def test_r7_tells_a_new_summary_from_new_details(world):
     note("a.md", "second")
     note("b.md", "same")
     summary, details = world.messages()
-    assert summary.endswith("the summary changed: a.md") and details.endswith("details changed: b.md")
+    assert summary.endswith("the summary changed: a.md")
+    assert details.endswith("details changed: b.md")
     world.wait(MINUTE)
     world.memory("MEMORY.md", "(a.md) (b.md)")
     assert world.messages() == world.messages() == []
@@ -208,7 +209,8 @@ def test_r10_sees_project_settings(world):
     world.write(repo / ".claude/settings.json", {**old_block(), "disableAllHooks": True})
     assert "all hooks disabled" in world.messages("R10", cwd=repo)[0]
     world.write(repo / ".claude/settings.local.json", {"disableAllHooks": False})
-    assert world.messages("R10", cwd=repo) == [] and answers(world, "R10") == ["no"]
+    assert world.messages("R10", cwd=repo) == []
+    assert answers(world, "R10") == ["no"]
     (world.home / ".claude/settings.json").mkdir()
     assert answers(world, "R10", cwd=repo) == ["could not look"]
 

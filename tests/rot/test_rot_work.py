@@ -22,7 +22,8 @@ def test_unpushed_commits_on_any_branch_are_counted_once(world, repo):
     world.commit(repo, "an idea")
     world.git(repo, "switch", "-q", "main")
     (finding,) = world.findings()
-    assert finding["message"] == "one has 2 unpushed commit(s) on main, idea" and "an idea" in finding["evidence"][1]
+    assert finding["message"] == "one has 2 unpushed commit(s) on main, idea"
+    assert "an idea" in finding["evidence"][1]
     os.system(finding["mend"]["target"] + " >/dev/null 2>&1")
     assert world.messages() == []
 
@@ -76,7 +77,8 @@ def test_fetched_pull_requests_an_old_tag_and_agent_worktrees_are_no_finding(wor
     world.git(repo, "worktree", "add", "-q", "-b", "agent", ".claude/worktrees/agent", "main")
     world.write(repo / ".claude/worktrees/leftover/file", "x")
     world.wait(3 * DAY)
-    assert world.messages() == [] and "1 repos clean" in world.run("brief").out
+    assert world.messages() == []
+    assert "1 repos clean" in world.run("brief").out
     world.write(repo / ".claude/commands/mine.md", "x")
     assert "1 dirty" in world.run("brief").out
 
@@ -85,7 +87,8 @@ def test_uncommitted_work_counts_once_a_day_old(world, repo):
     world.write(repo / "README.md", "start\nmore\n", ago=23 * HOUR)
     world.git(repo, "add", "README.md")
     world.write(repo / "new file.txt", "x")
-    assert world.messages() == [] and "dirty 1f +1/-0 1?" in world.run("one").out
+    assert world.messages() == []
+    assert "dirty 1f +1/-0 1?" in world.run("one").out
     world.wait(2 * HOUR)
     (message,) = world.messages()
     assert message.startswith("one has uncommitted work since")
@@ -103,7 +106,8 @@ def test_a_stash_a_stuck_rebase_and_a_far_worktree_are_each_named(world, repo):
     assert world.messages() == ["one has 1 unpushed commit(s) on detached HEAD in ~/elsewhere/detached"]
     world.wait(5 * DAY)
     said = "\n".join(world.messages())
-    assert "1 stash from" in said and "uncommitted work in ~/elsewhere/edits" in said
+    assert "1 stash from" in said
+    assert "uncommitted work in ~/elsewhere/edits" in said
     assert "unfinished rebase in ~/elsewhere/stuck" in said
 
 
@@ -112,7 +116,8 @@ def test_no_remote_unless_local_on_purpose(world):
     world.git(world.root, "init", "-q", "empty")
     assert world.messages() == ["diary has no remote"]
     world.queue("@local diary")
-    assert world.messages() == [] and "2 repos clean" in world.run("brief").out
+    assert world.messages() == []
+    assert "2 repos clean" in world.run("brief").out
 
 
 def test_a_clone_of_someone_elses_project_raises_nothing_until_it_is_queued(world):
@@ -138,7 +143,9 @@ def test_a_repo_that_git_refuses_is_never_clean(world, repo, script, why):
     world.run("brief")  # a warm cache must not hide it
     world.program("git", script)
     out = world.run("brief", env={"MINDFORGE_GIT_TIMEOUT": "1"}).out
-    assert "1 could not be checked" in out and why in out and "clean" not in out
+    assert "1 could not be checked" in out
+    assert why in out
+    assert "clean" not in out
 
 
 def test_without_git(world, repo):
@@ -177,7 +184,8 @@ def test_a_bare_repository_with_worktrees(world, repo):
 
 
 def test_looking_during_200_commits_fails_none_and_changes_nothing(world, repo):
-    config, done = world.config(), threading.Event()
+    config = world.config()
+    done = threading.Event()
 
     def keep_looking():
         while not done.is_set():

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.privacy.secrets import redact
-from mindforge_tui.rot.audit.flaw import Flaw, Reader
+from mindforge_tui.rot.audit.file_finding import FileFinding, Reader
 from mindforge_tui.text.markdown import markdown_lines
 from mindforge_tui.text.stems import likeness, stems, words_in
 from mindforge_tui.text.text import count, cut
@@ -27,59 +27,93 @@ class Statement(NamedTuple):
     forbids: bool
 
 
-@lru_cache(maxsize=2000)
-def _parsed(file: Path, text: str) -> tuple[Statement, ...]:
-    """The person's own files are compared with every project's."""
-    return tuple(statements(file, text))
-
-
-def statements(file: Path, text: str) -> Iterator[Statement]:
-    """Its sentences, without headings, tables, labels and mere pointers."""
-    paragraphs: list[tuple[int, str]] = []
-    joins = False
-    for number, line, fence, _ in markdown_lines(text):
-        bare = re.sub(r"^(?:[-*+>]|\d+[.)]) +", "", line.strip())
-        is_prose = fence is None and bool(bare) and not line.lstrip().startswith(("#", "|", "@"))
-        if is_prose and joins and bare == line.strip() and bare[0].islower() and file.suffix != ".txt":
-            paragraphs[-1] = paragraphs[-1][0], f"{paragraphs[-1][1]} {bare}"
-        elif is_prose:
-            paragraphs.append((number, bare))
-        joins = is_prose
-    for number, paragraph in paragraphs:
+@lru_cache(maxsize=2000)  # the person's own files are compared with every project's
+def _statements(file: Path, text: str) -> tuple[Statement, ...]:
+    """Its sentences, without labels and those that only refer to something else."""
+    statements = []
+    for number, paragraph in _paragraphs(text, wrapped=file.suffix != ".txt").items():
         for sentence in re.split(r"(?<=[.!?])\s+(?=[A-Z])", paragraph):
-            words, about = words_in(sentence), stems(sentence)
-            points = re.search(r"\.md\b|://|:\W*$|^This file", sentence)
-            if len(about) >= 2 and len(words) >= 4 and not points:
-                yield Statement(file, number, sentence, about, not _NO.isdisjoint(words))
+            words = words_in(sentence)
+            about = stems(sentence)
+            only_refers = re.search(r"\.md\b|://|:\W*$|^This file", sentence)
+            if len(about) >= 2 and len(words) >= 4 and not only_refers:
+                forbids = not _NO.isdisjoint(words)
+                statements.append(Statement(file=file, line=number, text=sentence, about=about, forbids=forbids))
+    return tuple(statements)
+
+
+def _paragraphs(text: str, *, wrapped: bool) -> dict[int, str]:
+    """The prose, by the line where each paragraph or list item starts. If `wrapped`, one may span several lines."""
+    paragraphs: dict[int, str] = {}
+    start = None  # of the paragraph that the line above belongs to
+    for line in markdown_lines(text):
+        stripped = line.text.strip()
+        prose = re.sub(r"^(?:[-*+>]|\d+[.)]) +", "", stripped)
+        has_bullet = prose != stripped
+        if line.fence is not None or not prose or stripped.startswith(("#", "|", "@")):
+            start = None
+        elif wrapped and start is not None and not has_bullet and prose[0].islower():
+            paragraphs[start] += f" {prose}"
+        else:
+            start = line.number
+            paragraphs[start] = prose
+    return paragraphs
 
 
 def copies(
     reader: Reader,
-    own: list[Path],
-    others: list[Path],
-    together: Callable[[Path, Path], bool],
+    audited: list[Path],
+    outside: list[Path],
+    load_together: Callable[[Path, Path], bool],
     name: Callable[[Path], str],
-) -> Iterator[Flaw]:
-    """Within `own`, and between those and `others`."""
-    with_word: dict[str, list[Statement]] = defaultdict(list)
-    found: dict[tuple[Path, Path], list[tuple[Statement, Statement]]] = defaultdict(list)
-    for file in {os.path.realpath(file): file for file in (*others, *own)}.values():
-        said = _parsed(file, reader.text(file))
-        for new in said if file in own else ():
-            # A near copy shares one of any few of its words.
-            rarest = sorted(new.about, key=lambda word: len(with_word[word]))[: len(new.about) // 5 + 1]
-            near = dict.fromkeys(old for word in rarest for old in with_word[word][:_MOST_COMPARED])
-            if old := next((old for old in near if _says_the_same(old, new) and together(old.file, file)), None):
-                found[file, old.file].append((new, old))
-        for new in said:
-            for word in new.about:
-                with_word[word].append(new)
-    for (file, other), pairs in found.items():
-        new, old = pairs[0]
-        more = f", and {count(len(pairs) - 1, 'more line')}" if pairs[1:] else ""
-        evidence = tuple(f"{name(each.file)}:{each.line}: {_shown(each)}" for pair in pairs for each in pair)
-        what = f'repeats {name(other)}:{old.line}: "{_shown(new, 60)}"{more}'
-        yield Flaw("R14", name(other), str(file), new.line, what, "Keep each in one file only.", evidence)
+) -> Iterator[FileFinding]:
+    """Within `audited`, and between those and `outside`."""
+    by_word: dict[str, list[Statement]] = defaultdict(list)
+    repeats: dict[tuple[Path, Path], list[tuple[Statement, Statement]]] = defaultdict(list)
+    by_target = {os.path.realpath(file): file for file in (*outside, *audited)}  # a link is not a second file
+    for file in by_target.values():
+        statements = _statements(file, reader.text(file))
+        if file in audited:
+            for statement in statements:
+                original = _original_of(statement, by_word, load_together)
+                if original:
+                    repeats[file, original.file].append((statement, original))
+        for statement in statements:
+            for word in statement.about:
+                by_word[word].append(statement)
+    for pairs in repeats.values():
+        yield _finding(pairs, name)
+
+
+def _original_of(
+    statement: Statement, by_word: dict[str, list[Statement]], load_together: Callable[[Path, Path], bool]
+) -> Statement | None:
+    # A near copy shares one of any few of its words.
+    few = len(statement.about) // 5 + 1
+    rarest = sorted(statement.about, key=lambda word: len(by_word[word]))[:few]
+    candidates = dict.fromkeys(earlier for word in rarest for earlier in by_word[word][:_MOST_COMPARED])
+    for earlier in candidates:
+        if _says_the_same(earlier, statement) and load_together(earlier.file, statement.file):
+            return earlier
+    return None
+
+
+def _finding(pairs: list[tuple[Statement, Statement]], name: Callable[[Path], str]) -> FileFinding:
+    """`pairs` has each copy in one file with its original in another."""
+    copy, original = pairs[0]
+    what = f'repeats {name(original.file)}:{original.line}: "{_shown(copy, 60)}"'
+    if len(pairs) > 1:
+        what += f", and {count(len(pairs) - 1, 'more line')}"
+    quoted = [statement for pair in pairs for statement in pair]
+    return FileFinding(
+        rule="R14",
+        kind=name(original.file),
+        file=str(copy.file),
+        line=copy.line,
+        what=what,
+        advice="Keep each in one file only.",
+        evidence=tuple(f"{name(statement.file)}:{statement.line}: {_shown(statement)}" for statement in quoted),
+    )
 
 
 def _shown(statement: Statement, cells: int = 200) -> str:

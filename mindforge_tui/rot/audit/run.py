@@ -13,8 +13,10 @@ from mindforge_tui.projects.git import Git, GitFailed
 from mindforge_tui.projects.locate import checkout_at
 from mindforge_tui.rot.audit import unloaded
 from mindforge_tui.rot.audit.copies import copies
-from mindforge_tui.rot.audit.flaw import Flaw, Reader, secret_flaw
-from mindforge_tui.rot.audit.stale import Fates, Tree, stale_mentions
+from mindforge_tui.rot.audit.fates import Fates
+from mindforge_tui.rot.audit.file_finding import FileFinding, Reader, not_checked, secret_finding
+from mindforge_tui.rot.audit.stale import stale_mentions
+from mindforge_tui.rot.audit.tree import Tree
 from mindforge_tui.rules.rules import Rule
 from mindforge_tui.system.paths import short
 
@@ -22,89 +24,123 @@ _NOT_ITS_OWN = frozenset(
     {"node_modules", "vendor", "third_party", "examples", "example", "fixtures", "testdata", "templates", "template"}
 )
 _MOST_NESTED = 100
-_WHEN = ("starts", "paths", "commands")
 
 
 class Audit:
     def __init__(
-        self, config: Config, names: list[str], rules: list[Rule], top: Path | None, git_seconds: float
+        self, config: Config, assistants: list[str], rules: list[Rule], top: Path | None, git_seconds: float
     ) -> None:
         """`rules` are the person's own, and those of the project at `top`."""
-        self.config, self.top, self.reader = config._replace(cwd=top or config.folder), top, Reader()
+        self.config = config._replace(cwd=top or config.folder)
+        self.top = top
+        self.reader = Reader()
         self._git_seconds = max(0.2, git_seconds)
         self.rules = {Path(rule.file): rule for rule in rules}
-        self.loads = {name: self._loads(name) for name in names}
-        self.everywhere = [config.state / "always.txt", *forge_files(self.config)]
-        files = dict.fromkeys([*(file for each in self.loads.values() for file in each), *self.everywhere, *self.rules])
-        self.own = [file for file in files if top is None or file.is_relative_to(top)]
-        self.others = [file for file in files if top and not file.is_relative_to(top)]
+        self.loads = {name: self._loaded_by(name) for name in assistants}
+        self.sent_to_all = [config.state / "always.txt", *forge_files(self.config)]
+        loaded = [file for files in self.loads.values() for file in files]
+        files = dict.fromkeys([*loaded, *self.sent_to_all, *self.rules])
+        self.audited = [file for file in files if top is None or file.is_relative_to(top)]
+        # These have an audit of their own. A project's files are only compared with them.
+        self.outside = [file for file in files if top and not file.is_relative_to(top)]
 
-    def _loads(self, name: str) -> list[Path]:
+    def _loaded_by(self, name: str) -> list[Path]:
         client = assistant(name)
-        self.reader.depend_on(client.global_file(self.config))
+        global_file = client.global_file(self.config)
+        self.reader.depend_on(global_file)
         if self.top:
             return client.loads(self.config, "")
-        own = [client.global_file(self.config)]
-        return with_imports(own, self.config.home) if client.follows_imports else own
+        if client.follows_imports:
+            return with_imports([global_file], self.config.home)
+        return [global_file]
 
-    def flaws(self, fates: Fates, why_no_git: str) -> Iterator[Flaw]:
-        reader, files = self.reader, list(self.own)
+    def findings(self, fates: Fates, why_no_git: str) -> Iterator[FileFinding]:
+        reader = self.reader
+        files = list(self.audited)
         reader.depend_on(self.config.folder / "FORGE.md", self.config.home / ".gemini" / "settings.json")
         if self.top:
-            yield from self._project(self.top, files, fates, why_no_git)
-        yield from copies(reader, self.own, self.others, self._together, self.name)
+            yield from self._stale_mentions(self.top, files, fates, why_no_git)
+            yield from self._never_loaded(self.top, files)
+        yield from copies(reader, self.audited, self.outside, self._load_together, self.name)
         if self.top:  # the cache's key follows the rules, so each project need not stat them all again
             reader.stats = {path: stat for path, stat in reader.stats.items() if Path(path) not in self.rules}
-        importing = {file for name, loaded in self.loads.items() if assistant(name).follows_imports for file in loaded}
         for file in _once_each(files):
-            if file in importing or (file.name == "CLAUDE.md" and "claude" in self.loads):
-                yield from unloaded.broken_imports(self.config, reader, file, personal=self.top is None)
-            if file.name == "FORGE.md":
-                yield from unloaded.cut_forge(reader, file)
-            if file in self.rules:
-                yield from unloaded.unsent(reader, self.rules[file])
-            if found := secrets_in(reader.text(file)):
-                yield secret_flaw(str(file), found)
-        for file in filter(reader.unreadable.__contains__, files):
-            what = f"cannot be read, so R13 to R17 did not look at it: {reader.unreadable[file]}"
-            yield Flaw("R15", "read", str(file), 0, what, "Make it readable.", unknown=True)
+            yield from self._in_file(file)
+        for file in files:
+            if file in reader.unreadable:
+                what = f"cannot be read, so R13 to R17 did not look at it: {reader.unreadable[file]}"
+                yield not_checked("R15", "read", file, what, "Make it readable.")
 
-    def _project(self, top: Path, files: list[Path], fates: Fates, why_no_git: str) -> Iterator[Flaw]:
-        """Adds the instruction files that no assistant in use loads at the top."""
-        reader = self.reader
+    def _stale_mentions(self, top: Path, files: list[Path], fates: Fates, why_no_git: str) -> Iterator[FileFinding]:
+        """Adds to `files` the instruction files that no assistant in use loads at the top."""
         files += [top / name for name in L2_NAMES if os.path.lexists(top / name)]
-        reader.depend_on(top / ".gitignore", checkout_at(top).git_dir / "index")
+        self.reader.depend_on(top / ".gitignore", checkout_at(top).git_dir / "index")
         try:
             if why_no_git:
                 raise GitFailed(why_no_git)
-            tree = Tree(top, Git(top, self._git_seconds), reader)
-            nested = (Path(file) for file in tree.files if file.endswith(L2_NAMES) and "/" in file)
-            files += [top / file for file in nested if _NOT_ITS_OWN.isdisjoint(file.parts)][:_MOST_NESTED]
-            written_for_it = [file for file in _once_each(files) if file.name in L2_NAMES or self._is_instruction(file)]
-            yield from stale_mentions(tree, written_for_it, fates)
+            tree = Tree(top, Git(top, self._git_seconds), self.reader)
+            files += _nested_instructions(tree)
+            instructions = [file for file in _once_each(files) if self._is_instruction(file)]
+            yield from stale_mentions(tree, instructions, fates)
         except GitFailed as reason:
-            what = f"was not checked against the repo: {reason}"
-            yield Flaw("R13", "names", str(next(iter(files), top)), 0, what, "See to git.", unknown=True)
-        titled = {assistant(name).title: loaded for name, loaded in self.loads.items()}
-        yield from unloaded.switched_off(reader, top, titled, self.name)
+            where = files[0] if files else top
+            yield not_checked("R13", "names", where, f"was not checked against the repo: {reason}", "See to git.")
+
+    def _never_loaded(self, top: Path, files: list[Path]) -> Iterator[FileFinding]:
+        by_title = {assistant(name).title: loaded for name, loaded in self.loads.items()}
+        yield from unloaded.switched_off(self.reader, top, by_title, self.name)
         if "codex" in self.loads:
             folders = dict.fromkeys([top, *(file.parent for file in files if file.name == "AGENTS.md")])
-            yield from unloaded.cut_by_codex(self.config, reader, top, list(folders))
+            yield from unloaded.cut_by_codex(self.config, self.reader, top, list(folders))
+
+    def _in_file(self, file: Path) -> Iterator[FileFinding]:
+        if self._imports_are_followed(file):
+            yield from unloaded.missing_imports(self.config, self.reader, file, personal=self.top is None)
+        if file.name == "FORGE.md":
+            yield from unloaded.cut_forge(self.reader, file)
+        if file in self.rules:
+            yield from unloaded.unsent(self.reader, self.rules[file])
+        secrets = secrets_in(self.reader.text(file))
+        if secrets:
+            yield secret_finding(file, secrets)
+
+    def _imports_are_followed(self, file: Path) -> bool:
+        if file.name == "CLAUDE.md" and "claude" in self.loads:
+            return True
+        return any(file in loaded for name, loaded in self.loads.items() if assistant(name).follows_imports)
 
     def _is_instruction(self, file: Path) -> bool:
         """An imported README speaks to the product's users, about their files."""
-        return file in self.rules or (file.suffix == ".md" and not file.name.startswith(("README", "CHANGELOG")))
+        if file.name in L2_NAMES or file in self.rules:
+            return True
+        return file.suffix == ".md" and not file.name.startswith(("README", "CHANGELOG"))
 
-    def _together(self, one: Path, other: Path) -> bool:
-        first, second = self.rules.get(one), self.rules.get(other)
+    def _load_together(self, one: Path, other: Path) -> bool:
+        first = self.rules.get(one)
+        second = self.rules.get(other)
         if first and second and not (first.always or second.always) and first.repo == second.repo:
-            return any(not set(getattr(first, key)).isdisjoint(getattr(second, key)) for key in _WHEN)
-        named = [file for file in (one, other) if file not in self.rules and file not in self.everywhere]
-        return len(named) < 2 or any(one in loaded and other in loaded for loaded in self.loads.values())
+            return _share_a_trigger(first, second)
+        if any(file in self.rules or file in self.sent_to_all for file in (one, other)):
+            return True  # what we send goes to every assistant
+        return any(one in loaded and other in loaded for loaded in self.loads.values())
 
     def name(self, file: Path) -> str:
-        inside = self.top and file.is_relative_to(self.top)
-        return file.relative_to(self.top or "").as_posix() if inside else short(file, self.config.home)
+        if self.top and file.is_relative_to(self.top):
+            return file.relative_to(self.top).as_posix()
+        return short(file, self.config.home)
+
+
+def _nested_instructions(tree: Tree) -> list[Path]:
+    nested = (Path(file) for file in tree.files if file.endswith(L2_NAMES) and "/" in file)
+    return [tree.top / file for file in nested if _NOT_ITS_OWN.isdisjoint(file.parts)][:_MOST_NESTED]
+
+
+def _share_a_trigger(one: Rule, other: Rule) -> bool:
+    return (
+        not set(one.starts).isdisjoint(other.starts)
+        or not set(one.paths).isdisjoint(other.paths)
+        or not set(one.commands).isdisjoint(other.commands)
+    )
 
 
 def _once_each(files: list[Path]) -> list[Path]:
