@@ -48,10 +48,12 @@ _WHILE_READING_S = 0.15
 
 
 class _Asked(NamedTuple):
+    """When git was last asked about a repository, and how its files stood then."""
+
     paths: list[str]
     stats: list[Fingerprint]
     at: float
-    cost_before: float
+    cost_before: float  # the seconds that the reading before that one took
 
 
 class Watcher:
@@ -63,15 +65,17 @@ class Watcher:
         self._pool = RepoPool(lambda path: read_repo(self.config, path))
         self._asked: dict[Path, _Asked] = {}
         self._inventory: Inventory | None = None
+        self._inventory_at = 0.0
         self._repos: Repos = {}
         self._files: list[str] = []
         self._rule_files: list[Path] = []
         self._stats: object = None
-        self._inventory_at = 0.0
         self._news: dict[Issue, IssueState] = {}
         self._github: threading.Thread | None = None
         self._wake = threading.Event()
-        self._stopped = self._again = self._everything = False
+        self._stopped = False
+        self._refresh_wanted = False
+        self._everything_wanted = False
         self._thread = threading.Thread(target=self._run, daemon=True, name="watch")
 
     def start(self) -> None:
@@ -86,90 +90,96 @@ class Watcher:
 
     def refresh(self, *, everything: bool = False) -> None:
         """`everything` also asks git about every repository, and GitHub without waiting out a failure."""
-        self._again = True
-        self._everything |= everything
+        self._refresh_wanted = True
+        self._everything_wanted |= everything
         self._wake.set()
 
     def _run(self) -> None:
         while not self._stopped:
             self._wake.clear()
             try:
-                self._text_style()
+                self._poll()
             except Exception as error:
                 self._publish(error)
             self._wake.wait(POLL_S / 4 if self._pool.busy() else POLL_S)
 
-    def _text_style(self) -> None:
-        again, everything = self._again, self._everything
-        self._again = self._everything = False
+    def _poll(self) -> None:
+        wanted = self._refresh_wanted
+        everything = self._everything_wanted
+        self._refresh_wanted = False
+        self._everything_wanted = False
         now = time.monotonic()
-        stats = self._file_stats()
-        changed = again or stats != self._stats or now - self._inventory_at >= SWEEP_S
+        changed = wanted or self._file_stats() != self._stats or now - self._inventory_at >= SWEEP_S
         if changed or self._inventory is None:
-            getattr(time, "tzset", tuple)()  # the machine may have changed its zone
-            self.config = self.config.reload()
-            self._files = self._watched_files()
-            # Before reading, so that a change made meanwhile is seen next time.
-            self._stats, self._inventory_at = self._file_stats(), now
-            self._inventory = settle_inventory(self.config, read_inventory(self.config))
+            self._inventory = self._take_inventory(now)
         paths = list(self._inventory.project_index.names)
-        self._ask_git(paths, now, everything)
+        self._ask_git(paths, now, everything=everything)
         answers = self._pool.wait(_WHILE_READING_S)
         repos = {path: answers.get(path, STILL_LOOKING) for path in paths}
-        if (changed or repos != self._repos) and not self._stopped:
-            self._repos = repos
-            snapshot = settle_findings(self.config, read_snapshot(self.config, self._inventory, repos, news=self._news))
-            snapshot = snapshot._replace(for_dashboard=read_dashboard(self.config))
-            written = [
-                *(Path(rule.file) for rule in snapshot.agreement.rules),
-                *(each.path for each in snapshot.agreement.l2),
-            ]
-            folders = (repo / inside for repo in paths for inside in (PROJECT_FOLDER, "brain/pages"))
-            if (rule_files := [*written, *filter(os.path.isdir, folders)]) != self._rule_files:
-                self._rule_files, self._again = rule_files, True
-            self._publish(snapshot)
-            self._ask_github(self._inventory, everything)
+        if self._stopped or (not changed and repos == self._repos):
+            return
+        self._repos = repos
+        snapshot = self._take_snapshot(self._inventory)
+        self._watch_rule_files(snapshot)
+        self._publish(snapshot)
+        self._ask_github(self._inventory, eager=everything)
 
-    def _watched_files(self) -> list[str]:
-        config, memory = self.config, claude.memory_folder(self.config)
-        state = (queue_file, log_file, drift_file, snoozes_file, answers_file, details_file, marks_folder, notes_folder)
-        files = [where(config) for where in state] + [note_file(config, ""), *(config.state / name for name in LISTS)]
-        files += [*children(marks_folder(config)), *children(notes_folder(config))]
-        files += [hook_problems_folder(config.state), decisions_file(config), tone_log(config), notes_file(config)]
-        files += [store.decisions_file(config), store.lessons_folder(config), config.state / store.TOUCHED]
-        files += [*config_files(config), global_folder(config), claude.own_file(config, "rules"), *self._rule_files]
-        for name in NAMES:
-            files += [*assistant(name).setup(config).settings_files(), assistant(name).global_file(config)]
-        return [str(path) for path in (*files, memory, memory / INDEX, *find_roots(config)[0])]
+    def _take_inventory(self, now: float) -> Inventory:
+        if hasattr(time, "tzset"):  # not on Windows
+            time.tzset()  # the machine may have changed its zone
+        self.config = self.config.reload()
+        self._files = _watched_files(self.config, self._rule_files)
+        # Before reading, so that a change made meanwhile is seen next time.
+        self._stats = self._file_stats()
+        self._inventory_at = now
+        return settle_inventory(self.config, read_inventory(self.config))
+
+    def _take_snapshot(self, inventory: Inventory) -> Snapshot:
+        snapshot = read_snapshot(self.config, inventory, self._repos, news=self._news)
+        snapshot = settle_findings(self.config, snapshot)
+        return snapshot._replace(for_dashboard=read_dashboard(self.config))
+
+    def _watch_rule_files(self, snapshot: Snapshot) -> None:
+        """Only a snapshot knows them, so they are watched from the next poll on."""
+        files = [Path(rule.file) for rule in snapshot.agreement.rules]
+        files += [file.path for file in snapshot.agreement.l2]
+        folders = [repo / inside for repo in self._repos for inside in (PROJECT_FOLDER, "brain/pages")]
+        files += [folder for folder in folders if os.path.isdir(folder)]
+        if files != self._rule_files:
+            self._rule_files = files
+            self._refresh_wanted = True
 
     def _file_stats(self) -> object:
-        live = [session for session in self._inventory.sessions if session.live] if self._inventory else []
-        gone = [session.id for session in live if is_running(session.process) is Answer.NO]
-        return list(map(fingerprint, self._files)), gone
+        """Differs from the last one when a file has changed, or an open session's assistant has died."""
+        sessions = self._inventory.sessions if self._inventory else []
+        died = [session.id for session in sessions if session.live and is_running(session.process) is Answer.NO]
+        return list(map(fingerprint, self._files)), died
 
-    def _ask_git(self, paths: list[Path], now: float, everything: bool) -> None:
-        busy, wanted = self._pool.busy(), []
-        for path in paths:
-            if path in busy:
-                continue
-            asked, cost = self._asked.get(path), self._pool.seconds.get(path, 0.0)
-            if asked and not everything:
-                # The cheaper of its last two readings: one slow reading may be a busy machine's fault.
-                pause = min(max(SWEEP_S, min(cost, asked.cost_before) / _SHARE), _LONGEST_PAUSE_S)
-                if now - asked.at < pause and list(map(fingerprint, asked.paths)) == asked.stats:
-                    continue
+    def _ask_git(self, paths: list[Path], now: float, *, everything: bool) -> None:
+        busy = self._pool.busy()
+        idle = [path for path in paths if path not in busy]
+        wanted = [path for path in idle if everything or self._is_due(path, now)]
+        for path in wanted:
             watched = change_paths(checkout_at(path))
-            self._asked[path] = _Asked(watched, list(map(fingerprint, watched)), now, cost)
-            wanted.append(path)
+            stats = list(map(fingerprint, watched))
+            self._asked[path] = _Asked(watched, stats, at=now, cost_before=self._pool.seconds.get(path, 0.0))
         self._pool.ask(wanted)
 
-    def _ask_github(self, found: Inventory, eager: bool) -> None:
+    def _is_due(self, path: Path, now: float) -> bool:
+        asked = self._asked.get(path)
+        if asked is None:
+            return True
+        # The cheaper of its last two readings: one slow reading may be down to a busy machine.
+        cost = min(self._pool.seconds.get(path, 0.0), asked.cost_before)
+        pause = min(max(SWEEP_S, cost / _SHARE), _LONGEST_PAUSE_S)
+        return now - asked.at >= pause or list(map(fingerprint, asked.paths)) != asked.stats
+
+    def _ask_github(self, inventory: Inventory, *, eager: bool) -> None:
         if self._github and self._github.is_alive():
             return
+        issues = issues_due(self.config, inventory.project_index, self._repos, eager=eager)
         # What could not be stored is remembered here, or a read-only state folder would ask without end.
-        issues = due(
-            self.config, issues_due(self.config, found.project_index, self._repos, eager=eager), self._news, eager=eager
-        )
+        issues = due(self.config, issues, self._news, eager=eager)
 
         def ask() -> None:
             self._news = {**self._news, **refresh_issues(self.config, issues)}
@@ -178,3 +188,24 @@ class Watcher:
         if issues:
             self._github = threading.Thread(target=ask, daemon=True, name="github")
             self._github.start()
+
+
+def _watched_files(config: Config, rule_files: list[Path]) -> list[str]:
+    """Every file and folder, outside git's, whose change calls for a new snapshot."""
+    roots, _ = find_roots(config)
+    files = [*roots, *config_files(config), hook_problems_folder(config.state)]
+    # Projects and sessions.
+    files += [queue_file(config), answers_file(config), details_file(config), snoozes_file(config)]
+    files += [log_file(config), marks_folder(config), *children(marks_folder(config))]
+    files += [note_file(config, ""), notes_folder(config), *children(notes_folder(config))]
+    # Rules and drift.
+    files += [config.state / name for name in LISTS]
+    files += [global_folder(config), claude.own_file(config, "rules"), *rule_files]
+    files += [drift_file(config), decisions_file(config), tone_log(config)]
+    # Memory.
+    memory = claude.memory_folder(config)
+    files += [memory, memory / INDEX, notes_file(config)]
+    files += [store.decisions_file(config), store.lessons_folder(config), config.state / store.TOUCHED]
+    for name in NAMES:
+        files += [*assistant(name).setup(config).settings_files(), assistant(name).global_file(config)]
+    return [str(path) for path in files]

@@ -45,8 +45,10 @@ def must_be_a_person(config: Config) -> None:
 def assistants_found(config: Config) -> list[str]:
     """Those in use, and those that are installed and have not been run yet."""
     in_use = assistants_in_use(config)
-    on_path = [name for name in NAMES if shutil.which(name, path=config.env.get("PATH"))]
-    return [name for name in NAMES if name in in_use or (name in on_path and not assistants_named(config))]
+    on_path = []
+    if not assistants_named(config):
+        on_path = [name for name in NAMES if shutil.which(name, path=config.env.get("PATH"))]
+    return [name for name in NAMES if name in in_use or name in on_path]
 
 
 def plan(config: Config, name: str, *, project: bool = False, install: bool = True) -> list[SettingsChange]:
@@ -56,20 +58,30 @@ def plan(config: Config, name: str, *, project: bool = False, install: bool = Tr
 
 def plan_mcp(config: Config, name: str, *, install: bool = True) -> list[SettingsChange]:
     change = assistant(name).setup(config).mcp_change(install=install)
-    return [change] if change.after != change.before else []
+    if change.after == change.before:
+        return []
+    return [change]
 
 
 def apply(config: Config, changes: list[SettingsChange], *, install: bool = True) -> Installed:
     must_be_a_person(config)
-    doors = {door for change in changes for door in change.replaced_commands} if install else set()
-    carried = dict(value for door, value in _CARRIED.items() if door in doors)
+    carried = _settings_to_carry(changes) if install else {}
+    backups = []
     with locked(config.state):
-        backups = list(filter(None, (_back_up(config, change.path) for change in changes)))
+        for change in changes:
+            backup = _back_up(config, change.path)
+            if backup:
+                backups.append(backup)
         if carried:
             _carry_over(config, carried)
         for change in changes:
             _write(config, change)
-    return Installed([change.path for change in changes], backups, list(carried))
+    return Installed(files=[change.path for change in changes], backups=backups, carried_over=list(carried))
+
+
+def _settings_to_carry(changes: list[SettingsChange]) -> dict[str, object]:
+    replaced = {command for change in changes for command in change.replaced_commands}
+    return {setting: value for command, (setting, value) in _CARRIED.items() if command in replaced}
 
 
 def _write(config: Config, change: SettingsChange) -> None:
@@ -84,12 +96,14 @@ def _write(config: Config, change: SettingsChange) -> None:
 
 
 def _back_up(config: Config, path: Path) -> Path | None:
-    if not isinstance(content := read_bytes(path), bytes):
+    content = read_bytes(path)
+    if not isinstance(content, bytes):
         return None
     # Beside a file of the person's own; but no litter in a repository.
-    own = path.parent == config.claude_folder or path.parent.parent == config.home
-    folder = path.parent if own else backups_folder(config)
-    backup = folder / f"{path.name}{BACKUP_MARK}{time.strftime('%Y%m%d-%H%M%S', time.localtime(config.now()))}"
+    is_personal = path.parent == config.claude_folder or path.parent.parent == config.home
+    folder = path.parent if is_personal else backups_folder(config)
+    stamp = time.strftime("%Y%m%d-%H%M%S", time.localtime(config.now()))
+    backup = folder / f"{path.name}{BACKUP_MARK}{stamp}"
     while backup.exists():
         backup = backup.with_name(f"{backup.name}+")
     replace_bytes(backup, content, mode=0o600)  # settings can hold keys
@@ -106,8 +120,7 @@ def _carry_over(config: Config, values: dict[str, object]) -> None:
             present = tomllib.loads(text)
         except tomllib.TOMLDecodeError:
             present = {}
-        return "# What the bash tool's hooks had switched on. config.toml wins.\n" + tomli_w.dumps(
-            {**values, **present}
-        )
+        header = "# What the bash tool's hooks had switched on. config.toml wins.\n"
+        return header + tomli_w.dumps({**values, **present})
 
     edit_text(config.state, config.folder / CARRIED_OVER, merged)

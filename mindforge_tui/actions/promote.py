@@ -29,38 +29,47 @@ class Demotion(NamedTuple):
 
 def orders_in(agreement: Agreement) -> list[Rule]:
     """All that can move down. A line of always.txt is a rule that is named by its words."""
-    lines = [Rule(text, str(agreement.orders_file), "global", text, always=True) for text in agreement.orders]
-    return [*lines, *(rule for rule in agreement.rules if rule.always and rule.scope == "global")]
+    file = str(agreement.orders_file)
+    lines = [Rule(name=text, file=file, scope="global", text=text, always=True) for text in agreement.orders]
+    rules = [rule for rule in agreement.rules if rule.always and rule.scope == "global"]
+    return [*lines, *rules]
 
 
 def find_order(agreement: Agreement, named: str) -> Rule:
     """By its name, its number, or words that only it has."""
     orders = orders_in(agreement)
-    found = [each for number, each in enumerate(orders, 1) if named in (each.name, str(number))]
-    found = found[:1] or [each for each in orders if named.strip() and named.casefold() in each.text.casefold()]
-    if len(found) != 1:
-        raise BadInput(f"{len(found) or 'no'} orders of L0 match {named}; `mindforge rules demote` lists them")
-    return found[0]
+    for number, order in enumerate(orders, 1):
+        if named in (order.name, str(number)):
+            return order
+    matches = [order for order in orders if named.strip() and named.casefold() in order.text.casefold()]
+    if len(matches) != 1:
+        raise BadInput(f"{len(matches) or 'no'} orders of L0 match {named}; `mindforge rules demote` lists them")
+    return matches[0]
 
 
 def triggers_for(order: Rule) -> tuple[str, ...]:
-    return tuple(order.triggers) if order.has_trigger else suggested_triggers(order.text)
+    if order.has_trigger:
+        return tuple(order.triggers)
+    return suggested_triggers(order.text)
 
 
 def needs_room(config: Config, agreement: Agreement, before: Rule | None, after: Rule) -> bool:
-    becomes_an_order = after.always and after.scope == "global" and not (before and before.always)
-    return (
-        becomes_an_order
-        and after.text.strip() not in agreement.orders
-        and agreement.order_count >= config.settings.always_max
-    )
+    """Whether the change would add an order to an L0 that is full."""
+    if not after.always or after.scope != "global":
+        return False
+    if before and before.always:
+        return False
+    if after.text.strip() in agreement.orders:
+        return False  # it takes that line's place
+    return agreement.order_count >= config.settings.always_max
 
 
 def draft_of(config: Config, group: SlipGroup) -> Rule:
     """The person's own words, with their date; or the standing order that they were about, which can have no guard."""
-    if order := next((each for each in read_agreement(config).orders if group.rule and each[:60] == group.rule), None):
-        return _unused(config, suggested_name(order))._replace(text=order, always=True)
-    rule = _unused(config, suggested_name(group.last.text))
+    for order in read_agreement(config).orders:
+        if group.rule and order[:60] == group.rule:  # an order's name is its opening
+            return _unused_rule(config, suggested_name(order))._replace(text=order, always=True)
+    rule = _unused_rule(config, suggested_name(group.last.text))
     text = f'"{group.last.text}" ({clock.day(group.last.at or config.now())})'
     return rule._replace(text=text, triggers=suggested_triggers(*(slip.text for slip in group.slips)))
 
@@ -68,57 +77,93 @@ def draft_of(config: Config, group: SlipGroup) -> Rule:
 def promote(
     config: Config, before: Rule | None, after: Rule, *, down: Demotion | None = None, said: tuple[Slip, ...] = ()
 ) -> str:
-    """Both moves or neither. Returns what was done."""
+    """Both moves or neither. `said` are the slips that the rule answers. Returns what was done."""
     with locked(config.state):
         take_back_unfinished(config.state)
-        if down is None and needs_room(config, read_agreement(config), before, after):
+        agreement = read_agreement(config)
+        edits: list[FileEdit] = []
+        what = f"promoted {after.name} to {_tier_of(after)}: {after.when}"
+        if down:
+            edits, demoted = _demotion_edits(config, down, taken=after.name)
+            what += f"; {demoted}"
+        elif needs_room(config, agreement, before, after):
             raise L0IsFull(config.settings.always_max)
-        steps, lowered = _lowering(config, down, after.name) if down else ([], "")
-        text, decided = present_text(Path(after.file)), present_text(decisions_file(config))
-        lines = [*split_lines(decided), *decision_lines(config, "promoted", said, after.name)]
-        steps.append(FileEdit(after.file, text, rule_text(text, before, after)))
-        steps += _leaving(read_agreement(config).orders_file, after.text.strip(), steps)
-        steps.append(FileEdit(str(decisions_file(config)), decided, "\n".join(lines) + "\n", by_line=True))
-        tier = "L2" if after.scope == "project" else "L0" if after.always else "L1"
-        what = "; ".join(filter(None, (f"promoted {after.name} to {tier}: {after.when}", lowered)))
-        move(config.state, what, steps)
+        text = present_text(Path(after.file))
+        decision = _decision_edit(config, said, after)
+        edits.append(FileEdit(after.file, text, rule_text(text, before, after)))
+        removal = _order_removal(agreement.orders_file, after.text.strip(), edits)
+        if removal:
+            edits.append(removal)
+        edits.append(decision)
+        move(config.state, what, edits)
     return what
 
 
 def demote(config: Config, down: Demotion) -> str:
     with locked(config.state):
         take_back_unfinished(config.state)
-        steps, what = _lowering(config, down)
-        move(config.state, what, steps)
+        edits, what = _demotion_edits(config, down)
+        move(config.state, what, edits)
     return what
 
 
-def _lowering(config: Config, down: Demotion, taken: str = "") -> tuple[list[FileEdit], str]:
-    """The copy is written before the line leaves."""
-    order, text = down.order, present_text(Path(down.order.file))
+def _tier_of(rule: Rule) -> str:
+    if rule.scope == "project":
+        return "L2"
+    return "L0" if rule.always else "L1"
+
+
+def _decision_edit(config: Config, slips: tuple[Slip, ...], rule: Rule) -> FileEdit:
+    file = decisions_file(config)
+    text = present_text(file)
+    lines = [*split_lines(text), *decision_lines(config, "promoted", slips, rule.name)]
+    return FileEdit(str(file), text, "\n".join(lines) + "\n", by_line=True)
+
+
+def _demotion_edits(config: Config, down: Demotion, taken: str = "") -> tuple[list[FileEdit], str]:
+    """Also returns what they do. `taken` is a name that another new rule is about to get."""
+    order = down.order
+    text = present_text(Path(order.file))
     if not (down.triggers or order.has_trigger):
         raise BadInput(f"what moves down needs a trigger, or it would never arrive: {order.name}")
     if order.file.endswith(".md"):
         rule = order._replace(always=False, triggers=down.triggers)
-        steps = [FileEdit(order.file, text, rule_text(text, order, rule))]
+        edits = [FileEdit(order.file, text, rule_text(text, order, rule))]
     else:
-        rule = _unused(config, suggested_name(order.text), taken)._replace(text=order.text, triggers=down.triggers)
-        if not (leaving := _leaving(Path(order.file), order.text, [])):
+        rule = _unused_rule(config, suggested_name(order.text), taken)._replace(text=order.text, triggers=down.triggers)
+        removal = _order_removal(Path(order.file), order.text, [])
+        if removal is None:
             raise Failure(f"always.txt no longer has the line: {order.text}")
-        steps = [FileEdit(rule.file, "", rule_text("", None, rule)), *leaving]
-    return steps, f"moved {rule.name} down to L1: {rule.when}"
+        # The copy is written before the line leaves.
+        edits = [FileEdit(rule.file, "", rule_text("", None, rule)), removal]
+    return edits, f"moved {rule.name} down to L1: {rule.when}"
 
 
-def _leaving(file: Path, order: str, earlier: list[FileEdit]) -> list[FileEdit]:
-    """A line that has become a rule leaves always.txt, or it would be on two levels."""
-    text = next((step.after for step in earlier if step.path == str(file)), None) or present_text(file)
-    kept = [line for line in split_lines(text) if one_line(line) != order]
-    return [FileEdit(str(file), text, "".join(f"{line}\n" for line in kept), by_line=True)] * (
-        kept != split_lines(text)
-    )
+def _order_removal(file: Path, order: str, earlier: list[FileEdit]) -> FileEdit | None:
+    """A line that has become a rule leaves always.txt, or it would be on two levels. None if it is not there."""
+    text = _text_after(earlier, file) or present_text(file)
+    lines = split_lines(text)
+    kept = [line for line in lines if one_line(line) != order]
+    if kept == lines:
+        return None
+    return FileEdit(str(file), text, "".join(f"{line}\n" for line in kept), by_line=True)
 
 
-def _unused(config: Config, name: str, taken: str = "") -> Rule:
-    names = (f"{name}-{number}" if number > 1 else name for number in range(1, 10_000))
-    rules = (new_rule(global_folder(config), "global", each) for each in names if each != taken)
-    return next(rule for rule in rules if not Path(rule.file).exists())
+def _text_after(edits: list[FileEdit], file: Path) -> str | None:
+    for edit in edits:
+        if edit.path == str(file):
+            return edit.after
+    return None
+
+
+def _unused_rule(config: Config, name: str, taken: str = "") -> Rule:
+    """An empty rule of this name, or of `name-2` and so on if a file has it."""
+    candidate = name
+    number = 1
+    while True:
+        if candidate != taken:
+            rule = new_rule(global_folder(config), "global", candidate)
+            if not Path(rule.file).exists():
+                return rule
+        number += 1
+        candidate = f"{name}-{number}"

@@ -22,4 +22,4 @@ def read_dashboard(config: Config) -> DashboardSnapshot:
     with Journal(config.state, create=False, wait=LOCK_WAIT_S) as journal:
         inbox = tuple(lesson for lesson in read_lessons(config, journal) if lesson.status == "proposed")
         fired = last_fired(journal)
-    return DashboardSnapshot(fired, read_report(config), inbox)
+    return DashboardSnapshot(fired=fired, report=read_report(config), inbox=inbox)
