@@ -1,7 +1,7 @@
 """From events to lessons: the built-in miner, then the model if there is one."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,15 +12,25 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.drift.report import read_report, slip_id
 from mindforge_tui.memory.lessons.asking import batches, lessons_in, prompt_for
 from mindforge_tui.memory.lessons.capture import is_captured
-from mindforge_tui.memory.lessons.events import FOR_THE_MODEL, MINED, UNMINED, ToolEvent, of_session, read_events
+from mindforge_tui.memory.lessons.events import (
+    FOR_THE_MODEL,
+    MINED,
+    UNMINED,
+    ToolEvent,
+    is_kept,
+    mark_events,
+    of_session,
+    unmined_events,
+    with_same_error,
+)
 from mindforge_tui.memory.lessons.miner import RELATED, Mined, has_enough, mine
-from mindforge_tui.memory.lessons.providers.usage import end_call
+from mindforge_tui.memory.lessons.providers.usage import fail_call
 from mindforge_tui.memory.lessons.store import BUILT_IN, TOUCHED, Lesson, accept, propose
 from mindforge_tui.sessions.session import read_sessions
-from mindforge_tui.storage.journal import Journal, Statement
+from mindforge_tui.storage.journal import Journal
 from mindforge_tui.text.text import count
 
-_MOST_EARLIER = 5
+_MOST_OTHER_SESSIONS = 5
 
 
 @dataclass
@@ -29,9 +39,9 @@ class Outcome:
     too_few: int = 0  # in sessions that are still open
     new: list[Lesson] = field(default_factory=list)
     strengthened: list[Lesson] = field(default_factory=list)
-    dropped: int = 0
+    dropped: int = 0  # of a model's lessons, for citing no event
     waiting: int = 0  # for the model
-    trouble: str = ""
+    failure: str = ""  # why the model gave no answer
     prompts: list[str] = field(default_factory=list)  # in a dry run
 
 
@@ -39,10 +49,8 @@ def distil(config: Config, progress: Callable[[str], object], *, dry: bool = Fal
     """One at a time, or an event could be mined twice. A dry run changes nothing."""
     try:
         config.state.mkdir(parents=True, exist_ok=True)
-        with (
-            FileLock(config.state / ".mindforge-lessons.lock", timeout=wait),
-            Journal(config.state, wait=10) as journal,
-        ):
+        lock = FileLock(config.state / ".mindforge-lessons.lock", timeout=wait)
+        with lock, Journal(config.state, wait=10) as journal:
             run = _Run(config, journal, progress, dry)
             if not journal.failure:
                 run.everything()
@@ -57,114 +65,147 @@ def distil(config: Config, progress: Callable[[str], object], *, dry: bool = Fal
     return run.outcome
 
 
-def _marks(events: list[ToolEvent], state: int) -> list[Statement]:
-    return [("UPDATE events SET mined = ? WHERE id = ?", (state, event.id)) for event in events]
-
-
 class _Run:
     def __init__(self, config: Config, journal: Journal, progress: Callable[[str], object], dry: bool) -> None:
-        self.config, self.journal, self.progress, self.dry = config, journal, progress, dry
+        self.config = config
+        self.journal = journal
+        self.progress = progress
+        self.dry = dry
         self.outcome = Outcome()
 
     def everything(self) -> None:
-        config, journal = self.config, self.journal
-        live = {session.id for session in read_sessions(config, journal) if session.live}
-        unmined = read_events(config, journal, f"mined < {MINED}")
-        for_model = [event for event in unmined if event.mined == FOR_THE_MODEL]
+        unmined = unmined_events(self.config, self.journal)
         sessions = list(dict.fromkeys(event.session for event in unmined if event.mined == UNMINED))
+        just_mined = self._mine_sessions(sessions)
+        if not self.dry:
+            self._keep(_repeated_corrections(self.config), BUILT_IN)
+        if self.config.settings.provider:
+            left_over = [event for event in unmined if event.mined == FOR_THE_MODEL]
+            self._ask_model(left_over + just_mined)
+
+    def _mine_sessions(self, sessions: list[str]) -> list[ToolEvent]:
+        """Returns the events that the built-in miner went through."""
+        live = {session.id for session in read_sessions(self.config, self.journal) if session.live}
+        next_state = FOR_THE_MODEL if self.config.settings.provider else MINED
+        mined = []
         for number, session in enumerate(sessions, 1):
-            events = of_session(config, journal, session)
+            events = of_session(self.config, self.journal, session)
             new = [event for event in events if event.mined == UNMINED]
             if session in live and not has_enough(events):
                 self.outcome.too_few += len(new)
                 continue
             self.progress(f"session {number} of {len(sessions)}: {count(len(new), 'event')}")
             self.outcome.events += len(new)
-            found = [each for its in _by_place(events) for each in mine(its, self._elsewhere)]
-            self._keep(found, BUILT_IN, _marks(new, FOR_THE_MODEL if config.settings.provider else MINED))
-            for_model += new
-        self._keep(list(self._corrections()), BUILT_IN, [])
-        if config.settings.provider:
-            self._ask_model(for_model)
+            lessons: list[Mined] = []
+            for group in _by_session_and_project(events):
+                lessons += mine(group, self._elsewhere)
+            self._keep(lessons, BUILT_IN, new, next_state)
+            mined += new
+        return mined
 
     def _elsewhere(self, failure: ToolEvent) -> list[list[ToolEvent]]:
-        where = "signature != '' AND project = ? AND signature = ? AND session != ? AND id < ?"
-        same = read_events(
-            self.config, self.journal, where, failure.project, failure.signature, failure.session, failure.id
-        )
-        sessions = list(dict.fromkeys(event.session for event in reversed(same)))[:_MOST_EARLIER]
-        return [of_session(self.config, self.journal, session) for session in sessions]
+        earlier = with_same_error(self.config, self.journal, failure)
+        sessions = list(dict.fromkeys(event.session for event in reversed(earlier)))
+        return [of_session(self.config, self.journal, session) for session in sessions[:_MOST_OTHER_SESSIONS]]
 
-    def _corrections(self) -> Iterator[Mined]:
-        for group in read_report(self.config).groups:
-            said = [slip for slip in group.slips if slip.kind == "correction"]
-            if len(said) > 1 and not group.rule:
-                project_index = {slip.project for slip in said}
-                text = f'The person has had to repeat this: "{said[-1].text}"'
-                cites = tuple(dict.fromkeys(f"said-{slip_id(slip)}" for slip in said))
-                yield Mined(
-                    f"said {group.id}",
-                    project_index.pop() if len(project_index) == 1 else "",
-                    text,
-                    "",
-                    cites,
-                    len(said),
-                )
-
-    def _keep(self, found: list[Mined], miner: str, marks: list[Statement]) -> None:
-        """The lessons and the marks on their events are one transaction."""
+    def _keep(self, lessons: list[Mined], miner: str, events: Sequence[ToolEvent] = (), state: int = MINED) -> None:
+        """The lessons, and the new `state` of the events that they came from, are one transaction."""
         if self.dry:
-            self.outcome.new += [
-                Lesson("", each.project, each.text, cites=each.cites) for each in found if each.key[:5] != "said "
-            ]
+            self.outcome.new += [Lesson("", mined.project, mined.text, cites=mined.cites) for mined in lessons]
             return
         with self.journal.together():
-            results = [propose(self.config, self.journal, each, miner) for each in found]
-            self.journal.write_all(marks)
-        for lesson, change in results:
-            if change == "new" and self.config.settings.auto_accept and not self.journal.failure:
-                accept(self.config, lesson)
-                lesson = lesson._replace(status="accepted")
-            if change and lesson.status != "rejected" and lesson.id not in [each.id for each in self.outcome.new]:
-                (self.outcome.new if change == "new" else self.outcome.strengthened).append(lesson)
+            proposed = [propose(self.config, self.journal, mined, miner) for mined in lessons]
+            mark_events(self.journal, events, state)
+        for lesson, change in proposed:
+            if change == "new":
+                self._report(self._accepted_if_wanted(lesson), self.outcome.new)
+            elif change == "strengthened":
+                self._report(lesson, self.outcome.strengthened)
+
+    def _accepted_if_wanted(self, lesson: Lesson) -> Lesson:
+        if not self.config.settings.auto_accept or self.journal.failure:
+            return lesson
+        accept(self.config, lesson)
+        return lesson._replace(status="accepted")
+
+    def _report(self, lesson: Lesson, into: list[Lesson]) -> None:
+        is_reported = any(new.id == lesson.id for new in self.outcome.new)
+        if lesson.status != "rejected" and not is_reported:
+            into.append(lesson)
 
     def _ask_model(self, events: list[ToolEvent]) -> None:
         from mindforge_tui.memory.lessons.providers.ask import Unanswered, ask
 
-        config, outcome = self.config, self.outcome
-        # The newest first, so that a batch that a model cannot answer holds up no later one.
-        parts = [its for its in reversed(_by_place(sorted(events))) if self._may_send(its[0].project)]
-        work = [
-            batch for its in parts for batch in batches(its) if len(batch) >= RELATED or any(e.failed for e in batch)
-        ]
-        sent = {event.id for batch in work for event in batch}
-        self._keep([], "", _marks([event for event in events if event.id not in sent], MINED))
-        outcome.waiting = len(sent)
-        for number, batch in enumerate(work, 1):
-            if self.dry:
-                outcome.prompts.append(prompt_for(batch))
-                continue
-            self.progress(f"asking {config.settings.provider}, {number} of {len(work)}")
+        to_send = self._batches_to_send(events)
+        waiting = {event.id for batch in to_send for event in batch}
+        self.outcome.waiting = len(waiting)
+        if self.dry:
+            self.outcome.prompts = [prompt_for(batch) for batch in to_send]
+            return
+        mark_events(self.journal, [event for event in events if event.id not in waiting], MINED)
+        for number, batch in enumerate(to_send, 1):
+            self.progress(f"asking {self.config.settings.provider}, {number} of {len(to_send)}")
             try:
-                read = lessons_in(ask(config, self.journal, prompt_for(batch)), batch)
+                answer = ask(self.config, self.journal, prompt_for(batch))
             except Unanswered as failure:
-                outcome.trouble = str(failure)
+                self.outcome.failure = str(failure)
                 return
-            if read is None:
-                outcome.trouble = "its answer was not the JSON that was asked for"
-                end_call(self.journal, outcome.trouble)
-            elif self.journal.rows("SELECT 1 FROM events WHERE id = ?", batch[0].id):  # or forgotten meanwhile
-                self._keep(read[0], config.settings.provider, _marks(batch, MINED))
-                outcome.dropped, outcome.waiting = outcome.dropped + read[1], outcome.waiting - len(batch)
+            self._take_answer(answer, batch)
+
+    def _batches_to_send(self, events: list[ToolEvent]) -> list[list[ToolEvent]]:
+        """The newest first, so that a batch that a model cannot answer holds up no later one."""
+        oldest_first = sorted(events, key=lambda event: event.id)
+        to_send: list[list[ToolEvent]] = []
+        for group in reversed(_by_session_and_project(oldest_first)):
+            if self._may_send(group[0].project):
+                to_send += filter(_is_worth_asking, batches(group))
+        return to_send
 
     def _may_send(self, project: str) -> bool:
         """Capture may have been switched off there since."""
         folder = Path(project) if project else self.config.home
         return is_captured(self.config.at(folder), folder)
 
+    def _take_answer(self, answer: str, batch: list[ToolEvent]) -> None:
+        understood = lessons_in(answer, batch)
+        if understood is None:
+            self.outcome.failure = "its answer was not the JSON that was asked for"
+            fail_call(self.journal, self.outcome.failure)
+            return
+        if not is_kept(self.journal, batch[0]):
+            return  # it was forgotten while the model was thinking
+        lessons, dropped = understood
+        self._keep(lessons, self.config.settings.provider, batch)
+        self.outcome.dropped += dropped
+        self.outcome.waiting -= len(batch)
 
-def _by_place(events: list[ToolEvent]) -> list[list[ToolEvent]]:
-    project_index = defaultdict(list)
+
+def _repeated_corrections(config: Config) -> list[Mined]:
+    """What the person has said more than once, and no rule says."""
+    lessons = []
+    for group in read_report(config).groups:
+        corrections = [slip for slip in group.slips if slip.kind == "correction"]
+        if len(corrections) < 2 or group.rule:
+            continue
+        projects = {slip.project for slip in corrections}
+        lesson = Mined(
+            key=f"said {group.id}",
+            project=projects.pop() if len(projects) == 1 else "",
+            text=f'The person has had to repeat this: "{corrections[-1].text}"',
+            signature="",
+            cites=tuple(dict.fromkeys(f"said-{slip_id(slip)}" for slip in corrections)),
+            times=len(corrections),
+        )
+        lessons.append(lesson)
+    return lessons
+
+
+def _is_worth_asking(batch: list[ToolEvent]) -> bool:
+    return len(batch) >= RELATED or any(event.failed for event in batch)
+
+
+def _by_session_and_project(events: list[ToolEvent]) -> list[list[ToolEvent]]:
+    groups = defaultdict(list)
     for event in events:
-        project_index[event.session, event.project].append(event)
-    return list(project_index.values())
+        groups[event.session, event.project].append(event)
+    return list(groups.values())

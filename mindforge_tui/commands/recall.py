@@ -4,6 +4,7 @@ from pathlib import Path
 
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.commands.invocation import Invocation
+from mindforge_tui.config.config import Config
 from mindforge_tui.memory.recall import search
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.projects.renames import follow_renames
@@ -28,38 +29,49 @@ def note(invocation: Invocation) -> None:
 
 def recall(invocation: Invocation) -> None:
     invocation.parser.usage = "%(prog)s [options] WORDS ..."
-    invocation.parser.add_argument("--all", action="store_true", help="every project (the default outside one)")
-    invocation.parser.add_argument(
-        "--limit", metavar="N", type=int, default=10, help="at most so many hits (%(default)s)"
-    )
-    invocation.parser.add_argument("--events", action="store_true", help="also the captured commands, errors and edits")
+    add = invocation.parser.add_argument
+    add("--all", action="store_true", help="every project (the default outside one)")
+    add("--limit", metavar="N", type=int, default=10, help="at most so many hits (%(default)s)")
+    add("--events", action="store_true", help="also the captured commands, errors and edits")
     options, words = invocation.parse_with_words(options_are_words=True)
-    config, query = invocation.config, " ".join(words)
-    if not query.strip() or options.limit < 1:
-        raise BadInput("--limit is at least 1" if query.strip() else "say what to look for: recall why sqlite")
+    query = " ".join(words)
+    if not query.strip():
+        raise BadInput("say what to look for: recall why sqlite")
+    if options.limit < 1:
+        raise BadInput("--limit is at least 1")
+
+    config = invocation.config
     project = project_of(config.cwd)
     everywhere = options.all or project is None
-    folders = [config.cwd, *(each for each in (_every_project(invocation) if everywhere else ()) if each != project)]
+    others = []
+    if everywhere:
+        others = [folder for folder in _every_project(config) if folder != project]
     with Journal(config.state, create=False) as journal:
-        follow_renames(config, journal, filter(None, [project, *folders[1:]]))
-    found = search.recall(config, query, folders, everywhere=everywhere, limit=options.limit)
+        follow_renames(config, journal, filter(None, [project, *others]))
+    found = search.recall(config, query, [config.cwd, *others], everywhere=everywhere, limit=options.limit)
     if options.events:
         events = search.recall_events(config, query, None if everywhere else str(project), options.limit)
-        kept = found.hits[: max(options.limit // 2, options.limit - len(events))]
-        found = found._replace(hits=(*kept, *events)[: options.limit], total=found.total + len(events))
+        found = _with_events(found, events, options.limit)
+
     lines = found_lines(found, config.now(), invocation.console.text_style, everywhere=everywhere)
-    invocation.console.report(lines, list(map(hit_data, found.hits)))
+    invocation.console.report(lines, [hit_data(hit) for hit in found.hits])
     for problem in found.problems:
         invocation.warn(str(problem))
 
 
-def _every_project(invocation: Invocation) -> list[Path]:
+def _with_events(found: search.Found, events: tuple[search.RecallHit, ...], limit: int) -> search.Found:
+    """The other hits come first, and keep at least half of the room."""
+    room = max(limit // 2, limit - len(events))
+    hits = found.hits[:room] + events
+    return found._replace(hits=hits[:limit], total=found.total + len(events))
+
+
+def _every_project(config: Config) -> list[Path]:
     from mindforge_tui.projects.discover import discover
     from mindforge_tui.projects.queue import read_queue
 
-    with Journal(invocation.config.state, create=False) as journal:
+    with Journal(config.state, create=False) as journal:
         worked_in = [Path(path) for (path,) in journal.rows("SELECT path FROM projects")]
-    project_index = discover(invocation.config, read_queue(invocation.config), filter(Path.is_dir, worked_in))
-    return list(
-        dict.fromkeys([*project_index.names, *(project.folder for project in project_index.projects if project.folder)])
-    )
+    index = discover(config, read_queue(config), filter(Path.is_dir, worked_in))
+    folders = [project.folder for project in index.projects if project.folder]
+    return list(dict.fromkeys([*index.names, *folders]))

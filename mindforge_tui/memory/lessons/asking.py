@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from mindforge_tui.memory.lessons.commands import is_looking
+from mindforge_tui.memory.lessons.commands import is_work
 from mindforge_tui.memory.lessons.events import ToolEvent
 from mindforge_tui.memory.lessons.miner import Mined
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.text.text import cut, one_line
 
 _BATCH_CHARS = 12_000
+_NUMBER_CHARS = 10  # what numbering a line adds
 _MOST_LESSONS = 5
 _LESSON_CELLS = 400
 _TASK = """\
@@ -25,13 +26,15 @@ Answer with JSON only: {"lessons": [{"text": "one or two plain sentences", "even
 
 def batches(events: list[ToolEvent]) -> Iterator[list[ToolEvent]]:
     """Of one session and project. Merely looking around is not sent."""
-    batch, chars = list[ToolEvent](), 0
-    for event in (each for each in events if each.kind == "edit" or not is_looking(each.text)):
+    batch: list[ToolEvent] = []
+    chars = 0
+    for event in filter(is_work, events):
         if batch and chars + len(event.said) > _BATCH_CHARS:
             yield batch
-            batch, chars = [], 0
+            batch = []
+            chars = 0
         batch.append(event)
-        chars += len(event.said) + 10
+        chars += len(event.said) + _NUMBER_CHARS
     if batch:
         yield batch
 
@@ -42,28 +45,52 @@ def prompt_for(batch: list[ToolEvent]) -> str:
 
 def lessons_in(answer: str, batch: list[ToolEvent]) -> tuple[list[Mined], int] | None:
     """Those that cite an event of the batch, and how many did not. None when the answer is malformed."""
-    if (listed := _listed(answer.rpartition("</think>")[2])) is None:
+    claims = _claims_in(answer.rpartition("</think>")[2].strip())
+    if claims is None:
         return None
-    events, found = {str(event.id): event for event in batch}, []
-    for lesson in listed:
-        numbers = lesson["events"] if isinstance(lesson.get("events"), list) else []
-        cited = list(dict.fromkeys(number for each in numbers if (number := str(each).strip("#e. ")) in events))
-        if cited and (text := cut(one_line(redact(lesson["text"])), _LESSON_CELLS)):
-            signature = next(filter(None, (events[number].signature for number in cited)), "")
-            found.append(Mined("", batch[0].project, text, signature, tuple(cited)))
-    return found[:_MOST_LESSONS], len(listed) - len(found[:_MOST_LESSONS])
+    events = {str(event.id): event for event in batch}
+    lessons = []
+    for claim in claims:
+        cited = [number for number in _numbers_in(claim) if number in events]
+        text = cut(one_line(redact(claim["text"])), _LESSON_CELLS)
+        if cited and text:
+            signature = _first_signature([events[number] for number in cited])
+            lessons.append(Mined(key="", project=batch[0].project, text=text, signature=signature, cites=tuple(cited)))
+    kept = lessons[:_MOST_LESSONS]
+    return kept, len(claims) - len(kept)
 
 
-def _listed(answer: str) -> list[dict[str, Any]] | None:
-    """Models put words and fences around their JSON."""
-    if (whole := answer.strip()) == "[]":
+def _numbers_in(claim: dict[str, Any]) -> list[str]:
+    """A model may write 12 as "#12", "e12" or "12."."""
+    numbers = claim.get("events")
+    if not isinstance(numbers, list):
         return []
-    for start in list(re.finditer(r'\{\s*"lessons"|\[\s*\{', whole))[:1] or re.finditer(r"\[\s*\]\s*```", whole):
-        try:
-            value = json.JSONDecoder().raw_decode(whole, start.start())[0]
-        except (ValueError, RecursionError):
-            return None
-        lessons = value["lessons"] if isinstance(value, dict) else value
-        if isinstance(lessons, list) and all(isinstance(e, dict) and isinstance(e.get("text"), str) for e in lessons):
-            return lessons
+    return list(dict.fromkeys(str(number).strip("#e. ") for number in numbers))
+
+
+def _first_signature(events: list[ToolEvent]) -> str:
+    for event in events:
+        if event.signature:
+            return event.signature
+    return ""
+
+
+def _claims_in(answer: str) -> list[dict[str, Any]] | None:
+    """Models put words and fences around their JSON."""
+    if answer == "[]":
+        return []
+    start = re.search(r'\{\s*"lessons"|\[\s*\{', answer) or re.search(r"\[\s*\]\s*```", answer)
+    if start is None:
+        return None
+    try:
+        value, _ = json.JSONDecoder().raw_decode(answer, start.start())
+    except (ValueError, RecursionError):
+        return None
+    claims = value["lessons"] if isinstance(value, dict) else value
+    if isinstance(claims, list) and all(map(_has_text, claims)):
+        return claims
     return None
+
+
+def _has_text(claim: object) -> bool:
+    return isinstance(claim, dict) and isinstance(claim.get("text"), str)

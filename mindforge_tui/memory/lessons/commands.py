@@ -24,6 +24,9 @@ _FORCING = (
 )
 # They change how much is said, and never whether it works.
 _VERBOSITY = r"-[qvxs]+|--(?:quiet|verbose|silent|debug|tb=.*|no-header|colou?r.*)"
+_SETTING_UP = ("cd", "source", ".", "export")
+_MOST_CHANGED_WORDS = 3
+_RECENT_FAILURES = 10
 _SAME_TASK = {"add": "install", "i": "install", "check": "test", "tests": "test", "spec": "test"}
 _WRONG_CALL = (
     r"(?:command|:) not found|missing script|no rule to make|un(?:known|recognized)|no such (?:opt|comm)|usage:"
@@ -45,19 +48,30 @@ def words_of(command: str) -> tuple[str, ...]:
 
 def is_looking(command: str) -> bool:
     """It changes nothing, and its failing teaches nothing."""
+    if ">" in " ".join(words_of(command)):
+        return False
     steps = [step.split() for step in re.split(r"&&|;|\|+", command)]
-    return ">" not in " ".join(words_of(command)) and all(
-        step[0] in (*_LOOKERS, "cd", "mindforge")
-        or (step[0] == "git" and "".join(step[1:2]) in _GIT_LOOKS)
-        or step[-1] in ("--help", "--version")
-        for step in steps
-        if step
-    )
+    return all(_only_looks(step) for step in steps if step)
+
+
+def _only_looks(step: list[str]) -> bool:
+    program, *arguments = step
+    if program in _LOOKERS or program in ("cd", "mindforge"):
+        return True
+    if program == "git" and arguments and arguments[0] in _GIT_LOOKS:
+        return True
+    return step[-1] in ("--help", "--version")
+
+
+def is_work(event: ToolEvent) -> bool:
+    """An edit, or a command that does more than look around."""
+    return event.kind == "edit" or not is_looking(event.text)
 
 
 def is_ordinary(failure: ToolEvent) -> bool:
     """A red test or a compiler's complaint: the work itself, and no trap."""
-    return re.search(_ORDINARY, failure.error.partition("\n")[0], re.IGNORECASE) is not None
+    first_line = failure.error.partition("\n")[0]
+    return re.search(_ORDINARY, first_line, re.IGNORECASE) is not None
 
 
 def is_wrong_call(failure: ToolEvent) -> bool:
@@ -65,41 +79,81 @@ def is_wrong_call(failure: ToolEvent) -> bool:
 
 
 def is_variant(failure: ToolEvent, success: ToolEvent) -> bool:
-    old, new = words_of(failure.text), words_of(success.text)
-    if not (old and new) or old == new or failure.project != success.project or is_looking(success.text):
+    """Is `success` the right way to run what failed?"""
+    old = words_of(failure.text)
+    new = words_of(success.text)
+    if not old or not new or old == new:
         return False
-    gone, added = [word for word in old if word not in new], [word for word in new if word not in old]
-    if any(re.fullmatch(_FORCING, word) for word in added):
+    if failure.project != success.project or is_looking(success.text):
         return False
-    if new[-len(old) :] == old:  # `uv run`, `python -m`, a variable or a `cd` was put in front
-        steps = sum(word in ("&&", ";") for word in new[: -len(old)])
-        return steps <= (new[0] in ("cd", "source", ".", "export")) and not is_ordinary(failure)
+    if any(re.fullmatch(_FORCING, word) for word in new if word not in old):
+        return False
+    if new[-len(old) :] == old:
+        return _is_prefix(new[: -len(old)]) and not is_ordinary(failure)
     if old[0] != new[0]:
-        related = any({old[0], new[0]} <= family for family in _FAMILIES) or new[0].endswith(f"/{old[0]}")
-        missing = f"{old[0]}: " in failure.error and "not found" in failure.error and len(old) > 1
-        return (related or missing) and _task(old) == _task(new)
-    if is_ordinary(failure) or len(gone) + len(added) > 3 or any("/" in word or "." in word for word in gone):
+        return _is_other_program(failure, old, new)
+    return _has_other_arguments(failure, old, new)
+
+
+def _is_prefix(words: tuple[str, ...]) -> bool:
+    """Such as `uv run`, `python -m`, a variable or a `cd`. Other steps in front are work of their own."""
+    steps = words.count("&&") + words.count(";")
+    if words[0] in _SETTING_UP:
+        return steps <= 1
+    return steps == 0
+
+
+def _is_other_program(failure: ToolEvent, old: tuple[str, ...], new: tuple[str, ...]) -> bool:
+    same_family = any({old[0], new[0]} <= family for family in _FAMILIES)
+    by_its_path = new[0].endswith(f"/{old[0]}")
+    was_missing = f"{old[0]}: " in failure.error and "not found" in failure.error and len(old) > 1
+    return (same_family or by_its_path or was_missing) and _task(old) == _task(new)
+
+
+def _has_other_arguments(failure: ToolEvent, old: tuple[str, ...], new: tuple[str, ...]) -> bool:
+    gone = [word for word in old if word not in new]
+    added = [word for word in new if word not in old]
+    if is_ordinary(failure) or len(gone) + len(added) > _MOST_CHANGED_WORDS or any(map(_is_path, gone)):
         return False
-    if all(word.startswith("-") for word in (*gone, *added)):
-        return not all(re.fullmatch(_VERBOSITY, word) for word in added) or (bool(gone) and is_wrong_call(failure))
-    slip = len(gone) == len(added) == 1 and sorted(gone[0]) == sorted(added[0])
-    renamed = len(gone) == 1 and (any(gone[0][:4] in word for word in added) or _task(old) == _task(new))
-    return is_wrong_call(failure) and renamed and not slip
+    only_flags = all(word.startswith("-") for word in gone + added)
+    if only_flags:
+        if any(not _is_verbosity(word) for word in added):
+            return True
+        return bool(gone) and is_wrong_call(failure)
+    if len(gone) != 1 or not is_wrong_call(failure):
+        return False
+    (wrong_word,) = gone
+    is_typo = len(added) == 1 and sorted(wrong_word) == sorted(added[0])
+    is_renamed = any(wrong_word[:4] in word for word in added) or _task(old) == _task(new)
+    return is_renamed and not is_typo
 
 
 def _task(words: tuple[str, ...]) -> list[str]:
+    """What a command asks for, whichever program runs it."""
     return [_SAME_TASK.get(word, word) for word in words[1:] if word not in _RUNNERS and not word.startswith("-")]
+
+
+def _is_path(word: str) -> bool:
+    return "/" in word or "." in word
+
+
+def _is_verbosity(word: str) -> bool:
+    return word.startswith("-") and re.fullmatch(_VERBOSITY, word) is not None
 
 
 def as_run(command: str) -> tuple[str, ...]:
     """The same for two runs that differ only in how much they print."""
-    return tuple(word for word in words_of(command) if word[0] != "-" or not re.fullmatch(_VERBOSITY, word))
+    return tuple(word for word in words_of(command) if not _is_verbosity(word))
 
 
 def shape_of(command: str) -> str:
     """Without the files that it was run on, so that the same lesson is known again."""
-    first, *rest = words_of(command) or ("",)
-    return " ".join([first, *(word for word in rest if "/" not in word and "." not in word)][:6])
+    words = words_of(command)
+    if not words:
+        return ""
+    program, *arguments = words
+    kept = [word for word in arguments if not _is_path(word)]
+    return " ".join([program, *kept[:5]])
 
 
 def still_failing(events: list[ToolEvent]) -> list[ToolEvent]:
@@ -108,10 +162,12 @@ def still_failing(events: list[ToolEvent]) -> list[ToolEvent]:
     for event in events:
         if event.kind != "command" or not (event.failed or failing):
             continue
-        words = (event.project, *as_run(event.text))
+        key = (event.project, *as_run(event.text))
         if event.outcome == "ok":
-            mended = [key for key, each in list(failing.items())[-10:] if is_variant(each, event)]
-            failing = {key: each for key, each in failing.items() if key != words and key not in mended}
+            for earlier in list(failing)[-_RECENT_FAILURES:]:
+                if is_variant(failing[earlier], event):
+                    del failing[earlier]
+            failing.pop(key, None)
         elif event.failed and not is_looking(event.text):
-            failing[words] = event
+            failing[key] = event
     return sorted(failing.values(), key=lambda event: -event.id)

@@ -67,8 +67,12 @@ def save_events(journal: Journal, events: list[ToolEvent]) -> None:
         "INSERT INTO events (at, session, project, kind, text, outcome, error, signature, mined)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
     )
-    rows = [(e.at, e.session, e.project, e.kind, e.text, e.outcome, e.error, e.signature, e.mined) for e in events]
-    journal.write_all([(sql, row) for row in rows])
+    statements: list[Statement] = []
+    for event in events:
+        place = (event.at, event.session, event.project)
+        what = (event.kind, event.text, event.outcome, event.error, event.signature)
+        statements.append((sql, (*place, *what, event.mined)))
+    journal.write_all(statements)
 
 
 def mark_events(journal: Journal, events: Sequence[ToolEvent], mined: int) -> None:
@@ -80,9 +84,7 @@ def kept_since(config: Config) -> float:
     return config.now() - config.settings.capture_days * DAY
 
 
-def read_events(
-    config: Config, journal: Journal, where: str, *values: object, newest: int = _NO_LIMIT
-) -> list[ToolEvent]:
+def _read(config: Config, journal: Journal, where: str, *values: object, newest: int = _NO_LIMIT) -> list[ToolEvent]:
     """Oldest first. One that has expired is not there, whether or not it has been pruned yet."""
     sql = f"SELECT * FROM events WHERE {where} AND at >= ? ORDER BY id DESC LIMIT ?"
     rows = journal.rows(sql, *values, kept_since(config), newest)
@@ -90,35 +92,35 @@ def read_events(
 
 
 def of_session(config: Config, journal: Journal, session: str) -> list[ToolEvent]:
-    return read_events(config, journal, "session = ?", session)
+    return _read(config, journal, "session = ?", session)
 
 
 def of_project(
     config: Config, journal: Journal, project: str | None, newest: int = _MOST_FOR_FAILURES
 ) -> list[ToolEvent]:
-    return read_events(config, journal, _IN_PROJECT, project, newest=newest)
+    return _read(config, journal, _IN_PROJECT, project, newest=newest)
 
 
 def with_words(config: Config, journal: Journal, project: str | None, words: list[str], newest: int) -> list[ToolEvent]:
     """Those whose text or error has every one of these lower-case words."""
     conditions = [_IN_PROJECT] + ["instr(lower(text || ' ' || error), ?)"] * len(words)
-    return read_events(config, journal, " AND ".join(conditions), project, *words, newest=newest)
+    return _read(config, journal, " AND ".join(conditions), project, *words, newest=newest)
 
 
 def with_ids(config: Config, journal: Journal, ids: list[int], until: float) -> list[ToolEvent]:
     places = ", ".join("?" * len(ids))
-    return read_events(config, journal, f"id IN ({places}) AND at <= ?", *ids, until)
+    return _read(config, journal, f"id IN ({places}) AND at <= ?", *ids, until)
 
 
 def with_same_error(config: Config, journal: Journal, failure: ToolEvent) -> list[ToolEvent]:
     """The earlier failures with this one's signature, in the project's other sessions."""
     where = "signature != '' AND project = ? AND signature = ? AND session != ? AND id < ?"
-    return read_events(config, journal, where, failure.project, failure.signature, failure.session, failure.id)
+    return _read(config, journal, where, failure.project, failure.signature, failure.session, failure.id)
 
 
 def unmined_events(config: Config, journal: Journal) -> list[ToolEvent]:
     """Those that wait for the built-in miner or for the model."""
-    return read_events(config, journal, _NOT_FULLY_MINED)
+    return _read(config, journal, _NOT_FULLY_MINED)
 
 
 def has_unmined_events(journal: Journal) -> bool:
@@ -148,6 +150,10 @@ def count_events_of(journal: Journal, column: str, value: str) -> int:
     """`column` is project or session."""
     ((number,),) = journal.rows(f"SELECT count(*) FROM events WHERE {column} = ?", value)
     return int(number)
+
+
+def sessions_in(journal: Journal, project: str) -> list[str]:
+    return [session for (session,) in journal.rows("SELECT DISTINCT session FROM events WHERE project = ?", project)]
 
 
 def erasing_events_of(column: str, value: str) -> Statement:

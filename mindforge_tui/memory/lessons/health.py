@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from mindforge_tui.config.config import Config
 from mindforge_tui.memory.lessons.capture import is_captured
+from mindforge_tui.memory.lessons.events import FOR_THE_MODEL, MINED, count_events
 from mindforge_tui.memory.lessons.providers.registry import why_not_ready
 from mindforge_tui.memory.lessons.providers.usage import Usage, read_usage
 from mindforge_tui.memory.lessons.store import BUILT_IN, TOUCHED, read_lessons
@@ -13,6 +14,8 @@ from mindforge_tui.system.files import modified
 
 
 class Learning(NamedTuple):
+    """The fields are keys of `status --json`."""
+
     capture: bool  # here
     events: int
     unmined: int
@@ -22,22 +25,26 @@ class Learning(NamedTuple):
     provider: str
     daily_calls: int
     usage: Usage
-    trouble: str
+    trouble: str  # why the model is not answering
 
 
 def read_learning(config: Config, journal: Journal) -> Learning:
-    settings, usage = config.settings, read_usage(config, journal)
-    ((events, unmined),) = journal.rows("SELECT count(*), total(mined < ?) FROM events", 2 if settings.provider else 1)
-    lessons = Counter(lesson.status for lesson in read_lessons(config, journal))
+    provider = config.settings.provider
+    usage = read_usage(config, journal)
+    events, unmined = count_events(journal, mined_below=MINED if provider else FOR_THE_MODEL)
+    statuses = Counter(lesson.status for lesson in read_lessons(config, journal))
+    why_not_answering = ""
+    if provider:
+        why_not_answering = why_not_ready(config) or usage.trouble
     return Learning(
         capture=is_captured(config, config.cwd),
         events=events,
-        unmined=int(unmined),
+        unmined=unmined,
         last_run=modified(config.state / TOUCHED),
-        proposed=lessons["proposed"],
-        accepted=lessons["accepted"],
-        provider=settings.provider or BUILT_IN,
-        daily_calls=settings.daily_calls,
+        proposed=statuses["proposed"],
+        accepted=statuses["accepted"],
+        provider=provider or BUILT_IN,
+        daily_calls=config.settings.daily_calls,
         usage=usage,
-        trouble=settings.provider and (why_not_ready(config) or usage.trouble),
+        trouble=why_not_answering,
     )

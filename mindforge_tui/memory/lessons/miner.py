@@ -9,6 +9,7 @@ from mindforge_tui.memory.lessons.commands import (
     is_looking,
     is_ordinary,
     is_variant,
+    is_work,
     is_wrong_call,
     shape_of,
     words_of,
@@ -20,6 +21,7 @@ RELATED = 3
 _TRIES = 5
 _MOST_BETWEEN = 40
 _MOST_STEPS = 3
+_SHOWN_CELLS = 120
 _SOURCE = (".py", ".js", ".jsx", ".ts", ".tsx", ".go", ".rs", ".java", ".kt", ".c", ".h", ".cpp", ".cs", ".rb", ".php")
 
 
@@ -32,107 +34,178 @@ class Mined(NamedTuple):
     times: int = 1
 
 
+# For a failure, the events of each other session that had its error.
+Elsewhere = Callable[[ToolEvent], list[list[ToolEvent]]]
+
+
 def has_enough(events: list[ToolEvent]) -> bool:
     """Of a session that is still open: three new events about one thing."""
     new = [event for event in events if event.mined == UNMINED and not is_looking(event.text)]
-    about = Counter(word for event in new for word in {*words_of(event.text)[:3], event.signature} - {"", "&&", "cd"})
     # A failure, what was done about it and the run after it are related, whatever their words.
-    mended = any(event.failed and at + RELATED <= len(new) for at, event in enumerate(new))
-    return mended or max(about.values(), default=0) >= RELATED
+    if any(event.failed and at + RELATED <= len(new) for at, event in enumerate(new)):
+        return True
+    topics: Counter[str] = Counter()
+    for event in new:
+        topics.update({*words_of(event.text)[:3], event.signature} - {"", "&&", "cd"})
+    return max(topics.values(), default=0) >= RELATED
 
 
-def mine(events: list[ToolEvent], elsewhere: Callable[[ToolEvent], list[list[ToolEvent]]]) -> Iterator[Mined]:
-    """`events` are one session's. `elsewhere` gives the other sessions that had a failure's error."""
-    work = [event for event in events if event.kind == "edit" or not is_looking(event.text)]
-    for at, failure in _last_failures(work):
-        if (success := _variant_after(work, at)) is not None:
+def mine(events: list[ToolEvent], elsewhere: Elsewhere) -> Iterator[Mined]:
+    """`events` are one session's."""
+    for failure, after in _last_failures(events):
+        success = _variant_after(failure, after)
+        if success:
             if success.mined == UNMINED:
-                text = f"`{_shown(failure)}` fails here{_because(failure)}. Use `{_shown(success)}`."
-                key = f"{shape_of(failure.text)} -> {shape_of(success.text)}"
-                yield Mined(key, failure.project, text, failure.signature, _ids(failure, success))
-        elif not is_ordinary(failure) and failure.error:
-            yield from _recurring(work, at, elsewhere)
-
-
-def _last_failures(work: list[ToolEvent]) -> Iterator[tuple[int, ToolEvent]]:
-    """Of several tries at one command in a row, only the last."""
-    for at, event in enumerate(work):
-        again = (
-            next((each for each in work[at + 1 : at + _MOST_BETWEEN] if _same(each, event)), None)
-            if event.failed
-            else None
-        )
-        if event.failed and not (again and again.failed and again.signature == event.signature):
-            yield at, event
-
-
-def _same(one: ToolEvent, other: ToolEvent) -> bool:
-    return one.kind == other.kind == "command" and as_run(one.text) == as_run(other.text)
-
-
-def _variant_after(work: list[ToolEvent], at: int) -> ToolEvent | None:
-    failure, tries = work[at], 0
-    for event in work[at + 1 : at + _MOST_BETWEEN]:
-        tries += event.kind == "command"
-        if event.outcome == "ok" and event.kind == "command" and is_variant(failure, event):
-            return event
-        # After an edit or another step, it may be that which helped.
-        if tries >= _TRIES or (event.outcome == "ok" and (_same(event, failure) or not is_wrong_call(failure))):
-            break
-    return None
-
-
-def _ending(work: list[ToolEvent], at: int) -> list[ToolEvent]:
-    """What was done between a failure and the same command's success, then that success."""
-    for end, event in enumerate(work[at + 1 : at + _MOST_BETWEEN], at + 1):
-        if _same(event, work[at]):
-            steps = [each for each in work[at + 1 : end] if each.outcome == "ok"]
-            gone = event.outcome == "ok" or (event.failed and is_ordinary(event))
-            return [*steps, event] if steps and gone else []
-    return []
-
-
-def _recurring(
-    work: list[ToolEvent], at: int, elsewhere: Callable[[ToolEvent], list[list[ToolEvent]]]
-) -> Iterator[Mined]:
-    failure, own = work[at], _ending(work, at)
-    if (own[-1] if own else failure).mined != UNMINED or not (others := elsewhere(failure)):
-        return
-    endings, failures = [own] if own else [], [failure]
-    for events in others:
-        its = [event for event in events if event.kind == "edit" or not is_looking(event.text)]
-        project_index = [place for place, event in _last_failures(its) if event.signature == failure.signature]
-        failures += [its[place] for place in project_index[:1]]
-        endings += filter(None, (_ending(its, place) for place in project_index[:1]))
-    if not endings:
-        return
-    # What the endings have in common is what mattered.
-    counts = Counter(step for ending in endings for step in {(each.kind, _shown(each)) for each in ending[:-1]})
-    ending = min(endings, key=len)
-    steps = [each for each in ending[:-1] if counts[each.kind, _shown(each)] == max(counts.values())] or ending[:-1]
-    commands = list(dict.fromkeys(f"`{_shown(each)}`" for each in steps if each.kind == "command"))[-_MOST_STEPS:]
-    files = list(dict.fromkeys(each.text for each in steps if each.kind == "edit"))
-    if not commands and all(file.endswith(_SOURCE) for file in files):
-        return  # the work itself
-    did = f"running {', then '.join(commands)}" if commands else f"editing {some(files, _MOST_STEPS)}"
-    text = f"`{_shown(failure)}` keeps failing{_because(failure)}. It ended after {did}."
-    cited = _ids(*failures, *steps, ending[-1])
-    yield Mined(failure.signature, failure.project, text, failure.signature, cited, len(failures))
-
-
-def _shown(event: ToolEvent) -> str:
-    return cut(" ".join(words_of(event.text)), 120)
-
-
-def _because(failure: ToolEvent) -> str:
-    first = failure.error.partition("\n")[0]
-    return f" ({cut(first, 120)})" if first else ""
-
-
-def _ids(*events: ToolEvent) -> tuple[str, ...]:
-    return tuple(str(id) for id in sorted({event.id for event in events}))
+                yield _use_instead(failure, success)
+        elif failure.error and not is_ordinary(failure):
+            lesson = _recurring(failure, after, elsewhere)
+            if lesson:
+                yield lesson
 
 
 def command_in(text: str) -> str:
     """The command that one of these lessons is about, as a pattern; empty for any other text."""
-    return " ".join(shape_of(text.split("`")[1]).split()[:2]) if text.startswith("`") and text.count("`") > 1 else ""
+    if not text.startswith("`") or text.count("`") < 2:
+        return ""
+    command = text.split("`")[1]
+    return " ".join(shape_of(command).split()[:2])
+
+
+def _last_failures(events: list[ToolEvent]) -> Iterator[tuple[ToolEvent, list[ToolEvent]]]:
+    """Each failure, with the work soon after it. Of several tries at one command in a row, only the last."""
+    work = [event for event in events if is_work(event)]
+    for at, event in enumerate(work):
+        if not event.failed:
+            continue
+        after = work[at + 1 : at + _MOST_BETWEEN]
+        _, again = _until_next_try(event, after)
+        fails_again = again is not None and again.failed and again.signature == event.signature
+        if not fails_again:
+            yield event, after
+
+
+def _until_next_try(failure: ToolEvent, after: list[ToolEvent]) -> tuple[list[ToolEvent], ToolEvent | None]:
+    """What came before the same command was run again, and that run if there was one."""
+    for at, event in enumerate(after):
+        if _is_same_command(event, failure):
+            return after[:at], event
+    return after, None
+
+
+def _is_same_command(one: ToolEvent, other: ToolEvent) -> bool:
+    return one.kind == other.kind == "command" and as_run(one.text) == as_run(other.text)
+
+
+def _variant_after(failure: ToolEvent, after: list[ToolEvent]) -> ToolEvent | None:
+    tries = 0
+    for event in after:
+        worked = event.outcome == "ok"
+        if event.kind == "command":
+            tries += 1
+            if worked and is_variant(failure, event):
+                return event
+        if tries >= _TRIES:
+            return None
+        # After an edit or another step, it may be that which helped.
+        if worked and (_is_same_command(event, failure) or not is_wrong_call(failure)):
+            return None
+    return None
+
+
+def _use_instead(failure: ToolEvent, success: ToolEvent) -> Mined:
+    return Mined(
+        key=f"{shape_of(failure.text)} -> {shape_of(success.text)}",
+        project=failure.project,
+        text=f"`{_shown(failure)}` fails here{_because(failure)}. Use `{_shown(success)}`.",
+        signature=failure.signature,
+        cites=_ids(failure, success),
+    )
+
+
+class _Fix(NamedTuple):
+    steps: list[ToolEvent]  # what was done after a failure
+    rerun: ToolEvent  # the same command, without that error
+
+
+def _fix_of(failure: ToolEvent, after: list[ToolEvent]) -> _Fix | None:
+    between, rerun = _until_next_try(failure, after)
+    steps = [event for event in between if event.outcome == "ok"]
+    if rerun is None or not steps:
+        return None
+    if rerun.outcome == "ok" or (rerun.failed and is_ordinary(rerun)):
+        return _Fix(steps, rerun)
+    return None
+
+
+def _recurring(failure: ToolEvent, after: list[ToolEvent], elsewhere: Elsewhere) -> Mined | None:
+    """An error that other sessions had too, and what ended it."""
+    fix_here = _fix_of(failure, after)
+    completing = fix_here.rerun if fix_here else failure
+    if completing.mined != UNMINED:
+        return None
+    sessions = elsewhere(failure)
+    if not sessions:
+        return None
+    occasions = [(failure, after), *_first_in_each(sessions, failure.signature)]
+    fixes = list(filter(None, (_fix_of(*occasion) for occasion in occasions)))
+    if not fixes:
+        return None
+    shortest = min(fixes, key=lambda fix: len(fix.steps))
+    steps = _steps_that_mattered(shortest, fixes)
+    remedy = _remedy(steps)
+    if not remedy:
+        return None
+    failures = [event for event, _ in occasions]
+    return Mined(
+        key=failure.signature,
+        project=failure.project,
+        text=f"`{_shown(failure)}` keeps failing{_because(failure)}. It ended after {remedy}.",
+        signature=failure.signature,
+        cites=_ids(*failures, *steps, shortest.rerun),
+        times=len(failures),
+    )
+
+
+def _first_in_each(sessions: list[list[ToolEvent]], signature: str) -> Iterator[tuple[ToolEvent, list[ToolEvent]]]:
+    """Each session's first failure with that signature, with the work soon after it."""
+    for events in sessions:
+        for failure, after in _last_failures(events):
+            if failure.signature == signature:
+                yield failure, after
+                break
+
+
+def _steps_that_mattered(shortest: _Fix, fixes: list[_Fix]) -> list[ToolEvent]:
+    """What most fixes have in common, or else all of the shortest."""
+    counts: Counter[tuple[str, str]] = Counter()
+    for fix in fixes:
+        counts.update({(step.kind, _shown(step)) for step in fix.steps})
+    most = max(counts.values())
+    common = [step for step in shortest.steps if counts[step.kind, _shown(step)] == most]
+    return common or shortest.steps
+
+
+def _remedy(steps: list[ToolEvent]) -> str:
+    """Empty when only source code was edited: that is the work itself."""
+    commands = list(dict.fromkeys(f"`{_shown(step)}`" for step in steps if step.kind == "command"))
+    if commands:
+        return f"running {', then '.join(commands[-_MOST_STEPS:])}"
+    files = list(dict.fromkeys(step.text for step in steps if step.kind == "edit"))
+    if all(file.endswith(_SOURCE) for file in files):
+        return ""
+    return f"editing {some(files, _MOST_STEPS)}"
+
+
+def _shown(event: ToolEvent) -> str:
+    return cut(" ".join(words_of(event.text)), _SHOWN_CELLS)
+
+
+def _because(failure: ToolEvent) -> str:
+    first_line = failure.error.partition("\n")[0]
+    if not first_line:
+        return ""
+    return f" ({cut(first_line, _SHOWN_CELLS)})"
+
+
+def _ids(*events: ToolEvent) -> tuple[str, ...]:
+    return tuple(str(id) for id in sorted({event.id for event in events}))

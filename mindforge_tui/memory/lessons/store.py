@@ -1,6 +1,7 @@
 """Lessons. A proposal is in the journal; what the person accepted or rejected is in their own files."""
 
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from mindforge_tui.base.errors import BadInput
 from mindforge_tui.config.config import Config
 from mindforge_tui.memory.brain.header import Document, listed, scalar, split
 from mindforge_tui.memory.lessons.miner import Mined, command_in
+from mindforge_tui.memory.lessons.proposals import Proposal, read_citations, read_proposals, save_proposal
 from mindforge_tui.projects.renames import names_of
 from mindforge_tui.sessions.timestamped_line import split_stamp
 from mindforge_tui.storage.journal import Journal
@@ -23,6 +25,7 @@ BUILT_IN = "built-in"
 TOUCHED = ".mindforge-distilled"
 _ALIKE = 0.55
 _MOST_CITED = 20
+_STATUSES = ("proposed", "accepted", "rejected")  # in the order in which they are listed
 
 
 class Lesson(NamedTuple):
@@ -50,14 +53,15 @@ def decisions_file(config: Config) -> Path:
 def read_accepted(path: Path, home: Path) -> Lesson:
     """A file of the person's own needs no header."""
     document = split(text_or_empty(path))
-    project, seen = document.value("project"), document.value("seen")
+    seen = document.value("seen")
+    is_count = seen.isdecimal() and len(seen) < 9
     return Lesson(
         id=one_line(path.stem),
-        project=str(expand(project, home)) if project else "",
+        project=_full_project(document.value("project"), home),
         text=clean(document.body).strip(),
         signature=document.value("error"),
         at=clock.parse(document.value("accepted")) or modified(path) or 0,
-        times=int(seen) if seen.isdecimal() and len(seen) < 9 else 1,
+        times=int(seen) if is_count else 1,
         status="accepted",
         cites=document.items("events"),
         file=str(path),
@@ -67,106 +71,169 @@ def read_accepted(path: Path, home: Path) -> Lesson:
 
 def read_lessons(config: Config, journal: Journal) -> list[Lesson]:
     """The inbox first, and there the most often seen."""
-    cites: dict[str, list[str]] = {}
-    for lesson, event in journal.rows("SELECT lesson, event FROM citations ORDER BY rowid"):
-        cites.setdefault(lesson, []).append(event)
-    found = {
-        row[0]: Lesson(*row)._replace(cites=tuple(cites.get(row[0], ())))
-        for row in journal.rows("SELECT * FROM proposals")
-    }
+    citations = read_citations(journal)
+    lessons = {}
+    for proposal in read_proposals(journal):
+        cites = tuple(citations.get(proposal.id, ()))
+        lessons[proposal.id] = Lesson(**proposal._asdict(), cites=cites)
+    for decided in _read_decisions(config):
+        known = lessons.get(decided.id, decided)
+        lessons[decided.id] = known._replace(status=decided.status)
+    for path in children(lessons_folder(config), ".md"):
+        accepted = read_accepted(path, config.home)
+        known = lessons.get(accepted.id, accepted)
+        times = max(accepted.times, known.times)
+        lessons[accepted.id] = accepted._replace(miner=known.miner, times=times, cites=known.cites)
+    whole = [lesson for lesson in lessons.values() if lesson.id and lesson.text]
+    return sorted(whole, key=lambda lesson: (_STATUSES.index(lesson.status), -lesson.times, -lesson.at))
+
+
+def _read_decisions(config: Config) -> Iterator[Lesson]:
+    """A line is `time decision id <project> text`. Each lesson has the status that it has if it has no file."""
     for _, line in content_lines(text_or_empty(decisions_file(config))):
         at, rest = split_stamp(line)
-        decision, id, rest, *_ = *rest.split(None, 2), "", "", ""
+        decision, rest = _split_word(rest)
         if decision not in ("accepted", "rejected", "promoted"):
             continue
-        place, _, text = rest.removeprefix("<").partition("> ") if rest.startswith("<") else ("", "", rest)
-        known = found.get(id) or Lesson(id, str(expand(place, config.home)) if place else "", text, at=at or 0)
+        id, text = _split_word(rest)
+        place = ""
+        if text.startswith("<"):
+            place, _, text = text.removeprefix("<").partition("> ")
         # One that was accepted and whose file was deleted is not wanted either.
-        found[id] = known._replace(status="accepted" if decision == "promoted" else "rejected")
-    for path in children(lessons_folder(config), ".md"):
-        own = read_accepted(path, config.home)
-        known = found.get(own.id, own)
-        found[own.id] = own._replace(miner=known.miner, times=max(own.times, known.times), cites=known.cites)
-    order = ("proposed", "accepted", "rejected")
-    return sorted(
-        (each for each in found.values() if each.id and each.text),
-        key=lambda e: (order.index(e.status), -e.times, -e.at),
-    )
+        status = "accepted" if decision == "promoted" else "rejected"
+        yield Lesson(id, _full_project(place, config.home), text, at=at or 0, status=status)
+
+
+def _split_word(text: str) -> tuple[str, str]:
+    """The first word, and the rest."""
+    match text.split(None, 1):
+        case [word, rest]:
+            return word, rest
+        case _:
+            return text.strip(), ""
+
+
+def _full_project(written: str, home: Path) -> str:
+    if not written:
+        return ""
+    return str(expand(written, home))
 
 
 def by_id(lessons: list[Lesson], id: str) -> Lesson:
-    matching = [each for each in lessons if each.id == id] or [
-        each for each in lessons if id and each.id.startswith(id)
-    ]
+    """The start of an id is enough."""
+    matching = [lesson for lesson in lessons if lesson.id == id]
+    if id and not matching:
+        matching = [lesson for lesson in lessons if lesson.id.startswith(id)]
     if len(matching) != 1:
-        raise BadInput(
-            f"{len(matching) or 'no'} lessons have the id {one_line(id)}; `mindforge lessons list` shows them"
-        )
+        number = len(matching) or "no"
+        raise BadInput(f"{number} lessons have the id {one_line(id)}; `mindforge lessons list` shows them")
     return matching[0]
 
 
 def propose(config: Config, journal: Journal, mined: Mined, miner: str) -> tuple[Lesson, str]:
     """The lesson, and `new`, `strengthened` or nothing. A repeat strengthens the one that is there."""
     names = names_of(config, Path(mined.project)) if mined.project else [""]
-    ids = [f"{zlib.crc32(f'{name} {mined.key or mined.text}'.encode()):08x}" for name in names]
-    near = [each for each in read_lessons(config, journal) if each.project in names]
-    known = next((each for each in near if each.id in ids or _is_reworded(each, mined, miner)), None)
-    lesson = known or Lesson(ids[0], mined.project, mined.text, mined.signature, miner, config.now(), 0)
-    if new := [event for event in mined.cites if event not in lesson.cites]:
-        # Two miners that tell of one occasion have not seen it twice.
-        again = lesson.times + (len(new) == len(mined.cites))
-        lesson = lesson._replace(times=max(again, mined.times), cites=(*lesson.cites, *new))
-        rows = [("INSERT OR IGNORE INTO citations VALUES (?, ?)", (lesson.id, event)) for event in new]
-        row = lesson._replace(at=config.now())[:7]
-        journal.write_all([("INSERT OR REPLACE INTO proposals VALUES (?, ?, ?, ?, ?, ?, ?)", row), *rows])
-    return lesson, "new" if known is None else "strengthened" if new else ""
+    ids = [_id_of(mined, name) for name in names]
+    for lesson in read_lessons(config, journal):
+        if lesson.project in names and (lesson.id in ids or _is_reworded(lesson, mined, miner)):
+            if set(mined.cites) <= set(lesson.cites):
+                return lesson, ""
+            return _strengthen(config, journal, lesson, mined), "strengthened"
+    unseen = Lesson(ids[0], mined.project, mined.text, signature=mined.signature, miner=miner, at=config.now(), times=0)
+    return _strengthen(config, journal, unseen, mined), "new"
+
+
+def _id_of(mined: Mined, project: str) -> str:
+    checksum = zlib.crc32(f"{project} {mined.key or mined.text}".encode())
+    return f"{checksum:08x}"
 
 
 def _is_reworded(lesson: Lesson, mined: Mined, miner: str) -> bool:
     if miner == BUILT_IN and lesson.miner in (BUILT_IN, ""):
         return lesson.text == mined.text  # its sentences are all alike
-    same_error = bool(mined.signature) and mined.signature == lesson.signature
-    return likeness(stems(lesson.text), stems(mined.text)) >= (_ALIKE / 3 if same_error else _ALIKE)
+    is_same_error = bool(mined.signature) and mined.signature == lesson.signature
+    enough = _ALIKE / 3 if is_same_error else _ALIKE
+    return likeness(stems(lesson.text), stems(mined.text)) >= enough
+
+
+def _strengthen(config: Config, journal: Journal, lesson: Lesson, mined: Mined) -> Lesson:
+    newly_cited = [event for event in mined.cites if event not in lesson.cites]
+    times = lesson.times
+    # Two miners that tell of one occasion have not seen it twice.
+    if len(newly_cited) == len(mined.cites):
+        times += 1
+    lesson = lesson._replace(times=max(times, mined.times), cites=(*lesson.cites, *newly_cited))
+    proposal = Proposal(
+        id=lesson.id,
+        project=lesson.project,
+        text=lesson.text,
+        signature=lesson.signature,
+        miner=lesson.miner,
+        at=config.now(),
+        times=lesson.times,
+    )
+    save_proposal(journal, proposal, newly_cited)
+    return lesson
 
 
 def tags_for(lesson: Lesson) -> tuple[str, ...]:
     """A prompt that names the failing command should bring it up; or its program, if that is the wrong one."""
     command = command_in(lesson.text).replace(",", " ")
     program = command.partition(" ")[0]
-    is_wrong = "Use `" in lesson.text and program not in lesson.text.rpartition("Use `")[2].rstrip("`.").split()
-    return tuple(dict.fromkeys(filter(None, (command, program * is_wrong))))
+    tags = [command]
+    _, has_advice, advice = lesson.text.rpartition("Use `")
+    if has_advice and program not in advice.rstrip("`.").split():
+        tags.append(program)
+    return tuple(tag for tag in dict.fromkeys(tags) if tag)
 
 
 def accept(config: Config, lesson: Lesson, text: str = "") -> Path:
     """With `text`, in the person's own words."""
-    path, body = Path(lesson.file or lessons_folder(config) / f"{lesson.id}.md"), clean(text or lesson.text).strip()
+    path = Path(lesson.file or lessons_folder(config) / f"{lesson.id}.md")
+    body = clean(text or lesson.text).strip()
     if not body:
         raise BadInput("a lesson needs its text")
-    fields = {"project": short(lesson.project, config.home) if lesson.project else "", "error": lesson.signature}
-    fields |= {"accepted": clock.stamp(config.now()), "seen": str(lesson.times)}
-    header = [f"{key}: {scalar(value)}" for key, value in fields.items() if value]
-    header += [f"events: {listed(lesson.cites[-_MOST_CITED:])}", f"tags: {listed(tags_for(lesson))}"]
 
     def change(present: str) -> str:
-        if present and clean(split(present).body).strip() not in (lesson.text, body):
+        if not present:
+            return Document(_header_for(config, lesson), body).text
+        on_disk = split(present)
+        if clean(on_disk.body).strip() not in (lesson.text, body):
             raise BadInput("the lesson was also changed on disk; nothing was written")
-        return Document(split(present).header if present else header, body).text
+        return Document(on_disk.header, body).text
 
     with locked(config.state):
         edit_text(config.state, path, change)
-        _decide(config, "accepted", lesson)
+        _write_decision(config, "accepted", lesson)
     return path
+
+
+def _header_for(config: Config, lesson: Lesson) -> list[str]:
+    header = []
+    if lesson.project:
+        header.append(f"project: {scalar(short(lesson.project, config.home))}")
+    if lesson.signature:
+        header.append(f"error: {scalar(lesson.signature)}")
+    return [
+        *header,
+        f"accepted: {scalar(clock.stamp(config.now()))}",
+        f"seen: {lesson.times}",
+        f"events: {listed(lesson.cites[-_MOST_CITED:])}",
+        f"tags: {listed(tags_for(lesson))}",
+    ]
 
 
 def put_away(config: Config, lesson: Lesson, decision: str = "rejected") -> None:
     """Its words go into the decisions before its file goes."""
     with locked(config.state):
-        _decide(config, decision, lesson)
+        _write_decision(config, decision, lesson)
         if lesson.file:
             remove(Path(lesson.file))
 
 
-def _decide(config: Config, decision: str, lesson: Lesson) -> None:
-    place = f"<{short(lesson.project, config.home)}> " if lesson.project else ""
-    fields = (clock.stamp(config.now()), decision, lesson.id, one_line(place + lesson.text))
+def _write_decision(config: Config, decision: str, lesson: Lesson) -> None:
+    text = lesson.text
+    if lesson.project:
+        text = f"<{short(lesson.project, config.home)}> {text}"
+    fields = (clock.stamp(config.now()), decision, lesson.id, one_line(text))
     append_lines(config.state, decisions_file(config), "\t".join(fields))

@@ -22,27 +22,39 @@ class ModelAnswer(NamedTuple):
 
 
 class Wire(NamedTuple):
+    """An API's format. `body` is given the model and the prompt."""
+
     path: str
     body: Callable[[str, str], dict[str, Any]]
     answer: Callable[[Any], ModelAnswer]
 
 
-def _chat_body(limit: str, most: int = _MOST_TOKENS) -> Callable[[str, str], dict[str, Any]]:
-    return lambda model, prompt: {"model": model, "messages": [{"role": "user", "content": prompt}], limit: most}
+def _chat_body(model: str, prompt: str) -> dict[str, Any]:
+    return {"model": model, "messages": [{"role": "user", "content": prompt}], "max_tokens": _MOST_TOKENS}
 
 
-def _counts(usage: Any, *keys: str) -> list[int]:
-    return [each if isinstance(usage, dict) and isinstance(each := usage.get(key), int) else 0 for key in keys]
+def _newer_chat_body(model: str, prompt: str) -> dict[str, Any]:
+    """OpenAI and Groq have another name for the limit, and it also counts a model's reasoning."""
+    messages = [{"role": "user", "content": prompt}]
+    return {"model": model, "messages": messages, "max_completion_tokens": 2 * _MOST_TOKENS}
+
+
+def _tokens(usage: Any, key: str) -> int:
+    if isinstance(usage, dict) and isinstance(usage.get(key), int):
+        return int(usage[key])
+    return 0
 
 
 def _chat_answer(reply: Any) -> ModelAnswer:
-    read, written = _counts(reply.get("usage"), "prompt_tokens", "completion_tokens")
-    return ModelAnswer(reply["choices"][0]["message"]["content"] or "", read, written)
+    text = reply["choices"][0]["message"]["content"] or ""
+    usage = reply.get("usage")
+    return ModelAnswer(text, _tokens(usage, "prompt_tokens"), _tokens(usage, "completion_tokens"))
 
 
 def _anthropic_answer(reply: Any) -> ModelAnswer:
-    read, written = _counts(reply.get("usage"), "input_tokens", "output_tokens")
-    return ModelAnswer("".join(block["text"] for block in reply["content"] if block["type"] == "text"), read, written)
+    text = "".join(block["text"] for block in reply["content"] if block["type"] == "text")
+    usage = reply.get("usage")
+    return ModelAnswer(text, _tokens(usage, "input_tokens"), _tokens(usage, "output_tokens"))
 
 
 def _ollama_body(model: str, prompt: str) -> dict[str, Any]:
@@ -52,32 +64,25 @@ def _ollama_body(model: str, prompt: str) -> dict[str, Any]:
 
 
 def _ollama_answer(reply: Any) -> ModelAnswer:
-    read, written = _counts(reply, "prompt_eval_count", "eval_count")
-    return ModelAnswer(reply["response"], read, written)
+    return ModelAnswer(reply["response"], _tokens(reply, "prompt_eval_count"), _tokens(reply, "eval_count"))
 
 
-_CHAT = Wire("/v1/chat/completions", _chat_body("max_tokens"), _chat_answer)
-# OpenAI and Groq have renamed the limit, and it also counts a model's reasoning.
-_NEWER_CHAT = _CHAT._replace(body=_chat_body("max_completion_tokens", 2 * _MOST_TOKENS))
+_CHAT = Wire("/v1/chat/completions", _chat_body, _chat_answer)
+_NEWER_CHAT = Wire("/v1/chat/completions", _newer_chat_body, _chat_answer)
+_ANTHROPIC = Wire("/v1/messages", _chat_body, _anthropic_answer)
+_OLLAMA = Wire("/api/generate", _ollama_body, _ollama_answer)
 
 
 class Preset(NamedTuple):
     base_url: str
     model: str
-    key: str  # the variable that holds it
+    key_variable: str
     wire: Wire
 
 
 PRESETS = {
-    "anthropic": Preset(
-        "https://api.anthropic.com",
-        "claude-haiku-4-5-20251001",
-        "ANTHROPIC_API_KEY",
-        Wire("/v1/messages", _chat_body("max_tokens"), _anthropic_answer),
-    ),
-    "ollama": Preset(
-        "http://localhost:11434", "llama3.2", "OLLAMA_API_KEY", Wire("/api/generate", _ollama_body, _ollama_answer)
-    ),
+    "anthropic": Preset("https://api.anthropic.com", "claude-haiku-4-5-20251001", "ANTHROPIC_API_KEY", _ANTHROPIC),
+    "ollama": Preset("http://localhost:11434", "llama3.2", "OLLAMA_API_KEY", _OLLAMA),
     "openai": Preset("https://api.openai.com", "gpt-4o-mini", "OPENAI_API_KEY", _NEWER_CHAT),
     "groq": Preset("https://api.groq.com/openai", "llama-3.3-70b-versatile", "GROQ_API_KEY", _NEWER_CHAT),
     "nvidia": Preset("https://integrate.api.nvidia.com", "meta/llama-3.3-70b-instruct", "NVIDIA_API_KEY", _CHAT),
@@ -87,7 +92,10 @@ PRESETS = {
 
 def key_for(config: Config) -> str:
     preset = PRESETS.get(config.settings.provider)
-    return (config.env.get("MINDFORGE_API_KEY") or config.env.get(preset.key, "")).strip() if preset else ""
+    if preset is None:
+        return ""
+    key = config.env.get("MINDFORGE_API_KEY") or config.env.get(preset.key_variable, "")
+    return key.strip()
 
 
 def why_not_ready(config: Config) -> str:
@@ -96,21 +104,41 @@ def why_not_ready(config: Config) -> str:
         return "offline is set"
     if settings.provider == "command":
         return "" if settings.provider_command else "provider_command is not set"
-    if not (key_for(config).isascii() and key_for(config).isprintable()):
+    key = key_for(config)
+    if not (key.isascii() and key.isprintable()):
         return "the key has characters that no key has"
     needs_key = settings.provider != "ollama" and not settings.base_url
-    return f"{PRESETS[settings.provider].key} is not set" if needs_key and not key_for(config) else ""
+    if needs_key and not key:
+        return f"{PRESETS[settings.provider].key_variable} is not set"
+    return ""
 
 
 def request_for(config: Config, prompt: str, key: str) -> Request:
     settings = config.settings
-    if (preset := PRESETS.get(settings.provider)) is None:
+    preset = PRESETS.get(settings.provider)
+    if preset is None:
         raise Failure(f"{settings.provider} is not reached over HTTP")
-    base = (settings.base_url or preset.base_url).removesuffix("/v1")
-    # An address such as .../v1beta/openai is whole as it is.
-    path = preset.wire.path.removeprefix("/v1") if "/v1" in base.partition("://")[2] else preset.wire.path
-    if settings.provider == "anthropic":
-        headers = {"anthropic-version": "2023-06-01", **({"x-api-key": key} if key else {})}
-    else:
-        headers = {"authorization": f"Bearer {key}"} if key else {}
-    return Request(base + path, headers, preset.wire.body(settings.model or preset.model, prompt))
+    return Request(
+        url=_url(settings.base_url or preset.base_url, preset.wire.path),
+        headers=_headers(settings.provider, key),
+        body=preset.wire.body(settings.model or preset.model, prompt),
+    )
+
+
+def _url(base_url: str, path: str) -> str:
+    base = base_url.removesuffix("/v1")
+    # An address such as .../v1beta/openai has its version already.
+    if "/v1" in base.partition("://")[2]:
+        return base + path.removeprefix("/v1")
+    return base + path
+
+
+def _headers(provider: str, key: str) -> dict[str, str]:
+    headers = {}
+    if provider == "anthropic":
+        headers["anthropic-version"] = "2023-06-01"
+        if key:
+            headers["x-api-key"] = key
+    elif key:
+        headers["authorization"] = f"Bearer {key}"
+    return headers

@@ -7,6 +7,7 @@ from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system import clock
 
 _KEPT_FOR = 30 * clock.DAY
+_LAST_CALL = "rowid = (SELECT max(rowid) FROM calls)"
 
 
 class Usage(NamedTuple):
@@ -39,10 +40,14 @@ def begin_call(config: Config, journal: Journal) -> None:
     journal.write(sql, config.now(), config.settings.provider)
 
 
-def end_call(journal: Journal, trouble: str, not_before: float = 0, tokens: tuple[int, int] | None = None) -> None:
-    counts = "tokens_in = coalesce(?, tokens_in), tokens_out = coalesce(?, tokens_out)"
-    sql = f"UPDATE calls SET trouble = ?, not_before = ?, {counts} WHERE rowid = (SELECT max(rowid) FROM calls)"
-    journal.write(sql, trouble, not_before, *(tokens or (None, None)))
+def end_call(journal: Journal, tokens_in: int, tokens_out: int) -> None:
+    sql = f"UPDATE calls SET trouble = '', not_before = 0, tokens_in = ?, tokens_out = ? WHERE {_LAST_CALL}"
+    journal.write(sql, tokens_in, tokens_out)
+
+
+def fail_call(journal: Journal, why: str, not_before: float = 0) -> None:
+    """Also for a call that has ended, if its answer is of no use. Its tokens stay counted."""
+    journal.write(f"UPDATE calls SET trouble = ?, not_before = ? WHERE {_LAST_CALL}", why, not_before)
 
 
 def has_old_calls(config: Config, journal: Journal) -> bool:
