@@ -23,20 +23,30 @@ class Banner(NamedTuple):
 def banner_for(
     config: Config, queue: Queue, project_index: ProjectIndex, log: Log, *, in_session: bool, seconds: float = 0
 ) -> Banner | None:
-    """A session inside a project gets that project's banner or none. The pointer is for everywhere else."""
-    checkout, here = locate(config.cwd), real(config.cwd)
+    """A session inside a project gets that project's banner or none. The active project is for everywhere else."""
+    checkout = locate(config.cwd)
     if checkout and checkout.top != config.home:
-        around = (folder for folder in (here, *here.parents) if folder.is_relative_to(checkout.top))
-        if folder := next(filter(has_banner, around), None):
+        folder = _nearest_with_banner(real(config.cwd), checkout.top)
+        if folder:
             return banner_of(config, folder, queue, project_index, seconds)
         if in_session:
             return None
-    if (pointer := read_active(config)) is None:
+    active = read_active(config)
+    if active is None:
         return None
     wrap = log.last_wrap()
     named = named_by(wrap.focus, project_index) if wrap else None
-    banner = banner_of(config, pointer, queue, project_index, seconds)
-    return banner._replace(last_wrap_named=None if named == real(pointer) else named)
+    banner = banner_of(config, active, queue, project_index, seconds)
+    if named == real(active):
+        return banner
+    return banner._replace(last_wrap_named=named)
+
+
+def _nearest_with_banner(start: Path, top: Path) -> Path | None:
+    for folder in (start, *start.parents):
+        if folder.is_relative_to(top) and has_banner(folder):
+            return folder
+    return None
 
 
 def banner_of(config: Config, folder: Path, queue: Queue, project_index: ProjectIndex, seconds: float = 0) -> Banner:

@@ -10,8 +10,11 @@ from mindforge_tui.projects.pool import Repos
 
 
 def issues_due(config: Config, project_index: ProjectIndex, repos: Repos, *, eager: bool = False) -> list[Issue]:
-    issues = [issue for project in project_index.projects if isinstance(issue := issue_of(project, repos), Issue)]
-    return due(config, issues, read_issue_states(config), eager=eager) if issues else []
+    references = [issue_of(project, repos) for project in project_index.projects]
+    issues = [reference for reference in references if isinstance(reference, Issue)]
+    if not issues:
+        return []
+    return due(config, issues, read_issue_states(config), eager=eager)
 
 
 def refresh_issues(config: Config, issues: list[Issue]) -> dict[Issue, IssueState]:

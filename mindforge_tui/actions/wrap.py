@@ -32,7 +32,7 @@ class Wrapped(NamedTuple):
     replaced: LogRow | None = None  # the earlier wrap, if this is a correction
     cleared: tuple[WipNote, ...] = ()
     earlier: bool = False
-    active: Path | None = None  # where the pointer moved to
+    active: Path | None = None  # the project that it made active
 
     @property
     def clean(self) -> bool:
@@ -54,39 +54,86 @@ def wrap(
     focus, lines = _words(focus, bullets)
     for edit in edits:
         queue.save_row(config, edit)
-    checks = list(measure(config, session, still_true))
-    open_items = [
-        (NOT_VERIFIED if check.result == "unverified" else "") + check.text
-        for check in checks
-        if check.result in ("open", "unverified")
-    ]
+    checks = tuple(measure(config, session, still_true))
     now = config.now()
     try:
         with locked(config.state), Journal(config.state) as journal:
-            # It may have ended, or been wrapped by someone else, while the checks ran.
-            session = session and (read_session(config, journal, session.id) or session)
-            end = session.seen if session and session.ended else now
-            row = session_row(session or Session("", now, now), end, focus)
-            row = row._replace(bullets=lines, open_items="; ".join(open_items))
-            replaced = put_row(config, journal, session, row)
-            if session:
-                from_shell = session.id != current_session_id(config)
-                save_session(
-                    journal, session._replace(row=row.line, seen=end, wrapped_from_shell=from_shell, wrapped_late=False)
-                )
-            present = [] if keep_wip else read_notes(config)[0]
-            notes = notes_to_clear(config, session, read_sessions(config, journal), present, shell_note)
-            cleared, trouble = _tidy_up(config, session, row, notes)
+            if session:  # it may have ended, or been wrapped by someone else, while the checks ran
+                session = read_session(config, journal, session.id) or session
+            wrapped = _record(config, journal, session, focus, lines, checks, now)
+            notes: list[WipNote] = []
+            if not keep_wip:
+                notes, _ = read_notes(config)
+            finished = notes_to_clear(config, session, read_sessions(config, journal), notes, shell_note)
+            wrapped = _tidy_up(config, wrapped, finished)
     except Failure as failure:
         raise Failure(f"closeout NOT recorded: {failure}") from failure
-    correction = replaced if replaced and replaced.kind == "wrapped" else None
-    active = named_by(focus, discover(config, queue.read_queue(config)))
+    return _activate_named_project(config, wrapped)
+
+
+def _record(
+    config: Config,
+    journal: Journal,
+    session: Session | None,
+    focus: str,
+    bullets: tuple[str, ...],
+    checks: tuple[WrapCheck, ...],
+    now: float,
+) -> Wrapped:
+    """Writes the row to the log, and notes it in the journal."""
+    end = session.seen if session and session.ended else now
+    row = session_row(session or Session("", started=now, seen=now), end, focus)
+    row = row._replace(bullets=bullets, open_items=_open_items(checks))
+    replaced = put_row(config, journal, session, row)
+    if session:
+        from_shell = session.id != current_session_id(config)
+        save_session(
+            journal, session._replace(row=row.line, seen=end, wrapped_from_shell=from_shell, wrapped_late=False)
+        )
+    if replaced and replaced.kind == "wrapped":
+        return Wrapped(row, session, checks, replaced=replaced)
+    return Wrapped(row, session, checks)
+
+
+def _open_items(checks: Iterable[WrapCheck]) -> str:
+    items = []
+    for check in checks:
+        if check.result == "open":
+            items.append(check.text)
+        elif check.result == "unverified":
+            items.append(NOT_VERIFIED + check.text)
+    return "; ".join(items)
+
+
+def _tidy_up(config: Config, wrapped: Wrapped, notes: list[WipNote]) -> Wrapped:
+    """The row is safe by now, so a failure here is a line in the report and not a failed wrap."""
+    session = wrapped.session
+    cleared = []
     try:
-        if active:
-            set_active(config, active, by_person=False)
+        if session and not session.ended:
+            write_mark(config, session.id, session.started, wrapped.row.end)
+        for note in notes:
+            if clear_note(config, note):
+                cleared.append(note)
+        remove(config.state / ".session-start")
     except Failure as failure:
-        active, trouble = None, [*trouble, WrapCheck("info", f"the active project was not changed: {failure}")]
-    return Wrapped(row, session, (*checks, *trouble), correction, cleared, active=active)
+        wrapped = _with_info(wrapped, f"recorded, but not tidied up: {failure}")
+    return wrapped._replace(cleared=tuple(cleared))
+
+
+def _activate_named_project(config: Config, wrapped: Wrapped) -> Wrapped:
+    named = named_by(wrapped.row.focus, discover(config, queue.read_queue(config)))
+    if named is None:
+        return wrapped
+    try:
+        set_active(config, named, by_person=False)
+    except Failure as failure:
+        return _with_info(wrapped, f"the active project was not changed: {failure}")
+    return wrapped._replace(active=named)
+
+
+def _with_info(wrapped: Wrapped, text: str) -> Wrapped:
+    return wrapped._replace(checks=(*wrapped.checks, WrapCheck("info", text)))
 
 
 def wrap_earlier(config: Config, earlier: EndedSession, focus: str, bullets: Iterable[str]) -> Wrapped:
@@ -104,18 +151,24 @@ def notes_to_clear(
     config: Config, session: Session | None, sessions: list[Session], notes: Iterable[WipNote], shell_note: bool = False
 ) -> list[WipNote]:
     """Its own note, and those that ended sessions left for its project. Never a live session's."""
-    own = {session.id} if session else set()
+    own = set()
+    if session:
+        own.add(session.id)
     if shell_note or session is None or session.id == NO_SESSION:
-        own.add("")
+        own.add("")  # wip.md
     live = {other.id for other in sessions if other.live}
     ended = {other.id for other in sessions} - live
     project = session.project if session and session.folder else project_of(config.cwd)
 
     def left_behind(note: WipNote) -> bool:
+        if note.project != project:
+            return False
+        if note.session in ended:
+            return True
+        if not note.session or note.session in live:
+            return False
         # Without hooks a session has no mark, and is taken for live for as long as a mark would be.
-        silent = config.now() - note.written > config.settings.mark_ttl_h * clock.HOUR
-        over = note.session in ended or (bool(note.session) and note.session not in live and silent)
-        return over and note.project == project
+        return config.now() - note.written > config.settings.mark_ttl_h * clock.HOUR
 
     return [note for note in notes if note.session in own or left_behind(note)]
 
@@ -124,20 +177,3 @@ def _words(focus: str, bullets: Iterable[str]) -> tuple[str, tuple[str, ...]]:
     if not one_line(focus):
         raise BadInput("a wrap needs a focus: one line that says what the session was for")
     return one_line(focus), tuple(filter(None, map(one_line, bullets)))
-
-
-def _tidy_up(
-    config: Config, session: Session | None, row: LogRow, notes: list[WipNote]
-) -> tuple[tuple[WipNote, ...], list[WrapCheck]]:
-    """The row is safe by now, so a failure here is a line in the report and not a failed wrap."""
-    cleared = []
-    try:
-        if session and not session.ended:
-            write_mark(config, session.id, session.started, row.end)
-        for note in notes:
-            if clear_note(config, note):
-                cleared.append(note)
-        remove(config.state / ".session-start")
-    except Failure as failure:
-        return tuple(cleared), [WrapCheck("info", f"recorded, but not tidied up: {failure}")]
-    return tuple(cleared), []

@@ -15,7 +15,7 @@ from mindforge_tui.memory.lessons.events import of_session, summary_of
 from mindforge_tui.memory.vault import read_vault
 from mindforge_tui.privacy.scope import read_scope, scrub_files
 from mindforge_tui.projects.commits import Commit
-from mindforge_tui.projects.discover import Project, discover
+from mindforge_tui.projects.discover import discover
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.projects.pool import read_repos
 from mindforge_tui.projects.queue import QueueRow, queue_file, read_queue
@@ -50,70 +50,101 @@ def is_clean(checks: Collection[WrapCheck]) -> bool:
 
 def measure(config: Config, session: Session | None, still_true: Collection[str] = ()) -> Iterator[WrapCheck]:
     """Each check as soon as it is known. `still_true` names the queue rows that the person has confirmed."""
-    known_start = session is not None and (session.mark is not None or session.in_journal)
-    yield from _Repositories(config, session, known_start, still_true).checks()
-    if session and known_start:
-        yield from _memory(config, session.started)
-        yield from _vault(config, session.started)
-        yield from _corrections(config, session)
-        yield from _tools(config, session)
-    else:
+    if session is None or not (session.mark or session.in_journal):
+        yield from _Repositories(config, session, since=None, still_true=still_true).checks()
         yield WrapCheck("unverified", "session start unknown, so nothing that changed during it was checked")
+        return
+    yield from _Repositories(config, session, since=int(session.started), still_true=still_true).checks()
+    yield from _memory(config, session.started)
+    yield from _vault(config, session.started)
+    yield from _corrections(config, session)
+    yield from _tools(config, session)
+
+
+def _repos_of(config: Config, session: Session | None) -> set[Path]:
+    """Those that count, whether or not they changed."""
+    repos = []
+    if session:
+        repos.append(session.project)
+    # The current folder is the session's only if the wrap runs in its shell, or we know of no other.
+    if session is None or not session.folder or session.id == current_session_id(config):
+        repos.append(project_of(config.cwd))
+    return set(filter(None, repos))
+
+
+def _left_to_others(config: Config, session: Session | None, since: int | None) -> Others:
+    """Where other sessions worked, and this one's tools did not."""
+    with Journal(config.state, create=False) as journal:
+        sessions = read_sessions(config, journal)
+        our_trees = worked_in(journal, session.id) if session else set()
+    our_projects = {project_of(Path(tree)) for tree in our_trees}
+    now = config.now()
+    others = others_at_work(session, (since or now, now), sessions)
+    return Others(projects=others.projects - our_projects, trees=others.trees - our_trees)
 
 
 class _Repositories:
-    def __init__(self, config: Config, session: Session | None, known_start: bool, still_true: Collection[str]) -> None:
-        self.config, self.session, self.still_true = config, session, still_true
-        self.since = int(session.started) if session and known_start else None
-        with Journal(config.state, create=False) as journal:
-            sessions = read_sessions(config, journal)
-            trees = worked_in(journal, session.id) if session else set()
-        # The current folder is the session's only if the wrap runs in its shell, or we know of no other.
-        in_its_shell = session is None or not session.folder or session.id == current_session_id(config)
-        self.own = set(filter(None, (session and session.project, (in_its_shell and project_of(config.cwd)) or None)))
-        others = others_at_work(session, (self.since or config.now(), config.now()), sessions)
-        self.others = Others(others.projects - {project_of(Path(tree)) for tree in trees}, others.trees - trees)
+    def __init__(self, config: Config, session: Session | None, since: int | None, still_true: Collection[str]) -> None:
+        self.config = config
+        self.session = session
+        self.since = since  # None when the session's start is unknown
+        self.still_true = still_true
+        self.session_repos = _repos_of(config, session)
+        self.others = _left_to_others(config, session, since)
         self.queue = read_queue(config)
-        self.project_index = discover(config, self.queue, self.own)
+        self.project_index = discover(config, self.queue, self.session_repos)
 
     def checks(self) -> Iterator[WrapCheck]:
-        own = [path for path in self.project_index.names if path in self.own]
-        others = [path for path in self.project_index.names if path not in self.own]
-        settled, local, elsewhere = 0, 0, []
-        for paths, seconds in ((own, float("inf")), (others, _WAIT_FOR_OTHERS_S)):
-            for path, repo in read_repos(self.config, paths, seconds=seconds).items():
-                name = self.project_index.name_of(path)
-                if isinstance(repo, Unreadable):
-                    found = [WrapCheck("unverified", f"{name}: cannot be read ({repo.why})")]
+        settled = []
+        elsewhere = []
+        for path, repo in self._read():
+            name = self.project_index.name_of(path)
+            if isinstance(repo, Unreadable):
+                check = WrapCheck("unverified", f"{name}: cannot be read ({repo.why})")
+                if path in self.session_repos:
+                    yield check
                 else:
-                    found = list(self._loose_ends(name, repo))
-                if path in self.own or (isinstance(repo, Repo) and self._changed(repo)):
-                    yield from found
-                    yield from self._since_start(name, repo) if isinstance(repo, Repo) else ()
-                elif found and (isinstance(repo, Unreadable) or self.project_index.is_watched(repo)):
-                    elsewhere += [check.text for check in found]
-                settled += not found
-                local += not found and self.project_index.is_listed(path, self.queue.local)
-        yield from self._summary(settled, local, elsewhere)
+                    elsewhere.append(check.text)
+                continue
+            loose_ends = [*self._uncommitted(name, repo), *self._unpushed(name, repo)]
+            if not loose_ends:
+                settled.append(path)
+            if path in self.session_repos or self._changed(repo):
+                yield from loose_ends
+                yield from self._since_start(name, repo)
+            elif self.project_index.is_watched(repo):
+                elsewhere += [check.text for check in loose_ends]
+        yield from self._summary(settled, elsewhere)
 
-    def _summary(self, settled: int, local: int, elsewhere: list[str]) -> Iterator[WrapCheck]:
-        pushed = "committed and pushed" + (f", or kept local ({local})" if local else "")
+    def _read(self) -> Iterator[tuple[Path, Repo | Unreadable]]:
+        """The session's own first, however long they take."""
+        ours = [path for path in self.project_index.names if path in self.session_repos]
+        rest = [path for path in self.project_index.names if path not in self.session_repos]
+        yield from read_repos(self.config, ours).items()
+        yield from read_repos(self.config, rest, seconds=_WAIT_FOR_OTHERS_S).items()
+
+    def _summary(self, settled: list[Path], elsewhere: list[str]) -> Iterator[WrapCheck]:
+        pushed = "committed and pushed"
+        kept_local = [path for path in settled if self.project_index.is_listed(path, self.queue.local)]
+        if kept_local:
+            pushed += f", or kept local ({len(kept_local)})"
         if not self.project_index.names:
             yield WrapCheck("unverified", "no repos found")
-        elif settled == len(self.project_index.names):
-            yield WrapCheck("ok", f"{settled} repos {pushed}")
+        elif len(settled) == len(self.project_index.names):
+            yield WrapCheck("ok", f"{len(settled)} repos {pushed}")
         elif settled:
-            yield WrapCheck("ok", f"{settled} other repo(s) {pushed}")
+            yield WrapCheck("ok", f"{len(settled)} other repo(s) {pushed}")
         if elsewhere:
             yield WrapCheck("info", f"elsewhere, and not counted: {some(elsewhere, 8)}")
 
     def _changed(self, repo: Repo) -> bool:
         if self.since is None or repo.path in self.others.projects:
             return False
-        last_commit = max((commit.time for commit in repo.refs.own), default=0)
-        return max([last_commit, *(tree.newest_change or 0 for tree in repo.trees)]) >= self.since
+        times = [commit.time for commit in repo.refs.own]
+        times += [tree.newest_change or 0 for tree in repo.trees]
+        return max(times, default=0) >= self.since
 
-    def _loose_ends(self, name: str, repo: Repo) -> Iterator[WrapCheck]:
+    def _uncommitted(self, name: str, repo: Repo) -> Iterator[WrapCheck]:
         for tree in repo.trees:
             where = "" if tree.path == repo.path else f" in {short(tree.path, self.config.home)}"
             result: Result = "info" if str(tree.path) in self.others.trees else "open"
@@ -123,20 +154,27 @@ class _Repositories:
                 yield WrapCheck(result, f"{name}: unfinished {tree.operation}{where}")
         for path, why in repo.unreadable_trees:
             yield WrapCheck("unverified", f"{name}: worktree {short(path, self.config.home)} cannot be read ({why})")
+
+    def _unpushed(self, name: str, repo: Repo) -> Iterator[WrapCheck]:
         if self.project_index.is_listed(repo.path, self.queue.local):
             return
         if repo.has_nowhere_to_push:
             yield WrapCheck("open", f"{name}: no remote")
         their_branches = {tree.branch for tree in repo.trees if str(tree.path) in self.others.trees}
         ours = sum(branch.commits for branch in repo.refs.unpushed if branch.branch not in their_branches)
+        theirs = repo.refs.unpushed_count - ours
         if ours:
             yield WrapCheck("open", f"{name}: {ours} unpushed commit(s)")
-        if theirs := repo.refs.unpushed_count - ours:
+        if theirs:
             yield WrapCheck("info", f"{name}: {theirs} unpushed commit(s) where another session works")
 
     def _commits(self, repo: Repo, within: str = "") -> list[Commit] | Unreadable:
-        found = [] if self.since is None else own_commits(self.config, repo, self.since, self.config.now(), within)
-        return found if isinstance(found, Unreadable) else [c for c in found if c.tree not in self.others.trees]
+        if self.since is None:
+            return []
+        commits = own_commits(self.config, repo, self.since, self.config.now(), within)
+        if isinstance(commits, Unreadable):
+            return commits
+        return [commit for commit in commits if commit.tree not in self.others.trees]
 
     def _since_start(self, name: str, repo: Repo) -> Iterator[WrapCheck]:
         commits = self._commits(repo)
@@ -147,19 +185,19 @@ class _Repositories:
             if (repo.path / "TODO.md").exists() and not self._todo_updated(repo):
                 yield WrapCheck("open", f"{name}: {len(commits)} commit(s) this session, TODO.md not updated")
             for project in self.project_index.projects:
-                if project.repo == repo.path:
-                    yield from self._queue_row(project, self._commits(repo, project.within))
+                if project.repo == repo.path and project.row:
+                    yield from self._queue_row(project.row, self._commits(repo, project.within))
 
     def _todo_updated(self, repo: Repo) -> bool:
         pending = any("TODO.md" in (*tree.changed, *tree.untracked) for tree in repo.trees)
-        saved = (modified(repo.path / "TODO.md") or 0) >= (self.since or 0)
         if pending or self._commits(repo, "TODO.md"):
             return True
         # A TODO.md that git ignores is in no commit; its own time is all there is.
+        saved = self._saved_since_start(repo.path / "TODO.md")
         return saved and not own_commits(self.config, repo, 0, self.config.now(), "TODO.md")
 
-    def _queue_row(self, project: Project, commits: list[Commit] | Unreadable) -> Iterator[WrapCheck]:
-        if (row := project.row) is None or isinstance(commits, Unreadable) or not commits:
+    def _queue_row(self, row: QueueRow, commits: list[Commit] | Unreadable) -> Iterator[WrapCheck]:
+        if isinstance(commits, Unreadable) or not commits:
             return
         if row.project in self.still_true or self._row_changed(row):
             yield WrapCheck("info", f"queue: {row.project} -- {row.next}", row)
@@ -170,17 +208,24 @@ class _Repositories:
     def _row_changed(self, row: QueueRow) -> bool:
         if self.session and self.session.queue_at_start:
             return [row.project, row.next] not in json.loads(self.session.queue_at_start)
-        return (modified(queue_file(self.config)) or 0) >= (self.since or 0)  # the bash tool opened this session
+        return self._saved_since_start(queue_file(self.config))  # the bash tool opened this session
+
+    def _saved_since_start(self, file: Path) -> bool:
+        return (modified(file) or 0) >= (self.since or 0)
 
 
 def _memory(config: Config, since: float) -> Iterator[WrapCheck]:
-    if (memory := read_memory(config)) is None:
+    memory = read_memory(config)
+    if memory is None:
         return
     if memory.why_unreadable:
         yield WrapCheck("unverified", f"memory: folder {memory.why_unreadable}: {short(memory.folder, config.home)}")
         return
-    changed = sum(time >= int(since) for time in memory.times)
-    yield WrapCheck("info", f"memory: {changed} file(s) changed" if changed else "memory: nothing changed")
+    changed = [time for time in memory.times if time >= int(since)]
+    if changed:
+        yield WrapCheck("info", f"memory: {len(changed)} file(s) changed")
+    else:
+        yield WrapCheck("info", "memory: nothing changed")
     for note in memory.handoffs:
         if note.modified >= int(since):
             yield WrapCheck("ok", f"{note.name} rewritten this session")
@@ -189,46 +234,55 @@ def _memory(config: Config, since: float) -> Iterator[WrapCheck]:
 
 
 def _vault(config: Config, since: float) -> Iterator[WrapCheck]:
-    if (vault := config.settings.vault) is None:
+    if config.settings.vault is None:
         return
-    if isinstance(files := read_vault(vault), Unreadable):
+    files = read_vault(config.settings.vault)
+    if isinstance(files, Unreadable):
         yield WrapCheck("unverified", f"vault: {files.why}")
         return
     changed = [file for file in files if file.modified >= int(since)]
     yield WrapCheck("info", f"vault: {len(changed)} file(s) changed")
-    notes, terms = [(file.path, file.name) for file in changed if file.is_note], read_scope(config)
-    if not notes:
+    notes = [(file.path, file.name) for file in changed if file.is_note]
+    if notes:
+        yield from _scope_of_notes(config, notes)
+
+
+def _scope_of_notes(config: Config, notes: list[tuple[Path, str]]) -> Iterator[WrapCheck]:
+    terms = read_scope(config)
+    if isinstance(terms, Unreadable) or (not terms and read_agreement(config).scope):
+        yield WrapCheck("unverified", "vault: the changed notes were not checked, as there is no scope list to read")
         return
-    if isinstance(terms, Unreadable) or not terms:
-        if isinstance(terms, Unreadable) or read_agreement(config).scope:
-            yield WrapCheck(
-                "unverified", "vault: the changed notes were not checked, as there is no scope list to read"
-            )
+    if not terms:
         return
-    _, mentions, unreadable = scrub_files(notes, terms)
-    for path in dict.fromkeys(mention.path for mention in mentions):
-        names = ", ".join(mention.term.name for mention in mentions if mention.path == path)
+    scrubbed = scrub_files(notes, terms)
+    for path in dict.fromkeys(mention.path for mention in scrubbed.mentions):
+        names = ", ".join(mention.term.name for mention in scrubbed.mentions if mention.path == path)
         yield WrapCheck("open", one_line(f"vault: {path} names {names}"))
-    yield from (WrapCheck("unverified", one_line(f"vault: {name}: {why}")) for name, why in unreadable)
-    if not mentions and not unreadable:
+    for name, why in scrubbed.unreadable:
+        yield WrapCheck("unverified", one_line(f"vault: {name}: {why}"))
+    if not scrubbed.mentions and not scrubbed.unreadable:
         yield WrapCheck("ok", f"vault: {len(notes)} changed note(s) keep to their scope")
 
 
 def _corrections(config: Config, session: Session) -> Iterator[WrapCheck]:
-    """`heard` asks the assistant to log each correction's cause, so there should be as many notes."""
+    """The prompt hook asks the assistant to log each correction's cause, so there should be as many notes."""
     slips = read_report(config, session.started // 60 * 60).slips
-    said = [each for each in slips if each.kind == "correction" and safe_id(each.session) == session.id]
-    said += [each for each in slips if each.kind == "correction" and each.session == NO_SESSION]
-    for each in said:
-        yield WrapCheck("info", f"correction: {each.text}" + (f" (rule {each.rule})" if each.rule else ""))
-    causes = sum(each.kind == "note" for each in slips)
-    if heard := sum(not each.quiet and not each.decision for each in said):
-        text = f"drift: {heard} correction(s) heard, {causes} cause(s) logged"
-        yield (
-            WrapCheck("ok", text)
-            if causes >= heard
-            else WrapCheck("open", f"{text} -- log the rest with mindforge drift")
-        )
+    every_correction = [slip for slip in slips if slip.kind == "correction"]
+    corrections = [slip for slip in every_correction if safe_id(slip.session) == session.id]
+    corrections += [slip for slip in every_correction if slip.session == NO_SESSION]
+    for slip in corrections:
+        rule = f" (rule {slip.rule})" if slip.rule else ""
+        yield WrapCheck("info", f"correction: {slip.text}{rule}")
+
+    need_a_cause = [slip for slip in corrections if not slip.quiet and not slip.decision]
+    if not need_a_cause:
+        return
+    causes = [slip for slip in slips if slip.kind == "note"]
+    text = f"drift: {len(need_a_cause)} correction(s) heard, {len(causes)} cause(s) logged"
+    if len(causes) >= len(need_a_cause):
+        yield WrapCheck("ok", text)
+    else:
+        yield WrapCheck("open", f"{text} -- log the rest with mindforge drift")
 
 
 def _tools(config: Config, session: Session) -> Iterator[WrapCheck]:
@@ -236,4 +290,5 @@ def _tools(config: Config, session: Session) -> Iterator[WrapCheck]:
         events = of_session(config, journal, session.id)
     if events:
         yield WrapCheck("info", f"did: {summary_of(events)}")
-    yield from (WrapCheck("info", f"still failing: {event.said}") for event in still_failing(events)[:3])
+    for event in still_failing(events)[:3]:
+        yield WrapCheck("info", f"still failing: {event.said}")
