@@ -26,7 +26,8 @@ def test_a_new_machine_has_no_finding_and_a_clean_wrap(world, repo):
         wrap(world, "a|b \\| c")
         == "wrapped: the focus\n  · a\n  · b | c\n  ok  1 repos committed and pushed\nwrap clean\n"
     )
-    assert len(world.rows()[0]) == 6 and world.run("log", "--json").json[0]["bullets"] == ["a", "b | c"]
+    assert len(world.rows()[0]) == 6
+    assert world.run("log", "--json").json[0]["bullets"] == ["a", "b | c"]
 
 
 def test_loose_ends_are_printed_and_recorded(world):
@@ -42,14 +43,16 @@ def test_loose_ends_are_printed_and_recorded(world):
     ]
     world.commit(repo, files={"TODO.md": "- [x] x\n", "new.txt": "x"})
     world.git(repo, "push", "-q")
-    assert wrap(world).endswith("wrap clean\n") and [len(row) for row in world.rows()] == [6]
+    assert wrap(world).endswith("wrap clean\n")
+    assert [len(row) for row in world.rows()] == [6]
 
 
 def test_an_old_dirty_repo_elsewhere_gets_a_line_and_no_say(world, repo):
     world.write(world.repo("two") / "old.txt", "x", ago=3 * DAY)
     begin(world, repo)
     out = wrap(world)
-    assert "elsewhere, and not counted: two: 1 uncommitted file(s)" in out and out.endswith("wrap clean\n")
+    assert "elsewhere, and not counted: two: 1 uncommitted file(s)" in out
+    assert out.endswith("wrap clean\n")
 
 
 def test_a_repo_that_the_session_changed_has_a_say(world, repo):
@@ -60,7 +63,8 @@ def test_a_repo_that_the_session_changed_has_a_say(world, repo):
 
 
 def test_what_a_parallel_session_changed_is_not_ours(world, repo):
-    two, tree = world.repo("two"), world.home / "one-fix"
+    two = world.repo("two")
+    tree = world.home / "one-fix"
     world.git(repo, "worktree", "add", "-q", "-b", "fix", str(tree))
     for session, folder in (("b", two), ("c", tree), ("a", repo)):
         begin(world, folder, session)
@@ -70,7 +74,8 @@ def test_what_a_parallel_session_changed_is_not_ours(world, repo):
     world.queue("one\ta task")
     assert wrap(world).endswith("wrap clean\n")
     world.queue()
-    assert "2 open" in wrap(world, session="b") and "2 open" in wrap(world, session="c")
+    assert "2 open" in wrap(world, session="b")
+    assert "2 open" in wrap(world, session="c")
 
 
 def test_an_unreadable_repo_of_its_own_is_not_verified(world, repo):
@@ -84,7 +89,9 @@ def test_a_local_repo_needs_no_remote(world):
     begin(world, world.repo("diary", remote=False))
     assert "  !   diary: no remote" in wrap(world)
     world.queue("@local diary")
-    assert (said := wrap(world)).endswith("wrap clean\n") and "or kept local (1)" in said
+    out = wrap(world)
+    assert out.endswith("wrap clean\n")
+    assert "or kept local (1)" in out
 
 
 def test_each_queue_row_answers_for_itself(world):
@@ -95,7 +102,8 @@ def test_each_queue_row_answers_for_itself(world):
     world.git(repo, "push", "-q")
     world.queue("mono/a\tmoved on", "mono/b\tsecond", "mono/c\tuntouched")
     out = wrap(world)
-    assert "·   queue: mono/a -- moved on" in out and "mono/c" not in out
+    assert "·   queue: mono/a -- moved on" in out
+    assert "mono/c" not in out
     assert '!   queue: mono/b got 1 commit(s) this session and its row still says "second" -- still true?' in out
     assert wrap(world, "--still-true", "mono/b").endswith("wrap clean\n")
 
@@ -118,4 +126,5 @@ def test_a_worktree_session_that_has_ended_keeps_its_commits(world, repo):
     world.commit(tree)
     world.end("b")
     out = wrap(world)
-    assert out.endswith("wrap clean\n") and "this session" not in out
+    assert out.endswith("wrap clean\n")
+    assert "this session" not in out

@@ -13,10 +13,13 @@ def with_script(world, name, script='echo "status of $(basename "$PWD")"; echo x
 
 def test_set_show_and_clear(world):
     repo = with_script(world, "one", "echo in $PWD; echo oops >&2; exit 3")
-    assert world.run("active") == (0, "", "") and world.run("active", "--show").out == "active project: none\n"
+    assert world.run("active") == (0, "", "")
+    assert world.run("active", "--show").out == "active project: none\n"
     result = world.run("active", "Programs/one")
-    assert result.code == 3 and result.out.startswith(f"active project: {repo}\nACTIVE PROJECT")
-    assert "Standing instruction:" in result.out and f"in {repo}\noops\n" in result.out
+    assert result.code == 3
+    assert result.out.startswith(f"active project: {repo}\nACTIVE PROJECT")
+    assert "Standing instruction:" in result.out
+    assert f"in {repo}\noops\n" in result.out
     assert world.run("active", "--show").out == world.read("active-project") == f"{repo}\n"
     assert world.run("active", "one").code == 2
     repo.rename(world.home / "moved")
@@ -36,24 +39,29 @@ def test_a_cloned_repos_script_waits_for_a_yes_and_a_wrap_is_not_one(world):
     assert "status of one" in world.run("one").out
 
 
-def test_the_old_pointer_and_a_queue_row_are_a_yes(world):
+def test_the_old_active_file_and_a_queue_row_are_a_yes(world):
     with_script(world, "one")
     with_script(world, "two")
     world.write(".claude/active-project", "~/Programs/one\r\n")
-    assert "status of one" in world.run("active").out and not (world.home / ".claude/active-project").exists()
+    assert "status of one" in world.run("active").out
+    assert not (world.home / ".claude/active-project").exists()
     world.queue("two\tx")
     world.run("wrap", "two, then")
-    assert "status of two" in world.run("active").out and "status of one" in world.run("one").out
+    assert "status of two" in world.run("active").out
+    assert "status of one" in world.run("one").out
 
 
-def test_a_session_inside_a_project_gets_that_banner_and_the_pointer_can_disagree(world):
-    one, two = with_script(world, "one"), with_script(world, "two")
+def test_a_session_inside_a_project_gets_that_banner_and_the_active_project_can_disagree(world):
+    one = with_script(world, "one")
+    two = with_script(world, "two")
     world.queue("one\tx", "two\tx")
     world.run("wrap", "all about two")
     assert "DISAGREES" not in world.run("active", one).out
     assert "ACTIVE PROJECT DISAGREES: the pointer says one, but the last wrap was about two" in world.run("active").out
     for out in (context(world.hook("SessionStart-startup", cwd=two / "scripts")), world.run("active", cwd=two).out):
-        assert "status of two" in out and "status of one" not in out and "DISAGREES" not in out
+        assert "status of two" in out
+        assert "status of one" not in out
+        assert "DISAGREES" not in out
     assert "ACTIVE" not in context(world.hook("SessionStart-startup", cwd=world.repo("plain")))
 
 
@@ -84,7 +92,8 @@ def test_a_board_and_its_summary(world):
         "NEXT",
         "  - two",
     ]
-    assert "BOARD" in world.run("one").out and world.run("active", "--plain").out.isascii()
+    assert "BOARD" in world.run("one").out
+    assert world.run("active", "--plain").out.isascii()
 
 
 @pytest.fixture

@@ -34,7 +34,8 @@ def test_each_reply_gets_its_true_answer(world, github, status, body, headers, a
     findings = world.findings()
     assert [finding["answer"] for finding in findings] == ([answer] if answer else [])
     assert all(said in finding["message"] for finding in findings)
-    assert said in world.run("brief").out and len(github.requests) == 1
+    assert said in world.run("brief").out
+    assert len(github.requests) == 1
 
 
 def test_a_renamed_repository_is_followed(world, github):
@@ -61,11 +62,13 @@ def test_where_the_token_comes_from(world, github):
 
 def test_answers_are_cached_in_the_old_format_and_the_brief_never_asks(world, github):
     github.reply("org/one", 7, {"state": "open"})
-    assert "has not been looked up yet" in world.run("brief").out and github.requests == []
+    assert "has not been looked up yet" in world.run("brief").out
+    assert github.requests == []
     world.run("rot")
     world.wait(5 * HOUR)
     world.run("rot")
-    assert "remote data 5 h 00 old" in world.run("brief").out and len(github.requests) == 1
+    assert "remote data 5 h 00 old" in world.run("brief").out
+    assert len(github.requests) == 1
     world.wait(2 * HOUR)
     github.reply("org/one", 7, {"state": "closed"})
     assert len(world.findings()) == 1
@@ -75,7 +78,8 @@ def test_answers_are_cached_in_the_old_format_and_the_brief_never_asks(world, gi
 
 
 def test_unreachable_and_offline(world, github):
-    assert "MINDFORGE_OFFLINE" in world.messages(env={"MINDFORGE_OFFLINE": "1"})[0] and github.requests == []
+    assert "MINDFORGE_OFFLINE" in world.messages(env={"MINDFORGE_OFFLINE": "1"})[0]
+    assert github.requests == []
     with GitHub() as gone:
         pass
     assert "could not reach the tracker" in world.messages(env={"MINDFORGE_GITHUB_API": gone.url})[0]
@@ -113,4 +117,5 @@ def test_session_start_leaves_the_asking_to_a_detached_job(world, github):
 
 def test_a_remote_that_is_not_github(world, github):
     world.git(world.root / "one", "remote", "set-url", "origin", "https://notgithub.com/org/one.git")
-    assert "has no GitHub remote" in world.messages()[0] and github.requests == []
+    assert "has no GitHub remote" in world.messages()[0]
+    assert github.requests == []

@@ -15,7 +15,7 @@ def morning(world):
     world.set_time("2026-03-04 09:00")
 
 
-def test_an_unwrapped_session_leaves_one_floor_row(world):
+def test_an_unwrapped_session_leaves_one_row(world):
     world.start("a")
     assert world.read("marks/a") == "2026-03-04\t09:00\n"
     world.wait(30 * MINUTE)
@@ -42,7 +42,9 @@ def test_the_mark_stays_when_the_row_cannot_be_written(world):
     world.wait(HOUR)
     (world.state / "sessions.log").mkdir()
     result = world.end("a")
-    assert result.code == 1 and "row NOT logged" in result.err and (world.state / "marks/a").exists()
+    assert result.code == 1
+    assert "row NOT logged" in result.err
+    assert (world.state / "marks/a").exists()
 
 
 def test_two_sessions_of_one_minute_each_keep_their_own_row(world):
@@ -57,7 +59,7 @@ def test_two_sessions_of_one_minute_each_keep_their_own_row(world):
     }
 
 
-def test_two_floor_rows_of_one_minute(world):
+def test_two_unwrapped_rows_of_one_minute(world):
     world.start("a")
     world.start("b")
     world.wait(HOUR)
@@ -80,11 +82,15 @@ def test_a_session_without_a_mark_takes_nobody_elses_row(world):
 
 
 def test_a_persons_shell_picks_by_folder_or_names_them(world):
-    one, two = world.repo("one"), world.repo("two")
+    one = world.repo("one")
+    two = world.repo("two")
     world.start("session-one", one)
     world.start("session-two", two)
     result = world.run("wrap", "which?")
-    assert result.code == 1 and "--session" in result.err and "session-one" in result.err and world.rows() == []
+    assert result.code == 1
+    assert "--session" in result.err
+    assert "session-one" in result.err
+    assert world.rows() == []
     assert world.run("wrap", "typo", "--json", cwd=two).json["session"] == "session-two"
     assert world.run("wrap", "corrected", "--json", cwd=two).json["replaced"]["focus"] == "typo"
     assert world.run("wrap", "named", "--session", "session-o", "--json").json["session"] == "session-one"
@@ -130,7 +136,8 @@ def test_a_killed_session_shows_as_not_wrapped_at_the_next_brief(world):
     client.kill()
     client.wait()
     world.wait(HOUR)
-    assert "(not wrapped)" in world.run("brief", "--headline").out and world.rows() == []
+    assert "(not wrapped)" in world.run("brief", "--headline").out
+    assert world.rows() == []
     assert world.run("brief", "--json").json["open_sessions"] == []
     assert world.rows() == [["2026-03-04", "09:00", "09:40", "(not wrapped)", "", "auto"]]
 
@@ -140,7 +147,8 @@ def test_a_silent_mark_is_swept_with_a_row_but_a_running_session_is_kept(world):
     world.start("running", pid=world.assistant_process().pid)
     world.wait(2 * DAY + HOUR)
     world.start("new")
-    assert sorted(os.listdir(world.state / "marks")) == ["new", "running"] and len(world.rows()) == 1
+    assert sorted(os.listdir(world.state / "marks")) == ["new", "running"]
+    assert len(world.rows()) == 1
     world.run("wrap", "a long one", session="running")
     assert "a long one (ran 2 days)" in world.run("log").out
 
@@ -159,13 +167,15 @@ def test_a_session_end_killed_midway_leaves_one_row_and_no_stale_lock(world):
     client.wait()
     world.ahead = 5 * MINUTE
     assert len(world.run("brief", "--json").json["unwrapped"]) == 1
-    assert len(world.rows()) == 1 and not (world.state / "marks/a").exists()
+    assert len(world.rows()) == 1
+    assert not (world.state / "marks/a").exists()
 
 
 def test_a_session_id_cannot_leave_its_folder(world):
     world.start("../../escape")
     world.run("wip", "x", session="../../escape")
-    assert not list(world.home.glob(".claude/escape*")) and len(os.listdir(world.state / "marks")) == 1
+    assert not list(world.home.glob(".claude/escape*"))
+    assert len(os.listdir(world.state / "marks")) == 1
 
 
 def test_the_payload_gives_the_id_and_folder_when_the_environment_does_not(world):
@@ -183,12 +193,14 @@ def test_a_third_session_sees_both_notes_with_branch_and_age(world):
         world.run("wip", f"note of {session}", session=session, cwd=folder)
         world.wait(10 * MINUTE + 1)
     briefing = world.start("c", repo)
-    assert "note of a [one · main · 20 min ago" in briefing and "note of b [one · fix · 10 min ago" in briefing
+    assert "note of a [one · main · 20 min ago" in briefing
+    assert "note of b [one · fix · 10 min ago" in briefing
 
 
 @pytest.fixture
 def notes(world):
-    one, two = world.repo("one"), world.repo("two")
+    one = world.repo("one")
+    two = world.repo("two")
     for session, folder in (("own", one), ("live", one), ("ended", one), ("elsewhere", two)):
         world.start(session, folder)
         world.run("wip", f"left by {session}", session=session, cwd=folder)
@@ -201,7 +213,8 @@ def notes(world):
 def test_a_wrap_clears_its_own_note_and_ended_ones_of_its_project(world, notes):
     out = world.run("wrap", "done", session="own").out
     assert notes() == {"live", "elsewhere", "nobody"}
-    assert "cleared by this wrap: left by own" in out and "cleared by this wrap: left by ended" in out
+    assert "cleared by this wrap: left by own" in out
+    assert "cleared by this wrap: left by ended" in out
 
 
 def test_keep_wip_and_a_failed_wrap_clear_nothing(world, notes):
@@ -246,12 +259,14 @@ def test_every_recent_unwrapped_session_is_shown_with_its_commits(world, two_unw
 
 def test_previous_does_not_close_a_stray_in_place_of_the_real_one(world, two_unwrapped):
     refused = world.run("wrap", "--previous", "the real work")
-    assert refused.code == 1 and "--row 2026-03-04 09:00" in refused.err
+    assert refused.code == 1
+    assert "--row 2026-03-04 09:00" in refused.err
     named = world.run("wrap", "--previous", "--row", "2026-03-04", "9:00", "the real work")
     assert named.out.startswith("wrapped earlier session: 2026-03-04 09:00–10:30")
     assert world.run("wrap", "--previous", "--dismiss").out == "dismissed: 2026-03-04 11:00–11:03\n"
     assert [row[3] for row in world.rows()] == ["the real work", "(dismissed)"]
-    assert "not wrapped" not in world.run("brief").out and world.run("wrap", "--previous", "x").code == 1
+    assert "not wrapped" not in world.run("brief").out
+    assert world.run("wrap", "--previous", "x").code == 1
 
 
 def test_drop_last_keeps_a_backup_and_unwraps_the_session(world):
