@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -13,15 +14,23 @@ from pydantic import Field
 
 from mindforge_tui import __version__
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.commands.registry import run_command
+from mindforge_tui.commands.brief import show_everything, show_project
+from mindforge_tui.commands.drift import log_slip
+from mindforge_tui.commands.invocation import Caller
+from mindforge_tui.commands.lessons import project_here, show_events, show_failures, show_lessons
+from mindforge_tui.commands.recall import add_note, show_hits
+from mindforge_tui.commands.registry import run_for
+from mindforge_tui.commands.wip import leave_show_or_clear
+from mindforge_tui.commands.wrap import wrap_session
 from mindforge_tui.config.config import Config
 from mindforge_tui.memory.brain import read
 from mindforge_tui.memory.brain.header import split_list
 from mindforge_tui.memory.brain.page import Page
 from mindforge_tui.memory.brain.place import ROOTS, find_brain
 from mindforge_tui.memory.brain.write import Writer
-from mindforge_tui.privacy.secrets import redact, secrets_in
-from mindforge_tui.sessions.current import as_callers_shell
+from mindforge_tui.privacy.secrets import redact
+from mindforge_tui.render.pages import page_table
+from mindforge_tui.sessions.current import as_callers_shell, current_session_id
 from mindforge_tui.system.files import text_or_empty
 from mindforge_tui.text.text import clean
 
@@ -48,12 +57,16 @@ class Tools:
 
     def _config(self, context: Context) -> Config:
         """Read again for each call: the server outlives a /clear, and an edit to the settings."""
-        named = (context.request_context.meta or {}).get("sessionId")
-        return as_callers_shell(self._base.reload(), named if isinstance(named, str) else "")
+        meta = context.request_context.meta or {}
+        session = meta.get("sessionId")
+        return as_callers_shell(self._base.reload(), session if isinstance(session, str) else "")
 
-    def _run(self, context: Context, *arguments: str) -> str:
+    def _answer(self, context: Context, command: str, work: Callable[[Caller], int | None]) -> str:
+        """What that command would print for this work, warnings included."""
         out = io.StringIO()
-        if run_command([*arguments], self._config(context), out):
+        caller = Caller(command, self._config(context), out)
+        exit_code = run_for(caller, lambda: work(caller))
+        if exit_code:
             raise ToolError(out.getvalue().strip())
         return _capped(out.getvalue())
 
@@ -61,7 +74,9 @@ class Tools:
         self, context: Context, project: Annotated[str, Field(description="A name, or . for this one")] = ""
     ) -> str:
         """What is true now: the queue, unpushed work, in-flight notes and what is stale. For all projects or one."""
-        return self._run(context, "brief", *(["--", project] if project else []))
+        if project:
+            return self._answer(context, "brief", partial(show_project, name=project))
+        return self._answer(context, "brief", show_everything)
 
     def recall(
         self,
@@ -72,21 +87,20 @@ class Tools:
         limit: Annotated[int, Field(ge=1, le=50)] = 8,
     ) -> str:
         """Search decisions, lessons, notes, memory, hazards, past sessions and drift. read_page gives a page whole."""
-        return self._run(
-            context, "recall", f"--limit={limit}", *["--all"] * all_projects, *["--events"] * events, "--", query
-        )
+        work = partial(show_hits, query=query, all_projects=all_projects, with_events=events, limit=limit)
+        return self._answer(context, "recall", work)
 
     def lessons(self, context: Context) -> str:
         """What earlier sessions learned in this project. One marked `proposed` has not been confirmed by the person."""
-        return self._run(context, "lessons", "list")
+        return self._answer(context, "lessons", lambda caller: show_lessons(caller, project_here(caller.config)))
 
     def recent_activity(self, context: Context, limit: Annotated[int, Field(ge=1, le=200)] = 30) -> str:
         """The last commands and edits in this project, from every session, oldest first."""
-        return self._run(context, "lessons", "events", f"--limit={limit}")
+        return self._answer(context, "lessons", lambda caller: show_events(caller, project_here(caller.config), limit))
 
     def current_failures(self, context: Context) -> str:
         """Commands in this project that failed and have not worked since, with their errors."""
-        return self._run(context, "lessons", "failures")
+        return self._answer(context, "lessons", lambda caller: show_failures(caller, project_here(caller.config)))
 
     def read_page(
         self, context: Context, id: Annotated[str, Field(description="A page's id or a root page's slug")] = ""
@@ -95,11 +109,12 @@ class Tools:
         with _as_tool_error():
             brain = read.existing(find_brain(self._config(context).cwd))
             if not id:
-                rows = ["\t".join(page[1:5]) for page in (*read.read_pages(brain), *read.read_roots(brain))]
-                return _capped("\n".join(rows) or "(no pages yet)")
+                return _capped(page_table([*read.read_pages(brain), *read.read_roots(brain)]))
             path = read.find_page(brain, id)
-            path = read.root_file(brain, id) if id in ROOTS and not path.exists() else path
-            if not (text := text_or_empty(path)):
+            if id in ROOTS and not path.exists():
+                path = read.root_file(brain, id)
+            text = text_or_empty(path)
+            if not text:
                 raise Failure(f"no such page: {id}")
             return _capped(redact(clean(text)))
 
@@ -122,41 +137,45 @@ class Tools:
     ) -> str:
         """Record a decision and its reason in this project's brain, as Markdown in the repo. Search first: update a
         page rather than add a second. The timeline only grows."""
-        config, words = self._config(context), split_list(",".join(tags or ()))
+        config = self._config(context)
+        words = split_list(",".join(tags or ()))
         with _as_tool_error():
-            given = {
-                name for name, value in {"text": text, "reason": reason, "title": title, "tags": tags}.items() if value
-            }
-            needed, allowed = _PAGE_ARGUMENTS[action]
-            if wrong := sorted(needed - given) or sorted(given - needed - allowed):
-                raise Failure(f"{action} {'needs' if needed - given else 'takes no'} {wrong[0]}; nothing was written")
-            if secrets_in(f"{title}\n{text}\n{reason}"):
-                raise Failure("that holds a secret, and a page is committed; nothing was written")
+            _check_page_arguments(action, {"text": text, "reason": reason, "title": title, "tags": tags})
             writer = Writer(config, find_brain(config.cwd))
-            changes: dict[str, Callable[[], object]] = {
-                "create": lambda: writer.create(Page(Path(), id, title, category, "active", words, truth=text), reason),
-                "update": lambda: writer.update_truth(id, text, reason),
-                "append": lambda: writer.append(id, kind, reason),
-                "archive": lambda: writer.archive(id, reason),
-                "tag": lambda: writer.set_tags(id, words),
-                "root": lambda: writer.update_root(id, text),
-            }
-            changes[action]()
+            match action:
+                case "create":
+                    page = Page(Path(), id=id, title=title, category=category, status="active", tags=words, truth=text)
+                    writer.create(page, reason)
+                case "update":
+                    writer.update_truth(id, text, reason)
+                case "append":
+                    writer.append(id, kind, reason)
+                case "archive":
+                    writer.archive(id, reason)
+                case "tag":
+                    writer.set_tags(id, words)
+                case "root":
+                    writer.update_root(id, text)
         return f"{action}: {id} is written"
 
     def note(self, context: Context, text: str) -> str:
         """Keep one line that a later session should be able to find, such as a port or a preference."""
-        return self._run(context, "note", "--", text)
+        return self._answer(context, "note", partial(add_note, text=text))
 
     def wip(self, context: Context, text: str = "", clear: bool = False) -> str:
         """Leave this session's in-flight note: what is half done. It replaces the last. No text lists them."""
-        return self._run(context, "wip", *["--clear"] * clear, "--", *filter(None, [text]))
+
+        def work(caller: Caller) -> None:
+            words = [text] if text else []
+            leave_show_or_clear(caller, current_session_id(caller.config), words, clear=clear)
+
+        return self._answer(context, "wip", work)
 
     def drift(
         self, context: Context, text: str, rule: Annotated[str, Field(description="The rule that slipped")] = ""
     ) -> str:
         """Log that you strayed from the working agreement, and the cause."""
-        return self._run(context, "drift", f"--rule={rule}", "--", text)
+        return self._answer(context, "drift", partial(log_slip, text=text, rule=rule))
 
     def wrap(
         self,
@@ -167,10 +186,21 @@ class Tools:
         session: Annotated[str, Field(description="Only if it asks which session is meant")] = "",
     ) -> str:
         """Close this session in the log, and check for loose ends. Tell the person what it reports as open."""
-        confirmed = [f"--still-true={name}" for name in still_true or ()] + [f"--session={session}"] * bool(session)
-        return self._run(
-            context, "wrap", *confirmed, "--", focus, *(each.replace("|", "\\|") for each in bullets or ())
+        work = partial(
+            wrap_session, focus=focus, bullets=bullets or [], named=session or None, still_true=still_true or []
         )
+        return self._answer(context, "wrap", work)
+
+
+def _check_page_arguments(action: str, arguments: dict[str, object]) -> None:
+    needed, optional = _PAGE_ARGUMENTS[action]
+    given = {name for name, value in arguments.items() if value}
+    missing = needed - given
+    if missing:
+        raise Failure(f"{action} needs {min(missing)}; nothing was written")
+    unwanted = given - needed - optional
+    if unwanted:
+        raise Failure(f"{action} takes no {min(unwanted)}; nothing was written")
 
 
 @contextmanager
@@ -183,19 +213,26 @@ def _as_tool_error() -> Iterator[None]:
 
 def _capped(text: str) -> str:
     over = len(text) - _MOST_CHARS
-    return text if over <= 0 else f"{text[:_MOST_CHARS]}\n[CUT: {over} more characters]"
+    if over <= 0:
+        return text
+    return f"{text[:_MOST_CHARS]}\n[CUT: {over} more characters]"
 
 
 def serve(config: Config) -> int:
     server = MCPServer("mindforge", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     tools = Tools(config)
-    reading: tuple[Callable[..., Any], ...] = (tools.brief, tools.recall, tools.read_page)
-    reading += (tools.lessons, tools.recent_activity, tools.current_failures)
-    writing: tuple[Callable[..., Any], ...] = (tools.write_page, tools.note, tools.wip, tools.drift, tools.wrap)
-    for tool in (*reading, *writing):
+    reading: list[Callable[..., Any]] = [
+        tools.brief,
+        tools.recall,
+        tools.read_page,
+        tools.lessons,
+        tools.recent_activity,
+        tools.current_failures,
+    ]
+    writing: list[Callable[..., Any]] = [tools.write_page, tools.note, tools.wip, tools.drift, tools.wrap]
+    for tool in reading + writing:
+        description = " ".join(str(tool.__doc__).split())
         hints = ToolAnnotations(read_only_hint=tool in reading, destructive_hint=False, open_world_hint=False)
-        server.add_tool(
-            tool, description=" ".join(str(tool.__doc__).split()), annotations=hints, structured_output=False
-        )
+        server.add_tool(tool, description=description, annotations=hints, structured_output=False)
     server.run()
     return 0

@@ -58,10 +58,8 @@ class Caller:
 class Invocation(Caller):
     """A caller with a command line."""
 
-    def __init__(
-        self, command: str, summary: str, arguments: list[str], config: Config, out: TextIO | None = None
-    ) -> None:
-        super().__init__(command, config, out)
+    def __init__(self, command: str, summary: str, arguments: list[str], config: Config) -> None:
+        super().__init__(command, config)
         self.arguments = arguments
         self.parser = Parser(f"mindforge {command}", summary)
 
@@ -135,7 +133,7 @@ class Invocation(Caller):
         self.parser.add_argument("--plain", action="store_true", help="no colour, and ASCII marks")
 
     def _use_form(self, options: argparse.Namespace) -> None:
-        self.console = Console(self.config.env, bare=options.plain, as_json=options.json, out=self._out)
+        self.console = Console(self.config.env, bare=options.plain, as_json=options.json)
 
 
 def _starts_with_a_value(rest: list[str]) -> bool:

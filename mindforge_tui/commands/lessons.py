@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mindforge_tui.actions.lessons import evidence, promote_to_page, rule_for
 from mindforge_tui.base.errors import BadInput, Failure
-from mindforge_tui.commands.invocation import Invocation
+from mindforge_tui.commands.invocation import Caller, Invocation
 from mindforge_tui.config.config import Config
 from mindforge_tui.desktop.editor import editor_command, run_editor
 from mindforge_tui.memory.lessons import store
@@ -29,6 +29,7 @@ _USAGE = """%(prog)s [list] [--all]
        %(prog)s accept ID ... | reject ID ... | edit ID [TEXT] | promote ID --to rule|page
        %(prog)s events [--limit N] [--all] | failures [--all]
        %(prog)s forget --project NAME | --session ID"""
+_EVENTS_SHOWN = 30
 
 
 def lessons(invocation: Invocation) -> None:
@@ -37,7 +38,7 @@ def lessons(invocation: Invocation) -> None:
     add("--all", action="store_true", help="every project (the default outside one)")
     add("--dry-run", action="store_true", help="print what would be sent to the model, and change nothing")
     add("--to", choices=("rule", "page"), help="what a promoted lesson becomes")
-    add("--limit", metavar="N", type=int, default=30, help="so many events (%(default)s)")
+    add("--limit", metavar="N", type=int, default=_EVENTS_SHOWN, help="so many events (%(default)s)")
     add("--project", metavar="NAME", help="its name or folder; . for this one")
     add("--session", metavar="ID", help="the start of its id is enough")
     options, words = invocation.parse_with_words(options_are_words=False)
@@ -53,12 +54,15 @@ def _chosen_project(config: Config, options: argparse.Namespace) -> str | None:
     """None for every one."""
     if options.project not in (None, "."):
         return _project_called(config, options.project)
-    here = None if options.all else project_of(config.cwd)
-    if here:
-        return clean(str(here))
-    if options.project:
+    here = None if options.all else project_here(config)
+    if options.project and here is None:
         raise BadInput("this folder is in no project")
-    return None
+    return here
+
+
+def project_here(config: Config) -> str | None:
+    project = project_of(config.cwd)
+    return clean(str(project)) if project else None
 
 
 def _project_called(config: Config, name: str) -> str:
@@ -87,14 +91,14 @@ def _session_called(config: Config, start: str) -> str:
     return matching[0]
 
 
-def _all_lessons(invocation: Invocation, *, needs_proposals: bool = False) -> list[Lesson]:
-    with Journal(invocation.config.state, create=False) as journal:
-        known = store.read_lessons(invocation.config, journal)
+def _all_lessons(caller: Caller, *, needs_proposals: bool = False) -> list[Lesson]:
+    with Journal(caller.config.state, create=False) as journal:
+        known = store.read_lessons(caller.config, journal)
     if journal.failure:
         message = f"the proposals cannot be read: {journal.failure}"
         if needs_proposals:
             raise Failure(message)
-        invocation.warn(message)
+        caller.warn(message)
     return known
 
 
@@ -106,9 +110,12 @@ def _with_ids(invocation: Invocation, ids: list[str]) -> list[Lesson]:
 
 
 def _list(invocation: Invocation, options: argparse.Namespace, _: list[str]) -> None:
-    config = invocation.config
-    project = _chosen_project(config, options)
-    listed = _all_lessons(invocation)
+    show_lessons(invocation, _chosen_project(invocation.config, options))
+
+
+def show_lessons(caller: Caller, project: str | None) -> None:
+    config = caller.config
+    listed = _all_lessons(caller)
     if project:
         names = ["", *names_of(config, Path(project))]
         listed = [lesson for lesson in listed if lesson.project in names]
@@ -118,13 +125,13 @@ def _list(invocation: Invocation, options: argparse.Namespace, _: list[str]) -> 
         events = evidence(config, lesson)
         data.append(render.lesson_data(lesson, events))
         if lesson.status != "rejected":
-            lines.append(render.lesson_line(lesson, invocation.console.text_style))
+            lines.append(render.lesson_line(lesson, caller.console.text_style))
         if lesson.status == "proposed":
             lines += render.evidence_lines(events)
     rejected = [lesson for lesson in listed if lesson.status == "rejected"]
     if rejected:
         lines.append(line((f"{len(rejected)} rejected; --json lists them", "dim")))
-    invocation.console.report(lines or [line("no lessons yet")], data)
+    caller.console.report(lines or [line("no lessons yet")], data)
 
 
 def _distil(invocation: Invocation, options: argparse.Namespace, _: list[str]) -> None:
@@ -182,18 +189,24 @@ def _promote(invocation: Invocation, options: argparse.Namespace, words: list[st
 
 
 def _events(invocation: Invocation, options: argparse.Namespace, _: list[str]) -> None:
-    project = _chosen_project(invocation.config, options)
-    with _journal_of_events(invocation.config) as journal:
-        events = of_project(invocation.config, journal, project, newest=max(1, options.limit))
-    _report_events(invocation, events, if_none="nothing was captured")
+    show_events(invocation, _chosen_project(invocation.config, options), options.limit)
+
+
+def show_events(caller: Caller, project: str | None, limit: int) -> None:
+    with _journal_of_events(caller.config) as journal:
+        events = of_project(caller.config, journal, project, newest=max(1, limit))
+    _report_events(caller, events, if_none="nothing was captured")
 
 
 def _failures(invocation: Invocation, options: argparse.Namespace, _: list[str]) -> None:
-    project = _chosen_project(invocation.config, options)
-    with _journal_of_events(invocation.config) as journal:
-        events = of_project(invocation.config, journal, project)
-    failing = still_failing(events)[: max(1, options.limit)]
-    _report_events(invocation, failing, if_none="no captured command is still failing")
+    show_failures(invocation, _chosen_project(invocation.config, options), options.limit)
+
+
+def show_failures(caller: Caller, project: str | None, limit: int = _EVENTS_SHOWN) -> None:
+    with _journal_of_events(caller.config) as journal:
+        events = of_project(caller.config, journal, project)
+    failing = still_failing(events)[: max(1, limit)]
+    _report_events(caller, failing, if_none="no captured command is still failing")
 
 
 @contextmanager
@@ -205,9 +218,9 @@ def _journal_of_events(config: Config) -> Iterator[Journal]:
         raise Failure(f"the events cannot be read: {journal.failure}")
 
 
-def _report_events(invocation: Invocation, events: list[ToolEvent], if_none: str) -> None:
+def _report_events(caller: Caller, events: list[ToolEvent], if_none: str) -> None:
     lines = [render.event_line(event) for event in events]
-    invocation.console.report(lines or [line(if_none)], [render.event_data(event) for event in events])
+    caller.console.report(lines or [line(if_none)], [render.event_data(event) for event in events])
 
 
 def _forget(invocation: Invocation, options: argparse.Namespace, words: list[str]) -> None:

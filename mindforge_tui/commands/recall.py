@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from mindforge_tui.base.errors import BadInput, Failure
-from mindforge_tui.commands.invocation import Invocation
+from mindforge_tui.commands.invocation import Caller, Invocation
 from mindforge_tui.config.config import Config
 from mindforge_tui.memory.recall import search
 from mindforge_tui.projects.locate import project_of
@@ -14,17 +14,21 @@ from mindforge_tui.storage.journal import Journal
 
 
 def note(invocation: Invocation) -> None:
-    from mindforge_tui.memory.notes import keep_note
-
     invocation.parser.usage = "%(prog)s [options] WORDS ..."
     _, words = invocation.parse_with_words(options_are_words=True)
+    add_note(invocation, " ".join(words))
+
+
+def add_note(caller: Caller, text: str) -> None:
+    from mindforge_tui.memory.notes import keep_note
+
     try:
-        kept = keep_note(invocation.config, " ".join(words))
+        kept = keep_note(caller.config, text)
     except BadInput:
         raise
     except Failure as failure:
         raise Failure(f"note NOT kept: {failure}") from failure
-    invocation.console.report([line(("noted: ", "accent"), kept.text)], {"text": kept.text, "project": kept.project})
+    caller.console.report([line(("noted: ", "accent"), kept.text)], {"text": kept.text, "project": kept.project})
 
 
 def recall(invocation: Invocation) -> None:
@@ -34,29 +38,32 @@ def recall(invocation: Invocation) -> None:
     add("--limit", metavar="N", type=int, default=10, help="at most so many hits (%(default)s)")
     add("--events", action="store_true", help="also the captured commands, errors and edits")
     options, words = invocation.parse_with_words(options_are_words=True)
-    query = " ".join(words)
+    show_hits(invocation, " ".join(words), all_projects=options.all, with_events=options.events, limit=options.limit)
+
+
+def show_hits(caller: Caller, query: str, *, all_projects: bool, with_events: bool, limit: int) -> None:
     if not query.strip():
         raise BadInput("say what to look for: recall why sqlite")
-    if options.limit < 1:
+    if limit < 1:
         raise BadInput("--limit is at least 1")
 
-    config = invocation.config
+    config = caller.config
     project = project_of(config.cwd)
-    everywhere = options.all or project is None
+    everywhere = all_projects or project is None
     others = []
     if everywhere:
         others = [folder for folder in _every_project(config) if folder != project]
     with Journal(config.state, create=False) as journal:
         follow_renames(config, journal, filter(None, [project, *others]))
-    found = search.recall(config, query, [config.cwd, *others], everywhere=everywhere, limit=options.limit)
-    if options.events:
-        events = search.recall_events(config, query, None if everywhere else str(project), options.limit)
-        found = _with_events(found, events, options.limit)
+    found = search.recall(config, query, [config.cwd, *others], everywhere=everywhere, limit=limit)
+    if with_events:
+        events = search.recall_events(config, query, None if everywhere else str(project), limit)
+        found = _with_events(found, events, limit)
 
-    lines = found_lines(found, config.now(), invocation.console.text_style, everywhere=everywhere)
-    invocation.console.report(lines, [hit_data(hit) for hit in found.hits])
+    lines = found_lines(found, config.now(), caller.console.text_style, everywhere=everywhere)
+    caller.console.report(lines, [hit_data(hit) for hit in found.hits])
     for problem in found.problems:
-        invocation.warn(str(problem))
+        caller.warn(str(problem))
 
 
 def _with_events(found: search.Found, events: tuple[search.RecallHit, ...], limit: int) -> search.Found:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
 from mindforge_tui import __version__
 from mindforge_tui.assistants.registry import ASSISTANTS, setting_problems
@@ -71,7 +71,7 @@ def wants_help(arguments: list[str]) -> bool:
     return any(flag in arguments for flag in HELP_FLAGS)
 
 
-def run_command(arguments: list[str], config: Config, out: TextIO | None = None) -> int:
+def run_command(arguments: list[str], config: Config) -> int:
     name, rest = _name_and_rest(arguments)
     if name == "help" and rest and rest[0] in COMMANDS:
         return _run(rest[0], ["--help"], config)
@@ -87,7 +87,7 @@ def run_command(arguments: list[str], config: Config, out: TextIO | None = None)
         print(f"mindforge: unknown option {name}\n{usage()}", file=sys.stderr)
         return 2
     if name in COMMANDS:
-        return _run(name, rest, config, out)
+        return _run(name, rest, config)
     return _run_as_project(name, rest, config)
 
 
@@ -110,8 +110,8 @@ def _run_as_project(name: str, rest: list[str], config: Config) -> int:
     return code
 
 
-def _run(name: str, arguments: list[str], config: Config, out: TextIO | None = None) -> int:
-    invocation = Invocation(name, COMMANDS[name].summary, arguments, config, out)
+def _run(name: str, arguments: list[str], config: Config) -> int:
+    invocation = Invocation(name, COMMANDS[name].summary, arguments, config)
     handler = _handler(name)
     try:
         return run_for(invocation, lambda: handler(invocation))
