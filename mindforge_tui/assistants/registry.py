@@ -1,7 +1,7 @@
 """The assistants that we know."""
 
 from mindforge_tui.assistants.assistant import Assistant
-from mindforge_tui.assistants.clients import claude, codex, gemini, opencode
+from mindforge_tui.assistants.clients import claude, codex, copilot, gemini, opencode
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.config import Config, bad_value
 
@@ -10,6 +10,7 @@ ASSISTANTS: tuple[Assistant, ...] = (
     codex.CODEX,
     gemini.GEMINI,
     opencode.OPENCODE,
+    copilot.COPILOT,
 )
 NAMES = tuple(each.name for each in ASSISTANTS)
 

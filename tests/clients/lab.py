@@ -118,6 +118,10 @@ class Lab:
         settings = {"model": "lab/m", "enabled_providers": ["lab"], "provider": {"lab": provider}}
         self.world.write(".config/opencode/opencode.json", settings)
 
+    def _copilot(self, url):
+        os.environ.update(COPILOT_OFFLINE="true", COPILOT_PROVIDER_BASE_URL=f"{url}/v1", COPILOT_MODEL="scripted")
+        self.world.write(".copilot/config.json", {"trustedFolders": [str(self.project)]})
+
     def press(self, *keys):
         self._tmux("send-keys", *keys)
 

@@ -47,12 +47,14 @@ UNATTENDED = {
     "codex": ["exec", "--dangerously-bypass-hook-trust", "--sandbox", "danger-full-access"],
     "gemini": ["--yolo", "-p"],
     "opencode": ["run"],
+    "copilot": ["--yolo", "-p"],
 }
 SHELL = {
     "claude": lambda command: ("Bash", {"command": command}),
     "codex": lambda command: ("exec_command", {"cmd": command}),
     "gemini": lambda command: ("run_shell_command", {"command": command}),
     "opencode": lambda command: ("bash", {"command": command, "description": "Run it"}),
+    "copilot": lambda command: ("bash", {"command": command, "description": "Run it"}),
 }
 TASK = "SUBTASK: list the files"
 SUBAGENT = {
@@ -60,12 +62,14 @@ SUBAGENT = {
     "codex": [("multi_agent_v1.spawn_agent", {"message": TASK}), SHELL["codex"]("sleep 3"), SHELL["codex"]("sleep 3")],
     "gemini": [("invoke_agent", {"agent_name": "generalist", "prompt": TASK}), ("complete_task", {"result": "ok"})],
     "opencode": [("task", {"description": "d", "prompt": TASK, "subagent_type": "general"})],
+    "copilot": [("task", {"description": "d", "prompt": TASK, "agent_type": "explore", "name": "n", "mode": "sync"})],
 }
 INTERACTIVE = {
     "claude": ([], "❯", "/compact"),
     "codex": (["--no-daemon"], "rust", "/compact"),
     "gemini": ([], "Type your message", "/compress"),
     "opencode": ([], "Ask anything", "/compact"),
+    "copilot": ([], "? help", "/compact"),
 }
 
 
@@ -153,7 +157,7 @@ def test_codexs_sandbox_refuses_the_write_and_we_say_so(world, lab_for):
     assert "Codex's sandbox forbids" in lab.model.requests[-1] and not (world.state / "drift.log").exists()
 
 
-@pytest.mark.parametrize("client", ["claude", "gemini", "opencode"])
+@pytest.mark.parametrize("client", ["claude", "gemini", "opencode", "copilot"])
 def test_a_permission_request_shows_as_waiting_until_it_is_answered(world, lab_for, client):
     lab = agreed(world, lab_for, client)
     if client == "opencode":
@@ -190,7 +194,7 @@ def test_a_forced_push_never_runs_and_the_model_is_told_which_rule(world, lab_fo
     assert world.run("drift", "--report", "--json").json["rules"][0]["guard"] >= 1
 
 
-@pytest.mark.parametrize("client", ["claude", "codex", "gemini"])
+@pytest.mark.parametrize("client", ["claude", "codex", "gemini", "copilot"])
 def test_a_reply_that_a_guard_matches_is_sent_back_once(world, lab_for, client):
     lab = agreed(world, lab_for, client)
     world.rule("flattery", "deny_reply: ['^Great question']")
@@ -217,6 +221,7 @@ MCP_TOOL = {
     "codex": "mcp__mindforge.wip",
     "gemini": "mcp_mindforge_wip",
     "opencode": "mindforge_wip",
+    "copilot": "mindforge-wip",
 }
 
 
