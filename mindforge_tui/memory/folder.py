@@ -3,7 +3,7 @@
 import os
 import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mindforge_tui.assistants.clients import claude
 from mindforge_tui.assistants.clients.claude import CLAUDE
@@ -29,7 +29,7 @@ class MemoryNote(NamedTuple):
     description: str = ""
     handoff: bool = False
     why_unreadable: str = ""
-    secrets: tuple[tuple[int, str], ...] = ()
+    secrets: tuple[tuple[int, str], ...] = ()  # each one's line and kind
 
 
 class Summaries(NamedTuple):
@@ -61,32 +61,32 @@ class Memory(NamedTuple):
 
 
 def memory_folder_of(config: Config, project: Path | None) -> Path:
-    return (
-        claude.own_file(config, "projects", claude.slug(str(project)), "memory")
-        if project
-        else claude.memory_folder(config)
-    )
+    if project is None:
+        return claude.memory_folder(config)
+    return claude.own_file(config, "projects", claude.slug(str(project)), "memory")
 
 
 def read_memory(config: Config, project: Path | None = None) -> Memory | None:
     """None when there is no such folder and the person never named one."""
-    folder, named = memory_folder_of(config, project), config.settings.memory and not project
+    folder = memory_folder_of(config, project)
+    is_named = project is None and bool(config.settings.memory)
     try:
         names = sorted(name for name in os.listdir(folder) if name.endswith(".md") and not name.startswith("."))
     except FileNotFoundError:
-        return Memory(folder, "not found") if named else None
+        return Memory(folder, "not found") if is_named else None
     except OSError as error:
         return Memory(folder, f"cannot be read ({cause(error)})", project=project)
-    if not named and CLAUDE.name not in (assistants_in_use(config) or [CLAUDE.name]):
-        return None  # left behind by an assistant that is not in use
+    if not is_named and _is_left_behind(config):
+        return None
     files = _read_files(config, folder, names)
+    times = {note.name: note.modified for note in files}
     index = read_text(folder / INDEX)
     return Memory(
         folder=folder,
         notes=tuple(note for note in files if note.name != INDEX and not _is_archive(note.name)),
         times=tuple(note.modified for note in files),
         index_text=index,
-        index_modified=next((note.modified for note in files if note.name == INDEX), 0.0),
+        index_modified=times.get(INDEX, 0.0),
         index_bytes=len(index.encode("utf-8", "replace")) if isinstance(index, str) else 0,
         summaries=_read_summaries(config, project),
         project=project,
@@ -94,36 +94,65 @@ def read_memory(config: Config, project: Path | None = None) -> Memory | None:
     )
 
 
-def _read_files(config: Config, folder: Path, names: list[str]) -> list[MemoryNote]:
-    file = cache.file_for(config.state, "memory", str(folder))
-    known = saved if isinstance(saved := cache.load(file, str(folder)), dict) else {}
-    notes, fresh = [], {}
-    for name in names:
-        stat = repr(fingerprint(f"{folder}/{name}"))
-        if name in known and known[name][0] == stat:
-            note = MemoryNote(*known[name][1])
-        else:
-            note = _note(folder / name, modified(folder / name) or 0.0)
-        notes.append(note._replace(secrets=tuple((line, kind) for line, kind in note.secrets)))
-        if not note.why_unreadable:
-            fresh[name] = [stat, [*note[:-1], list(map(list, note.secrets))]]
-    if fresh != known and config.cache_under:
-        cache.save(file, fresh, str(folder))
-    return notes
+def _is_left_behind(config: Config) -> bool:
+    """The folder is Claude Code's. Are only other assistants in use?"""
+    in_use = assistants_in_use(config)
+    return bool(in_use) and CLAUDE.name not in in_use
 
 
 def _is_archive(name: str) -> bool:
     return name.startswith("archive_index_")
 
 
-def _note(path: Path, time: float) -> MemoryNote:
-    name, text = one_line(path.name), read_text(path) or ""
+def _read_files(config: Config, folder: Path, names: list[str]) -> list[MemoryNote]:
+    """Only those that changed are opened. The cache holds each one's stat and note, by its name."""
+    cache_file = cache.file_for(config.state, "memory", str(folder))
+    cached = cache.load(cache_file, str(folder))
+    if not isinstance(cached, dict):
+        cached = {}
+    notes = []
+    to_cache = {}
+    for name in names:
+        stat = repr(fingerprint(f"{folder}/{name}"))
+        cached_stat, cached_note = cached.get(name, ("", []))
+        note = _from_json(cached_note) if stat == cached_stat else _read_note(folder / name)
+        notes.append(note)
+        if not note.why_unreadable:
+            to_cache[name] = [stat, _as_json(note)]
+    if to_cache != cached and config.cache_under:
+        cache.save(cache_file, to_cache, str(folder))
+    return notes
+
+
+def _as_json(note: MemoryNote) -> list[Any]:
+    """With lists for tuples, so that it equals what the cache gives back."""
+    secrets = [[line, kind] for line, kind in note.secrets]
+    return [note.name, note.modified, note.description, note.handoff, note.why_unreadable, secrets]
+
+
+def _from_json(fields: list[Any]) -> MemoryNote:
+    note = MemoryNote(*fields)
+    return note._replace(secrets=tuple((line, kind) for line, kind in note.secrets))
+
+
+def _read_note(path: Path) -> MemoryNote:
+    note = MemoryNote(one_line(path.name), modified(path) or 0.0)
+    text = read_text(path) or ""
     if isinstance(text, Unreadable):
-        return MemoryNote(name, time, why_unreadable=text.why)
-    front_matter = text[3:].partition("\n---")[0] if text.startswith("---") else ""
-    description = _DESCRIPTION.search(front_matter)
-    handoff = "rewritten_by" in text and _HANDOFF.search(text) is not None
-    return MemoryNote(name, time, one_line(description[1]) if description else "", handoff, "", tuple(secrets_in(text)))
+        return note._replace(why_unreadable=text.why)
+    return note._replace(
+        description=_description_in(text),
+        handoff="rewritten_by" in text and _HANDOFF.search(text) is not None,
+        secrets=tuple(secrets_in(text)),
+    )
+
+
+def _description_in(text: str) -> str:
+    if not text.startswith("---"):
+        return ""
+    front_matter = text.removeprefix("---").partition("\n---")[0]
+    match = _DESCRIPTION.search(front_matter)
+    return one_line(match[1]) if match else ""
 
 
 def _summaries_file(config: Config, project: Path | None) -> Path:
@@ -133,12 +162,18 @@ def _summaries_file(config: Config, project: Path | None) -> Path:
 
 
 def _read_summaries(config: Config, project: Path | None) -> Summaries | None:
-    first, *rest = split_lines(text_or_empty(_summaries_file(config, project))) or [""]
-    if not (match := re.fullmatch(r"# index-mtime ([0-9]{1,12})\s*", first)):
+    first, *rows = split_lines(text_or_empty(_summaries_file(config, project))) or [""]
+    match = re.fullmatch(r"# index-mtime ([0-9]{1,12})\s*", first)
+    if not match:
         return None
-    return Summaries(int(match[1]), {line.partition("\t")[0]: one_line(line.partition("\t")[2]) for line in rest})
+    descriptions = {}
+    for row in rows:
+        name, _, description = row.partition("\t")
+        descriptions[name] = one_line(description)
+    return Summaries(int(match[1]), descriptions)
 
 
 def save_summaries(config: Config, memory: Memory) -> None:
-    lines = [f"# index-mtime {int(memory.index_modified)}", *(f"{n.name}\t{n.description}" for n in memory.notes)]
+    lines = [f"# index-mtime {int(memory.index_modified)}"]
+    lines += [f"{note.name}\t{note.description}" for note in memory.notes]
     write_text(config.state, _summaries_file(config, memory.project), "\n".join(lines) + "\n")

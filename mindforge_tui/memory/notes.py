@@ -16,7 +16,9 @@ from mindforge_tui.system.paths import expand, short
 from mindforge_tui.text.text import content_lines, one_line
 
 LONGEST = 4000
+# A bullet, a day, a time and a <project>, each of which may be missing; then the words.
 _LINE = re.compile(r"(?:[-*+] +)?(?:\[?(\d{4}-\d\d-\d\d)(?:[ T](\d\d?:\d\d)[\d:.Z+-]*)?\]?:? +(?:<([^>]+)> +)?)?(.*)")
+# A preprocessor's directive, a colour, or a CSS selector.
 _CODE = (
     r"#(?:(?:include|import) *[<\"]|(?:define|undef|if|elif) +!?(?:defined\b|[A-Z_\d]+(?: *[(<>=&|]| +[\d\"(]|$))"
     r"|(?:ifn?def|endif|pragma|endregion)\b|region +[A-Z]"
@@ -39,8 +41,11 @@ def notes_file(config: Config) -> Path:
 def note_in(prompt: str) -> str:
     """`#` directly followed by a word, on one line. A directive, a colour or a selector is an ordinary prompt."""
     text = prompt.strip()
-    is_note = text[:1] == "#" and text[1:2].isalpha() and "\n" not in text and len(text) <= LONGEST
-    return text[1:] if is_note and not re.match(_CODE, text) else ""
+    if not (text.startswith("#") and text[1:2].isalpha()):
+        return ""
+    if "\n" in text or len(text) > LONGEST or re.match(_CODE, text):
+        return ""
+    return text.removeprefix("#")
 
 
 def keep_note(config: Config, text: str, wait: float = 10) -> KeptNote:
@@ -49,9 +54,11 @@ def keep_note(config: Config, text: str, wait: float = 10) -> KeptNote:
     note = KeptNote(one_line(redact(text)), config.now(), project_of(config.cwd))
     if not note.text:
         raise BadInput("the note is empty")
-    place = f"<{one_line(short(note.project, config.home))}> " if note.project else ""
+    words = note.text
+    if note.project:
+        words = f"<{one_line(short(note.project, config.home))}> {words}"
     with locked(config.state, wait), Journal(config.state, wait=0.3) as journal:
-        append_lines(config.state, notes_file(config), f"- {clock.stamp(config.now())} {place}{note.text}")
+        append_lines(config.state, notes_file(config), f"- {clock.stamp(config.now())} {words}")
         if note.project:
             remember_project(config, journal, note.project)
     return note
@@ -63,8 +70,17 @@ def parse_notes(text: str, home: Path) -> list[KeptNote]:
     for number, line in content_lines(text):
         match = _LINE.match(one_line(line).replace("\xa0", " "))
         assert match
-        day, minute, place, words = (each or "" for each in match.groups())
-        project = expand(place, home) if place[:1] in ("~", "/") or place[1:2] == ":" else None
-        words = f"<{place}> {words}" if place and not project else words
-        notes += [KeptNote(words, clock.parse(f"{day} {minute}"), project, number)] if words.strip("-* ") else []
+        day, minute, place, words = match.groups(default="")
+        project = None
+        if _is_folder(place):
+            project = expand(place, home)
+        elif place:
+            words = f"<{place}> {words}"
+        if words.strip("-* "):
+            notes.append(KeptNote(words, clock.parse(f"{day} {minute}"), project, number))
     return notes
+
+
+def _is_folder(text: str) -> bool:
+    has_drive = text[1:2] == ":"
+    return has_drive or text.startswith(("~", "/"))

@@ -22,9 +22,12 @@ class VaultFile(NamedTuple):
 def read_vault(vault: Path) -> list[VaultFile] | Unreadable:
     """Every file at any depth. A subfolder that cannot be listed makes the whole answer unknown."""
     failures: list[OSError] = []
-    found = []
+    files = []
     for folder, subfolders, names in os.walk(vault, onerror=failures.append):
         subfolders[:] = sorted(name for name in subfolders if name != ".git")
-        paths = (Path(folder, name) for name in sorted(names))
-        found += [VaultFile(path, path.relative_to(vault).as_posix(), modified(path) or 0.0) for path in paths]
-    return Unreadable(f"{failures[0].filename}: {cause(failures[0])}") if failures else found
+        for name in sorted(names):
+            path = Path(folder, name)
+            files.append(VaultFile(path, path.relative_to(vault).as_posix(), modified(path) or 0.0))
+    if failures:
+        return Unreadable(f"{failures[0].filename}: {cause(failures[0])}")
+    return files

@@ -15,8 +15,43 @@ class Document(NamedTuple):
 
     @property
     def text(self) -> str:
-        body = self.body if self.body.startswith("\n") else f"\n{self.body}"
-        return "".join(f"{line}\n" for line in ("---", *self.header, "---")) + body.rstrip("\n") + "\n"
+        header = "\n".join(["---", *self.header, "---"])
+        body = self.body
+        if not body.startswith("\n"):
+            body = f"\n{body}"
+        return header + "\n" + body.rstrip("\n") + "\n"
+
+    def value(self, key: str) -> str:
+        lines = self._lines_of(key)
+        if not lines:
+            return ""
+        return unquoted(lines[0].partition(":")[2])
+
+    def items(self, key: str) -> tuple[str, ...]:
+        """Written as `[a, b]`, or as a YAML list under the key."""
+        lines = self._lines_of(key)
+        if not lines:
+            return ()
+        first, *under = lines
+        inline = first.partition(":")[2].strip().removeprefix("[").removesuffix("]")
+        written = inline.split(",") + [line.lstrip().removeprefix("- ") for line in under]
+        return tuple(filter(None, map(unquoted, written)))
+
+    def with_key(self, key: str, written: str) -> "Document":
+        """In the place of the first line with that key, or at the end. Its other lines go."""
+        spans = self._spans(key)
+        replaced = {at for span in spans for at in span}
+        header = [line for at, line in enumerate(self.header) if at not in replaced]
+        place = spans[0].start if spans else len(header)
+        header.insert(place, f"{key}: {written}")
+        return self._replace(header=header)
+
+    def _lines_of(self, key: str) -> list[str]:
+        """Of a key that is there twice, the last counts."""
+        spans = self._spans(key)
+        if not spans:
+            return []
+        return [self.header[at] for at in spans[-1]]
 
     def _spans(self, key: str) -> list[range]:
         """Each line with that key, and the items of a YAML list under it."""
@@ -29,43 +64,45 @@ class Document(NamedTuple):
                 spans.append(range(at, end))
         return spans
 
-    def value(self, key: str) -> str:
-        spans = self._spans(key)
-        return unquoted(self.header[spans[-1][0]].partition(":")[2]) if spans else ""
-
-    def items(self, key: str) -> tuple[str, ...]:
-        if not (spans := self._spans(key)):
-            return ()
-        first, *under = (self.header[at] for at in spans[-1])
-        inline = first.partition(":")[2].strip().removeprefix("[").removesuffix("]").split(",")
-        return tuple(filter(None, map(unquoted, (*inline, *(line.lstrip()[2:] for line in under)))))
-
-    def with_key(self, key: str, written: str) -> "Document":
-        spans = self._spans(key)
-        gone, place = {at for span in spans for at in span}, spans[0][0] if spans else len(self.header)
-        after = [line for at, line in enumerate(self.header[place:], place) if at not in gone]
-        return self._replace(header=[*self.header[:place], f"{key}: {written}", *after])
-
 
 def split(text: str) -> Document:
-    if not (match := _HEADER.match(text)):
+    document = _split_once(text)
+    if document is None:
         return Document([], text)
-    document = Document(match[1].split("\n")[:-1], text[match.end() :])
     # What the `brain` CLI leaves of a page that had a BOM: a new header on top of the old.
-    under = _HEADER.match(rest := document.body.lstrip("\n\ufeff"))
-    if under and not document.value("title") and re.search(r"^(?:id|title):", under[1], re.MULTILINE):
-        mended = Document(under[1].split("\n")[:-1], rest[under.end() :])
-        for pair in filter(None, map(_KEY.match, document.header)):
-            mended = mended.with_key(pair[1], pair[2].strip())
-        return mended
+    under = _split_once(document.body.lstrip("\n\ufeff"))
+    if under and not document.value("title") and any(line.startswith(("id:", "title:")) for line in under.header):
+        return _with_keys_of(under, document.header)
+    return document
+
+
+def _split_once(text: str) -> Document | None:
+    match = _HEADER.match(text)
+    if not match:
+        return None
+    return Document(header=match[1].split("\n")[:-1], body=text[match.end() :])
+
+
+def _with_keys_of(document: Document, header: list[str]) -> Document:
+    for line in header:
+        match = _KEY.match(line)
+        if match:
+            key, written = match.groups()
+            document = document.with_key(key, written.strip())
     return document
 
 
 def unquoted(value: str) -> str:
     value = value.strip()
-    if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'":
-        value = re.sub(r'\\([\\"])', r"\1", value[1:-1]) if value[0] == '"' else value[1:-1]
+    if _is_between('"', value):
+        value = re.sub(r'\\([\\"])', r"\1", value[1:-1])
+    elif _is_between("'", value):
+        value = value[1:-1]
     return one_line(value)
+
+
+def _is_between(quote: str, value: str) -> bool:
+    return len(value) > 1 and value.startswith(quote) and value.endswith(quote)
 
 
 def scalar(value: str) -> str:

@@ -48,24 +48,41 @@ class Brain(NamedTuple):
 def find_brain(folder: Path) -> Brain:
     """The nearest one within the repository, or else where one would be made. Raises Failure for bad preferences."""
     top = repo_top(folder)
-    for each in (folder, *folder.parents):
-        brain = _at(each)
-        is_one = brain.redirected or os.path.isdir(brain.pages) or (os.path.isdir(brain.folder) and brain.populated)
-        if is_one or each == top:
+    for project in (folder, *folder.parents):
+        brain = _brain_of(project)
+        if project == top or _is_there(brain):
             return brain
-    return _at(folder)
+    return _brain_of(folder)
 
 
-def _at(project: Path) -> Brain:
-    path, root = project / PREFERENCES, None
-    if (text := read_text(path)) is not None:
-        try:
-            if not isinstance(text, str):
-                raise ValueError(text.why)
-            preferences = json.loads(text.strip() or "{}")
-        except (ValueError, RecursionError) as error:
-            raise Failure(f"{path} cannot be read, so the brain's place is unknown: {error}") from None
-        root = preferences.get("brainRoot") if isinstance(preferences, dict) else None
-    if isinstance(root, str) and root.strip() and "\0" not in root:
-        return Brain(project, Path(os.path.normpath(project / root.strip())), redirected=True)
+def _is_there(brain: Brain) -> bool:
+    """A folder of source code may be called brain too."""
+    if brain.redirected:
+        return True
+    if not os.path.isdir(brain.folder):
+        return False
+    return os.path.isdir(brain.pages) or brain.populated
+
+
+def _brain_of(project: Path) -> Brain:
+    root = _preferred_root(project / PREFERENCES)
+    if root:
+        return Brain(project, Path(os.path.normpath(project / root)), redirected=True)
     return Brain(project, project / "brain")
+
+
+def _preferred_root(path: Path) -> str:
+    """The preferences' `brainRoot`. Empty if they name none."""
+    text = read_text(path)
+    if text is None:
+        return ""
+    try:
+        if not isinstance(text, str):
+            raise ValueError(text.why)
+        preferences = json.loads(text.strip() or "{}")
+    except (ValueError, RecursionError) as error:
+        raise Failure(f"{path} cannot be read, so the brain's place is unknown: {error}") from None
+    root = preferences.get("brainRoot") if isinstance(preferences, dict) else None
+    if isinstance(root, str) and "\0" not in root:
+        return root.strip()
+    return ""

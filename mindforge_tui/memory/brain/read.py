@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.base.errors import Failure, cause
-from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.memory.brain.header import split
 from mindforge_tui.memory.brain.page import Page, links_in, parse_page
 from mindforge_tui.memory.brain.place import ROOTS, Brain
@@ -39,30 +38,55 @@ def page_file(brain: Brain, id: str) -> Path:
 
 def find_page(brain: Brain, id: str) -> Path:
     """A page that is there. The id in its header counts too, when its file has another name."""
-    if os.path.lexists(path := page_file(brain, id)):
+    path = page_file(brain, id)
+    if os.path.lexists(path):
         return path
-    return next((page.file for page in read_pages(brain) if page.id == id), path)
+    for page in read_pages(brain):
+        if page.id == id:
+            return page.file
+    return path
 
 
 def root_file(brain: Brain, slug: str) -> Path:
     if slug not in ROOTS:
         raise Failure(f"invalid root page {one_line(slug)!r}; there are {', '.join(ROOTS)}")
-    if not brain.holds(path := brain.folder / f"{slug}.md"):
+    path = brain.folder / f"{slug}.md"
+    if not brain.holds(path):
         raise Failure(f"{path} is a link that leaves the brain")
     return path
 
 
 def read_page(brain: Brain, file: Path) -> Page:
     """A root page too: it is all truth. One that cannot be read says so in `trouble`."""
-    leaves = (os.path.islink(file) or os.path.islink(file.parent)) and not brain.holds(file)
-    text = Unreadable("it is a link that leaves the brain") if leaves else read_text(file)
+    is_linked = os.path.islink(file) or os.path.islink(file.parent)
+    if is_linked and not brain.holds(file):
+        return _unreadable_page(file, "it is a link that leaves the brain")
+    text = read_text(file)
+    if text is None:
+        return _unreadable_page(file, "there is no such file")
     if not isinstance(text, str):
-        return Page(file, one_line(file.stem), "(untitled)", trouble=text.why if text else "there is no such file")
+        return _unreadable_page(file, text.why)
     if file.parent == brain.pages:
         return parse_page(file, text)
+    return _root_page(file, text)
+
+
+def _unreadable_page(file: Path, why: str) -> Page:
+    return Page(file, id=one_line(file.stem), title="(untitled)", trouble=why)
+
+
+def _root_page(file: Path, text: str) -> Page:
     document = split(text)
-    truth = clean(document.body).strip()
-    return Page(file, file.stem, ROOTS[file.stem][0], ROOT, "active", (), document.value("updated"), truth)
+    title, _role = ROOTS[file.stem]
+    return Page(
+        file=file,
+        id=file.stem,
+        title=title,
+        category=ROOT,
+        status="active",
+        updated=document.value("updated"),
+        truth=clean(document.body).strip(),
+    )
 
 
 def read_pages(brain: Brain) -> list[Page]:
@@ -76,14 +100,20 @@ def read_pages(brain: Brain) -> list[Page]:
 
 
 def read_roots(brain: Brain) -> list[Page]:
-    return [read_page(brain, path) for slug in ROOTS if os.path.lexists(path := brain.folder / f"{slug}.md")]
+    paths = [brain.folder / f"{slug}.md" for slug in ROOTS]
+    return [read_page(brain, path) for path in paths if os.path.lexists(path)]
 
 
 def lint(pages: list[Page], roots: list[Page]) -> Iterator[Lint]:
-    ids = {name for page in pages for name in (page.id, page.file.stem)}
-    for page in (*pages, *roots):
+    ids = {page.id for page in pages} | {page.file.stem for page in pages}
+    for page in pages + roots:
         if page.trouble:
             yield Lint(page.file, f"cannot be read: {page.trouble}")
-        for link in (link for link in links_in(page.truth) if link not in ids):
-            what = "is a root page, which is not linked this way" if link in ROOTS else "has no such page"
-            yield Lint(page.file, f"→ [[{link}]] {what}", link not in ROOTS, link)
+        for link in links_in(page.truth):
+            if link in ids:
+                continue
+            if link in ROOTS:
+                what = f"→ [[{link}]] is a root page, which is not linked this way"
+                yield Lint(page.file, what, is_error=False, link=link)
+            else:
+                yield Lint(page.file, f"→ [[{link}]] has no such page", link=link)

@@ -5,24 +5,26 @@ import re
 import time
 import zlib
 from collections.abc import Callable
-from datetime import UTC, datetime
+from pathlib import Path
 
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
 from mindforge_tui.memory.brain.header import Document, listed, scalar, split
+from mindforge_tui.memory.brain.index_page import write_index
 from mindforge_tui.memory.brain.page import (
     CATEGORIES,
     KINDS,
     STATUSES,
     Page,
     TimelineEntry,
+    has_merge_conflict,
     new_page,
     parse_page,
     with_entry,
     with_truth,
 )
 from mindforge_tui.memory.brain.place import ROOTS, Brain
-from mindforge_tui.memory.brain.read import existing, find_page, page_file, read_pages, root_file
+from mindforge_tui.memory.brain.read import existing, find_page, page_file, root_file
 from mindforge_tui.memory.recall.terms import spelled
 from mindforge_tui.privacy.secrets import secrets_in
 from mindforge_tui.storage.writes import folder_locked, swap_text
@@ -32,42 +34,40 @@ REWROTE = "Rewrote compiled_truth to the new best understanding"
 
 
 class Writer:
-    """A change to a page returns how many pages the index now has."""
+    """A change to a page returns how many pages the index now has. Each change refuses a secret."""
 
     def __init__(self, config: Config, brain: Brain) -> None:
-        self._config, self._brain = config, existing(brain)
+        self._config = config
+        self._brain = existing(brain)
 
     def create(self, page: Page, source: str = "") -> int:
         _refuse_secrets(page.title, page.truth, source, *page.tags)
         if not re.fullmatch(r"[a-z0-9][a-z0-9-]*", page.id):
             raise Failure(f"invalid page id {one_line(page.id)!r}: use lower-case letters, digits and dashes")
-        _one_of("category", page.category, CATEGORIES)
-        _one_of("status", page.status, STATUSES)
-        title, path = _needed("title", page.title), page_file(self._brain, page.id)
-        source = source or "created via brain create-page"
-        entry = TimelineEntry(self._stamp(), "decision", f"Created this page: {title}", source, (page.id,))
+        _require_one_of("category", page.category, CATEGORIES)
+        _require_one_of("status", page.status, STATUSES)
+        _require("title", page.title)
+        summary = f"Created this page: {one_line(page.title)}"
+        entry = self._entry("decision", summary, source or "created via brain create-page", (page.id,))
 
         def change(text: str) -> str:
             if text:
                 raise Failure(f"page already exists: brain/pages/{page.id}.md")
             return new_page(page._replace(truth=_as_text(page.truth)), entry)
 
-        with folder_locked(self._brain.folder, self._config.state):
-            swap_text(path, change, as_unix=True)
-            return self._index()[0]
+        return self._write_page(page_file(self._brain, page.id), change)
 
     def update_truth(self, id: str, truth: str, summary: str = "", source: str = "", *, was: str | None = None) -> int:
-        """With `was`, it refuses if the truth is no longer that."""
+        """With `was`, it refuses if the truth on disk is not that."""
         _refuse_secrets(truth, summary, source)
-        if not (truth := _as_text(truth)):
+        truth = _as_text(truth)
+        if not truth:
             raise Failure("the new truth is empty")
 
         def change(document: Document) -> Document:
             if was is not None and parse_page(self._brain.pages, document.text).truth != was:
                 raise Failure("the page was also changed on disk; nothing was written, and your text is still here")
-            entry = TimelineEntry(
-                self._stamp(), "decision", one_line(summary) or REWROTE, source or "brain update-truth", (id,)
-            )
+            entry = self._entry("decision", one_line(summary) or REWROTE, source or "brain update-truth", (id,))
             # The entry first: then no heading in the new truth can pass for the timeline.
             return with_truth(with_entry(document, entry), truth)
 
@@ -75,15 +75,21 @@ class Writer:
 
     def append(self, id: str, kind: str, summary: str, source: str = "", affects: tuple[str, ...] = ()) -> int:
         _refuse_secrets(summary, source, *affects)
-        fields = _one_of("kind", kind, KINDS), _needed("summary", summary), source, affects or (id,)
-        return self._edit(id, lambda document: with_entry(document, TimelineEntry(self._stamp(), *fields)))
+        _require_one_of("kind", kind, KINDS)
+        _require("summary", summary)
+
+        def change(document: Document) -> Document:
+            return with_entry(document, self._entry(kind, one_line(summary), source, affects or (id,)))
+
+        return self._edit(id, change)
 
     def archive(self, id: str, reversal: str = "") -> int:
         _refuse_secrets(reversal)
 
         def change(document: Document) -> Document:
-            entry = TimelineEntry(self._stamp(), "reversal", reversal, "brain archive-page", (id,))
-            return (with_entry(document, entry) if one_line(reversal) else document).with_key("status", "archived")
+            if one_line(reversal):
+                document = with_entry(document, self._entry("reversal", reversal, "brain archive-page", (id,)))
+            return document.with_key("status", "archived")
 
         return self._edit(id, change)
 
@@ -94,56 +100,48 @@ class Writer:
     def update_root(self, slug: str, body: str) -> None:
         _refuse_secrets(body)
         path = root_file(self._brain, slug)
-        if not (body := _as_text(body)):
+        body = _as_text(body)
+        if not body:
             raise Failure("the new text is empty")
-        heading, (first, _, rest) = f"# {ROOTS[slug][0]}", body.partition("\n")
-        if first.strip() != heading:
-            body = f"{heading}\n\n{rest.strip() if first.startswith('# ') else body}".strip()
+        title, _role = ROOTS[slug]
+        body = _under_heading(f"# {title}", body)
         with folder_locked(self._brain.folder, self._config.state):
             swap_text(path, lambda text: self.root_text(slug, body, text), as_unix=True)
 
     def root_text(self, slug: str, body: str, before: str = "") -> str:
+        """Other keys in the header of `before` are kept."""
+        title, role = ROOTS[slug]
+        fields = {"slug": slug, "title": title, "role": role, "updated": self._stamp()}
         document = Document(split(before).header, body)
-        for key, value in zip(("slug", "title", "role", "updated"), (slug, *ROOTS[slug], self._stamp()), strict=True):
+        for key, value in fields.items():
             document = document.with_key(key, scalar(value))
         return document.text
 
     def reindex(self) -> tuple[int, bool]:
         """How many pages, and whether the index changed."""
         with folder_locked(self._brain.folder, self._config.state):
-            return self._index()
+            return write_index(self._brain, self._config.now())
 
     def _edit(self, id: str, change: Callable[[Document], Document]) -> int:
         path = find_page(self._brain, id)
 
-        def on_text(text: str) -> str:
+        def change_text(text: str) -> str:
             if not os.path.lexists(path):
                 raise Failure(f"no such page: brain/pages/{id}.md")
-            if "merge conflict" in parse_page(path, text).trouble:
+            if has_merge_conflict(text):
                 raise Failure(f"brain/pages/{id}.md has a merge conflict; resolve that first")
             return change(split(text)).with_key("updated", scalar(self._stamp())).text
 
+        return self._write_page(path, change_text)
+
+    def _write_page(self, path: Path, change: Callable[[str], str]) -> int:
         with folder_locked(self._brain.folder, self._config.state):
-            swap_text(path, on_text, as_unix=True)
-            return self._index()[0]
+            swap_text(path, change, as_unix=True)
+            pages, _changed = write_index(self._brain, self._config.now())
+        return pages
 
-    def _index(self) -> tuple[int, bool]:
-        pages, path, changed = read_pages(self._brain), self._brain.folder / "index.md", False
-        if not self._brain.holds(path):
-            raise Failure(f"{path} is a link that leaves the brain, so it was not rebuilt")
-        now = datetime.fromtimestamp(self._config.now(), UTC).isoformat(timespec="milliseconds")[:-6]
-        rows = "\n".join(map(_row, pages)) or "_(no Pages yet)_"
-        opening, closing = "# Brain Index\n\n_Auto-generated. Last updated ", f"Z._\n\n{rows}\n"
-
-        def change(text: str) -> str:
-            nonlocal changed
-            if text.strip() and "# Brain Index" not in text and "<<<<<<<" not in text:  # someone's own page
-                swap_text(path.with_name("index.before-brain.md"), lambda kept: kept + text)
-            changed = text != opening + text[len(opening) : len(opening) + len(now)] + closing
-            return opening + now + closing if changed else text
-
-        swap_text(path, change, as_unix=True)
-        return len(pages), changed
+    def _entry(self, kind: str, summary: str, source: str, affects: tuple[str, ...]) -> TimelineEntry:
+        return TimelineEntry(time=self._stamp(), kind=kind, summary=summary, source=source, affects=affects)
 
     def _stamp(self) -> str:
         return time.strftime("%Y-%m-%dT%H:%M:%S", time.localtime(self._config.now()))
@@ -152,13 +150,19 @@ class Writer:
 def id_for(title: str) -> str:
     """A title in another script gets a checksum."""
     words = [word for word in spelled(title) if word.isascii()]
-    return "-".join(words[:6])[:60] or f"page-{zlib.crc32(title.encode('utf-8', 'replace')):08x}"
+    if words:
+        return "-".join(words[:6])[:60]
+    return f"page-{zlib.crc32(title.encode('utf-8', 'replace')):08x}"
 
 
-def _row(page: Page) -> str:
-    facts = [f"category: {page.category}", *([f"status: {page.status}"] if page.status != "active" else [])]
-    facts += [f"tags: {listed(page.tags)}"] if page.tags else []
-    return f"- [{page.id}](pages/{one_line(page.file.name)}) — {' | '.join([*facts, page.summary])}"
+def _under_heading(heading: str, body: str) -> str:
+    """Any other top heading on the first line gives way."""
+    first, _, rest = body.partition("\n")
+    if first.strip() == heading:
+        return body
+    if first.startswith("# "):
+        body = rest.strip()
+    return f"{heading}\n\n{body}".strip()
 
 
 def _refuse_secrets(*texts: str) -> None:
@@ -170,13 +174,11 @@ def _as_text(text: str) -> str:
     return clean(text.replace("\r\n", "\n")).strip()
 
 
-def _needed(name: str, value: str) -> str:
+def _require(name: str, value: str) -> None:
     if not one_line(value):
         raise Failure(f"the {name} is empty")
-    return one_line(value)
 
 
-def _one_of(name: str, value: str, allowed: tuple[str, ...]) -> str:
+def _require_one_of(name: str, value: str, allowed: tuple[str, ...]) -> None:
     if value not in allowed:
         raise Failure(f"invalid {name} {one_line(value)!r}; use one of {', '.join(allowed)}")
-    return value
