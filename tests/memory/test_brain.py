@@ -53,7 +53,8 @@ def timeless(text):
 
 def test_the_fixture_reads_whole_and_its_index_is_left_alone(brain, repo):
     rows = brain("list-pages").out.splitlines()
-    assert len(rows) == 7 and rows[-1] == "winter-timetable\tЗимнее расписание — Ærø 冬ダイヤ\treference\tactive"
+    assert len(rows) == 7
+    assert rows[-1] == "winter-timetable\tЗимнее расписание — Ærø 冬ダイヤ\treference\tactive"
     for path in (repo / "brain/pages").iterdir():
         assert brain("read-page", path.stem).out == path.read_text()
         assert len(brain("read-page", path.stem, "--json").json["timeline"]) == path.read_text().count("- time:")
@@ -83,7 +84,8 @@ def test_a_new_page_byte_for_byte(world, brain, repo):
 
 
 def test_the_same_commands_give_the_fixtures_bytes(brain, repo):
-    pages, index = repo / "brain/pages", repo / "brain/index.md"
+    pages = repo / "brain/pages"
+    index = repo / "brain/index.md"
     wanted = {
         path: timeless(path.read_text()) for path in (pages / "central-postgres.md", pages / "storage-sqlite.md", index)
     }
@@ -121,8 +123,10 @@ def test_an_id_cannot_leave_the_brain(world, brain, repo, id):
     (repo / "brain/pages/out.md").symlink_to(outside)
     for args in (["read-page", id], ["archive-page", "--id", id], ["set-tags", "--id", id, "--tags", "a"]):
         result = brain(*args)
-        assert (result.code, result.out) == (1, "") and result.err.startswith("brain: invalid page id")
-    assert outside.read_text() == NEW_PAGE and "use X" not in brain("list-pages").out
+        assert (result.code, result.out) == (1, "")
+        assert result.err.startswith("brain: invalid page id")
+    assert outside.read_text() == NEW_PAGE
+    assert "use X" not in brain("list-pages").out
 
 
 @pytest.mark.parametrize(
@@ -175,7 +179,9 @@ def test_awkward_text_stays_in_its_field(brain, repo):
 def test_a_failure_names_its_cause_and_writes_nothing(world, brain, repo, args, why):
     before = {path: path.read_bytes() for path in repo.glob("brain/**/*.md")}
     result = brain(*args.split())
-    assert result.code == 1 and result.err.startswith("brain: ") and why in result.err
+    assert result.code == 1
+    assert result.err.startswith("brain: ")
+    assert why in result.err
     assert before == {path: path.read_bytes() for path in repo.glob("brain/**/*.md")}
 
 
@@ -230,11 +236,13 @@ def test_reindex_mends_a_conflict(world, brain, repo):
 
 
 def test_a_broken_link_fails_lint_and_a_commit_and_is_r18(world, brain, repo):
-    assert world.findings("R18", cwd=repo) == [] and brain("lint-links", "--install-hook").code == 0
+    assert world.findings("R18", cwd=repo) == []
+    assert brain("lint-links", "--install-hook").code == 0
     brain("update-truth", "--id", "season-passes", stdin="[[gone]] [[ offline-first ]] `[[code]]` [[a|b]] [[stack]]")
     world.write(repo / "brain/pages/odd.md", "no header")
     result = brain("lint-links")
-    assert result.code == 1 and [line[:5] for line in result.err.splitlines()] == ["warn:", "warn:", "error", "lint-"]
+    assert result.code == 1
+    assert [line[:5] for line in result.err.splitlines()] == ["warn:", "warn:", "error", "lint-"]
     assert [message.split(" ", 1)[1][:17] for message in world.messages("R18", cwd=repo)] == [
         "cannot be read: i",
         "links to [[gone]]",
@@ -243,7 +251,8 @@ def test_a_broken_link_fails_lint_and_a_commit_and_is_r18(world, brain, repo):
     done = subprocess.run(
         ["git", "commit", "--allow-empty", "-m", "x"], cwd=repo, env=env, capture_output=True, text=True
     )
-    assert done.returncode and "[[gone]]" in done.stderr
+    assert done.returncode != 0
+    assert "[[gone]]" in done.stderr
 
 
 @pytest.mark.parametrize("present", [[], ["AGENTS.md"], ["CLAUDE.md"], ["GEMINI.md"], ["AGENTS.md", "CLAUDE.md"]])
@@ -264,16 +273,18 @@ def test_wire_respects_links_modes_and_the_other_tools_block(world, brain, repo)
     agents.chmod(0o640)
     (repo / "CLAUDE.md").symlink_to("AGENTS.md")
     brain("wire")
-    assert (repo / "CLAUDE.md").is_symlink() and agents.read_text().count("BEGIN") == 1
+    assert (repo / "CLAUDE.md").is_symlink()
+    assert agents.read_text().count("BEGIN") == 1
     assert agents.stat().st_mode & 0o777 == 0o640
     for text, code in (("<!-- BEGIN brain.md -->\nx\n<!-- END brain.md -->\n", 0), ("<!-- END mindforge brain -->", 1)):
         agents.write_text(text)
-        assert brain("wire").code == code and agents.read_text() == text
+        assert brain("wire").code == code
+        assert agents.read_text() == text
 
 
 def test_install_hooks_is_for_this_project(brain, repo):
-    assert (
-        brain("install-hooks", "--yes").code == 0
-        and "hook claude" in (repo / ".claude/settings.local.json").read_text()
-    )
-    assert brain("uninstall-hooks", "-y").code == 0 and not (repo / ".claude/settings.local.json").exists()
+    settings = repo / ".claude/settings.local.json"
+    assert brain("install-hooks", "--yes").code == 0
+    assert "hook claude" in settings.read_text()
+    assert brain("uninstall-hooks", "-y").code == 0
+    assert not settings.exists()

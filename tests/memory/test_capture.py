@@ -74,9 +74,12 @@ def test_each_clients_recorded_events(world, chat, client, worked, failed, edite
         world.hook(name, client, **chat.fixed)
     first, second, third = events(world)
     assert (first["text"], first["outcome"], first["error"]) == ("echo hello", "ok", None)
-    assert second["outcome"] == "failed" and second["error"].startswith("ls: cannot access '/nonexistent'")
-    assert third["kind"] == "edit" and third["text"].endswith(("app.py", "notes.txt"))
-    assert b"a note" not in everything_stored(world) and b"print('hi')" not in everything_stored(world)
+    assert second["outcome"] == "failed"
+    assert second["error"].startswith("ls: cannot access '/nonexistent'")
+    assert third["kind"] == "edit"
+    assert third["text"].endswith(("app.py", "notes.txt"))
+    assert b"a note" not in everything_stored(world)
+    assert b"print('hi')" not in everything_stored(world)
 
 
 def test_no_secret_is_stored_and_hashes_and_names_survive(world, chat):
@@ -84,7 +87,8 @@ def test_no_secret_is_stored_and_hashes_and_names_survive(world, chat):
     for text in (*(f"deploy {each}" for each in SECRETS), *(each.format(value) for each in IN_CONTEXT)):
         chat.ran(text, f"error: {text}")
     stored = everything_stored(world).decode("latin-1")
-    assert [each for each in (*SECRETS, value) if each in stored] == [] and "DB_PASSWORD=[REDACTED" in stored
+    assert [secret for secret in (*SECRETS, value) if secret in stored] == []
+    assert "DB_PASSWORD=[REDACTED" in stored
     harmless = f"git show {'9f2c41ab' * 5} && API_KEY=$MY_KEY run --token-file a.txt token=GITHUB_TOKEN"
     harmless += " && pytest t::TestToken::test_it_1"
     chat.ran(harmless)
@@ -148,12 +152,12 @@ def test_forget_leaves_no_trace(world, chat, scope):
     chat.ran("npm run TRACE", "sh: npm: command not found")
     chat.ran("pnpm run TRACE")
     Chat(world, world.repo("two"), "other").ran("make")
-    assert (
-        "1 new lesson" in world.run("lessons", "distill").out
-        and world.run("recall", "--events", "trace", "--json").json
-    )
-    assert world.run("lessons", "forget").code == 2 and "erased 2 events" in world.run("lessons", "forget", *scope).out
-    assert b"TRACE" not in everything_stored(world) and [each["text"] for each in events(world)] == ["make"]
+    assert "1 new lesson" in world.run("lessons", "distill").out
+    assert world.run("recall", "--events", "trace", "--json").json
+    assert world.run("lessons", "forget").code == 2
+    assert "erased 2 events" in world.run("lessons", "forget", *scope).out
+    assert b"TRACE" not in everything_stored(world)
+    assert [event["text"] for event in events(world)] == ["make"]
 
 
 def test_wrap_says_what_the_session_did(world, chat):
@@ -162,7 +166,8 @@ def test_wrap_says_what_the_session_did(world, chat):
     for command, error in (("make lint", "error: long line"), ("make test", "error: red"), ("make lint", None)):
         chat.ran(command, error)
     said = world.run("wrap", "x", session="s").out
-    assert "did: 1 file edited (src/a.py), 3 commands, 2 failed" in said and said.count("still failing") == 1
+    assert "did: 1 file edited (src/a.py), 3 commands, 2 failed" in said
+    assert said.count("still failing") == 1
     assert "still failing: $ make test -> failed: error: red" in said
 
 
@@ -189,7 +194,8 @@ def test_many_hook_calls_some_interrupted_leave_no_process_and_no_change(world, 
             child.send_signal(signal.SIGKILL)
         child.communicate()
     eventually(lambda: not ours())
-    assert files() == before and world.run("status", "--json").json["distillation"]["events"] >= 1000
+    assert files() == before
+    assert world.run("status", "--json").json["distillation"]["events"] >= 1000
 
 
 def _holds(path, text):

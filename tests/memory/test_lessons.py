@@ -46,7 +46,8 @@ def lessons(world):
 def test_a_failed_command_and_the_variant_that_worked(world, repo, failed, error, worked):
     work(world, repo, "a", (failed, error), "cat package.json", f"{worked} 2>&1 | tail -5")
     (lesson,) = lessons(world)
-    assert lesson["text"].startswith(f"`{failed}` fails here (") and lesson["text"].endswith(f"Use `{worked}`.")
+    assert lesson["text"].startswith(f"`{failed}` fails here (")
+    assert lesson["text"].endswith(f"Use `{worked}`.")
     assert (lesson["status"], lesson["events"], len(lesson["evidence"])) == ("proposed", [1, 3], 2)
 
 
@@ -83,7 +84,8 @@ def test_an_error_that_recurs_and_what_ended_it(world, repo):
     assert lessons(world) == []
     work(world, repo, "b", ("pytest", REFUSED.format(42)), "docker compose up -d db", "a.py", "pytest")
     (lesson,) = lessons(world)
-    assert lesson["text"].endswith("It ended after running `docker compose up -d db`.") and lesson["times"] == 2
+    assert lesson["text"].endswith("It ended after running `docker compose up -d db`.")
+    assert lesson["times"] == 2
 
 
 def test_another_port_is_another_error(world, repo):
@@ -99,7 +101,9 @@ def test_a_correction_that_recurs(world, repo):
     assert lessons(world) == []
     Chat(world, repo, "b").say("I told you to use pnpm")
     (lesson,) = lessons(world)
-    assert "use pnpm" in lesson["text"] and len(lesson["evidence"]) == 2 and lessons(world) == [lesson]
+    assert "use pnpm" in lesson["text"]
+    assert len(lesson["evidence"]) == 2
+    assert lessons(world) == [lesson]
 
 
 def test_an_open_session_needs_three_related_events_and_none_is_mined_twice(world, repo):
@@ -108,10 +112,12 @@ def test_an_open_session_needs_three_related_events_and_none_is_mined_twice(worl
     assert "too little" in world.run("lessons", "distill").out
     work(world, repo, "a", ("npm test", NO_SCRIPT), ("npm test", NO_SCRIPT))
     result = world.run("lessons", "distill")
-    assert "5 new events, 0 new" in result.out and "session 1 of 1" in result.err
+    assert "5 new events, 0 new" in result.out
+    assert "session 1 of 1" in result.err
     work(world, repo, "a", "pnpm test", "pnpm test", "pnpm test")
     (lesson,) = lessons(world)
-    assert "too little" in world.run("lessons", "distill").out and lessons(world) == [lesson]
+    assert "too little" in world.run("lessons", "distill").out
+    assert lessons(world) == [lesson]
 
 
 def test_a_repeat_strengthens_and_a_rejected_one_does_not_return(world, repo):
@@ -134,7 +140,8 @@ def lesson(world, repo):
 
 def test_only_an_accepted_lesson_comes_back_with_the_error_or_a_prompt(world, repo, lesson):
     later = Chat(world, repo, "later")
-    assert later.ran("npm test", NO_SCRIPT) == {} and world.run("recall", "pnpm", "--json", cwd=repo).json == []
+    assert later.ran("npm test", NO_SCRIPT) == {}
+    assert world.run("recall", "pnpm", "--json", cwd=repo).json == []
     world.run("lessons", "accept", lesson["id"])
     for path in world.state.glob("mindforge.db*"):
         path.unlink()
@@ -142,13 +149,15 @@ def test_only_an_accepted_lesson_comes_back_with_the_error_or_a_prompt(world, re
     assert "Use `pnpm test`" in context(later.ran("npm test -- x", NO_SCRIPT.replace("1.log", "2.log")))
     assert later.ran("npm test", NO_SCRIPT) == {} == later.ran("npm test", "error: something else")
     assert Chat(world, world.repo("two"), "elsewhere").ran("npm test", NO_SCRIPT) == {}
-    assert later.say("rename the module") == "" and "pnpm test" in later.say("run the tests with npm")
+    assert later.say("rename the module") == ""
+    assert "pnpm test" in later.say("run the tests with npm")
     assert [each["trigger"][:14] for each in later.receipts()["receipts"] if each["name"] == lesson["id"]] == [
         "the same error",
         'tag "npm"',
     ]
     (hit,) = world.run("recall", "pnpm", "--json", cwd=repo).json
-    assert (hit["kind"], hit["id"]) == ("lesson", lesson["id"]) and hit["file"].endswith(".md")
+    assert (hit["kind"], hit["id"]) == ("lesson", lesson["id"])
+    assert hit["file"].endswith(".md")
     payload = {"tool_input": {"command": "npm test"}, "tool_response": NO_SCRIPT}
     assert "pnpm" in context(world.hook("PostToolUse-Bash-failed", "codex", cwd=repo, **payload))
 
@@ -191,4 +200,5 @@ async def test_the_inbox(world, repo, lesson):
         await ui.press("escape", "x")
         await ui.sees("No lessons wait")
     accepted, rejected = lessons(world)
-    assert accepted["text"].endswith("Always.") and rejected["status"] == "rejected"
+    assert accepted["text"].endswith("Always.")
+    assert rejected["status"] == "rejected"

@@ -42,7 +42,9 @@ def server(world):
             self.answer(status, reply, headers)
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    server.requests, server.replies, server.url = [], [], f"http://127.0.0.1:{server.server_port}"
+    server.requests = []
+    server.replies = []
+    server.url = f"http://127.0.0.1:{server.server_port}"
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     del os.environ["MINDFORGE_OFFLINE"]
     os.environ.update(MINDFORGE_PROVIDER="openai", MINDFORGE_BASE_URL=f"{server.url}/v1/", OPENAI_API_KEY="the-key")
@@ -87,13 +89,19 @@ def status(world):
 def test_the_request_is_what_the_dry_run_printed(world, server, provider, reply, path, header, limit):
     os.environ.update({"MINDFORGE_PROVIDER": provider, f"{provider.upper()}_API_KEY": "its-key"})
     (planned,) = distil(world, "--dry-run", "--json").json["requests"]
-    assert server.requests == [] and "its-key" not in distil(world, "--dry-run").out and status(world)["unmined"] == 3
+    assert server.requests == []
+    assert "its-key" not in distil(world, "--dry-run").out
+    assert status(world)["unmined"] == 3
     server.replies = [(200, reply, {})]
     assert distil(world).code == 0 == distil(world).code
     ((sent_to, headers, body),) = server.requests
-    assert (server.url + sent_to, body) == (planned["url"], planned["body"]) and sent_to == path
-    assert header in headers.items() and limit in body and ("anthropic-version" in headers) == (provider == "anthropic")
-    assert "notes.txt" not in str(body) and [each["text"] for each in lessons(world)] == [LESSON["text"]]
+    assert (server.url + sent_to, body) == (planned["url"], planned["body"])
+    assert sent_to == path
+    assert header in headers.items()
+    assert limit in body
+    assert ("anthropic-version" in headers) == (provider == "anthropic")
+    assert "notes.txt" not in str(body)
+    assert [lesson["text"] for lesson in lessons(world)] == [LESSON["text"]]
     assert [status(world)["usage"][key] for key in ("calls", "tokens_in", "tokens_out")] == [1, 70, 9]
 
 
@@ -139,20 +147,28 @@ def test_a_failure_is_named_and_loses_no_events(world, server, reply, calls, sai
     os.environ["MINDFORGE_PROVIDER_TIMEOUT"] = "1" if not reply[0] else "30"
     server.replies = [reply] * calls
     result = distil(world)
-    assert result.code == 1 and said in result.err and said in world.run("status").out and "the-key" not in result.err
-    assert len(server.requests) == calls and lessons(world) == []
+    assert result.code == 1
+    assert said in result.err
+    assert said in world.run("status").out
+    assert "the-key" not in result.err
+    assert len(server.requests) == calls
+    assert lessons(world) == []
     if said == "Later":
         assert "asked not to be called" in distil(world).err
     world.wait(HOUR)
-    assert distil(world, "--json").json["waiting"] == 0 and len(lessons(world)) == 1 and not status(world)["trouble"]
+    assert distil(world, "--json").json["waiting"] == 0
+    assert len(lessons(world)) == 1
+    assert not status(world)["trouble"]
 
 
 def test_the_daily_cap(world, server):
     os.environ["MINDFORGE_DAILY_CALLS"] = "1"
     session(world, "b")
-    assert "cap of 1 calls" in distil(world).err and len(server.requests) == 1
+    assert "cap of 1 calls" in distil(world).err
+    assert len(server.requests) == 1
     world.wait(DAY)
-    assert distil(world).code == 0 and len(server.requests) == 2
+    assert distil(world).code == 0
+    assert len(server.requests) == 2
 
 
 def test_a_lesson_must_cite_and_a_rewording_is_a_repeat(world, server):
@@ -175,13 +191,15 @@ def test_a_projects_config_sends_nothing_anywhere(world, server):
         world.write(world.project / ".mindforge/config.local.toml", settings)
         session(world, provider)
         assert "base_url is ignored" in world.run("lessons", "distill", cwd=world.project).err
-    assert server.requests == [] and not marker.exists()
+    assert server.requests == []
+    assert not marker.exists()
 
 
 def test_nothing_is_sent_offline_or_from_a_project_that_has_switched_capture_off(world, server):
     assert "offline" in world.run("lessons", "distill", env={"MINDFORGE_OFFLINE": "1"}).err
     world.write(world.project / ".mindforge/config.toml", "capture = false")
-    assert distil(world).code == 0 and server.requests == []
+    assert distil(world).code == 0
+    assert server.requests == []
 
 
 def test_a_local_program_is_asked_without_setting_off_our_hooks(world, server):
@@ -191,10 +209,11 @@ def test_a_local_program_is_asked_without_setting_off_our_hooks(world, server):
     assert "exited with 1" in distil(world).err
     os.environ["MINDFORGE_PROVIDER_COMMAND"] = "model --flag"
     (planned,) = distil(world, "--dry-run", "--json").json["requests"]
-    assert (
-        distil(world).code == 0 and len(lessons(world)) == 1 and (world.home / "asked").read_text() == planned["stdin"]
-    )
-    assert (world.home / "told").read_text() == "" and world.run("log", "--open", "--json").json == []
+    assert distil(world).code == 0
+    assert len(lessons(world)) == 1
+    assert (world.home / "asked").read_text() == planned["stdin"]
+    assert (world.home / "told").read_text() == ""
+    assert world.run("log", "--open", "--json").json == []
 
 
 def test_status_says_that_github_rejected_the_token(world, github):

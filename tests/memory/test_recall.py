@@ -50,8 +50,10 @@ def test_a_note_by_command_or_by_prompt(world, chat, repo):
     ]
     assert not any("kept this prompt" in chat.say(prompt) for prompt in ordinary)
     reply = world.hook("UserPromptSubmit", **chat.fixed, prompt=f"#заметка: key ghp_{'a1' * 18}")
-    assert "decision" not in reply and reply["systemMessage"] == "mindforge: noted"
-    assert world.run("note", "use", "--force", "never").code == 0 and world.run("note").code == 2
+    assert "decision" not in reply
+    assert reply["systemMessage"] == "mindforge: noted"
+    assert world.run("note", "use", "--force", "never").code == 0
+    assert world.run("note").code == 2
     assert (world.home / ".config/mindforge/notes.md").read_text().splitlines() == [
         "- 2026-05-04 10:00 <~/Programs/ferry> заметка: key [REDACTED-GITHUB]",
         "- 2026-05-04 10:00 use --force never",
@@ -72,7 +74,8 @@ def test_every_kind_is_found_in_its_project_and_elsewhere_only_with_all(world, c
     kinds = ["drift", "hazard", "memory", "note", "note", "page", "session"]
     assert sorted(hit["kind"] for hit in found(world, "the zebras")) == kinds
     assert [hit["text"] for hit in found(world, "zebra", cwd=other)] == ["(x) zebra from before"]
-    assert len(found(world, "zebra", "--all", cwd=other)) == 7 and len(found(world, "zebra", "--limit", 2)) == 2
+    assert len(found(world, "zebra", "--all", cwd=other)) == 7
+    assert len(found(world, "zebra", "--limit", 2)) == 2
 
 
 @pytest.mark.parametrize(
@@ -108,7 +111,8 @@ def test_current_truth_outranks_archived_and_reversed(world, repo):
     page(world, repo, "new", "Much else, and an okapi.")
     assert ids(world, "okapi") == ["old", "new"]
     world.run("brain", "append-timeline", "--id", "old", "--kind", "reversal", "--summary", "no", cwd=repo)
-    assert ids(world, "okapi") == ["new", "old"] and ids(world, "*") == []
+    assert ids(world, "okapi") == ["new", "old"]
+    assert ids(world, "*") == []
 
 
 def test_the_index_follows_the_files_and_survives_damage(world, repo):
@@ -132,18 +136,23 @@ def test_history_follows_a_renamed_folder_and_not_a_namesake(world, chat, repo):
     moved = repo.rename(repo.with_name("boat"))
     assert sorted(hit["kind"] for hit in found(world, "zebra", cwd=moved)) == ["note", "session"]
     brief = world.run("brief", "boat", "--json").json
-    assert brief["last_session"]["focus"] == "zebra day" and brief["in_flight"][0]["text"] == "half done"
+    assert brief["last_session"]["focus"] == "zebra day"
+    assert brief["in_flight"][0]["text"] == "half done"
 
 
 def test_start_and_compaction_list_the_active_pages_in_whole_rows(world, chat, repo):
     for text in (chat.start(), chat.start("compact")):
-        assert "money-in-cents: " in text and "central-postgres" not in text and "season-passes" not in text
+        assert "money-in-cents: " in text
+        assert "central-postgres" not in text
+        assert "season-passes" not in text
     for number in range(400):
         page(world, repo, f"p{number}", "x", title="A title of some length END")
     text = Chat(world, repo, "next").start()
     listing = text[text.index("This project's brain") : text.index("</session-briefing>")]
-    rows, more = re.findall(r"^[\w-]+: .*", listing, re.MULTILINE), int(re.search(r"\[(\d+) more brain", listing)[1])
-    assert len(rows) + more == 405 and len(listing.encode()) <= 8192
+    rows = re.findall(r"^[\w-]+: .*", listing, re.MULTILINE)
+    more = int(re.search(r"\[(\d+) more brain", listing)[1])
+    assert len(rows) + more == 405
+    assert len(listing.encode()) <= 8192
     assert all(row.endswith("END") for row in rows if row.startswith("p"))
 
 
@@ -159,7 +168,8 @@ def test_a_prompt_gets_its_memory_once_and_an_unrelated_one_nothing(world, chat,
         "`billing`",
     ]
     assert not any(map(chat.say, unrelated))
-    assert "integer cents" in chat.say("the Billing page") and chat.say("billing again") == ""
+    assert "integer cents" in chat.say("the Billing page")
+    assert chat.say("billing again") == ""
     assert re.findall(r"port \d+", chat.say("which port is staging on?")) == ["port 5433"]
     assert "Postgres server" not in chat.say("storage on the mainland postgres server")
     world.pipe("Amounts are mills.", "brain", "update-truth", "--id", "money-in-cents", cwd=repo)
@@ -177,7 +187,8 @@ def test_a_prompt_gets_its_memory_once_and_an_unrelated_one_nothing(world, chat,
 def test_a_tag_is_a_topic(world, chat, repo, tag, fires, quiet):
     page(world, repo, "a", "TRUTH", tags=tag)
     chat.start()
-    assert chat.say(quiet) == "" and ("TRUTH" in chat.say(fires)) == bool(fires)
+    assert chat.say(quiet) == ""
+    assert ("TRUTH" in chat.say(fires)) == bool(fires)
 
 
 def test_words_that_only_look_like_code_are_notes(world, chat):
@@ -206,8 +217,10 @@ def test_the_memory_budget(world, chat, repo):
         page(world, repo, f"p{number}", "Long words. " * 200, tags="okapi")
     chat.start()
     replies = [chat.say("okapi").partition("\n")[2] for _ in range(3)]
-    assert [reply.count("on record") for reply in replies] == [2, 2, 0] and max(map(len, replies)) <= 800
-    assert "read-page p" in replies[0] and "held back" in [each["outcome"] for each in chat.receipts()["receipts"]]
+    assert [reply.count("on record") for reply in replies] == [2, 2, 0]
+    assert max(map(len, replies)) <= 800
+    assert "read-page p" in replies[0]
+    assert "held back" in [receipt["outcome"] for receipt in chat.receipts()["receipts"]]
 
 
 @pytest.mark.anyio
