@@ -1,4 +1,4 @@
-"""The Textual app: its theme, its palette and its way out. The screens do the rest."""
+"""The Textual app: its theme, its palette and its way out. The keys start in screens/main.py."""
 
 import tomllib
 from collections.abc import Iterable
@@ -18,12 +18,12 @@ from mindforge_tui.screens.background import in_background
 from mindforge_tui.screens.main import MainScreen
 from mindforge_tui.storage.writes import write_text
 from mindforge_tui.system.files import text_or_empty
-from mindforge_tui.widgets.text import look_for
+from mindforge_tui.widgets.text import text_style_for
 
 # Whole cells only: the Linux console's font has no eighth-blocks.
 ScrollBarRender.VERTICAL_BARS = [" "] * len(ScrollBarRender.VERTICAL_BARS)
 
-FORGE = Theme(
+OUR_THEME = Theme(
     name="mindforge",
     primary="#7aa6d6",
     secondary="#5c7a99",
@@ -37,6 +37,8 @@ FORGE = Theme(
     surface="#1e2126",
     panel="#2b2f36",
 )
+# With few colours or none, the terminal's own look better than an imitation of ours.
+_TERMINALS_THEME = "ansi-dark"
 
 
 class Dashboard(App[None]):
@@ -45,17 +47,26 @@ class Dashboard(App[None]):
 
     def __init__(self, config: Config) -> None:
         no_colour = "NO_COLOR" in config.env
-        super().__init__(ansi_color=no_colour or None)  # said up front, or Textual turns every colour to black
+        # Said up front, or Textual turns every colour to black. None leaves it to the theme.
+        super().__init__(ansi_color=True if no_colour else None)
         self._config = config
-        self._main = MainScreen(config, look_for(config.env.get("TERM", "")))
+        self._main = MainScreen(config, text_style_for(config.env.get("TERM", "")))
         self.animation_level = "none"
         self.crash: Exception | None = None
-        self.register_theme(FORGE)
-        # With few colours or none, the terminal's own look better than an imitation of ours.
-        console = config.env.get("TERM") == "linux"
+        self.register_theme(OUR_THEME)
+        self._remembered_theme = self._first_theme()
+        self.theme = self._remembered_theme
+
+    def _first_theme(self) -> str:
+        env = self._config.env
+        if "NO_COLOR" in env:
+            return _TERMINALS_THEME
         saved = self._preferences().get("theme")
-        known = isinstance(saved, str) and saved in self.available_themes and not no_colour
-        self.theme = self._remembered = str(saved) if known else "ansi-dark" if console or no_colour else FORGE.name
+        if isinstance(saved, str) and saved in self.available_themes:
+            return saved
+        if env.get("TERM") == "linux":
+            return _TERMINALS_THEME
+        return OUR_THEME.name
 
     def get_default_screen(self) -> Screen[None]:
         return self._main
@@ -77,14 +88,14 @@ class Dashboard(App[None]):
         return {}
 
     def _remember_theme(self, theme: Theme) -> None:
-        if theme.name == self._remembered:
+        if theme.name == self._remembered_theme:
             return
-        self._remembered = theme.name
+        self._remembered_theme = theme.name
 
         def save() -> None:
             import tomli_w
 
-            text = tomli_w.dumps({**self._preferences(), "theme": self._remembered})
+            text = tomli_w.dumps({**self._preferences(), "theme": self._remembered_theme})
             write_text(self._config.state, self._preferences_file(), text)
 
         def failed(reason: str) -> None:
@@ -102,5 +113,6 @@ def run_dashboard(config: Config) -> int:
     app = Dashboard(config)
     app.run()
     if app.crash:
-        raise Failure(f"the dashboard stopped: {cause(app.crash)}. {keep_traceback(config, app.crash)}")
+        details = keep_traceback(config, app.crash)
+        raise Failure(f"the dashboard stopped: {cause(app.crash)}. {details}")
     return app.return_code or 0

@@ -14,7 +14,8 @@ def screen_text(app):
 
 class Driver:
     def __init__(self, pilot):
-        self.app, self.pilot = pilot.app, pilot
+        self.app = pilot.app
+        self.pilot = pilot
 
     @property
     def text(self):

@@ -10,6 +10,7 @@ from mindforge_tui.app import Dashboard
 from mindforge_tui.demo import demo_home
 
 NOW = datetime(2026, 10, 9, 15, 20, tzinfo=UTC).timestamp()
+# The terminal's size, its variables, the keys to press, and a text that shows when the scene is ready.
 SCENES = {
     "40x24": ((40, 24), {}, [], ""),
     "60x40": ((60, 40), {}, [], ""),
@@ -37,7 +38,7 @@ SCENES = {
 def test_demo(snap_compare, scene):
     size, env, keys, ready = SCENES[scene]
     os.environ.update(env)
-    plugins_own = {name: value for name, value in os.environ.items() if name.startswith("TEXTUAL_SNAPSHOT")}
+    snapshot_plugins_env = {name: value for name, value in os.environ.items() if name.startswith("TEXTUAL_SNAPSHOT")}
 
     async def arrive(pilot):
         ui = Driver(pilot)
@@ -47,5 +48,5 @@ def test_demo(snap_compare, scene):
         await pilot.pause()
 
     with demo_home(lambda: NOW) as config:
-        os.environ.update(plugins_own)
+        os.environ.update(snapshot_plugins_env)
         assert snap_compare(Dashboard(config), terminal_size=size, run_before=arrive)

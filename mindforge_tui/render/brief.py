@@ -9,6 +9,7 @@ from mindforge_tui.render.findings import problem_line, rot_lines
 from mindforge_tui.render.lines import Line, TextStyle, blocks, line, title
 from mindforge_tui.rules.phrases import ENGLISH
 from mindforge_tui.rules.tiers import L0_BUDGET
+from mindforge_tui.sessions.wip import WipNote
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
 from mindforge_tui.system.paths import short
@@ -16,6 +17,8 @@ from mindforge_tui.text.cells import fit, pad, width
 from mindforge_tui.text.text import one_line, some
 
 _MOST_WITHOUT_ROWS = 10
+_LEAST_TASK_WIDTH = 24
+_DATE_AND_GAPS = 18  # cells of the table
 
 
 def date_line(snapshot: Snapshot, text_style: TextStyle) -> Line:
@@ -26,31 +29,37 @@ def date_line(snapshot: Snapshot, text_style: TextStyle) -> Line:
 def hooks_lines(snapshot: Snapshot) -> list[Line]:
     lines = []
     for name, health in snapshot.hooks.items():
-        answer, reason = health.verdict
-        if answer is Answer.UNKNOWN:
-            lines.append(line((f"hooks: could not check: {reason}", "warn")))
-        elif answer is Answer.NO:
-            lines.append(line((f"hooks: {reason}", "bad"), f" (so {assistant(name).title} gets no briefing or rules)"))
+        verdict = health.verdict
+        if verdict.answer is Answer.UNKNOWN:
+            lines.append(line((f"hooks: could not check: {verdict.reason}", "warn")))
+        elif verdict.answer is Answer.NO:
+            effect = f" (so {assistant(name).title} gets no briefing or rules)"
+            lines.append(line((f"hooks: {verdict.reason}", "bad"), effect))
     return lines
 
 
 def last_session_lines(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
     if not snapshot.ended:
-        return [line("last session: " + ("the log cannot be read" if snapshot.log.why_unreadable else "none recorded"))]
+        why = "the log cannot be read" if snapshot.log.why_unreadable else "none recorded"
+        return [line(f"last session: {why}")]
     last = snapshot.ended[0]
     when = f"{clock.days_ago(last.row.started, snapshot.now)} ({sessions.times(last.row, text_style)})"
     lines = [line(f"last session: {when} {text_style.dash} {last.row.focus}{sessions.true_length(last)}")]
-    if (wrap := snapshot.log.last_wrap()) and wrap.open_items:
+    wrap = snapshot.log.last_wrap()
+    if wrap and wrap.open_items:
         lines.append(line((f"  ! open at the last wrap ({wrap.date}): ", "warn"), wrap.open_items))
     return lines
 
 
 def scope_lines(snapshot: Snapshot) -> list[Line]:
-    return [line(("scope: ", "dim"), snapshot.agreement.scope)] if snapshot.agreement.scope else []
+    if not snapshot.agreement.scope:
+        return []
+    return [line(("scope: ", "dim"), snapshot.agreement.scope)]
 
 
 def order_lines(snapshot: Snapshot) -> list[Line]:
-    orders, most = snapshot.agreement.orders, snapshot.settings.always_max
+    orders = snapshot.agreement.orders
+    most = snapshot.settings.always_max
     lines = [line(("always: ", "dim"), order) for order in orders[:most]]
     if len(orders) > most:
         lines.append(line((ENGLISH["more_orders"].format(count=len(orders) - most, most=most), "warn")))
@@ -59,44 +68,45 @@ def order_lines(snapshot: Snapshot) -> list[Line]:
 
 def state_of_work(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
     """The headline's middle: everything between the date and the agreement."""
-    waiting = [sessions.unwrapped_line(snapshot, past, work, text_style) for past, work in snapshot.unwrapped]
-    return [
-        *hooks_lines(snapshot),
-        *last_session_lines(snapshot, text_style),
-        *waiting,
-        *([sessions.ask_about_unwrapped(text_style)] if waiting else []),
-        repos.git_line(snapshot, text_style),
-        *(sessions.note_line(snapshot, note, text_style) for note in snapshot.notes),
-    ]
+    lines = hooks_lines(snapshot)
+    lines += last_session_lines(snapshot, text_style)
+    if snapshot.unwrapped:
+        lines += [sessions.unwrapped_line(snapshot, ended, work, text_style) for ended, work in snapshot.unwrapped]
+        lines.append(sessions.ask_about_unwrapped(text_style))
+    lines.append(repos.git_line(snapshot, text_style))
+    lines += [sessions.note_line(snapshot, note, text_style) for note in snapshot.notes]
+    return lines
 
 
 def headline(snapshot: Snapshot, text_style: TextStyle, *, with_problems: bool = True) -> list[Line]:
-    problems = map(problem_line, snapshot.problems if with_problems else ())
-    agreement = [*scope_lines(snapshot), *order_lines(snapshot)]
-    return [date_line(snapshot, text_style), *state_of_work(snapshot, text_style), *agreement, *problems]
+    lines = [
+        date_line(snapshot, text_style),
+        *state_of_work(snapshot, text_style),
+        *scope_lines(snapshot),
+        *order_lines(snapshot),
+    ]
+    if with_problems:
+        lines += map(problem_line, snapshot.problems)
+    return lines
 
 
 def full_brief(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
-    nudge = snapshot.agreement.nudge
     return blocks(
         headline(snapshot, text_style, with_problems=False),
         _last_time(snapshot, text_style),
         _open_sessions(snapshot, text_style),
-        *(
-            [title(text_style.join("In flight", clock.stamp(note.written), origin)), line(f"  {note.text}")]
-            for note in snapshot.notes
-            for origin in [sessions.note_origin(snapshot, note, text_style) if note.session else ""]
-        ),
+        *(_in_flight(snapshot, note, text_style) for note in snapshot.notes),
         _projects(snapshot, text_style),
         _recommended(snapshot, text_style),
         _state(snapshot),
         [title("Rot check"), *rot_lines(snapshot)],
-        [line((nudge, "dim"))] if nudge else [],
+        _nudge(snapshot),
     )
 
 
 def _last_time(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
-    if (row := snapshot.log.last_wrap()) is None:
+    row = snapshot.log.last_wrap()
+    if row is None:
         return []
     return [
         title(text_style.join("Last time", row.date)),
@@ -106,8 +116,15 @@ def _last_time(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
 
 
 def _open_sessions(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
+    if not snapshot.live:
+        return []
     lines = [sessions.open_line(session, snapshot.now, text_style) for session in snapshot.live]
-    return [title("Open sessions"), *lines] if lines else []
+    return [title("Open sessions"), *lines]
+
+
+def _in_flight(snapshot: Snapshot, note: WipNote, text_style: TextStyle) -> list[Line]:
+    origin = sessions.note_origin(snapshot, note, text_style) if note.session else ""
+    return [title(text_style.join("In flight", clock.stamp(note.written), origin)), line(f"  {note.text}")]
 
 
 def _projects(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
@@ -119,8 +136,10 @@ def _projects(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
         lines.append(line(("  no queue.md yet: press a in the dashboard to give a project its next task", "dim")))
     if shown:
         lines += _table(snapshot, shown, text_style)
-    if rest := [project.name for project in others if project not in shown]:
-        lines.append(line((f"  {'no queue row' if queued else 'also'}: {some(rest, 8)}", "dim")))
+    not_shown = [project.name for project in others if project not in shown]
+    if not_shown:
+        label = "no queue row" if queued else "also"
+        lines.append(line((f"  {label}: {some(not_shown, 8)}", "dim")))
     return lines
 
 
@@ -130,53 +149,113 @@ def _table(snapshot: Snapshot, projects: list[Project], text_style: TextStyle) -
     padded = pad if text_style.width else str.ljust
     tasks = [project.row.next if project.row else "-" for project in projects]
     states = [_state_cell(snapshot, project) for project in projects]
-    name_width = max(8 if 0 < text_style.width < 100 else 20, *(measure(project.name) for project in projects))
-    task_width = max(4, *map(measure, tasks))
+
+    least_name_width = 8 if 0 < text_style.width < 100 else 20
+    name_width = max(least_name_width, *(measure(project.name) for project in projects))
+    task_width = max(len("NEXT"), *map(measure, tasks))
     if text_style.width:
         state_width = max(sum(width(text) for text, _ in state) for state in states)
-        task_width = min(task_width, max(24, text_style.width - name_width - state_width - 18))
+        room = text_style.width - name_width - state_width - _DATE_AND_GAPS
+        task_width = min(task_width, max(_LEAST_TASK_WIDTH, room))
+        tasks = [fit(task, task_width, text_style.more) for task in tasks]
+
     lines = [line((f"  {padded('REPO', name_width)}  {'LAST':<10}  {padded('NEXT', task_width)}  STATE", "dim"))]
     for project, task, state in zip(projects, tasks, states, strict=True):
-        last = f"  {repos.last_commit_day(snapshot, project):<10}  "
-        shown = fit(task, task_width, text_style.more) if text_style.width else task
-        task_cell = padded(shown, task_width)
-        lines.append(line("  ", (padded(project.name, name_width), "accent"), (last, "dim"), f"{task_cell}  ", *state))
+        name_cell = padded(project.name, name_width)
+        date_cell = f"  {repos.last_commit_day(snapshot, project):<10}  "
+        task_cell = f"{padded(task, task_width)}  "
+        lines.append(line("  ", (name_cell, "accent"), (date_cell, "dim"), task_cell, *state))
     return lines
 
 
 def _state_cell(snapshot: Snapshot, project: Project) -> Line:
-    word, pushed = repos.dependency_word(project), repos.push_state(snapshot, project)
-    return line(repos.tree_state(snapshot, project), word and f" {word}", *((", ", pushed) if pushed else ()))
+    spans = line(repos.tree_state(snapshot, project))
+    dependency = repos.dependency_word(project)
+    if dependency:
+        spans += line(f" {dependency}")
+    push_state = repos.push_state(snapshot, project)
+    if push_state:
+        spans += line(", ", push_state)
+    return spans
 
 
 def _recommended(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
-    lines = []
-    for row in snapshot.queue.recommended():
+    rows = snapshot.queue.recommended()
+    if not rows:
+        return []
+    lines = [title("Recommended first")]
+    for row in rows:
         lines.append(line("  ", (row.project, "accent"), f" {text_style.dash} {row.next}"))
-        if row.blocks or row.waits:
-            why = f"unblocks {row.blocks}, so do it first" if row.blocks else f"waiting on {row.waits}"
-            lines.append(line((f"    {why}", "dim")))
-    return [title("Recommended first"), *lines] if lines else []
+        if row.blocks:
+            lines.append(line((f"    unblocks {row.blocks}, so do it first", "dim")))
+        elif row.waits:
+            lines.append(line((f"    waiting on {row.waits}", "dim")))
+    return lines
 
 
 def _state(snapshot: Snapshot) -> list[Line]:
-    memory, agreement = snapshot.memory, snapshot.agreement
+    global_rules = [rule for rule in snapshot.agreement.rules if not rule.repo]
+    return [
+        title("State"),
+        *_memory_facts(snapshot),
+        *_l0_facts(snapshot),
+        _fact("L1", f"{len(global_rules)} domains"),
+        *_vault_facts(snapshot),
+    ]
+
+
+def _fact(name: str, text: str) -> Line:
+    return line((f"  {name:<9}", "dim"), text)
+
+
+def _memory_facts(snapshot: Snapshot) -> list[Line]:
+    memory = snapshot.memory
+    if memory is None:
+        return [_fact("memory", "none yet")]
+    if memory.why_unreadable:
+        return [_fact("memory", f"{memory.why_unreadable} at {memory.folder}")]
+
+    files = f"{len(memory.times)} files"
+    if memory.times:
+        files += f", newest {clock.stamp(max(memory.times))}"
+    facts = [_fact("memory", files)]
+    for note in memory.handoffs:
+        facts.append(_fact("handoff", f"{note.name}, written {clock.stamp(note.modified)}"))
+    if not memory.handoffs:
+        facts.append(_fact("handoff", "none declared, so R12 has nothing to check"))
+    return facts
+
+
+def _l0_facts(snapshot: Snapshot) -> list[Line]:
+    files = snapshot.agreement.l0
     facts = []
-    if memory is None or memory.why_unreadable:
-        facts.append(("memory", f"{memory.why_unreadable} at {memory.folder}" if memory else "none yet"))
-    else:
-        newest = f", newest {clock.stamp(max(memory.times))}" if memory.times else ""
-        facts.append(("memory", f"{len(memory.times)} files{newest}"))
-        handoffs = [f"{note.name}, written {clock.stamp(note.modified)}" for note in memory.handoffs]
-        facts += [("handoff", text) for text in handoffs or ["none declared, so R12 has nothing to check"]]
-    for path, lines in agreement.l0:
-        which = f" in {short(path, snapshot.home)}" if len(agreement.l0) > 1 else ""
-        said = "none yet" if lines is None else f"{lines}/{L0_BUDGET} lines"
-        facts.append(("L0", (f"cannot be read: {lines.why}" if isinstance(lines, Unreadable) else said) + which))
-    facts.append(("L1", f"{sum(not rule.repo for rule in agreement.rules)} domains"))
-    if isinstance(snapshot.vault, Unreadable):
-        facts.append(("vault", f"could not look: {snapshot.vault.why}"))
-    elif snapshot.vault is not None:
-        last = max((file for file in snapshot.vault if file.is_note), key=lambda file: file.modified, default=None)
-        facts.append(("vault", one_line(f"newest {clock.day(last.modified)} {last.path.name}") if last else "no notes"))
-    return [title("State"), *(line((f"  {name:<9}", "dim"), text) for name, text in facts)]
+    for path, length in files:
+        if length is None:
+            text = "none yet"
+        elif isinstance(length, Unreadable):
+            text = f"cannot be read: {length.why}"
+        else:
+            text = f"{length}/{L0_BUDGET} lines"
+        if len(files) > 1:
+            text += f" in {short(path, snapshot.home)}"
+        facts.append(_fact("L0", text))
+    return facts
+
+
+def _vault_facts(snapshot: Snapshot) -> list[Line]:
+    vault = snapshot.vault
+    if vault is None:
+        return []
+    if isinstance(vault, Unreadable):
+        return [_fact("vault", f"could not look: {vault.why}")]
+    notes = [file for file in vault if file.is_note]
+    if not notes:
+        return [_fact("vault", "no notes")]
+    newest = max(notes, key=lambda file: file.modified)
+    return [_fact("vault", one_line(f"newest {clock.day(newest.modified)} {newest.path.name}"))]
+
+
+def _nudge(snapshot: Snapshot) -> list[Line]:
+    if not snapshot.agreement.nudge:
+        return []
+    return [line((snapshot.agreement.nudge, "dim"))]

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import zip_longest
 from typing import NamedTuple
 
 from mindforge_tui.actions.banner import Banner
@@ -24,6 +23,7 @@ from mindforge_tui.text.text import count, some
 
 # For our own headings, and the line that counts what did not fit.
 _RESERVED_BYTES = 200
+_LONGEST_COUNTS = 150
 _LONGEST_LINE = 1500
 _MOST_UNWRAPPED = 5
 
@@ -38,8 +38,8 @@ _KINDS = {
     "file": "instruction file",
     "banner": "banner line",
 }
-# These have a receipt each. The lines of the other kinds share one.
-_ON_THEIR_OWN = ("order", "rule", "traps", "file")
+# The lines of the other kinds share one receipt.
+_WITH_A_RECEIPT_EACH = ("order", "rule", "traps", "file")
 
 
 class Briefing(NamedTuple):
@@ -51,107 +51,170 @@ class Briefing(NamedTuple):
 
 def briefing(
     snapshot: Snapshot,
-    standing: list[Item],
+    always_on: list[Item],
     banner: Banner | None,
     text_style: TextStyle,
     phrases: Phrases,
     pages: Sequence[str] = (),
 ) -> Briefing:
-    instruction = f"INSTRUCTION: {phrases('instruction')}"
-    findings = _findings(snapshot)
-    items = [*standing, *_headline(snapshot, text_style), *findings]
-    items += _items("banner", banner_lines(banner, text_style, phrases) if banner else [])
-    room = (
-        ROOM_BYTES
-        - _RESERVED_BYTES
-        - size(instruction + phrases("short_brief") + phrases("not_shown", counts=" " * 150))
-    )
-    in_order = sorted(items, key=lambda item: list(_KINDS).index(item.kind))
-    kept, left_out = within_bytes(in_order, room - PAGES_LINE_BYTES * bool(pages))
+    findings = _findings_to_tell(snapshot)
+    finding_items = {_item("finding", _finding_line(finding)): finding for finding in findings}
+    items = [
+        *always_on,
+        *_items("headline", _headline(snapshot, text_style)),
+        *_items("note", _notes_here(snapshot, text_style)),
+        *finding_items,
+        *dict.fromkeys(_items("finding", _after_findings(snapshot, findings))),
+    ]
+    if banner:
+        items += _items("banner", banner_lines(banner, text_style, phrases))
+    items.sort(key=lambda item: list(_KINDS).index(item.kind))
 
-    def lines(*kinds: str) -> list[str]:
+    instruction = f"INSTRUCTION: {phrases('instruction')}"
+    fixed_text = instruction + phrases("short_brief") + phrases("not_shown", counts=" " * _LONGEST_COUNTS)
+    room = ROOM_BYTES - _RESERVED_BYTES - size(fixed_text)
+    room_for_items = room - PAGES_LINE_BYTES if pages else room
+    kept, left_out = within_bytes(items, room_for_items)
+
+    body = _laid_out(kept, phrases)
+    body += pages_item(list(pages), room - sum(size(item.text) for item in kept), phrases)
+    if left_out:
+        body.append(_part("what was left out", phrases("not_shown", counts=", ".join(_counted(left_out)))))
+    return Briefing(
+        text="\n".join(["<session-briefing>", *(item.text for item in body), "</session-briefing>", instruction]),
+        sent=[*body, _part("instruction", instruction)],
+        left_out=_for_receipts(left_out),
+        findings=[finding for item, finding in finding_items.items() if item in kept],
+    )
+
+
+def _laid_out(kept: list[Item], phrases: Phrases) -> list[Item]:
+    """Orders and rules, the state of the work, traps and files, and last the banner."""
+
+    def texts(*kinds: str) -> list[str]:
         return [item.text for item in kept if item.kind in kinds]
 
-    def part(name: str, texts: list[str]) -> list[Item]:
-        return [Item("briefing", name, "\n".join(texts), "session start")] if texts else []
+    separate = in_reading_order([item for item in kept if item.kind in _WITH_A_RECEIPT_EACH])
+    orders_and_rules = [item for item in separate if item.kind in ("order", "rule")]
+    traps_and_files = separate[len(orders_and_rules) :]
+    state = [*texts("headline", "note"), phrases("short_brief"), f"rot check ({RULES}):", *texts("finding")]
+    body = [*orders_and_rules, _part("state and findings", "\n".join(state)), *traps_and_files]
+    banner = texts("banner")
+    if banner:
+        body.append(_part("banner", "\n".join(banner)))
+    return body
 
-    counts = Counter(_KINDS[item.kind] for item in left_out)
-    missing = [phrases("not_shown", counts=", ".join(count(n, kind) for kind, n in counts.items()))] if counts else []
-    state = [*lines("headline", "note"), phrases("short_brief"), f"rot check ({RULES}):", *lines("finding")]
-    own = in_reading_order([item for item in kept if item.kind in _ON_THEIR_OWN])
-    first = [item for item in own if item.kind in ("order", "rule")]
-    body = [*first, *part("state and findings", state), *own[len(first) :], *part("banner", lines("banner"))]
-    body += pages_item(list(pages), room - sum(size(item.text) for item in kept), phrases)
-    body += part("what was left out", missing)
-    text = "\n".join(["<session-briefing>", *(item.text for item in body), "</session-briefing>", instruction])
-    shared = Counter(_KINDS[item.kind] for item in left_out if item.kind not in _ON_THEIR_OWN)
-    unsent = [item for item in left_out if item.kind in _ON_THEIR_OWN]
-    unsent += [Item("briefing", count(n, kind), "", "session start") for kind, n in shared.items()]
-    told = [finding for item, finding in findings.items() if finding and item in kept]
-    return Briefing(text, [*body, *part("instruction", [instruction])], unsent, told)
+
+def _part(name: str, text: str) -> Item:
+    return Item("briefing", name, text, trigger="session start")
+
+
+def _counted(items: list[Item]) -> list[str]:
+    """Such as "3 findings", for each kind."""
+    counts = Counter(_KINDS[item.kind] for item in items)
+    return [count(number, kind) for kind, number in counts.items()]
+
+
+def _for_receipts(left_out: list[Item]) -> list[Item]:
+    separate = [item for item in left_out if item.kind in _WITH_A_RECEIPT_EACH]
+    lines = [item for item in left_out if item.kind not in _WITH_A_RECEIPT_EACH]
+    return separate + [_part(counted, "") for counted in _counted(lines)]
 
 
 def _items(kind: str, lines: list[Line]) -> list[Item]:
-    texts = (plain(spans).replace("session-briefing>", "session-briefing") for spans in lines)
-    return [Item(kind, "", _shortened(text)) for text in texts]
+    return [_item(kind, spans) for spans in lines]
 
 
-def _shortened(text: str) -> str:
+def _item(kind: str, spans: Line) -> Item:
+    text = plain(spans).replace("session-briefing>", "session-briefing")  # no line may close our tag
     over = len(text) - _LONGEST_LINE
-    return text if over <= 0 else f"{text[:_LONGEST_LINE]} [TRUNCATED: {over} more chars in `mindforge brief`]"
+    if over > 0:
+        text = f"{text[:_LONGEST_LINE]} [TRUNCATED: {over} more chars in `mindforge brief`]"
+    return Item(kind, "", text)
 
 
-def _headline(snapshot: Snapshot, text_style: TextStyle) -> list[Item]:
-    here = snapshot.here
+def _headline(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
     lines = [brief.date_line(snapshot, text_style)]
-    if here:
-        lines += [line(f"project: {here.name}"), *_indented(where_you_left_it(snapshot, here, text_style))]
-    lines += [*brief.hooks_lines(snapshot), *brief.last_session_lines(snapshot, text_style)]
-    waiting = [(past, work) for past, work in snapshot.unwrapped if _ran_here(past, here) or past is snapshot.ended[0]]
-    lines += [sessions.unwrapped_line(snapshot, past, work, text_style) for past, work in waiting[:_MOST_UNWRAPPED]]
-    if more := len(snapshot.unwrapped) - len(waiting[:_MOST_UNWRAPPED]):
-        lines.append(line(f"  {count(more, 'more session')} not wrapped: `mindforge brief` lists them"))
-    lines += [sessions.ask_about_unwrapped(text_style)] if waiting else []
-    lines += [repos.git_line(snapshot, text_style), *_the_rest(snapshot, text_style), *brief.scope_lines(snapshot)]
+    if snapshot.here:
+        lines.append(line(f"project: {snapshot.here.name}"))
+        lines += [line("  ", *spans) for spans in where_you_left_it(snapshot, snapshot.here, text_style)]
+    lines += brief.hooks_lines(snapshot)
+    lines += brief.last_session_lines(snapshot, text_style)
+    lines += _unwrapped_lines(snapshot, text_style)
+    lines.append(repos.git_line(snapshot, text_style))
+    lines += _other_projects(snapshot, text_style)
+    lines += brief.scope_lines(snapshot)
+    return lines
+
+
+def _unwrapped_lines(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
+    """Those of this project, and the very last session wherever it ran. The rest are only counted."""
+    relevant = []
+    for ended, work in snapshot.unwrapped:
+        if _ran_here(ended, snapshot.here) or ended is snapshot.ended[0]:
+            relevant.append((ended, work))
+    shown = relevant[:_MOST_UNWRAPPED]
+    lines = [sessions.unwrapped_line(snapshot, ended, work, text_style) for ended, work in shown]
+    not_shown = len(snapshot.unwrapped) - len(shown)
+    if not_shown:
+        lines.append(line(f"  {count(not_shown, 'more session')} not wrapped: `mindforge brief` lists them"))
+    if shown:
+        lines.append(sessions.ask_about_unwrapped(text_style))
+    return lines
+
+
+def _ran_here(ended: EndedSession, here: Project | None) -> bool:
+    return here is None or ended.session is None or ended.session.project in (None, here.repo)
+
+
+def _notes_here(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
+    here = snapshot.here
     notes = [note for note in snapshot.notes if here is None or note.project in (None, here.repo)]
-    in_flight = [sessions.note_line(snapshot, note, text_style) for note in notes]
-    return [*_items("headline", lines), *_items("note", in_flight)]
-
-
-def _indented(lines: list[Line]) -> list[Line]:
-    return [line("  ", *spans) for spans in lines]
-
-
-def _ran_here(past: EndedSession, here: Project | None) -> bool:
-    return here is None or past.session is None or past.session.project in (None, here.repo)
+    return [sessions.note_line(snapshot, note, text_style) for note in notes]
 
 
 def _is_elsewhere(finding: Finding, here: Project | None) -> bool:
-    return here is not None and bool(finding.project) and not concerns(finding, here)
+    if here is None or not finding.project:
+        return False
+    return not concerns(finding, here)
 
 
-def _the_rest(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
-    if (here := snapshot.here) is None:
+def _other_projects(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
+    here = snapshot.here
+    if here is None:
         return []
     findings = [finding for finding in snapshot.findings if _is_elsewhere(finding, here)]
     notes = [note for note in snapshot.notes if note.project not in (None, here.repo)]
-    names = [
-        *(finding.project for finding in findings),
-        *(snapshot.project_index.name_of(note.project) for note in notes),
-    ]
-    escalated = sum(finding.escalated for finding in findings)
-    parts = (
-        count(len(findings), "finding") + (f" ({escalated} escalated)" if escalated else "") if findings else "",
-        count(len(notes), "in-flight note") if notes else "",
-    )
-    return [line(f"other projects: {text_style.join(*parts)}, in {some(list(dict.fromkeys(names)))}")] if names else []
+    if not findings and not notes:
+        return []
+
+    counts = []
+    if findings:
+        escalated = [finding for finding in findings if finding.escalated]
+        of_which = f" ({len(escalated)} escalated)" if escalated else ""
+        counts.append(count(len(findings), "finding") + of_which)
+    if notes:
+        counts.append(count(len(notes), "in-flight note"))
+    names = [finding.project for finding in findings]
+    names += [snapshot.project_index.name_of(note.project) for note in notes]
+    return [line(f"other projects: {text_style.join(*counts)}, in {some(list(dict.fromkeys(names)))}")]
 
 
-def _findings(snapshot: Snapshot) -> dict[Item, Finding | None]:
+def _findings_to_tell(snapshot: Snapshot) -> list[Finding]:
     findings = [finding for finding in snapshot.findings if not _is_elsewhere(finding, snapshot.here)]
     # Those to be recited come first, so they are the last to be left out.
-    findings.sort(key=lambda finding: not (finding.new or finding.escalated))
-    lines = [line(*finding_line(finding), "  NEW" if finding.new else "") for finding in findings]
-    lines += map(problem_line, snapshot.problems)
-    lines = lines or [line("  nothing rotting here" if snapshot.findings else "  nothing rotting")]
-    return dict(zip_longest(_items("finding", [*lines, *snoozed_count(snapshot)]), findings))
+    return sorted(findings, key=lambda finding: not (finding.new or finding.escalated))
+
+
+def _finding_line(finding: Finding) -> Line:
+    if finding.new:
+        return line(*finding_line(finding), "  NEW")
+    return finding_line(finding)
+
+
+def _after_findings(snapshot: Snapshot, findings: list[Finding]) -> list[Line]:
+    """The rest of the rot check: problems, or that all is well, and what is snoozed."""
+    lines = [problem_line(problem) for problem in snapshot.problems]
+    if not findings and not lines:
+        lines.append(line("  nothing rotting here" if snapshot.findings else "  nothing rotting"))
+    return lines + snoozed_count(snapshot)

@@ -13,13 +13,22 @@ from mindforge_tui.system import clock
 
 
 def style_of(finding: Finding) -> Style:
-    return "dim" if finding.unknown else "bad" if finding.escalated else "warn"
+    if finding.unknown:
+        return "dim"
+    if finding.escalated:
+        return "bad"
+    return "warn"
 
 
 def finding_line(finding: Finding) -> Line:
-    note = "  (could not look)" if finding.unknown else f"  ({finding.day} days -- fix it)" if finding.escalated else ""
+    note = ""
+    if finding.unknown:
+        note = "  (could not look)"
+    elif finding.escalated:
+        note = f"  ({finding.day} days -- fix it)"
     style = style_of(finding)
-    return line("  ", (finding.rule, style), "  ", (finding.message, "bad" if finding.escalated else ""), (note, style))
+    message_style: Style = "bad" if finding.escalated else ""
+    return line("  ", (finding.rule, style), "  ", (finding.message, message_style), (note, style))
 
 
 def problem_line(problem: Problem) -> Line:
@@ -28,15 +37,21 @@ def problem_line(problem: Problem) -> Line:
 
 def rot_lines(snapshot: Snapshot) -> list[Line]:
     lines = [*map(finding_line, snapshot.findings), *map(problem_line, snapshot.problems)]
-    return (lines or [line(("  nothing rotting", "good"))]) + snoozed_count(snapshot)
+    if not lines:
+        lines.append(line(("  nothing rotting", "good")))
+    return lines + snoozed_count(snapshot)
 
 
 def snoozed_count(snapshot: Snapshot) -> list[Line]:
-    return [line((f"  {len(snapshot.snoozed)} snoozed: mindforge rot --snoozed", "dim"))] if snapshot.snoozed else []
+    if not snapshot.snoozed:
+        return []
+    return [line((f"  {len(snapshot.snoozed)} snoozed: mindforge rot --snoozed", "dim"))]
 
 
 def until(snooze: Snooze) -> str:
-    return "for good" if snooze.until == FOR_GOOD else f"until {snooze.until}"
+    if snooze.until == FOR_GOOD:
+        return "for good"
+    return f"until {snooze.until}"
 
 
 def snoozed_lines(snoozed: Iterable[tuple[Finding, Snooze]]) -> list[Line]:
@@ -48,21 +63,33 @@ def snoozed_lines(snoozed: Iterable[tuple[Finding, Snooze]]) -> list[Line]:
 
 def concerns(finding: Finding, project: Project) -> bool:
     """Its own findings and its repository's, but not those of another row in the same monorepo."""
-    of_a_row = finding.mend.action in ("queue", "ask")
-    same_repo = finding.repo is not None and finding.repo == project.repo
-    return finding.project == project.name or (same_repo and not (of_a_row and project.within))
+    if finding.project == project.name:
+        return True
+    about_a_queue_row = finding.mend.action in ("queue", "ask")
+    if about_a_queue_row and project.within:
+        return False
+    return finding.repo is not None and finding.repo == project.repo
 
 
 def finding_detail(finding: Finding) -> list[Line]:
-    since = f"since {clock.day(finding.since)}, day {finding.day}" if finding.day > 1 else "since today"
-    standing = "could not look" if finding.unknown else "escalated" if finding.escalated else "open"
-    lines = [line((finding.message, "bold")), line((f"{standing}, {since}", style_of(finding)))]
+    since = "since today"
+    if finding.day > 1:
+        since = f"since {clock.day(finding.since)}, day {finding.day}"
+    lines = [line((finding.message, "bold")), line((f"{_status(finding)}, {since}", style_of(finding)))]
     if finding.evidence:
         lines += [BLANK, title("Evidence"), *(line(f"  {fact}") for fact in finding.evidence)]
     lines += [BLANK, title("To mend it"), line(f"  {finding.mend.advice}")]
     if finding.mend.action in ("command", "edit"):
         lines.append(line((f"  {finding.mend.target}", "accent")))
     return lines
+
+
+def _status(finding: Finding) -> str:
+    if finding.unknown:
+        return "could not look"
+    if finding.escalated:
+        return "escalated"
+    return "open"
 
 
 def rule_title(finding: Finding) -> str:

@@ -8,29 +8,42 @@ from mindforge_tui.system.clock import day
 from mindforge_tui.text.text import count
 
 
-def _hooks(snapshot: Snapshot) -> Span:
-    healths = snapshot.hooks.values()
-    off = [name for name, each in snapshot.hooks.items() if each.verdict.answer is Answer.NO]
-    if fault := next((problem for problem in snapshot.problems if problem.where.startswith(HOOK_PREFIX)), None):
-        return (f"hook failed: {fault.what}", "bad")
-    if off:
-        return ("hooks off" if len(off) == len(healths) else f"hooks off in {', '.join(off)}", "bad")
-    if any(each.verdict.answer is Answer.UNKNOWN for each in healths):
-        return ("hooks unknown", "warn")
-    if any(each.awaits_approval for each in healths):
-        return ("hooks await approval", "warn")
-    return ("hooks ok" if healths else "", "good")
-
-
 def health(snapshot: Snapshot) -> list[Span]:
-    waiting = sum(session.activity.state == "waiting" for session in snapshot.live)
-    drift = sum(day(note.written or 0) == day(snapshot.now) for note in snapshot.drift)
-    parts: list[Span] = [
-        _hooks(snapshot),
-        (f"{len(snapshot.live)} live", "" if snapshot.live else "dim"),
-        (f"{waiting} waiting on you" if waiting else "", "warn"),
-        (f"{len(snapshot.unwrapped)} not wrapped" if snapshot.unwrapped else "", "warn"),
-        (count(len(snapshot.dashboard.inbox), "lesson") if snapshot.dashboard.inbox else "", "dim"),
-        (f"{drift} drift today" if drift else "", "dim"),
-    ]
-    return [part for part in parts if part[0]]
+    parts = []
+    hooks = _hooks(snapshot)
+    if hooks:
+        parts.append(hooks)
+
+    live = snapshot.live
+    parts.append((f"{len(live)} live", "" if live else "dim"))
+    waiting = [session for session in live if session.activity.state == "waiting"]
+    if waiting:
+        parts.append((f"{len(waiting)} waiting on you", "warn"))
+    if snapshot.unwrapped:
+        parts.append((f"{len(snapshot.unwrapped)} not wrapped", "warn"))
+
+    if snapshot.dashboard.inbox:
+        parts.append((count(len(snapshot.dashboard.inbox), "lesson"), "dim"))
+    drift_today = [note for note in snapshot.drift if day(note.written or 0) == day(snapshot.now)]
+    if drift_today:
+        parts.append((f"{len(drift_today)} drift today", "dim"))
+    return parts
+
+
+def _hooks(snapshot: Snapshot) -> Span | None:
+    for problem in snapshot.problems:
+        if problem.where.startswith(HOOK_PREFIX):
+            return (f"hook failed: {problem.what}", "bad")
+    if not snapshot.hooks:
+        return None
+
+    off = [name for name, hooks in snapshot.hooks.items() if hooks.verdict.answer is Answer.NO]
+    if len(off) == len(snapshot.hooks):
+        return ("hooks off", "bad")
+    if off:
+        return (f"hooks off in {', '.join(off)}", "bad")
+    if any(hooks.verdict.answer is Answer.UNKNOWN for hooks in snapshot.hooks.values()):
+        return ("hooks unknown", "warn")
+    if any(hooks.awaits_approval for hooks in snapshot.hooks.values()):
+        return ("hooks await approval", "warn")
+    return ("hooks ok", "good")

@@ -3,9 +3,10 @@
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.projects.discover import Project
 from mindforge_tui.projects.project_files import ProjectFiles
+from mindforge_tui.projects.repo import Repo
 from mindforge_tui.render import repos, sessions
 from mindforge_tui.render.findings import concerns, finding_line, snoozed_lines
-from mindforge_tui.render.lines import Line, TextStyle, blocks, line, title
+from mindforge_tui.render.lines import Line, Span, TextStyle, blocks, line, title
 from mindforge_tui.render.project_files import hazards_block, status_block
 from mindforge_tui.rot.finding import Finding
 from mindforge_tui.sessions.ended import last_on, ran_in
@@ -27,17 +28,20 @@ def project_brief(
 def project_body(
     snapshot: Snapshot, project: Project, project_files: ProjectFiles, text_style: TextStyle
 ) -> list[Line]:
-    findings = findings_of(snapshot, project)
-    snoozed = snoozed_lines(pair for pair in snapshot.snoozed if concerns(pair[0], project))
-    rot = [*map(finding_line, findings), *snoozed] or [line(("  nothing rotting here", "good"))]
     notes = [sessions.note_line(snapshot, note, text_style) for note in notes_of(snapshot, project)]
     return blocks(
         [*where_you_left_it(snapshot, project, text_style), *notes],
         status_block(project_files, text_style),
         hazards_block(project_files.hazards, text_style),
-        [title("Rot check (this project)"), *rot],
+        [title("Rot check (this project)"), *_rot_lines(snapshot, project)],
         [title("Recommended first"), line(f"  {first_thing(snapshot, project)}")],
     )
+
+
+def _rot_lines(snapshot: Snapshot, project: Project) -> list[Line]:
+    lines = [finding_line(finding) for finding in findings_of(snapshot, project)]
+    lines += snoozed_lines((finding, snooze) for finding, snooze in snapshot.snoozed if concerns(finding, project))
+    return lines or [line(("  nothing rotting here", "good"))]
 
 
 def findings_of(snapshot: Snapshot, project: Project) -> list[Finding]:
@@ -49,49 +53,80 @@ def notes_of(snapshot: Snapshot, project: Project) -> list[WipNote]:
 
 
 def where_you_left_it(snapshot: Snapshot, project: Project, text_style: TextStyle) -> list[Line]:
-    lines = [_git(snapshot, project, text_style)]
-    if repo := repos.repo_of(snapshot, project):
-        last = repo.refs.last
-        about = f"{cut(last.subject, 160, text_style.more)} ({clock.ago(last.time, snapshot.now)})" if last else ""
-        lines.append(line(("branch: ", "dim"), text_style.join(repo.branch or "none", about)))
-        for tree in (tree for tree in repo.trees if tree.path != repo.path):
-            state = f"dirty {tree.shape}" if tree.dirty else "clean"
-            where = one_line(short(tree.path, snapshot.home))
-            lines.append(line(("worktree: ", "dim"), text_style.join(where, tree.branch or "detached", state)))
-    last_row = last_on(project, snapshot.log, snapshot.sessions)
-    said = last_row and f"{last_row.date} ({sessions.times(last_row, text_style)}) {text_style.dash} {last_row.focus}"
-    lines.append(line(("last session on it: ", "dim"), said or "none in the log"))
-    if here := [session for session in snapshot.live if ran_in(project, session)]:
-        since = (f"{session.short_id} for {clock.span(snapshot.now - session.started)}" for session in here)
-        lines.append(line(("open sessions: ", "dim"), ", ".join(since)))
+    lines = [_git_line(snapshot, project, text_style)]
+    repo = repos.repo_of(snapshot, project)
+    if repo:
+        lines.append(_branch_line(snapshot, repo, text_style))
+        lines += _worktree_lines(snapshot, repo, text_style)
+    lines += _session_lines(snapshot, project, text_style)
     row = project.row
-    return [*lines, line(("queue: ", "dim"), text_style.join(row.next, row.dependency, row.ref) if row else "no line")]
+    queued = text_style.join(row.next, row.dependency, row.ref) if row else "no line"
+    lines.append(line(("queue: ", "dim"), queued))
+    return lines
 
 
-def _git(snapshot: Snapshot, project: Project, text_style: TextStyle) -> Line:
+def _git_line(snapshot: Snapshot, project: Project, text_style: TextStyle) -> Line:
     state = snapshot.repos.get(project.repo) if project.repo else None
     if state is None:
         return line(("git: ", "dim"), "not a repo")
     if isinstance(state, Unreadable):
         return line(("git: ", "dim"), (f"status unknown: {state.why}", "warn"))
-    pushed = repos.push_state(snapshot, project)
-    inside = f" (in {snapshot.project_index.name_of(project.repo)})" if project.within else ""
-    return line(
-        ("git: ", "dim"),
-        repos.tree_state(snapshot, project),
-        *((f" {text_style.dot} ", pushed) if pushed else ()),
-        f" {text_style.dot} last commit {repos.last_commit_day(snapshot, project)}{inside}",
-    )
+
+    parts: list[str | Span] = [repos.tree_state(snapshot, project)]
+    push_state = repos.push_state(snapshot, project)
+    if push_state:
+        parts += [f" {text_style.dot} ", push_state]
+    last_commit = f" {text_style.dot} last commit {repos.last_commit_day(snapshot, project)}"
+    if project.within:
+        last_commit += f" (in {snapshot.project_index.name_of(project.repo)})"
+    return line(("git: ", "dim"), *parts, last_commit)
+
+
+def _branch_line(snapshot: Snapshot, repo: Repo, text_style: TextStyle) -> Line:
+    parts = [repo.branch or "none"]
+    commit = repo.refs.last
+    if commit:
+        parts.append(f"{cut(commit.subject, 160, text_style.more)} ({clock.ago(commit.time, snapshot.now)})")
+    return line(("branch: ", "dim"), text_style.join(*parts))
+
+
+def _worktree_lines(snapshot: Snapshot, repo: Repo, text_style: TextStyle) -> list[Line]:
+    lines = []
+    for tree in repo.trees:
+        if tree.path == repo.path:
+            continue
+        folder = one_line(short(tree.path, snapshot.home))
+        state = f"dirty {tree.shape}" if tree.dirty else "clean"
+        lines.append(line(("worktree: ", "dim"), text_style.join(folder, tree.branch or "detached", state)))
+    return lines
+
+
+def _session_lines(snapshot: Snapshot, project: Project, text_style: TextStyle) -> list[Line]:
+    row = last_on(project, snapshot.log, snapshot.sessions)
+    last_session = "none in the log"
+    if row:
+        last_session = f"{row.date} ({sessions.times(row, text_style)}) {text_style.dash} {row.focus}"
+    lines = [line(("last session on it: ", "dim"), last_session)]
+
+    live = [session for session in snapshot.live if ran_in(project, session)]
+    if live:
+        ages = [f"{session.short_id} for {clock.span(snapshot.now - session.started)}" for session in live]
+        lines.append(line(("open sessions: ", "dim"), ", ".join(ages)))
+    return lines
 
 
 def first_thing(snapshot: Snapshot, project: Project) -> str:
-    repo, row = repos.repo_of(snapshot, project), project.row
-    if finding := next((f for f in findings_of(snapshot, project) if not f.unknown), None):
-        return f"fix {finding.rule}: {finding.message}"
+    for finding in findings_of(snapshot, project):
+        if not finding.unknown:
+            return f"fix {finding.rule}: {finding.message}"
+    repo = repos.repo_of(snapshot, project)
     if repo and repo.dirty:
         return "commit the dirty tree"
-    if repo and repo.refs.unpushed and not snapshot.project_index.is_listed(repo.path, snapshot.queue.local):
+    if repo and repo.refs.unpushed and not repos.is_kept_local(snapshot, repo):
         return "push"
+    row = project.row
     if row and row.waits:
         return f"look at what it waits on: {row.waits}"
-    return row.next if row and row.next else "add a queue line for it"
+    if row and row.next:
+        return row.next
+    return "add a queue line for it"

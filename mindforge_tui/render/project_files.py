@@ -16,24 +16,26 @@ _MOST_NEXT = 5
 _MOST_HAZARDS = 20
 
 
-def banner_lines(banner: Banner, text_style: TextStyle, say: Phrases) -> list[Line]:
-    folder, project_files = banner.folder, banner.project_files
-    name, path = one_line(folder.name), one_line(str(folder))
+def banner_lines(banner: Banner, text_style: TextStyle, phrases: Phrases) -> list[Line]:
+    name = one_line(banner.folder.name)
+    path = one_line(str(banner.folder))
+    project_files = banner.project_files
     if project_files is None:
         why = "is gone" if banner.gone else f"has no executable {STATUS_SCRIPT}, and no .board with a TODO.md"
         return [line(f"active project {path} {why}; `mindforge active --clear` forgets it")]
+
     lines = []
-    if other := banner.last_wrap_named:
-        disagreement = f" the pointer says {name}, but the last wrap was about {one_line(other.name)}."
+    if banner.last_wrap_named:
+        other = one_line(banner.last_wrap_named.name)
+        disagreement = f" the pointer says {name}, but the last wrap was about {other}."
         lines.append(line(("ACTIVE PROJECT DISAGREES:", "warn"), disagreement, " Ask the person which one is meant."))
-    return [
-        *lines,
-        title(say("banner", name=name, path=path)),
-        line(say("banner_standing")),
-        *board_lines(project_files),
-        *script_lines(project_files),
-        *(todo_summary(project_files.todo, text_style) if project_files.status is None else ()),
-    ]
+    lines.append(title(phrases("banner", name=name, path=path)))
+    lines.append(line(phrases("banner_standing")))
+    lines += board_lines(project_files)
+    lines += script_lines(project_files)
+    if project_files.status is None:
+        lines += todo_summary(project_files.todo, text_style)
+    return lines
 
 
 def board_lines(project_files: ProjectFiles) -> list[Line]:
@@ -44,28 +46,50 @@ def board_lines(project_files: ProjectFiles) -> list[Line]:
 
 
 def script_lines(project_files: ProjectFiles) -> list[Line]:
-    if status := project_files.status:
-        return [*map(line, status.lines), *([line((f"[{status.trouble}]", "warn"))] if status.trouble else [])]
-    allow = f"`mindforge active {shlex.quote(one_line(str(project_files.folder)))}`"
-    return [
-        line((f"{STATUS_SCRIPT} was not run. The person can allow it with {allow}.", "dim"))
-    ] * project_files.has_script
+    status = project_files.status
+    if status:
+        lines = [line(text) for text in status.lines]
+        if status.trouble:
+            lines.append(line((f"[{status.trouble}]", "warn")))
+        return lines
+    if project_files.has_script:
+        folder = shlex.quote(one_line(str(project_files.folder)))
+        advice = f"{STATUS_SCRIPT} was not run. The person can allow it with `mindforge active {folder}`."
+        return [line((advice, "dim"))]
+    return []
 
 
 def todo_summary(todo: Todo, text_style: TextStyle) -> list[Line]:
     if not todo.steps:
         return []
-    everything, part, nothing = ("✅", "🔄", "⬜") if text_style.dash == UNICODE.dash else ("[x]", "[~]", "[ ]")
-    lines = [title(todo.title)] if todo.title else []
+    lines = []
+    if todo.title:
+        lines.append(title(todo.title))
     lines.append(line(f"{len(todo.steps) - len(todo.open_steps)} of {len(todo.steps)} steps done"))
     for stage, steps in todo.stages.items():
-        done = sum(step.done for step in steps)
-        mark = everything if done == len(steps) else part if done else nothing
+        done = sum(1 for step in steps if step.done)
+        mark = _stage_mark(done, len(steps), text_style)
         lines.append(line(f"  {mark} {stage}  ", (f"{done}/{len(steps)}", "dim")))
-    if coming := [step for step in todo.open_steps if step.stage == todo.open_steps[0].stage]:
-        lines += [title("NEXT"), *(line(f"  - {cut(step.text, 160, text_style.more)}") for step in coming[:_MOST_NEXT])]
-        lines += _more(len(coming) - _MOST_NEXT)
-    return lines
+    return lines + _next_steps(todo, text_style)
+
+
+def _stage_mark(done: int, total: int, text_style: TextStyle) -> str:
+    unicode = text_style.dash == UNICODE.dash
+    if done == total:
+        return "✅" if unicode else "[x]"
+    if done:
+        return "🔄" if unicode else "[~]"
+    return "⬜" if unicode else "[ ]"
+
+
+def _next_steps(todo: Todo, text_style: TextStyle) -> list[Line]:
+    """What is open in the first stage that has anything open."""
+    open_steps = todo.open_steps
+    if not open_steps:
+        return []
+    steps = [step for step in open_steps if step.stage == open_steps[0].stage]
+    rows = [line(f"  - {cut(step.text, 160, text_style.more)}") for step in steps[:_MOST_NEXT]]
+    return [title("NEXT"), *rows, *_more(len(steps) - _MOST_NEXT)]
 
 
 def status_block(project_files: ProjectFiles, text_style: TextStyle) -> list[Line]:
@@ -74,18 +98,29 @@ def status_block(project_files: ProjectFiles, text_style: TextStyle) -> list[Lin
     if project_files.status:
         return lines
     if project_files.board:
-        return [*lines, *todo_summary(project_files.todo, text_style)]
-    steps = project_files.todo.open_steps
+        return lines + todo_summary(project_files.todo, text_style)
+    return lines + _open_steps(project_files.todo, text_style)
+
+
+def _open_steps(todo: Todo, text_style: TextStyle) -> list[Line]:
+    steps = todo.open_steps
+    if not steps:
+        return []
     rows = [line((f"  {step.line:>3}  ", "dim"), cut(step.text, 160, text_style.more)) for step in steps[:_MOST_STEPS]]
-    return [*lines, title("TODO.md, open items"), *rows, *_more(len(steps) - _MOST_STEPS)] if rows else lines
+    return [title("TODO.md, open items"), *rows, *_more(len(steps) - _MOST_STEPS)]
 
 
 def hazards_block(hazards: Hazards, text_style: TextStyle) -> list[Line]:
-    lines = [line(f"  {cut(str(hazard), 200, text_style.more)}") for hazard in hazards.found[:_MOST_HAZARDS]]
+    if not hazards.found and not hazards.not_read:
+        return []
+    lines = [title("Hazards")]
+    lines += [line(f"  {cut(str(hazard), 200, text_style.more)}") for hazard in hazards.found[:_MOST_HAZARDS]]
     lines += _more(len(hazards.found) - _MOST_HAZARDS)
     lines += [line((f"  could not look: {why}", "warn")) for why in hazards.not_read]
-    return [title("Hazards"), *lines] if lines else []
+    return lines
 
 
 def _more(number: int) -> list[Line]:
-    return [line((f"  and {number} more", "dim"))] if number > 0 else []
+    if number <= 0:
+        return []
+    return [line((f"  and {number} more", "dim"))]

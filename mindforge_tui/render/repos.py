@@ -8,6 +8,9 @@ from mindforge_tui.render.lines import Line, Span, TextStyle, line
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
 
+CLEAN: Span = ("clean", "good")
+LOCAL: Span = ("local", "dim")
+
 
 class Totals(NamedTuple):
     """How many repositories, of each kind."""
@@ -23,48 +26,71 @@ def totals(snapshot: Snapshot) -> Totals:
     project_index = snapshot.project_index
     readable = [repo for repo in snapshot.repos.values() if isinstance(repo, Repo)]
     watched = [repo for repo in readable if project_index.is_watched(repo)]
-    pushed = [repo for repo in watched if not project_index.is_listed(repo.path, snapshot.queue.local)]
+    to_push = [repo for repo in watched if not is_kept_local(snapshot, repo)]
+    unreadable = len(snapshot.repos) - len(readable)
+    partly_readable = sum(1 for repo in watched if repo.unreadable_trees)
     return Totals(
         repos=len(snapshot.repos),
-        dirty=sum(bool(repo.dirty) for repo in watched),
-        unpushed=sum(bool(repo.refs.unpushed) for repo in pushed),
-        nowhere_to_push=sum(repo.has_nowhere_to_push for repo in pushed),
-        not_checked=len(snapshot.repos) - len(readable) + sum(bool(repo.unreadable_trees) for repo in watched),
+        dirty=sum(1 for repo in watched if repo.dirty),
+        unpushed=sum(1 for repo in to_push if repo.refs.unpushed),
+        nowhere_to_push=sum(1 for repo in to_push if repo.has_nowhere_to_push),
+        not_checked=unreadable + partly_readable,
     )
 
 
+def is_kept_local(snapshot: Snapshot, repo: Repo) -> bool:
+    return snapshot.project_index.is_listed(repo.path, snapshot.queue.local)
+
+
 def git_line(snapshot: Snapshot, text_style: TextStyle) -> Line:
-    repos, dirty, unpushed, nowhere, not_checked = totals(snapshot)
-    said: Span
-    if not repos:
+    asked_at = [issue.at for issue in snapshot.issue_states.values() if issue.state]
+    age = ""
+    if asked_at:
+        age = f" {text_style.dot} remote data {clock.span(snapshot.now - min(asked_at))} old"
+    return line("git: ", _summary(snapshot, text_style), (age, "dim"))
+
+
+def _summary(snapshot: Snapshot, text_style: TextStyle) -> Span:
+    total = totals(snapshot)
+    if not total.repos:
         roots = ", ".join(map(str, snapshot.project_index.roots)) or "the usual code folders"
-        said = (f"no repos found under {roots}", "warn")
-    elif dirty or unpushed or nowhere or not_checked:
-        extras = ((nowhere, "with nowhere to push"), (not_checked, "could not be checked"))
-        said = (
-            text_style.join(f"{dirty} dirty", f"{unpushed} unpushed", *(f"{n} {x}" for n, x in extras if n)),
-            "warn",
-        )
-    else:
-        said = (text_style.join(f"{repos} repos clean", "nothing unpushed"), "good")
-    answers = [heard.at for heard in snapshot.issue_states.values() if heard.state]
-    age = f" {text_style.dot} remote data {clock.span(snapshot.now - min(answers))} old" if answers else ""
-    return line("git: ", said, (age, "dim"))
+        return (f"no repos found under {roots}", "warn")
+    if not (total.dirty or total.unpushed or total.nowhere_to_push or total.not_checked):
+        return (text_style.join(f"{total.repos} repos clean", "nothing unpushed"), "good")
+    parts = [f"{total.dirty} dirty", f"{total.unpushed} unpushed"]
+    if total.nowhere_to_push:
+        parts.append(f"{total.nowhere_to_push} with nowhere to push")
+    if total.not_checked:
+        parts.append(f"{total.not_checked} could not be checked")
+    return (text_style.join(*parts), "warn")
 
 
 def repo_of(snapshot: Snapshot, project: Project) -> Repo | None:
-    repo = snapshot.repos.get(project.repo) if project.repo else None
+    """None also when it could not be read."""
+    if project.repo is None:
+        return None
+    repo = snapshot.repos.get(project.repo)
     return repo if isinstance(repo, Repo) else None
 
 
 def tree_state(snapshot: Snapshot, project: Project) -> Span:
     if project.repo is None:
         return ("absent", "warn")
-    if (repo := repo_of(snapshot, project)) is None:
-        return ("looking", "dim") if snapshot.repos.get(project.repo) is STILL_LOOKING else ("unknown", "warn")
-    if operation := next((tree.operation for tree in repo.trees if tree.operation), ""):
-        return (f"dirty {repo.shape} in a {operation}" if repo.dirty else f"in a {operation}", "warn")
-    return (f"dirty {repo.shape}", "warn") if repo.dirty else ("clean", "good")
+    repo = snapshot.repos.get(project.repo)
+    if repo is STILL_LOOKING:
+        return ("looking", "dim")
+    if not isinstance(repo, Repo):
+        return ("unknown", "warn")
+
+    parts = []
+    if repo.dirty:
+        parts.append(f"dirty {repo.shape}")
+    operations = [tree.operation for tree in repo.trees if tree.operation]
+    if operations:
+        parts.append(f"in a {operations[0]}")
+    if parts:
+        return (" ".join(parts), "warn")
+    return CLEAN
 
 
 def push_state(snapshot: Snapshot, project: Project) -> Span | None:
@@ -72,18 +98,28 @@ def push_state(snapshot: Snapshot, project: Project) -> Span | None:
     repo = repo_of(snapshot, project)
     if repo is None or not (repo.has_nowhere_to_push or repo.refs.unpushed):
         return None
-    if snapshot.project_index.is_listed(repo.path, snapshot.queue.local):
-        return ("local", "dim")
-    return ("no remote" if repo.has_nowhere_to_push else f"{repo.refs.unpushed_count} unpushed", "warn")
+    if is_kept_local(snapshot, repo):
+        return LOCAL
+    if repo.has_nowhere_to_push:
+        return ("no remote", "warn")
+    return (f"{repo.refs.unpushed_count} unpushed", "warn")
 
 
 def dependency_word(project: Project) -> str:
-    return "waits" if project.row and project.row.waits else "clears" if project.row and project.row.blocks else ""
+    if project.row and project.row.waits:
+        return "waits"
+    if project.row and project.row.blocks:
+        return "clears"
+    return ""
 
 
 def last_commit_day(snapshot: Snapshot, project: Project) -> str:
+    if not project.repo:
+        return "no repo"
     repo = repo_of(snapshot, project)
-    return "no repo" if not project.repo else clock.day(repo.refs.last.time) if repo and repo.refs.last else "-"
+    if repo and repo.refs.last:
+        return clock.day(repo.refs.last.time)
+    return "-"
 
 
 def without_rows(snapshot: Snapshot) -> list[Project]:
@@ -91,8 +127,9 @@ def without_rows(snapshot: Snapshot) -> list[Project]:
 
     def last_worked(project: Project) -> float:
         repo = repo_of(snapshot, project)
-        return repo.refs.own[0].time if repo and repo.refs.own else 0.0
+        if repo and repo.refs.own:
+            return repo.refs.own[0].time
+        return 0.0
 
-    return sorted(
-        (project for project in snapshot.project_index.projects if not project.row), key=last_worked, reverse=True
-    )
+    projects = [project for project in snapshot.project_index.projects if not project.row]
+    return sorted(projects, key=last_worked, reverse=True)

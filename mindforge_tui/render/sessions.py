@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from mindforge_tui.actions.wrap import Wrapped
 from mindforge_tui.actions.wrap_checks import WrapCheck
 from mindforge_tui.assistants.registry import assistant
-from mindforge_tui.render.lines import BLANK, Line, Span, TextStyle, line, title
+from mindforge_tui.render.lines import Line, Span, Style, TextStyle, line
 from mindforge_tui.sessions.ended import EndedSession, Work
 from mindforge_tui.sessions.log import LogRow
 from mindforge_tui.sessions.session import Session
@@ -17,23 +17,27 @@ from mindforge_tui.system.paths import short
 from mindforge_tui.text.text import count, cut, one_line, some
 
 HEADLINE_NOTE_CHARS = 900
+_MOST_SUBJECTS = 3
 
 
 def times(row: LogRow, text_style: TextStyle) -> str:
     return f"{row.start}{text_style.to}{row.end}"
 
 
-def true_length(past: EndedSession) -> str:
+def true_length(ended: EndedSession) -> str:
     """What a row's two times leave out."""
-    if past.end_unknown:
+    if ended.end_unknown:
         return " (end unknown)"
-    return f" (ran {clock.span(past.seconds)})" if past.seconds >= clock.DAY else ""
+    if ended.seconds >= clock.DAY:
+        return f" (ran {clock.span(ended.seconds)})"
+    return ""
 
 
-def place(session: Session) -> str:
-    """The project's name, for where no snapshot is at hand."""
-    folder = session.project or session.folder
-    return one_line(str(folder).replace("\\", "/").rpartition("/")[2]) if folder else ""
+def _folder_name(session: Session) -> str:
+    """Stands for the project's name, where no snapshot is at hand."""
+    folder = str(session.project or session.folder)
+    _, _, name = folder.replace("\\", "/").rpartition("/")
+    return one_line(name)
 
 
 def session_place(snapshot: Snapshot, session: Session | None) -> str:
@@ -42,41 +46,64 @@ def session_place(snapshot: Snapshot, session: Session | None) -> str:
     return snapshot.project_index.name_of(session.project) or one_line(short(session.folder, snapshot.home))
 
 
-def log_line(past: EndedSession, text_style: TextStyle) -> Line:
-    row = past.row
-    kind: Span = (f"{row.kind:<7}", "good" if row.kind == "wrapped" else "dim")
-    return line(f"{row.date} {times(row, text_style)}  ", kind, f" {row.focus}", (true_length(past), "dim"))
+def log_line(ended: EndedSession, text_style: TextStyle) -> Line:
+    row = ended.row
+    kind_style: Style = "good" if row.kind == "wrapped" else "dim"
+    when = f"{row.date} {times(row, text_style)}  "
+    return line(when, (f"{row.kind:<7}", kind_style), f" {row.focus}", (true_length(ended), "dim"))
 
 
 def state_word(session: Session) -> Span:
-    words: dict[str, Span] = {"waiting": ("waiting", "warn"), "working": ("working", "good"), "idle": ("idle", "dim")}
-    if session.wrapped and session.activity.state in ("", "idle"):
-        return ("wrapped", "dim")
-    return words.get(session.activity.state, ("open", "good"))
+    match session.activity.state:
+        case "waiting":
+            return ("waiting", "warn")
+        case "working":
+            return ("working", "good")
+        case "" | "idle" if session.wrapped:
+            return ("wrapped", "dim")
+        case "idle":
+            return ("idle", "dim")
+    return ("open", "good")
 
 
 def open_line(session: Session, now: float, text_style: TextStyle) -> Line:
+    length = clock.span((session.ended or now) - session.started)
+    parts = [
+        _folder_name(session),
+        session.branch,
+        session.assistant,
+        f"since {clock.stamp(session.started)} ({length})",
+    ]
+    if session.activity.compactions:
+        parts.append(count(session.activity.compactions, "compaction"))
+    if session.live:
+        parts.append(_state_in_full(session, now))
+    return line("  ", (session.short_id, "accent"), f"  {text_style.join(*parts)}")
+
+
+def _state_in_full(session: Session, now: float) -> str:
     activity = session.activity
-    since = f"since {clock.stamp(session.started)} ({clock.span((session.ended or now) - session.started)})"
-    state = state_word(session)[0] if session.live else ""
-    if state == "waiting":
-        state = f"waiting on you for {clock.span(now - activity.since)}" + (activity.asks and f": {activity.asks}")
-    compactions = count(activity.compactions, "compaction") if activity.compactions else ""
-    about = text_style.join(place(session), session.branch, session.assistant, since, compactions, state)
-    return line("  ", (session.short_id, "accent"), f"  {about}")
+    if activity.state != "waiting":
+        word, _ = state_word(session)
+        return word
+    waiting = f"waiting on you for {clock.span(now - activity.since)}"
+    if activity.asks:
+        return f"{waiting}: {activity.asks}"
+    return waiting
 
 
 def resume_command(session: Session) -> str:
     resume = f"{assistant(session.assistant).resume_command} {shlex.quote(session.id)}"
-    return f"cd {shlex.quote(session.folder)} && {resume}" if session.folder else resume
+    if session.folder:
+        return f"cd {shlex.quote(session.folder)} && {resume}"
+    return resume
 
 
-def earlier_line(past: EndedSession, text_style: TextStyle) -> Line:
-    row, session = past
-    about = text_style.join(
-        clock.span(past.seconds), *((place(session), f"--session {session.short_id}") if session else ())
-    )
-    return line("  ", (f"--row {row.date} {row.start}", "accent"), f"  {about}")
+def earlier_line(ended: EndedSession, text_style: TextStyle) -> Line:
+    parts = [clock.span(ended.seconds)]
+    if ended.session:
+        parts += [_folder_name(ended.session), f"--session {ended.session.short_id}"]
+    return line("  ", (f"--row {ended.row.date} {ended.row.start}", "accent"), f"  {text_style.join(*parts)}")
 
 
 def bullet_lines(row: LogRow, text_style: TextStyle, indent: str = "    ") -> list[Line]:
@@ -84,32 +111,38 @@ def bullet_lines(row: LogRow, text_style: TextStyle, indent: str = "    ") -> li
 
 
 def work_summary(snapshot: Snapshot, work: Work) -> str:
-    names = list(dict.fromkeys(snapshot.project_index.name_of(repo) for repo, _ in work.commits))
-    subjects = "; ".join(cut(commit.subject, 60) for _, commit in work.commits[-3:])
-    made = f"{count(len(work.commits), 'commit')} in {some(names, 3)}: {subjects}" if work.commits else "no commits"
-    made += f" (and {len(work.commits) - 3} earlier)" if len(work.commits) > 3 else ""
-    blind = [snapshot.project_index.name_of(repo) for repo in work.not_counted]
-    return made + (f" ({some(blind, 3)} could not be checked)" if blind else "")
+    name_of = snapshot.project_index.name_of
+    summary = "no commits"
+    if work.commits:
+        projects = list(dict.fromkeys(name_of(repo) for repo, _ in work.commits))
+        subjects = "; ".join(cut(commit.subject, 60) for _, commit in work.commits[-_MOST_SUBJECTS:])
+        summary = f"{count(len(work.commits), 'commit')} in {some(projects, 3)}: {subjects}"
+    if len(work.commits) > _MOST_SUBJECTS:
+        summary += f" (and {len(work.commits) - _MOST_SUBJECTS} earlier)"
+    if work.not_counted:
+        unchecked = [name_of(repo) for repo in work.not_counted]
+        summary += f" ({some(unchecked, 3)} could not be checked)"
+    return summary
 
 
-def unwrapped_line(snapshot: Snapshot, past: EndedSession, work: Work, text_style: TextStyle) -> Line:
-    when = f"{past.row.date} {times(past.row, text_style)}{true_length(past)}"
-    about = text_style.join(when, session_place(snapshot, past.session), work_summary(snapshot, work))
+def unwrapped_line(snapshot: Snapshot, ended: EndedSession, work: Work, text_style: TextStyle) -> Line:
+    when = f"{ended.row.date} {times(ended.row, text_style)}{true_length(ended)}"
+    about = text_style.join(when, session_place(snapshot, ended.session), work_summary(snapshot, work))
     return line(("  not wrapped: ", "warn"), about)
 
 
 def ask_about_unwrapped(text_style: TextStyle) -> Line:
     how = '`mindforge wrap --previous --row DATE START "<focus>"`'
-    return line(
-        (f"  {text_style.arrow} ask the person what it was for, then run {how} (or --dismiss for the focus)", "dim")
-    )
+    advice = f"ask the person what it was for, then run {how} (or --dismiss for the focus)"
+    return line((f"  {text_style.arrow} {advice}", "dim"))
 
 
 def note_origin(snapshot: Snapshot, note: WipNote, text_style: TextStyle) -> str:
     """Whose note it is and how old."""
-    live = any(session.id == note.session for session in snapshot.live)
-    project = snapshot.project_index.name_of(note.project)
-    return text_style.join(project, note.branch, clock.ago(note.written, snapshot.now), "session open" if live else "")
+    parts = [snapshot.project_index.name_of(note.project), note.branch, clock.ago(note.written, snapshot.now)]
+    if any(session.id == note.session for session in snapshot.live):
+        parts.append("session open")
+    return text_style.join(*parts)
 
 
 def note_line(snapshot: Snapshot, note: WipNote, text_style: TextStyle) -> Line:
@@ -144,60 +177,16 @@ def wrapped_lines(wrapped: Wrapped, text_style: TextStyle) -> list[Line]:
     if wrapped.earlier:
         which = text_style.join(f"{row.date} {times(row, text_style)}", row.focus)
         return [line(("wrapped earlier session: ", "bold"), which), *bullet_lines(row, text_style, "  ")]
-    replaces = f'  (replaces the earlier wrap, "{wrapped.replaced.focus}")' if wrapped.replaced else ""
-    cleared = (WrapCheck("info", f"in-flight note cleared by this wrap: {note.text}") for note in wrapped.cleared)
-    return [
-        line(("wrapped: ", "bold"), row.focus, (replaces, "dim")),
-        *bullet_lines(row, text_style, "  "),
-        *([line(f"active project: {one_line(wrapped.active.name)}")] if wrapped.active else []),
-        *(check_line(check, text_style) for check in (*wrapped.checks, *cleared)),
-        verdict_line(wrapped.checks),
-    ]
 
-
-def session_detail(
-    snapshot: Snapshot, session: Session | None, past: EndedSession | None, work: Work, text_style: TextStyle
-) -> list[Line]:
-    lines = []
-    if past:
-        row = past.row
-        lines += [line((row.focus, "bold")), *bullet_lines(row, text_style, "  "), BLANK]
-        lines.append(
-            line(
-                ("when     ", "dim"), text_style.join(f"{row.date} {times(row, text_style)}", clock.span(past.seconds))
-            )
-        )
-    elif session:
-        since = f"since {clock.stamp(session.started)}"
-        lines.append(line(("open     ", "dim"), text_style.join(since, clock.span(snapshot.now - session.started))))
-    if session:
-        folder = one_line(short(session.folder, snapshot.home)) if session.folder else ""
-        activity = session.activity
-        waits = f"for {clock.span(snapshot.now - activity.since)}: {activity.asks or 'for you'}"
-        so_far = text_style.join(count(activity.prompts, "prompt"), count(activity.compactions, "compaction"))
-        facts = (
-            ("waiting", waits if activity.state == "waiting" else ""),
-            ("so far", so_far if activity.state else ""),
-            ("folder", folder + ", shared with another live session" * (session.id in snapshot.sharing_a_tree)),
-            ("branch", session.branch),
-            ("session", text_style.join(session.assistant, session.id)),
-        )
-        lines += [line((f"{name:<9}", "dim"), value) for name, value in facts if value]
-    if past and past.row.open_items:
-        lines += [BLANK, title("Open at the wrap"), line((f"  {past.row.open_items}", "warn"))]
-    for note in snapshot.notes:
-        if session and note.session == session.id:
-            lines += [
-                BLANK,
-                title(text_style.join("In flight", clock.ago(note.written, snapshot.now))),
-                line(f"  {note.text}"),
-            ]
-    lines += [BLANK, title("Commits")]
-    for repo, commit in work.commits:
-        lines.append(
-            line((f"  {clock.minute(commit.time)} {snapshot.project_index.name_of(repo)}  ", "dim"), commit.subject)
-        )
-    lines += [
-        line((f"  {snapshot.project_index.name_of(repo)} could not be checked", "warn")) for repo in work.not_counted
-    ]
-    return lines if work.commits or work.not_counted else [*lines, line(("  none", "dim"))]
+    replaces = ""
+    if wrapped.replaced:
+        replaces = f'  (replaces the earlier wrap, "{wrapped.replaced.focus}")'
+    lines = [line(("wrapped: ", "bold"), row.focus, (replaces, "dim"))]
+    lines += bullet_lines(row, text_style, "  ")
+    if wrapped.active:
+        lines.append(line(f"active project: {one_line(wrapped.active.name)}"))
+    lines += [check_line(check, text_style) for check in wrapped.checks]
+    for note in wrapped.cleared:
+        lines.append(check_line(WrapCheck("info", f"in-flight note cleared by this wrap: {note.text}"), text_style))
+    lines.append(verdict_line(wrapped.checks))
+    return lines

@@ -1,4 +1,4 @@
-"""One thing, whole: its lines, and the few keys that act on it."""
+"""One thing, whole: its lines, and the few keys that act on it. Binds the keys that scroll."""
 
 from collections.abc import Callable, Sequence
 from typing import ClassVar, NamedTuple
@@ -12,9 +12,12 @@ from mindforge_tui.screens.background import in_background
 from mindforge_tui.screens.dialog import Dialog
 from mindforge_tui.widgets.bars import Key
 from mindforge_tui.widgets.prose import Prose
+from mindforge_tui.widgets.text import LOOKING
 
 
 class Choice(NamedTuple):
+    """A key that acts on one thing, with its label in the key bar."""
+
     key: str
     label: str
     act: Callable[[], object]
@@ -36,11 +39,12 @@ class Detail(Dialog[Choice]):
 
     def __init__(self, title: str, lines: Callable[[], list[Line]], choices: Sequence[Choice] = ()) -> None:
         super().__init__(title, [(choice.key, choice.label) for choice in choices])
-        self._lines, self._choices = lines, {choice.key: choice for choice in choices}
+        self._lines = lines
+        self._choices = {choice.key: choice for choice in choices}
         self._loading = False
 
     def body(self) -> ComposeResult:
-        yield Prose([line(("looking...", "dim"))], id="lines")
+        yield Prose([LOOKING], id="lines")
 
     def on_mount(self) -> None:
         self.reload()
@@ -50,9 +54,12 @@ class Detail(Dialog[Choice]):
             self._loading = False
             self.query_one("#lines", Prose).show(lines)
 
+        def failed(reason: str) -> None:
+            show([line((reason, "bad"))])
+
         if not self._loading:
             self._loading = True
-            in_background(self, self._lines, show, lambda reason: show([line((reason, "bad"))]))
+            in_background(self, self._lines, show, failed)
 
     def on_key(self, event: events.Key) -> None:
         if event.key in self._choices or event.key == "enter":

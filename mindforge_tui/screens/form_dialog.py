@@ -7,8 +7,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
-from mindforge_tui.render.lines import Line, line
-from mindforge_tui.screens.dialog import Dialog
+from mindforge_tui.render.lines import Line
+from mindforge_tui.screens.dialog import Dialog, label
 from mindforge_tui.widgets.field import Field
 from mindforge_tui.widgets.prose import Prose
 
@@ -38,15 +38,19 @@ class FormDialog(Dialog[str]):
         about: Sequence[Line] = (),
         first: int = 0,
     ) -> None:
-        keys = [("enter", "Save"), *([("tab", "Next")] if len(questions) > 1 else [])]
-        super().__init__(title, keys, f"#answer-{first}")
-        self._questions, self._change, self._about = questions, change, about
+        keys = [("enter", "Save")]
+        if len(questions) > 1:
+            keys.append(("tab", "Next"))
+        super().__init__(title, keys, first_field=f"#answer-{first}")
+        self._questions = questions
+        self._change = change
+        self._about = about
 
     def body(self) -> ComposeResult:
         if self._about:
             yield Prose(self._about, classes="about")
         for number, question in enumerate(self._questions):
-            yield Prose([line((question.label, "dim"))], classes="label")
+            yield label(question.label)
             yield Field(question.value, question.example, id=f"answer-{number}", replace=question.replace)
 
     def on_input_submitted(self) -> None:

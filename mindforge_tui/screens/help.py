@@ -1,6 +1,6 @@
-"""The help text, built from the real bindings."""
+"""The help text that ? shows, built from the real bindings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from textual.binding import Binding, BindingType
 
@@ -23,21 +23,25 @@ _MARKS = (
 
 
 def _described(bindings: Iterable[BindingType]) -> list[Key]:
-    real = (binding for binding in bindings if isinstance(binding, Binding) and binding.description)
-    return [(key_name(binding), binding.tooltip or binding.description) for binding in real]
+    keys = []
+    for binding in bindings:
+        if isinstance(binding, Binding) and binding.description:
+            keys.append((key_name(binding), binding.tooltip or binding.description))
+    return keys
 
 
-def _section(name: str, keys: Iterable[Key]) -> list[Line]:
-    rows = [line((f"  {key:<7}", "accent"), text) for key, text in keys]
-    return [title(name), *rows] if rows else []
+def _section(name: str, keys: Sequence[Key]) -> list[Line]:
+    if not keys:
+        return []
+    return [title(name), *(line((f"  {key:<7}", "accent"), text) for key, text in keys)]
 
 
-def help_lines(pane: str, pane_keys: Iterable[Key], bindings: Iterable[BindingType]) -> list[Line]:
-    pane_keys = list(pane_keys)
-    taken = {key for key, _ in pane_keys}
+def help_lines(pane_title: str, row_keys: Sequence[Key], bindings: Iterable[BindingType]) -> list[Line]:
+    taken = {key for key, _ in row_keys}
+    everywhere = [(key, text) for key, text in _described(bindings) if key not in taken]
     return blocks(
-        _section(f"In {pane}", pane_keys),
-        _section("Everywhere", (key for key in _described(bindings) if key[0] not in taken)),
+        _section(f"In {pane_title}", row_keys),
+        _section("Everywhere", everywhere),
         _section("Moving (or the arrows)", _described(Pane.BINDINGS)),
         _section("In the wrap dialog", _described(WrapDialog.BINDINGS)),
         _section("Marks", _MARKS),

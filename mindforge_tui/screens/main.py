@@ -1,4 +1,8 @@
-"""The dashboard's one screen: the tabs, their panes, and the keys that work everywhere."""
+"""The dashboard's one screen: its tabs, and the bindings of the keys that work everywhere.
+
+Moving and filtering are done here. What a `do(...)` binding does is in key_dispatch.py.
+The keys of the row under the cursor are in row_keys.py, and what Enter shows is in row_details.py.
+"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -18,16 +22,19 @@ from mindforge_tui.widgets.board import Board
 from mindforge_tui.widgets.field import Field
 from mindforge_tui.widgets.pane import Pane
 from mindforge_tui.widgets.prose import Prose
-from mindforge_tui.widgets.tabs import TABS
+from mindforge_tui.widgets.tabs import FIRST_TAB, TABS
 
 if TYPE_CHECKING:
     from mindforge_tui.screens.detail import Choice
-    from mindforge_tui.screens.key_dispatch import KeyDispatch
+    from mindforge_tui.screens.feed import Feed
+    from mindforge_tui.screens.key_dispatch import Action, KeyDispatch
     from mindforge_tui.screens.ui_context import UiContext
 
-_ALWAYS: list[Key] = [("w", "Wrap"), ("d", "Drift"), ("i", "In flight")]
-_IF_ROOM: list[Key] = [("]", "Tab"), ("/", "Filter"), ("q", "Quit"), ("^p", "Commands")]
-_NOT_LISTED = ("app.command_palette", "row(")  # the row lists its own
+_DAILY_KEYS: list[Key] = [("w", "Wrap"), ("d", "Drift"), ("i", "In flight")]
+_PANES_TO_ADD_TO = ("queue", "rules", "memory")
+# Rows offer these too, but they work everywhere, so they are not listed as a row's.
+_SHARED_KEYS = ("w", "e")
+_ACTIONS_NOT_IN_PALETTE = ("app.command_palette", "row(")  # the row lists its own
 
 
 class MainScreen(Screen[None]):
@@ -45,9 +52,11 @@ class MainScreen(Screen[None]):
         Binding("slash", "filter", "Filter", tooltip="Filter every pane, or search Memory", priority=True),
         Binding("escape", "clear_filter", "Clear filter", tooltip="Clear the filter"),
         Binding("S", "do('setup')", "Set up", tooltip="Write the starter files, and install the hooks"),
-        Binding("r,R", "do('look')", "Refresh", tooltip="Ask git and GitHub again"),
+        Binding("r,R", "do('refresh')", "Refresh", tooltip="Ask git and GitHub again"),
         Binding("1", "pane(1)", "First pane", key_display="1-4", tooltip="Go to that pane"),
-        *(Binding(str(number), f"pane({number})") for number in (2, 3, 4)),
+        Binding("2", "pane(2)"),
+        Binding("3", "pane(3)"),
+        Binding("4", "pane(4)"),
         Binding("right_square_bracket,t", "tab(1)", "Next tab", key_display="] t", tooltip="Go to the next tab"),
         Binding("left_square_bracket", "tab(-1)", "Previous tab", key_display="[", tooltip="Go to the previous tab"),
         Binding("tab", "app.focus_next", "Next pane", tooltip="Go to the next pane"),
@@ -58,112 +67,153 @@ class MainScreen(Screen[None]):
 
     def __init__(self, config: Config, text_style: TextStyle) -> None:
         super().__init__()
-        self._config, self._text_style = config, text_style
-        self._controls: KeyDispatch | None = None  # until the first frame has been drawn
-        self._tab = next(iter(TABS))
-        self._boards: dict[str, list[Pane]] = {}  # a tab is built when it is first shown
+        self._config = config
+        self._text_style = text_style
+        # Both wait until the first frame has been drawn.
+        self._feed: Feed | None = None
+        self._dispatch: KeyDispatch | None = None
+        self._tab = FIRST_TAB
+        self._panes_by_tab: dict[str, list[Pane]] = {}  # a tab is built when it is first shown
         self._first_board = self._new_board()
-        self._pane = self._panes[0]
+        self._pane = self._panes[0]  # the one that last had the focus
         self._filter = Field(example="filter every pane", id="filter")
 
     @property
     def ui(self) -> "UiContext | None":
-        return self._controls.ui if self._controls else None
+        return self._feed.ui if self._feed else None
 
     @property
     def _panes(self) -> list[Pane]:
-        return self._boards[self._tab]
+        return self._panes_by_tab[self._tab]
+
+    @property
+    def _tab_searches(self) -> bool:
+        """Whether the filter's words go to recall."""
+        return any(pane.kind.searched for pane in self._panes)
 
     def _new_board(self) -> Board:
-        self._boards[self._tab] = [
-            Pane(kind, number, self._text_style) for number, kind in enumerate(TABS[self._tab], 1)
-        ]
-        return Board(*self._panes, id=self._tab)
+        panes = [Pane(kind, number, self._text_style) for number, kind in enumerate(TABS[self._tab], 1)]
+        self._panes_by_tab[self._tab] = panes
+        return Board(*panes, id=self._tab)
 
     def compose(self) -> ComposeResult:
         yield TopBar(self._text_style)
         yield Prose([line(("First run: press ", "warn"), ("S", "accent"), (" to set up.", "warn"))], id="welcome")
         yield self._first_board
         yield self._filter
-        yield KeyBar(_ALWAYS, ("?", "Help"))
+        yield KeyBar(_DAILY_KEYS, ("?", "Help"))
 
     def on_mount(self) -> None:
         self.call_after_refresh(self._start)
 
     def _start(self) -> None:
         """Draw first; load the rest of the program, and collect, after."""
+        from mindforge_tui.screens.feed import Feed
         from mindforge_tui.screens.key_dispatch import KeyDispatch
 
-        self._controls = KeyDispatch(self, self._config, self._text_style)
+        self._feed = Feed(
+            self, self._config, self._text_style, on_snapshot=self._search_and_draw, on_hits=self._draw_panes
+        )
+        self._dispatch = KeyDispatch(self, self._feed)
 
     def on_unmount(self) -> None:
-        if self._controls:
-            self._controls.watcher.stop()
+        if self._feed:
+            self._feed.stop()
 
     @on(Input.Changed)
-    def search_and_draw(self) -> None:
-        if self._controls and self._searches:
-            self._controls.search(self._filter.value.strip())
-        self.draw_panes(False)
+    def _search_and_draw(self) -> None:
+        if self._feed and self._tab_searches:
+            self._feed.search(self._filter.value.strip())
+        self._draw_panes(new_query=False)
 
-    @property
-    def _searches(self) -> bool:
-        return any(pane.kind.searched for pane in self._panes)
-
-    def draw_panes(self, new_words: bool) -> None:
-        snapshot = self._controls.snapshot if self._controls else None
+    def _draw_panes(self, new_query: bool) -> None:
+        snapshot = self._feed.snapshot if self._feed else None
         for pane in self._panes:
             pane.show(snapshot, self._filter.value.strip())
-            if new_words and pane.kind.searched and pane.entries:
+            if new_query and pane.kind.searched and pane.entries:
                 pane.highlighted = 0
         self._show_keys()
 
-    def _choices(self) -> "list[Choice]":
-        return self._controls.choices(self._pane) if self._controls else []
+    def _row_choices(self) -> "list[Choice]":
+        if self._dispatch is None:
+            return []
+        return self._dispatch.row_choices(self._pane)
+
+    def _row_choice(self, key: str) -> "Choice | None":
+        for choice in self._row_choices():
+            if choice.key == key:
+                return choice
+        return None
 
     def _row_keys(self) -> list[Key]:
-        opens = [("enter", "Open")] if self._pane.item is not None else []
-        return [*opens, *((choice.key, choice.label) for choice in self._choices())]
+        keys = [(choice.key, choice.label) for choice in self._row_choices()]
+        if self._pane.item is not None:
+            keys.insert(0, ("enter", "Open"))
+        return keys
 
     @on(OptionList.OptionHighlighted)
     def _show_keys(self) -> None:
         if self.focused is self._filter:
-            self.query_one(KeyBar).show([("enter", "To the hits" if self._searches else "Keep"), ("esc", "Clear")])
-            return
-        clear = [("esc", "Clear filter")] if self._filter.value else []
-        row = [key for key in self._row_keys() if key[0] not in "we"]
-        add = [("a", "Add")] if self._pane.id in ("queue", "rules", "memory") else []
-        keys = [*_ALWAYS, *row, *add] if self._tab == "Now" else [*add, *row]
-        search = [("/", "Search")] if self._pane.kind.searched else []
-        rest = [("/", "Search") if key[0] == "/" and self._searches else key for key in _IF_ROOM]
-        self.query_one(KeyBar).show([*clear, *search, *keys, *(key for key in rest if key not in search)])
+            enter_label = "To the hits" if self._tab_searches else "Keep"
+            keys = [("enter", enter_label), ("esc", "Clear")]
+        else:
+            keys = self._pane_keys()
+        self.query_one(KeyBar).show(keys)
+
+    def _pane_keys(self) -> list[Key]:
+        """The most important first, as a narrow bar drops the last."""
+        slash = ("/", "Search" if self._tab_searches else "Filter")
+        row_keys = [(key, label) for key, label in self._row_keys() if key not in _SHARED_KEYS]
+        add_keys = [("a", "Add")] if self._pane.id in _PANES_TO_ADD_TO else []
+
+        keys = []
+        if self._filter.value:
+            keys.append(("esc", "Clear filter"))
+        if self._pane.kind.searched:
+            keys.append(slash)
+        if self._tab == "Now":
+            keys += _DAILY_KEYS + row_keys + add_keys
+        else:
+            keys += add_keys + row_keys
+        keys.append(("]", "Tab"))
+        if slash not in keys:
+            keys.append(slash)
+        return [*keys, ("q", "Quit"), ("^p", "Commands")]
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if isinstance(event.widget, Pane):
             self._pane = event.widget
-            self._filter.display = bool(self._filter.value) or self._searches
+            self._filter.display = bool(self._filter.value) or self._tab_searches
         self._show_keys()
 
     def on_key(self, event: events.Key) -> None:
-        if self.focused is self._pane and (choice := next((c for c in self._choices() if c.key == event.key), None)):
+        if self.focused is not self._pane:
+            return
+        choice = self._row_choice(event.key)
+        if choice:
             event.stop()
             event.prevent_default()
             choice.act()
 
     def on_option_list_option_selected(self) -> None:
-        if self._controls:
-            self._controls.open(self._pane)
+        if self._dispatch:
+            self._dispatch.open_row(self._pane)
 
     def on_input_submitted(self) -> None:
         self.set_focus(self._pane)
 
+    async def on_click(self, event: events.Click) -> None:
+        if isinstance(event.widget, TopBar):
+            await self.action_tab(1)
+
     def commands(self) -> Iterator[SystemCommand]:
         """For the palette: what the row under the cursor offers, then every key."""
-        for choice in self._choices():
-            if choice.key not in "we":
+        for choice in self._row_choices():
+            if choice.key not in _SHARED_KEYS:
                 yield SystemCommand(choice.label, f"For the row under the cursor ({choice.key})", choice.act)
         for binding in self.BINDINGS:
-            if isinstance(binding, Binding) and binding.tooltip and not binding.action.startswith(_NOT_LISTED):
+            assert isinstance(binding, Binding)
+            if binding.tooltip and not binding.action.startswith(_ACTIONS_NOT_IN_PALETTE):
                 explained = f"{binding.tooltip} ({key_name(binding)})"
                 yield SystemCommand(binding.description, explained, partial(self.run_action, binding.action))
 
@@ -172,43 +222,58 @@ class MainScreen(Screen[None]):
             self.set_focus(self._panes[number - 1])
 
     async def action_tab(self, step: int) -> None:
+        was_searching = self._tab_searches
         names = list(TABS)
-        searched, self._tab = self._searches, names[(names.index(self._tab) + step) % len(names)]
-        if self._tab not in self._boards:
+        self._tab = names[(names.index(self._tab) + step) % len(names)]
+        if self._tab not in self._panes_by_tab:
             await self.mount(self._new_board(), after=self._first_board)
         for board in self.query(Board):
             board.display = board.id == self._tab
         self.query_one(TopBar).show_tab(self._tab)
-        if searched != self._searches:
-            self._filter.value = ""
-            self._filter.placeholder = "/ searches everything kept" if self._searches else "filter every pane"
-        lessons_wait = self._searches and self.ui and self.ui.snapshot.dashboard.inbox
-        self._pane = next((pane for pane in self._panes if pane.kind.focus and not lessons_wait), self._panes[0])
-        self.set_focus(self._pane)
-        self.search_and_draw()
 
-    async def on_click(self, event: events.Click) -> None:
-        if isinstance(event.widget, TopBar):
-            await self.action_tab(1)
+        if was_searching != self._tab_searches:
+            self._filter.value = ""
+            self._filter.placeholder = "/ searches everything kept" if self._tab_searches else "filter every pane"
+        self._pane = self._opening_pane()
+        self.set_focus(self._pane)
+        self._search_and_draw()
+
+    def _opening_pane(self) -> Pane:
+        if self._tab_searches and self.ui and self.ui.snapshot.dashboard.inbox:
+            return self._panes[0]  # lessons wait there
+        for pane in self._panes:
+            if pane.kind.focus:
+                return pane
+        return self._panes[0]
 
     def action_filter(self) -> None:
-        self._pane = next((pane for pane in self._panes if pane.kind.searched), self._pane)
+        for pane in self._panes:
+            if pane.kind.searched:
+                self._pane = pane
+                break
         self._filter.display = True
         self.set_focus(self._filter)
 
     def action_clear_filter(self) -> None:
-        self._filter.value, self._filter.display = "", self._searches
+        self._filter.value = ""
+        self._filter.display = self._tab_searches
         self._pane.focus()
 
     def action_help(self) -> None:
-        if self._controls:
-            self._controls.help(self._pane, self._row_keys(), self.BINDINGS)
+        if self._dispatch:
+            self._dispatch.show_help(self._pane, self._row_keys(), self.BINDINGS)
 
-    async def action_do(self, what: str) -> None:
-        if self._controls and isinstance(opened := self._controls.do(what, self._tab, self._pane), AwaitMount):
-            await opened
+    async def action_do(self, action: "Action") -> None:
+        if self._dispatch is None:
+            return
+        dialog_opened = self._dispatch.do(action, self._tab, self._pane)
+        if dialog_opened is not None:
+            await dialog_opened
 
     async def action_row(self, key: str) -> None:
-        opened = next((choice.act() for choice in self._choices() if choice.key == key), None)
-        if isinstance(opened, AwaitMount):
-            await opened
+        choice = self._row_choice(key)
+        if choice is None:
+            return
+        result = choice.act()
+        if isinstance(result, AwaitMount):
+            await result

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from textual.app import ComposeResult
 from textual.content import Content
-from textual.widgets import Input, Select, TextArea
+from textual.widgets import Input, Select
 
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.config.config import Config
@@ -14,75 +14,104 @@ from mindforge_tui.memory.brain.place import Brain, find_brain
 from mindforge_tui.memory.brain.read import ROOT, read_page
 from mindforge_tui.memory.brain.wiring import start_brain
 from mindforge_tui.memory.brain.write import Writer, id_for
-from mindforge_tui.screens.text_dialog import TextDialog, label
+from mindforge_tui.screens.dialog import label
+from mindforge_tui.screens.text_dialog import TextDialog
 from mindforge_tui.widgets.field import Field
-from mindforge_tui.widgets.text_box import Lines
+from mindforge_tui.widgets.text_box import TextBox
 
-_TAGS = "Tags: words that bring it up in a prompt"
+_TAGS_LABEL = "Tags: words that bring it up in a prompt"
+_SOURCE = "mindforge dashboard"  # of an entry in the page's timeline
 
 
 class NewPage(TextDialog):
-    def __init__(self, config: Config, repos: dict[Path, str], likeliest: Path | None) -> None:
-        super().__init__("New page", "#title", "")
-        self._config, self._repos = config, sorted(repos.items(), key=lambda each: each[0] != likeliest)
+    def __init__(self, config: Config, repo_names: dict[Path, str], likeliest_repo: Path | None) -> None:
+        super().__init__("New page", first_field="#title", first_text="")
+        self._config = config
+        self._repo_names = repo_names
+        self._likeliest_repo = likeliest_repo
 
     def body(self) -> ComposeResult:
-        yield from (label("Title"), Field(example="e.g. Jobs wait in Postgres", id="title"))
-        yield from (label("Truth, in Markdown"), Lines("", "the conclusion first, then why"))
-        yield from (label(_TAGS), Field(example="e.g. queue, worker", id="tags"))
-        categories = [(Content(each), each) for each in CATEGORIES]
-        yield from (label("Category"), Select(categories, value="decision", allow_blank=False, compact=True, id="kind"))
-        project_index = [(Content(name), str(path)) for path, name in self._repos] or [
-            (Content("no repo was found"), "")
-        ]
+        yield label("Title")
+        yield Field(example="e.g. Jobs wait in Postgres", id="title")
+        yield label("Truth, in Markdown")
+        yield TextBox("", "the conclusion first, then why")
+        yield label(_TAGS_LABEL)
+        yield Field(example="e.g. queue, worker", id="tags")
+        categories = [(Content(category), category) for category in CATEGORIES]
+        yield label("Category")
+        yield Select(categories, value="decision", allow_blank=False, compact=True, id="category")
         yield label("In the brain of; one is started if there is none")
-        yield Select(project_index, allow_blank=False, compact=True, id="place")
+        yield Select(self._repo_options(), allow_blank=False, compact=True, id="repo")
+
+    def _repo_options(self) -> list[tuple[Content, str]]:
+        if not self._repo_names:
+            return [(Content("no repo was found"), "")]
+        repos = sorted(self._repo_names, key=lambda repo: repo != self._likeliest_repo)
+        return [(Content(self._repo_names[repo]), str(repo)) for repo in repos]
 
     def action_save(self) -> None:
-        title, tags = (field.value for field in self.query(Input))
-        category, place = (str(choice.value) for choice in self.query(Select))
-        page = Page(Path(), id_for(title), title, category, "active", split_list(tags), truth=self.text)
+        title = self.query_one("#title", Input).value
+        repo = str(self.query_one("#repo", Select).value)
+        page = Page(
+            file=Path(),
+            id=id_for(title),
+            title=title,
+            category=str(self.query_one("#category", Select).value),
+            status="active",
+            tags=split_list(self.query_one("#tags", Input).value),
+            truth=self.text,
+        )
+        self.save(lambda: self._create(page, repo))
 
-        def change() -> str:
-            if not (place and title.strip()):
-                raise BadInput("a page needs a title" if place else "a page needs a repo")
-            if not (brain := find_brain(Path(place))).populated:
-                start_brain(self._config, brain)
-            Writer(self._config, brain).create(page, "mindforge dashboard")
-            return f"Created {page.id}."
-
-        self.save(change)
+    def _create(self, page: Page, repo: str) -> str:
+        if not repo:
+            raise BadInput("a page needs a repo")
+        if not page.title.strip():
+            raise BadInput("a page needs a title")
+        brain = find_brain(Path(repo))
+        if not brain.populated:
+            start_brain(self._config, brain)
+        Writer(self._config, brain).create(page, _SOURCE)
+        return f"Created {page.id}."
 
 
 class UpdatePage(TextDialog):
     def __init__(self, config: Config, brain: Brain, page: Page) -> None:
-        super().__init__(f"Update {page.id}", "TextArea", page.truth.replace(PLACEHOLDER, ""))
-        self._config, self._brain, self._page = config, brain, page
+        super().__init__(f"Update {page.id}", first_field="TextArea", first_text=page.truth.replace(PLACEHOLDER, ""))
+        self._config = config
+        self._brain = brain
+        self._page = page
 
     def body(self) -> ComposeResult:
-        yield from (label("Truth, in Markdown"), Lines(self.first_text, "the conclusion first, then why"))
+        yield label("Truth, in Markdown")
+        yield TextBox(self.first_text, "the conclusion first, then why")
         if self._page.category != ROOT:
-            yield from (label("Why it changed"), Field(example="one line for the timeline", id="reason"))
-            yield from (label(_TAGS), Field(", ".join(self._page.tags), id="tags", replace=False))
+            yield label("Why it changed")
+            yield Field(example="one line for the timeline", id="reason")
+            yield label(_TAGS_LABEL)
+            yield Field(", ".join(self._page.tags), id="tags", replace=False)
 
     def action_save(self) -> None:
-        page, truth = self._page, self.query_one(TextArea).text
+        truth = self.text
         typed = {field.id: field.value for field in self.query(Input)}
+        reason = typed.get("reason", "")
+        tags = split_list(typed.get("tags", ""))
+        self.save(lambda: self._update(truth, reason, tags))
 
-        def change() -> str:
-            writer, id = Writer(self._config, self._brain), page.file.stem
-            if page.category == ROOT:
-                if read_page(self._brain, page.file).truth != page.truth:
-                    raise Failure("the page was also changed on disk; nothing was written, and your text is still here")
-                writer.update_root(id, truth)
-            elif truth.strip() != self.first_text:
-                if not typed["reason"].strip():
-                    raise BadInput("say why it changed")
-                writer.update_truth(id, truth, typed["reason"], "mindforge dashboard", was=page.truth)
-            elif typed["reason"].strip():
-                writer.append(id, "note", typed["reason"], "mindforge dashboard")
-            if (tags := split_list(typed.get("tags", ""))) != page.tags:
-                writer.set_tags(id, tags)
-            return f"Updated {page.id}."
-
-        self.save(change)
+    def _update(self, truth: str, reason: str, tags: tuple[str, ...]) -> str:
+        page = self._page
+        name = page.file.stem
+        writer = Writer(self._config, self._brain)
+        if page.category == ROOT:
+            if read_page(self._brain, page.file).truth != page.truth:
+                raise Failure("the page was also changed on disk; nothing was written, and your text is still here")
+            writer.update_root(name, truth)
+        elif truth.strip() != self.first_text:
+            if not reason.strip():
+                raise BadInput("say why it changed")
+            writer.update_truth(name, truth, reason, _SOURCE, was=page.truth)
+        elif reason.strip():
+            writer.append(name, "note", reason, _SOURCE)
+        if tags != page.tags:
+            writer.set_tags(name, tags)
+        return f"Updated {page.id}."

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
-from textual.widgets import Input, Select, TextArea
+from textual.widgets import Input, Select
 
 from mindforge_tui.actions.promote import Demotion, draft_of, needs_room, orders_in, promote, triggers_for
 from mindforge_tui.actions.rules import keep_rule
@@ -17,26 +18,59 @@ from mindforge_tui.drift.report import SlipGroup
 from mindforge_tui.render.drift import group_advice
 from mindforge_tui.render.lines import Line, line
 from mindforge_tui.render.rules import trial_lines
-from mindforge_tui.rules.rule_files import LISTS, new_rule, split_commas, starts_of
+from mindforge_tui.rules.rule_files import new_rule, split_commas, starts_of
 from mindforge_tui.rules.rules import PROJECT_FOLDER, Rule, global_folder
-from mindforge_tui.screens.text_dialog import TextDialog, label
+from mindforge_tui.screens.dialog import label
+from mindforge_tui.screens.text_dialog import TextDialog
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
 from mindforge_tui.text.cells import fit
 from mindforge_tui.text.text import one_line
 from mindforge_tui.widgets.field import Field
 from mindforge_tui.widgets.prose import Prose
-from mindforge_tui.widgets.text_box import Lines
+from mindforge_tui.widgets.text_box import TextBox
 
-_FIELDS = {
-    "triggers": ("When a prompt has a word starting", "migrat, foreign key"),
-    "paths": ("When a tool touches", "**/*.sql"),
-    "commands": ("When the shell runs", "alembic"),
-    "deny_commands": ("Guard: refuse the command", "git push --force"),
-    "deny_paths": ("Guard: refuse writing", "**/*.lock"),
-    "deny_reply": ("Guard: send back a reply that matches", "^Great question"),
-}
 _MOST_QUOTED = 3
+
+
+class Tier(NamedTuple):
+    repo: str  # empty for a rule that holds everywhere
+    always: bool
+
+
+_GLOBAL_TIERS = {
+    Tier("", always=False): "L1: when triggered",
+    Tier("", always=True): "L0: always; it counts as an order",
+}
+
+
+class ListField(Field):
+    """One of a rule's lists, typed on one line with commas between."""
+
+    SEPARATOR = ", "
+
+    def __init__(self, entries: tuple[str, ...], example: str, *, id: str) -> None:
+        super().__init__(self.SEPARATOR.join(entries), f"e.g. {example}", id=id, replace=False)
+        self._first_entries = entries
+
+    @property
+    def entries(self) -> tuple[str, ...]:
+        if self.value == self.SEPARATOR.join(self._first_entries):
+            return self._first_entries  # an entry may hold a comma, so what is untouched is not split
+        return self._split()
+
+    def _split(self) -> tuple[str, ...]:
+        return split_commas(self.value)
+
+
+class PatternsField(ListField):
+    """Regular expressions. Once edited, they are one."""
+
+    SEPARATOR = "|"
+
+    def _split(self) -> tuple[str, ...]:
+        pattern = self.value.strip()
+        return (pattern,) if pattern else ()
 
 
 class RuleDialog(TextDialog):
@@ -50,12 +84,19 @@ class RuleDialog(TextDialog):
         group: SlipGroup | None = None,
         draft: Rule | None = None,
     ) -> None:
-        title = f"Promote {rule.name if rule else ''}".strip() if promoting else rule.name if rule else "New rule"
-        self._draft = rule or draft or (draft_of(config, group) if group else Rule("", "", "global", ""))
-        super().__init__(title, "TextArea" if rule or group or draft else "#name", self._draft.text)
-        self._config, self._snapshot, self._before = config, snapshot, rule
-        self._promoting, self._group = promoting, group
-        self.afterwards: Callable[[], object] = lambda: None  # once a promotion is saved
+        """Without a `rule` to change, a new one starts from `draft`, or from the corrections in `group`."""
+        draft = rule or draft
+        if draft is None and group:
+            draft = draft_of(config, group)
+        first_field = "TextArea" if draft else "#name"
+        self._draft = draft or Rule(name="", file="", scope="global", text="")
+        super().__init__(_title(rule, promoting), first_field, self._draft.text)
+        self.after_promotion: Callable[[], object] = lambda: None
+        self._config = config
+        self._snapshot = snapshot
+        self._before = rule
+        self._promoting = promoting
+        self._group = group
         self._orders = orders_in(snapshot.agreement)
 
     def body(self) -> ComposeResult:
@@ -63,92 +104,161 @@ class RuleDialog(TextDialog):
         if self._group:
             yield Prose(self._quoted(self._group), classes="about")
         if self._before is None:
-            yield from (label("Name"), Field(draft.name, "e.g. migrations", id="name"))
-        yield from (label("Rule"), Lines(draft.text, "what to do, and why"))
-        tiers = [(Content(said), value) for value, said in self._tiers().items()]
-        tier = Select(tiers, value=(draft.repo, draft.always), allow_blank=False, compact=True, id="tier")
-        yield from (label("Tier"), tier)
+            yield label("Name")
+            yield Field(draft.name, "e.g. migrations", id="name")
+        yield label("Rule")
+        yield TextBox(draft.text, "what to do, and why")
+
+        tiers = [(Content(text), tier) for tier, text in self._tiers().items()]
+        yield label("Tier")
+        yield Select(tiers, value=Tier(draft.repo, draft.always), allow_blank=False, compact=True, id="tier")
         with Vertical(id="room"):
-            orders = [(Content(fit(one_line(order.text), 80)), at) for at, order in enumerate(self._orders)]
+            orders = [(Content(fit(one_line(order.text), 80)), index) for index, order in enumerate(self._orders)]
             yield Prose([line(("L0 is full. What moves down?", "warn"))], classes="label")
             yield Select(orders, prompt="choose one", compact=True, id="down")
-            yield from (label("Its triggers from now on"), Field(id="down-triggers", replace=False))
-        for key, (asks, example) in _FIELDS.items():
-            yield from (label(asks), Field(self._shown(key), f"e.g. {example}", id=key, replace=False))
-        yield from (label("Try it on a prompt, a command or a path"), Field(id="trial"), Prose(id="verdict"))
+            yield label("Its triggers from now on")
+            yield Field(id="down-triggers", replace=False)
+
+        yield from self._list_fields()
+        yield label("Try it on a prompt, a command or a path")
+        yield Field(id="trial")
+        yield Prose(id="verdict")
+
+    def _list_fields(self) -> ComposeResult:
+        draft = self._draft
+        yield label("When a prompt has a word starting")
+        yield ListField(draft.triggers, "migrat, foreign key", id="triggers")
+        yield label("When a tool touches")
+        yield ListField(draft.paths, "**/*.sql", id="paths")
+        yield label("When the shell runs")
+        yield ListField(draft.commands, "alembic", id="commands")
+        yield label("Guard: refuse the command")
+        yield ListField(draft.deny_commands, "git push --force", id="deny_commands")
+        yield label("Guard: refuse writing")
+        yield ListField(draft.deny_paths, "**/*.lock", id="deny_paths")
+        yield label("Guard: send back a reply that matches")
+        yield PatternsField(draft.deny_reply, "^Great question", id="deny_reply")
 
     def _quoted(self, group: SlipGroup) -> list[Line]:
-        said = [line((f"{clock.day(each.at)}  " * bool(each.at), "dim"), each.text) for each in group.slips]
+        lines = []
+        for slip in group.slips[-_MOST_QUOTED:]:
+            day = f"{clock.day(slip.at)}  " if slip.at else ""
+            lines.append(line((day, "dim"), slip.text))
         advice = group_advice(group, self._snapshot.agreement.rules)
-        return [*said[-_MOST_QUOTED:], *([line((advice, "accent"))] if advice else [])]
+        if advice:
+            lines.append(line((advice, "accent")))
+        return lines
 
-    def _tiers(self) -> dict[tuple[str, bool], str]:
-        """By the project's folder, and whether it is always sent. A rule's file does not change its place."""
-        tiers = {("", False): "L1: when triggered", ("", True): "L0: always; it counts as an order"}
+    def _tiers(self) -> dict[Tier, str]:
+        """The tiers to choose from, with their labels. The file of an existing rule does not change its place."""
+        if self._before and not self._before.repo:
+            return _GLOBAL_TIERS
         names = {str(path): name for path, name in self._snapshot.project_index.names.items()}
+        drafts_repo = self._draft.repo
+        if drafts_repo:
+            names.setdefault(drafts_repo, one_line(Path(drafts_repo).name))
         if self._before:
-            repo = self._before.repo
-            tiers, names = ({}, {repo: names.get(repo, one_line(Path(repo).name))}) if repo else (tiers, {})
-        elif self._draft.repo:
-            names.setdefault(self._draft.repo, one_line(Path(self._draft.repo).name))
-        said_in = self._group.last.project if self._group else ""
-        for path in sorted(names, key=lambda path: path != said_in):
-            tiers[path, False] = f"L2: in {names[path]}, when triggered"
-            tiers[path, True] = f"L2: in {names[path]}, always"
+            return _project_tiers(drafts_repo, names[drafts_repo])
+
+        tiers = dict(_GLOBAL_TIERS)
+        corrected_in = self._group.last.project if self._group else ""
+        for repo in sorted(names, key=lambda repo: repo != corrected_in):
+            tiers |= _project_tiers(repo, names[repo])
         return tiers
 
-    def _shown(self, key: str) -> str:
-        return ("|" if key == "deny_reply" else ", ").join(getattr(self._draft, key))
-
-    def _typed(self) -> Rule:
-        def listed(key: str) -> tuple[str, ...]:
-            text = self.query_one(f"#{key}", Input).value
-            if text == self._shown(key):  # kept if untouched, as an entry may hold a comma
-                return tuple(getattr(self._draft, key))
-            return tuple(filter(None, [text.strip()])) if key == "deny_reply" else split_commas(text)
+    def _typed_rule(self) -> Rule:
+        def entries(selector: str) -> tuple[str, ...]:
+            return self.query_one(selector, ListField).entries
 
         tier = self.query_one("#tier", Select).value
-        assert isinstance(tier, tuple)
-        triggers, paths, commands, *guards = map(listed, LISTS)
-        name, file, scope = self._draft[:3]
-        scope = scope if self._before else "project" if tier[0] else "global"
-        text = self.query_one(TextArea).text
-        return Rule(name, file, scope, text, tier[1], triggers, paths, commands, starts_of(triggers), tier[0], *guards)
+        assert isinstance(tier, Tier)
+        scope = self._draft.scope
+        if self._before is None:
+            scope = "project" if tier.repo else "global"
+        triggers = entries("#triggers")
+        return Rule(
+            name=self._draft.name,
+            file=self._draft.file,
+            scope=scope,
+            text=self.text,
+            always=tier.always,
+            repo=tier.repo,
+            triggers=triggers,
+            starts=starts_of(triggers),
+            paths=entries("#paths"),
+            commands=entries("#commands"),
+            deny_commands=entries("#deny_commands"),
+            deny_paths=entries("#deny_paths"),
+            deny_reply=entries("#deny_reply"),
+        )
 
     def _needs_room(self) -> bool:
-        return needs_room(self._config, self._snapshot.agreement, self._before, self._typed())
+        return needs_room(self._config, self._snapshot.agreement, self._before, self._typed_rule())
+
+    def _chosen_demotion(self) -> Demotion | None:
+        index = self.query_one("#down", Select).value
+        if not isinstance(index, int):
+            return None
+        triggers = self.query_one("#down-triggers", Input).value
+        return Demotion(self._orders[index], split_commas(triggers))
 
     @on(Input.Changed)
     @on(Select.Changed, "#tier")
     def _redraw(self) -> None:
         self.query_one("#room").display = self._needs_room()
         trial = self.query_one("#trial", Input).value.strip()
-        self.query_one("#verdict", Prose).show(trial_lines(self._config, self._typed(), trial) if trial else [])
+        verdict = trial_lines(self._config, self._typed_rule(), trial) if trial else []
+        self.query_one("#verdict", Prose).show(verdict)
         if self.focused and self.focused.id == "trial":
             self.call_after_refresh(self.action_scroll, "end")
 
     @on(Select.Changed, "#down")
-    def _suggest(self, event: Select.Changed) -> None:
+    def _suggest_triggers(self, event: Select.Changed) -> None:
         if isinstance(event.value, int):
             self.query_one("#down-triggers", Input).value = ", ".join(triggers_for(self._orders[event.value]))
 
     def action_save(self) -> None:
-        config, before, typed, full = self._config, self._before, self._typed(), self._needs_room()
-        name = "" if before else self.query_one("#name", Input).value
-        chosen, triggers = self.query_one("#down", Select).value, self.query_one("#down-triggers", Input).value
-        down = Demotion(self._orders[chosen], split_commas(triggers)) if full and isinstance(chosen, int) else None
+        # The fields are read here, as `change` runs on another thread.
+        typed = self._typed_rule()
+        name = "" if self._before else self.query_one("#name", Input).value
+        l0_is_full = self._needs_room()
+        demotion = self._chosen_demotion() if l0_is_full else None
 
         def change() -> str:
-            folder = Path(typed.repo, PROJECT_FOLDER) if typed.repo else global_folder(config)
-            place = before or new_rule(folder, typed.scope, name)
-            after = typed._replace(name=place.name, file=place.file)
-            if full and down is None:
+            rule = typed if self._before else self._with_new_file(typed, name)
+            if l0_is_full and demotion is None:
                 raise BadInput("L0 is full: choose what moves down, or another tier")
-            if down or self._promoting:
-                moved = promote(config, before, after, down=down, said=self._group.slips if self._group else ())
-                self.afterwards()
-                return moved
-            keep_rule(config, before, after)
-            return f"Saved {after.name}: {after.when}"
+            return self._write(rule, demotion)
 
         self.save(change)
+
+    def _with_new_file(self, rule: Rule, name: str) -> Rule:
+        folder = Path(rule.repo, PROJECT_FOLDER) if rule.repo else global_folder(self._config)
+        new = new_rule(folder, rule.scope, name)
+        return rule._replace(name=new.name, file=new.file)
+
+    def _write(self, rule: Rule, demotion: Demotion | None) -> str:
+        if demotion is None and not self._promoting:
+            keep_rule(self._config, self._before, rule)
+            return f"Saved {rule.name}: {rule.when}"
+        slips = self._group.slips if self._group else ()
+        message = promote(self._config, self._before, rule, down=demotion, said=slips)
+        self.after_promotion()
+        return message
+
+
+def _title(rule: Rule | None, promoting: bool) -> str:
+    if rule and promoting:
+        return f"Promote {rule.name}"
+    if rule:
+        return rule.name
+    if promoting:
+        return "Promote"
+    return "New rule"
+
+
+def _project_tiers(repo: str, name: str) -> dict[Tier, str]:
+    return {
+        Tier(repo, always=False): f"L2: in {name}, when triggered",
+        Tier(repo, always=True): f"L2: in {name}, always",
+    }

@@ -1,4 +1,4 @@
-"""Set-up and hook installation from the dashboard: what will happen, then Enter."""
+"""What S does: the starter files, the hooks, the MCP server. Each shows what will happen, and waits for Enter."""
 
 from collections.abc import Callable
 
@@ -15,47 +15,60 @@ from mindforge_tui.text.text import count
 def offer_setup(ui: UiContext) -> None:
     config = ui.config
 
-    def written(starters: list[Starter]) -> None:
-        ui.tell(f"Wrote {count(len(starters), 'file')}.")
-        if found := install_hooks.assistants_found(config):
-            offer_hooks(ui, found, then=lambda: offer_mcp(ui, found))
+    def show_plan(starters: list[Starter]) -> None:
+        def write() -> None:
+            ui.in_background(lambda: write_starters(config, starters), go_on_to_hooks)
+
+        lines = [
+            line("Nothing is overwritten, and every example is commented out."),
+            BLANK,
+            *planned_lines(starters, config.home),
+            BLANK,
+            line(("`mindforge init --l0` also writes a starter L0.", "dim")),
+        ]
+        ui.show("Set up", lambda: lines, Choice("enter", "Write them", write))
+
+    def go_on_to_hooks(written: list[Starter]) -> None:
+        ui.tell(f"Wrote {count(len(written), 'file')}.")
+        assistants = install_hooks.assistants_found(config)
+        if assistants:
+            offer_hooks(ui, assistants, then=lambda: offer_mcp(ui, assistants))
         else:
             ui.tell("No assistant was found. Once you have one, press S again for its hooks.")
 
-    def show(starters: list[Starter]) -> None:
-        lines = [line("Nothing is overwritten, and every example is commented out."), BLANK]
-        lines += planned_lines(starters, config.home)
-        lines += [BLANK, line(("`mindforge init --l0` also writes a starter L0.", "dim"))]
-        write = Choice("enter", "Write them", lambda: ui.then(lambda: write_starters(config, starters), written))
-        ui.show("Set up", lambda: lines, write)
-
-    ui.then(lambda: plan_setup(config), show)
+    ui.in_background(lambda: plan_setup(config), show_plan)
 
 
-def offer_hooks(ui: UiContext, names: list[str], then: Callable[[], object] = lambda: None) -> None:
-    _offer(ui, "hooks", lambda: [each for name in names for each in install_hooks.plan(ui.config, name)], then)
+def offer_hooks(ui: UiContext, assistants: list[str], then: Callable[[], object] = lambda: None) -> None:
+    def plan() -> list[SettingsChange]:
+        return [change for name in assistants for change in install_hooks.plan(ui.config, name)]
+
+    _offer_install(ui, "hooks", plan, then)
 
 
-def offer_mcp(ui: UiContext, names: list[str]) -> None:
-    _offer(ui, "MCP server", lambda: [each for name in names for each in install_hooks.plan_mcp(ui.config, name)])
+def offer_mcp(ui: UiContext, assistants: list[str]) -> None:
+    def plan() -> list[SettingsChange]:
+        return [change for name in assistants for change in install_hooks.plan_mcp(ui.config, name)]
+
+    _offer_install(ui, "MCP server", plan)
 
 
-def _offer(
+def _offer_install(
     ui: UiContext, what: str, plan: Callable[[], list[SettingsChange]], then: Callable[[], object] = lambda: None
 ) -> None:
-    def told(message: str) -> None:
+    def show_plan(changes: list[SettingsChange]) -> None:
+        if not changes:
+            finish(f"The {what}: already installed.")
+            return
+        confirm = Choice("enter", "Install", lambda: ui.in_background(lambda: install(changes), finish))
+        ui.show(f"Install the {what}?", lambda: [purpose_line(what), BLANK, *diff_lines(changes)], confirm)
+
+    def install(changes: list[SettingsChange]) -> str:
+        done = install_hooks.apply(ui.config, changes)
+        return "\n".join(map(plain, installed_lines(done, ui.config.home, "installed", what)))
+
+    def finish(message: str) -> None:
         ui.tell(message)
         then()
 
-    def show(changes: list[SettingsChange]) -> None:
-        def install() -> str:
-            done = install_hooks.apply(ui.config, changes)
-            return "\n".join(map(plain, installed_lines(done, ui.config.home, "installed", what)))
-
-        if changes:
-            choice = Choice("enter", "Install", lambda: ui.then(install, told))
-            ui.show(f"Install the {what}?", lambda: [purpose_line(what), BLANK, *diff_lines(changes)], choice)
-        else:
-            told(f"The {what}: already installed.")
-
-    ui.then(plan, show)
+    ui.in_background(plan, show_plan)

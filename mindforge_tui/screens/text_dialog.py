@@ -1,17 +1,11 @@
-"""A dialog around a longer text, which one slip of Esc must not lose."""
+"""A dialog around a longer text, which one slip of Esc must not lose. Ctrl+S saves."""
 
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.widgets import TextArea
 
-from mindforge_tui.render.lines import line
 from mindforge_tui.screens.dialog import Dialog
-from mindforge_tui.widgets.prose import Prose
-
-
-def label(text: str) -> Prose:
-    return Prose([line((text, "dim"))], classes="label")
 
 
 class TextDialog(Dialog[str]):
@@ -21,7 +15,8 @@ class TextDialog(Dialog[str]):
 
     def __init__(self, title: str, first_field: str, first_text: str) -> None:
         super().__init__(title, [("^s", "Save"), ("tab", "Next")], first_field)
-        self.first_text = self._may_discard = first_text
+        self.first_text = first_text
+        self._may_discard = first_text  # what Esc may throw away without asking
 
     @property
     def text(self) -> str:
@@ -35,4 +30,4 @@ class TextDialog(Dialog[str]):
             super().action_close()
         else:
             self._may_discard = self.text
-            self.say("Not saved. Esc again discards it.")
+            self.show_problem("Not saved. Esc again discards it.")

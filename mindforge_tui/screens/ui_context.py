@@ -27,15 +27,19 @@ T = TypeVar("T")
 
 class UiContext:
     def __init__(self, screen: Screen[None], watcher: Watcher, snapshot: Snapshot, text_style: TextStyle) -> None:
-        self.watcher, self.snapshot, self.text_style = watcher, snapshot, text_style
-        self._screen, self._app = screen, screen.app
-        self._draft = Draft()
+        self.watcher = watcher
+        self.snapshot = snapshot
+        self.text_style = text_style
+        self._screen = screen
+        self._app = screen.app
+        self._wrap_draft = Draft()
 
     @property
     def config(self) -> Config:
         return self.watcher.config
 
     def tell(self, message: str | None) -> None:
+        """Says what was done, and refreshes the panes to show it."""
         if message:
             self._app.notify(clean(message), markup=False, timeout=3)
             self.watcher.refresh()
@@ -45,15 +49,18 @@ class UiContext:
 
     def change(self, write: Callable[[], str]) -> None:
         """`write` returns what to tell the person."""
-        self.then(write, self.tell)
+        self.in_background(write, self.tell)
 
-    def then(self, work: Callable[[], T], done: Callable[[T], object]) -> None:
+    def in_background(self, work: Callable[[], T], done: Callable[[T], object]) -> None:
         in_background(self._screen, work, done, self.warn)
 
     def ask(self, form: Dialog[str]) -> AwaitMount:
+        """Opens a dialog that closes with what to tell the person."""
         return self._app.push_screen(form, self.tell)
 
     def show(self, title: str, lines: Callable[[], list[Line]], *choices: Choice) -> None:
+        """Opens a detail. The key of a choice closes it, and then acts."""
+
         def chosen(choice: Choice | None) -> None:
             if choice:
                 choice.act()
@@ -61,14 +68,15 @@ class UiContext:
         self._app.push_screen(Detail(title, lines, choices), chosen)
 
     def wrap(self, target: Target) -> AwaitMount:
-        dialog = WrapDialog(self.config, self.snapshot, self.text_style, target, self._draft)
+        dialog = WrapDialog(self.config, self.snapshot, self.text_style, target, self._wrap_draft)
 
         def closed(wrapped: Wrapped | None) -> None:
-            self._draft = Draft() if wrapped else dialog.draft  # Esc loses nothing
-            if wrapped:
-                self.watcher.refresh()
-                verdict = "Wrapped" if wrapped.earlier else "Wrapped: clean" if wrapped.clean else "Wrapped: NOT clean"
-                self.show(verdict, lambda: wrapped_lines(wrapped, self.text_style))
+            if wrapped is None:
+                self._wrap_draft = dialog.draft  # Esc loses nothing
+                return
+            self._wrap_draft = Draft()
+            self.watcher.refresh()
+            self.show(_wrap_title(wrapped), lambda: wrapped_lines(wrapped, self.text_style))
 
         return self._app.push_screen(dialog, closed)
 
@@ -76,17 +84,28 @@ class UiContext:
         self._app.copy_to_clipboard(command)
         self.tell(f"Sent to your terminal's clipboard: {command}")
 
-    def edit(self, path: Path, line: int = 0) -> None:
-        trouble = ""
+    def editor_choice(self, path: Path, line_number: int = 0) -> Choice:
+        return Choice("e", "Editor", lambda: self.edit(path, line_number))
+
+    def edit(self, path: Path, line_number: int = 0) -> None:
+        problem = ""
         try:
-            command = editor_command(self.config, path, line)
+            command = editor_command(self.config, path, line_number)
             with self._app.suspend():
                 try:  # an exception that left the block would skip the resume
                     run_editor(self.config, command)
                 except (Failure, KeyboardInterrupt) as failure:
-                    trouble = str(failure)
+                    problem = str(failure)
         except (Failure, SuspendNotSupported) as failure:
-            trouble = str(failure)
-        if trouble:
-            self.warn(trouble)
+            problem = str(failure)
+        if problem:
+            self.warn(problem)
         self.watcher.refresh(everything=True)
+
+
+def _wrap_title(wrapped: Wrapped) -> str:
+    if wrapped.earlier:
+        return "Wrapped"
+    if wrapped.clean:
+        return "Wrapped: clean"
+    return "Wrapped: NOT clean"

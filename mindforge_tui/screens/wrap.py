@@ -1,5 +1,6 @@
-"""The wrap dialog."""
+"""The wrap dialog, with its keys."""
 
+from functools import partial
 from typing import ClassVar, NamedTuple
 
 from textual import on
@@ -14,10 +15,10 @@ from mindforge_tui.actions.wrap_checks import WrapCheck, measure
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.commits import Commit
 from mindforge_tui.projects.queue import QueueRow
-from mindforge_tui.render.lines import Line, TextStyle, line
+from mindforge_tui.render.lines import Line, Span, TextStyle, line
 from mindforge_tui.render.sessions import check_line, session_place, times
 from mindforge_tui.screens.background import in_background, on_screen
-from mindforge_tui.screens.dialog import Dialog
+from mindforge_tui.screens.dialog import Dialog, label
 from mindforge_tui.sessions.ended import EndedSession, measure_work
 from mindforge_tui.sessions.log import parse_row
 from mindforge_tui.sessions.session import Session
@@ -26,7 +27,7 @@ from mindforge_tui.system import clock
 from mindforge_tui.text.text import count
 from mindforge_tui.widgets.field import Field
 from mindforge_tui.widgets.prose import Prose
-from mindforge_tui.widgets.text_box import Lines
+from mindforge_tui.widgets.text_box import TextBox
 
 # An open session, an earlier one that was not wrapped, or none.
 Target = Session | EndedSession | None
@@ -42,30 +43,40 @@ class StillTrue(Vertical):
 
     def __init__(self, row: QueueRow, typed: str, *, answered: bool) -> None:
         super().__init__()
-        self.row, self.confirmed = row, answered
-        self._label, self._field = Prose(classes="label"), Field(typed or row.next, replace=False)
+        self.row = row
+        self.confirmed = answered
+        self._label = Prose(classes="label")
+        self._field = Field(typed or row.next, replace=False)
 
     @property
     def edited(self) -> QueueRow | None:
         task = self._field.value.strip()
-        return self.row.with_next(task) if task != self.row.next else None
+        if task == self.row.next:
+            return None
+        return self.row.with_next(task)
 
     def compose(self) -> ComposeResult:
-        yield from (self._label, self._field)
+        yield self._label
+        yield self._field
 
     @on(Input.Submitted)
     def _confirm(self) -> None:
         self.confirmed = True
-        self._say()
+        self._show_answer()
 
     def on_mount(self) -> None:
-        self._say()
+        self._show_answer()
 
     @on(Input.Changed)
-    def _say(self) -> None:
-        answer = "updated" if self.edited else "yes" if self.confirmed else ""
-        said = line((answer, "good")) if answer else line(("edit/enter", "warn"))
-        self._label.show([line((f"{self.row.project}: still true? ", "dim"), *said)])
+    def _show_answer(self) -> None:
+        answer: Span
+        if self.edited:
+            answer = ("updated", "good")
+        elif self.confirmed:
+            answer = ("yes", "good")
+        else:
+            answer = ("edit/enter", "warn")
+        self._label.show([line((f"{self.row.project}: still true? ", "dim"), answer)])
 
 
 class WrapDialog(Dialog[Wrapped]):
@@ -79,113 +90,137 @@ class WrapDialog(Dialog[Wrapped]):
     ]
 
     def __init__(self, config: Config, snapshot: Snapshot, text_style: TextStyle, first: Target, draft: Draft) -> None:
-        super().__init__("Wrap", [("^s", "Record"), ("^g", "Commits"), ("^n", "Session"), ("tab", "Next")], "#focus")
-        self._config, self._snapshot, self._text_style = config, snapshot, text_style
-        self._targets: list[Target] = [*snapshot.live, *(past for past, _ in snapshot.unwrapped), None]
+        keys = [("^s", "Record"), ("^g", "Commits"), ("^n", "Session"), ("tab", "Next")]
+        super().__init__("Wrap", keys, first_field="#focus")
+        self.draft = draft
+        self._config = config
+        self._snapshot = snapshot
+        self._text_style = text_style
+        self._targets: list[Target] = [*snapshot.live, *(ended for ended, _ in snapshot.unwrapped), None]
         if first not in self._targets:  # an unwrapped session too old to be asked about
             self._targets.insert(0, first)
-        self._at = self._targets.index(first)
-        self._measuring = 0
+        self._picked = self._targets.index(first)
+        self._keep_notes = False
+        self._prefilled = Draft()
+        self._typed_tasks: dict[str, str] = {}  # by project; they outlast a change of session
+
+        # What has been measured of the picked session.
+        self._ticket = 0  # tells the results for this pick from late ones for an earlier pick
         self._checks: list[WrapCheck] = []
-        self._typed_tasks: dict[str, str] = {}
         self._commits: list[Commit] = []
-        self._measured = self._keep_notes = self._fill_when_measured = False
-        self._prefilled, self.draft = Draft(), draft
+        self._measured = False
+        self._fill_when_measured = False
+
+    @property
+    def _target(self) -> Target:
+        return self._targets[self._picked]
 
     def body(self) -> ComposeResult:
-        options = [(Content(self._name_of(target)), at) for at, target in enumerate(self._targets)]
+        options = [(Content(self._name_of(target)), index) for index, target in enumerate(self._targets)]
         yield Prose([line(("Session", "dim"), (f"  ^n: next of {len(options)}", "dim"))], classes="label")
-        yield Select(options, value=self._at, allow_blank=False, compact=True)
-        yield Prose([line(("Focus", "dim"))], classes="label")
+        yield Select(options, value=self._picked, allow_blank=False, compact=True)
+        yield label("Focus")
         yield Field(self.draft.focus, "what the session was for", id="focus", replace=False)
         yield Prose(id="bullets-label", classes="label")
-        yield Lines(self.draft.bullets, "one a line")
+        yield TextBox(self.draft.bullets, "one a line")
         yield Vertical(id="rows")
         yield Prose(id="checks")
 
     def _name_of(self, target: Target) -> str:
-        snapshot, text_style = self._snapshot, self._text_style
+        snapshot = self._snapshot
+        text_style = self._text_style
         if isinstance(target, Session):
             state = "wrapped" if target.wrapped else f"open {clock.span(snapshot.now - target.started)}"
             return text_style.join(session_place(snapshot, target), state, target.branch, target.short_id)
         if isinstance(target, EndedSession):
-            when = f"{target.row.date[5:]} {times(target.row, text_style)}"
+            month_and_day = target.row.date[5:]
+            when = f"{month_and_day} {times(target.row, text_style)}"
             return text_style.join(when, session_place(snapshot, target.session), "not wrapped")
         return "no session: a row that starts now"
 
     @on(Select.Changed)
     async def _pick(self, event: Select.Changed) -> None:
         assert isinstance(event.value, int)
-        self._at, self._measuring = event.value, self._measuring + 1
-        self._checks, self._commits, self._measured = [], [], False
-        self._typed_tasks |= {each.row.project: each.edited.next for each in self.query(StillTrue) if each.edited}
+        self._picked = event.value
+        self._ticket += 1
+        self._checks = []
+        self._commits = []
+        self._measured = False
+        for answer in self.query(StillTrue):
+            if answer.edited:
+                self._typed_tasks[answer.row.project] = answer.edited.next
         await self.query_one("#rows").remove_children()
-        target, ticket = self._targets[self._at], self._measuring
-        self._prefill(target)
-        if isinstance(target, EndedSession):
-            in_background(
-                self, lambda: self._earlier_commits(target), lambda found: self._done(ticket, found), self.say
-            )
-        else:
-            in_background(
-                self, lambda: self._measure(target, ticket), lambda found: self._done(ticket, found), self.say
-            )
+
+        self._prefill(self._target)
+        work = partial(self._measure, self._target, self._ticket)
+        in_background(self, work, partial(self._finish_measuring, self._ticket), self.show_problem)
         self._draw()
 
     def _prefill(self, target: Target) -> None:
         """A second wrap corrects the first, so it starts from those words, unless the person has typed their own."""
-        row = parse_row(target.row) if isinstance(target, Session) and target.wrapped else None
+        if self._typed() != self._prefilled:
+            return
+        self._prefilled = _words_of_first_wrap(target)
         if self._typed() == self._prefilled:
-            self._prefilled = Draft(row.focus, "\n".join(row.bullets)) if row else Draft()
-            if self._typed() != self._prefilled:
-                self.query_one("#focus", Input).value, self.query_one(TextArea).text = self._prefilled
-                self.query_one("#focus", Input).action_end()
+            return
+        focus = self.query_one("#focus", Input)
+        focus.value = self._prefilled.focus
+        self.query_one(TextArea).text = self._prefilled.bullets
+        focus.action_end()
 
-    def _earlier_commits(self, past: EndedSession) -> list[Commit]:
-        snapshot = self._snapshot
-        work = measure_work(self._config, past.session, past.window, snapshot.repos, list(snapshot.sessions))
-        return [commit for _, commit in work.commits]
-
-    def _measure(self, session: Session | None, ticket: int) -> list[Commit]:
+    def _measure(self, target: Target, ticket: int) -> list[Commit]:
+        """Runs in the background. Shows each check as it comes, and returns the session's commits."""
+        if isinstance(target, EndedSession):
+            snapshot = self._snapshot
+            work = measure_work(self._config, target.session, target.window, snapshot.repos, list(snapshot.sessions))
+            return [commit for _, commit in work.commits]
         commits: list[Commit] = []
-        for check in measure(self._config, session):
+        for check in measure(self._config, target):
             commits += check.commits
-            on_screen(self, self._arrived, (ticket, check))
+            on_screen(self, partial(self._add_check, ticket), check)
         return sorted(commits, key=lambda commit: commit.time)
 
-    def _arrived(self, numbered: tuple[int, WrapCheck]) -> None:
-        ticket, check = numbered
-        if ticket == self._measuring:
-            self._checks.append(check)
-            if check.row:
-                self.query_one("#rows").mount(
-                    StillTrue(check.row, self._typed_tasks.get(check.row.project, ""), answered=check.result != "open")
-                )
-            self._draw()
+    def _add_check(self, ticket: int, check: WrapCheck) -> None:
+        if ticket != self._ticket:
+            return
+        self._checks.append(check)
+        if check.row:
+            typed = self._typed_tasks.get(check.row.project, "")
+            self.query_one("#rows").mount(StillTrue(check.row, typed, answered=check.result != "open"))
+        self._draw()
 
-    def _done(self, ticket: int, commits: list[Commit]) -> None:
-        if ticket == self._measuring:
-            self._commits, self._measured = commits, True
-            if self._fill_when_measured:
-                self.action_fill()
-            self._draw()
+    def _finish_measuring(self, ticket: int, commits: list[Commit]) -> None:
+        if ticket != self._ticket:
+            return
+        self._commits = commits
+        self._measured = True
+        if self._fill_when_measured:
+            self.action_fill()
+        self._draw()
 
     def _draw(self) -> None:
-        fill = f"  ^g: from {count(len(self._commits), 'commit')}" if self._commits else ""
-        self.query_one("#bullets-label", Prose).show([line(("Bullets", "dim"), (fill, "accent"))])
-        self.query_one("#checks", Prose).show(self._check_lines())
+        fill_hint = f"  ^g: from {count(len(self._commits), 'commit')}" if self._commits else ""
+        self.query_one("#bullets-label", Prose).show([line(("Bullets", "dim"), (fill_hint, "accent"))])
+        if isinstance(self._target, EndedSession):
+            lines = self._commit_lines()
+        else:
+            lines = self._check_lines(self._target)
+        self.query_one("#checks", Prose).show(lines)
 
-    def _check_lines(self) -> list[Line]:
-        target, text_style = self._targets[self._at], self._text_style
-        if isinstance(target, EndedSession):
-            made = [line((f"  {clock.minute(commit.time)}  ", "dim"), commit.subject) for commit in self._commits]
-            return [line(("Its commits" if made or not self._measured else "It made no commits", "dim")), *made]
-        lines = [line(("Checks" if self._measured else "Checking...", "dim"))]
-        lines += [check_line(check, text_style) for check in self._checks if not check.row]
-        for note in notes_to_clear(self._config, target, list(self._snapshot.sessions), self._snapshot.notes):
-            fate = "stays (^t clears it)" if self._keep_notes else "will be cleared (^t keeps it)"
-            lines.append(check_line(WrapCheck("info", f"in-flight note {fate}: {note.text}"), text_style))
+    def _commit_lines(self) -> list[Line]:
+        if self._measured and not self._commits:
+            return [line(("It made no commits", "dim"))]
+        lines = [line(("Its commits", "dim"))]
+        lines += [line((f"  {clock.minute(commit.time)}  ", "dim"), commit.subject) for commit in self._commits]
         return lines
+
+    def _check_lines(self, session: Session | None) -> list[Line]:
+        checks = [check for check in self._checks if not check.row]
+        fate = "stays (^t clears it)" if self._keep_notes else "will be cleared (^t keeps it)"
+        for note in notes_to_clear(self._config, session, list(self._snapshot.sessions), self._snapshot.notes):
+            checks.append(WrapCheck("info", f"in-flight note {fate}: {note.text}"))
+        heading = "Checks" if self._measured else "Checking..."
+        return [line((heading, "dim")), *(check_line(check, self._text_style) for check in checks)]
 
     def _typed(self) -> Draft:
         return Draft(self.query_one("#focus", Input).value, self.query_one(TextArea).text)
@@ -194,7 +229,7 @@ class WrapDialog(Dialog[Wrapped]):
         self.focus_next()
 
     def action_next_session(self) -> None:
-        self.query_one(Select).value = (self._at + 1) % len(self._targets)
+        self.query_one(Select).value = (self._picked + 1) % len(self._targets)
 
     def action_keep_notes(self) -> None:
         self._keep_notes = not self._keep_notes
@@ -203,23 +238,40 @@ class WrapDialog(Dialog[Wrapped]):
     def action_fill(self) -> None:
         self._fill_when_measured = not self._measured
         bullets = self.query_one(TextArea)
-        lines = [text for text in bullets.text.split("\n") if text.strip()]
-        bullets.text = "\n".join(dict.fromkeys([*lines, *(commit.subject for commit in self._commits)]))
+        typed = [text for text in bullets.text.split("\n") if text.strip()]
+        subjects = [commit.subject for commit in self._commits]
+        bullets.text = "\n".join(dict.fromkeys(typed + subjects))
         bullets.move_cursor(bullets.document.end)
-        self.say("this session made no commits" if self._measured and not self._commits else "")
+        if self._measured and not self._commits:
+            self.show_problem("this session made no commits")
+        else:
+            self.show_problem("")
 
     def action_close(self) -> None:
-        self.draft = Draft() if self._typed() == self._prefilled else self._typed()
+        typed = self._typed()
+        self.draft = Draft() if typed == self._prefilled else typed
         super().action_close()
 
     def action_record(self) -> None:
-        config, target, keep = self._config, self._targets[self._at], self._keep_notes
-        focus, bullets = self._typed()
-        lines = [text.strip().removeprefix("- ") for text in bullets.split("\n")]
+        config = self._config
+        target = self._target
+        typed = self._typed()
+        bullets = [text.strip().removeprefix("- ") for text in typed.bullets.split("\n")]
+        if isinstance(target, EndedSession):
+            self.save(partial(wrap_earlier, config, target, typed.focus, bullets))
+            return
         answers = list(self.query(StillTrue))
         edits = [answer.edited for answer in answers if answer.edited]
-        confirmed = [answer.row.project for answer in answers if answer.confirmed or answer.edited]
-        if isinstance(target, EndedSession):
-            self.save(lambda: wrap_earlier(config, target, focus, lines))
-        else:
-            self.save(lambda: wrap(config, target, focus, lines, edits=edits, still_true=confirmed, keep_wip=keep))
+        still_true = [answer.row.project for answer in answers if answer.confirmed or answer.edited]
+        keep_wip = self._keep_notes
+        self.save(
+            partial(wrap, config, target, typed.focus, bullets, edits=edits, still_true=still_true, keep_wip=keep_wip)
+        )
+
+
+def _words_of_first_wrap(target: Target) -> Draft:
+    if isinstance(target, Session) and target.wrapped:
+        row = parse_row(target.row)
+        if row:
+            return Draft(row.focus, "\n".join(row.bullets))
+    return Draft()

@@ -1,15 +1,17 @@
 """What the Agreement tab lists."""
 
+import math
 from pathlib import Path
 
+from mindforge_tui.base.problem import Problem
 from mindforge_tui.render.lines import Line, Style, TextStyle, line
 from mindforge_tui.render.rules import Gauge, gauges, last_fired, owner
 from mindforge_tui.rules.rules import Rule
 from mindforge_tui.snapshot import Snapshot
-from mindforge_tui.text.cells import fit, pad, width
+from mindforge_tui.text.cells import width
 from mindforge_tui.text.text import count
 from mindforge_tui.widgets.pane import Listing, PaneEntry
-from mindforge_tui.widgets.text import AMPLE, ROOMY, hint, spread
+from mindforge_tui.widgets.text import AMPLE, ROOMY, column, hint, spread, tally
 
 
 def tiers(snapshot: Snapshot, text_style: TextStyle) -> Listing:
@@ -25,30 +27,44 @@ def _bar(gauge: Gauge, text_style: TextStyle) -> Line:
         return line(("could not look", "warn"))
     if not gauge.budget:
         return line((count(gauge.used, "note"), "dim"))
-    cells = 10 if text_style.width >= ROOMY else 5
-    full = min(cells, -(-gauge.used * cells // gauge.budget))
-    over = gauge.used > gauge.budget
-    # Only L0's budget is hard.
-    style: Style = "good" if not over else "bad" if gauge.tier == "L0" else "warn"
-    figure = f"{'!' * over}{gauge.used}/{gauge.budget}"
-    return line(("■" * full, style), ("·" * (cells - full), "dim"), (f"{figure:>8}", style if over else ""))
+
+    length = 10 if text_style.width >= ROOMY else 5
+    figure = f"{gauge.used}/{gauge.budget}"
+    if gauge.used > gauge.budget:
+        style: Style = "bad" if gauge.tier == "L0" else "warn"  # only L0's budget is hard
+        return line(("■" * length, style), (f"!{figure}".rjust(8), style))
+    filled = math.ceil(gauge.used * length / gauge.budget)
+    return line(("■" * filled, "good"), ("·" * (length - filled), "dim"), figure.rjust(8))
 
 
 def rules(snapshot: Snapshot, text_style: TextStyle) -> Listing:
     listed = sorted(snapshot.agreement.rules, key=lambda rule: (not rule.always, _name(rule).casefold()))
-    names = min(max(map(width, map(_name, listed)), default=0), text_style.width // 3)
-    entries = []
-    for rule in listed:
-        fired = last_fired(rule, snapshot.dashboard.fired, snapshot.now)
-        name = line((pad(fit(_name(rule), names, text_style.more), names) + "  ", "bold"))
-        when = line((fired if text_style.width >= AMPLE else fired.removesuffix(" ago"), "dim"))
-        row = spread(name, (rule.when, "accent" if rule.always else ""), when, text_style)
-        entries.append(PaneEntry(rule.file, rule, [row], f"{_name(rule)} {rule.when} {rule.text[:2000]}"))
-    for problem in (problem for problem in snapshot.problems if "rules" in Path(problem.where).parts[:-1]):
-        row = spread(line(("?  ", "warn")), (f"{Path(problem.where).name}: {problem.what}", "warn"), (), text_style)
-        entries.insert(0, PaneEntry(problem, problem, [row], str(problem)))
-    return Listing(entries, hint("No rules yet.", "a", "to add one."), str(len(listed) or ""))
+    longest_name = max((width(_name(rule)) for rule in listed), default=0)
+    name_width = min(longest_name, text_style.width // 3)
+    problems = [problem for problem in snapshot.problems if "rules" in Path(problem.where).parent.parts]
+
+    entries = [_problem_entry(problem, text_style) for problem in reversed(problems)]
+    entries += [_rule_entry(snapshot, rule, name_width, text_style) for rule in listed]
+    return Listing(entries, hint("No rules yet.", "a", "to add one."), tally(len(listed)))
+
+
+def _rule_entry(snapshot: Snapshot, rule: Rule, name_width: int, text_style: TextStyle) -> PaneEntry:
+    name = line((column(_name(rule), name_width, text_style) + "  ", "bold"))
+    when_style: Style = "accent" if rule.always else ""
+    fired = last_fired(rule, snapshot.dashboard.fired, snapshot.now)
+    if text_style.width < AMPLE:
+        fired = fired.removesuffix(" ago")
+    row = spread(name, (rule.when, when_style), line((fired, "dim")), text_style)
+    return PaneEntry(rule.file, rule, [row], f"{_name(rule)} {rule.when} {rule.text[:2000]}")
+
+
+def _problem_entry(problem: Problem, text_style: TextStyle) -> PaneEntry:
+    text = f"{Path(problem.where).name}: {problem.what}"
+    row = spread(line(("?  ", "warn")), (text, "warn"), (), text_style)
+    return PaneEntry(problem, problem, [row], str(problem))
 
 
 def _name(rule: Rule) -> str:
-    return rule.name if rule.scope == "global" else f"{owner(rule)}/{rule.name}"
+    if rule.scope == "global":
+        return rule.name
+    return f"{owner(rule)}/{rule.name}"

@@ -8,14 +8,16 @@ from textual.widget import Widget
 
 from mindforge_tui.render.lines import Line, Span, TextStyle, line
 from mindforge_tui.text.cells import fit
-from mindforge_tui.widgets.tabs import TABS
-from mindforge_tui.widgets.text import cells, content, spread
+from mindforge_tui.widgets.tabs import FIRST_TAB, TABS
+from mindforge_tui.widgets.text import cells, content, joined, spread
 
+# A key as it is spelled on screen, and its label.
 Key = tuple[str, str]
 
 _SPELLINGS = {"question_mark": "?", "slash": "/", "escape": "esc", "pagedown": "pgdn", "pageup": "pgup"}
 _ROOM_FOR_NAME = 90
 _ROOM_FOR_TABS = 56
+_STYLES_BY_IMPORTANCE = ("bad", "warn", "", "good", "dim")
 
 
 class KeyBar(Widget):
@@ -23,7 +25,8 @@ class KeyBar(Widget):
 
     def __init__(self, keys: Sequence[Key], last: Key) -> None:
         super().__init__()
-        self._keys, self._last = list(keys), last
+        self._keys = list(keys)
+        self._last = last
 
     def show(self, keys: Sequence[Key]) -> None:
         if list(keys) != self._keys:
@@ -31,25 +34,27 @@ class KeyBar(Widget):
             self.refresh()
 
     def render(self) -> Content:
-        def spans(keys: list[Key]) -> Line:
-            return line(*(part for key, label in keys for part in line("  ", (key, "accent"), f" {label}")))[1:]
-
         keys = list(self._keys)
-        while keys and cells(spans([*keys, self._last])) > self.content_size.width:
+        while keys and cells(self._keys_line(keys)) > self.content_size.width:
             keys.pop()
-        return content([spans([*keys, self._last])])
+        return content([self._keys_line(keys)])
+
+    def _keys_line(self, keys: list[Key]) -> Line:
+        return joined("  ", (line((key, "accent"), f" {label}") for key, label in [*keys, self._last]))
 
 
 class TopBar(Widget):
+    """The tabs on the left, and on the right whatever needs the person."""
+
     def __init__(self, text_style: TextStyle) -> None:
         super().__init__()
         self._text_style = text_style
-        self._parts: list[Span] = []
-        self._tab = next(iter(TABS))
+        self._health: list[Span] = []
+        self._tab = FIRST_TAB
 
-    def show(self, parts: list[Span]) -> None:
-        if parts != self._parts:
-            self._parts = parts
+    def show(self, health: list[Span]) -> None:
+        if health != self._health:
+            self._health = health
             self.refresh()
 
     def show_tab(self, tab: str) -> None:
@@ -57,23 +62,37 @@ class TopBar(Widget):
         self.refresh()
 
     def render(self) -> Content:
-        text_style = self._text_style._replace(width=self.content_size.width)
-        # Brackets as well as colour show the tab, and are the keys that change it.
-        others = {tab: f" {tab} " if text_style.width >= _ROOM_FOR_TABS else f" {tab[0]} " for tab in TABS}
-        tabs = [line((f"[{tab}]", "accent") if tab == self._tab else (others[tab], "dim")) for tab in TABS]
-        name = line(
-            ("mindforge  ", "bold") if text_style.width >= _ROOM_FOR_NAME else "",
-            *(span for tab in tabs for span in tab),
-        )
+        width = self.content_size.width
+        tabs = self._tabs_line(width)
+        health = self._health_line(width - cells(tabs) - 2)
+        return content([spread(tabs, ("", ""), health, self._text_style._replace(width=width))])
 
-        def joined(parts: list[Span]) -> Line:
-            return line(*(span for part in parts for span in line((f" {text_style.dot} ", "dim"), part)))[1:]
+    def _tabs_line(self, width: int) -> Line:
+        spans: list[Span] = []
+        if width >= _ROOM_FOR_NAME:
+            spans.append(("mindforge  ", "bold"))
+        for tab in TABS:
+            if tab == self._tab:
+                # Brackets as well as colour show the tab, and are the keys that change it.
+                spans.append((f"[{tab}]", "accent"))
+            elif width >= _ROOM_FOR_TABS:
+                spans.append((f" {tab} ", "dim"))
+            else:
+                spans.append((f" {tab[0]} ", "dim"))
+        return line(*spans)
 
-        parts, room = list(self._parts), text_style.width - cells(name) - 2
-        while len(parts) > 1 and cells(joined(parts)) > room:
-            parts.remove(max(reversed(parts), key=lambda part: ("bad", "warn", "", "good", "dim").index(part[1])))
-        parts = [(fit(text, max(0, room), text_style.more), style) for text, style in parts]
-        return content([spread(name, ("", ""), joined(parts), text_style)])
+    def _health_line(self, room: int) -> Line:
+        dot: Span = (f" {self._text_style.dot} ", "dim")
+        parts = list(self._health)
+        while len(parts) > 1 and cells(joined(dot, map(line, parts))) > room:
+            parts.remove(max(reversed(parts), key=_unimportance))
+        parts = [(fit(text, max(0, room), self._text_style.more), style) for text, style in parts]
+        return joined(dot, map(line, parts))
+
+
+def _unimportance(part: Span) -> int:
+    _, style = part
+    return _STYLES_BY_IMPORTANCE.index(style)
 
 
 def key_name(binding: Binding) -> str:

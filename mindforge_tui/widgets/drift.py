@@ -2,65 +2,90 @@
 
 from typing import NamedTuple
 
-from mindforge_tui.drift.report import WEEKS
+from mindforge_tui.drift.report import WEEKS, SlipGroup
 from mindforge_tui.drift.slips import Slip
 from mindforge_tui.render.drift import bar, before_and_after, by_kind, group_advice, project_name, rule_named
-from mindforge_tui.render.lines import TextStyle, line
+from mindforge_tui.render.lines import Style, TextStyle, line
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
-from mindforge_tui.text.cells import fit, pad, width
+from mindforge_tui.text.cells import width
 from mindforge_tui.widgets.pane import Listing, PaneEntry
-from mindforge_tui.widgets.text import ROOMY, hint, spread
+from mindforge_tui.widgets.text import ROOMY, column, hint, spread, tally
 
 
-class Slice(NamedTuple):
-    """The lapses of one week or project."""
+class TitledSlips(NamedTuple):
+    """The slips of one week or project."""
 
     title: str
     slips: list[Slip]
 
 
 def corrections(snapshot: Snapshot, text_style: TextStyle) -> Listing:
-    report, entries = snapshot.dashboard.report, []
-    for group in report.groups:
-        times, advice = len(group.slips), group_advice(group, snapshot.agreement.rules)
-        when = clock.days_ago(group.last.at or None, snapshot.now) if text_style.width >= ROOMY else ""
-        left = line((f"{times}x".ljust(4), "warn" if times > 1 else "dim"))
-        rows = [spread(left, (group.last.text, ""), line((when, "dim")), text_style)]
-        rows += [spread(line("    "), (advice, "dim"), (), text_style)] if advice else []
-        entries.append(PaneEntry(group.slips[0], group, rows, " ".join([advice, *(each.text for each in group.slips)])))
-    empty = hint("No corrections wait.", "d", "to log a slip.")
+    report = snapshot.dashboard.report
+    entries = [_correction_entry(snapshot, group, text_style) for group in report.groups]
     if report.problems:
-        empty = line((f"could not look: {report.problems[0].what}", "warn"))
-    return Listing(entries, empty, str(len(entries) or ""), f"{report.dismissed} dismissed" * bool(report.dismissed))
+        when_empty = line((f"could not look: {report.problems[0].what}", "warn"))
+    else:
+        when_empty = hint("No corrections wait.", "d", "to log a slip.")
+    footnote = f"{report.dismissed} dismissed" if report.dismissed else ""
+    return Listing(entries, when_empty, tally(len(entries)), footnote)
+
+
+def _correction_entry(snapshot: Snapshot, group: SlipGroup, text_style: TextStyle) -> PaneEntry:
+    times = len(group.slips)
+    times_style: Style = "warn" if times > 1 else "dim"
+    when = ""
+    if text_style.width >= ROOMY:
+        when = clock.days_ago(group.last.at or None, snapshot.now)
+    left = line((f"{times}x".ljust(4), times_style))
+    rows = [spread(left, (group.last.text, ""), line((when, "dim")), text_style)]
+
+    advice = group_advice(group, snapshot.agreement.rules)
+    if advice:
+        rows.append(spread(line("    "), (advice, "dim"), (), text_style))
+    words = " ".join([advice, *(slip.text for slip in group.slips)])
+    return PaneEntry(group.slips[0], group, rows, words)
 
 
 def weeks(snapshot: Snapshot, text_style: TextStyle) -> Listing:
-    found, entries = snapshot.dashboard.report.by_week(snapshot.now), []
-    most, cells = max(map(len, found.values())), 12 if text_style.width >= ROOMY else 8
-    for monday, its in reversed(found.items()) if most else ():
-        left = line(f"{monday:%b %d}  ", *bar(len(its), most, cells, text_style), "  ")
-        row = spread(left, (by_kind(its), "dim"), (), text_style)
-        entries.append(PaneEntry(monday, Slice(f"Week of {monday}", its), [row], f"{monday:%b %d} {by_kind(its)}"))
-    return Listing(entries, line((f"Nothing in {WEEKS} weeks.", "dim")))
+    when_empty = line((f"Nothing in {WEEKS} weeks.", "dim"))
+    by_week = snapshot.dashboard.report.by_week(snapshot.now)
+    most = max(len(slips) for slips in by_week.values())
+    if not most:
+        return Listing([], when_empty)
+
+    bar_length = 12 if text_style.width >= ROOMY else 8
+    entries = []
+    for monday, slips in reversed(by_week.items()):
+        left = line(f"{monday:%b %d}  ", *bar(len(slips), most, bar_length, text_style), "  ")
+        row = spread(left, (by_kind(slips), "dim"), (), text_style)
+        week = TitledSlips(f"Week of {monday}", slips)
+        entries.append(PaneEntry(monday, week, [row], f"{monday:%b %d} {by_kind(slips)}"))
+    return Listing(entries, when_empty)
 
 
 def projects(snapshot: Snapshot, text_style: TextStyle) -> Listing:
-    found, entries = snapshot.dashboard.report.by_project(), []
-    names = min(max((width(project_name(folder)) for folder in found), default=0), text_style.width // 3)
-    for folder, its in found.items():
+    by_project = snapshot.dashboard.report.by_project()
+    longest_name = max((width(project_name(folder)) for folder in by_project), default=0)
+    name_width = min(longest_name, text_style.width // 3)
+    entries = []
+    for folder, slips in by_project.items():
         name = project_name(folder)
-        left = line((pad(fit(name, names, text_style.more), names) + "  ", "bold" if folder else "dim"))
-        entries.append(PaneEntry(folder, Slice(name, its), [spread(left, (by_kind(its), ""), (), text_style)], name))
+        name_style: Style = "bold" if folder else "dim"
+        left = line((column(name, name_width, text_style) + "  ", name_style))
+        row = spread(left, (by_kind(slips), ""), (), text_style)
+        entries.append(PaneEntry(folder, TitledSlips(name, slips), [row], name))
     return Listing(entries, line(("Nothing yet.", "dim")))
 
 
 def rules(snapshot: Snapshot, text_style: TextStyle) -> Listing:
     entries = []
-    for record in snapshot.dashboard.report.by_rule:
-        advice = record.advice(rule_named(snapshot.agreement.rules, record.name))
-        counted = line((before_and_after(record), "warn" if record.after else "good"))
-        rows = [spread((), (record.name, "bold"), counted, text_style)]
-        rows += [spread(line("  "), (advice, "dim"), (), text_style)] if advice else []
-        entries.append(PaneEntry(record.name, record, rows, f"{record.name} {advice}"))
+    for rule_slips in snapshot.dashboard.report.by_rule:
+        name = rule_slips.name
+        counts_style: Style = "warn" if rule_slips.after else "good"
+        rows = [spread((), (name, "bold"), line((before_and_after(rule_slips), counts_style)), text_style)]
+        advice = rule_slips.advice(rule_named(snapshot.agreement.rules, name))
+        if advice:
+            rows.append(spread(line("  "), (advice, "dim"), (), text_style))
+        entries.append(PaneEntry(name, rule_slips, rows, f"{name} {advice}"))
     return Listing(entries, line(("No rule has slipped.", "dim")))

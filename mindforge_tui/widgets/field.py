@@ -7,10 +7,13 @@ from textual.widgets import Input
 from mindforge_tui.text.text import clean, one_line
 
 
-async def in_order(widget: Widget, event: events.Key) -> None:
+async def act_on_key_at_once(widget: Widget, event: events.Key) -> None:
     """Textual inserts a letter at once and sends Backspace round by the app, so a burst of keys gets shuffled."""
-    bindings = None if event.is_printable else widget._bindings.key_to_bindings.get(event.key)
-    if bindings and await widget.app.run_action(bindings[0].action, widget):
+    bindings = widget._bindings.key_to_bindings.get(event.key)
+    if event.is_printable or not bindings:
+        return
+    handled = await widget.app.run_action(bindings[0].action, widget)
+    if handled:
         event.stop()
         event.prevent_default()
 
@@ -22,7 +25,7 @@ class Field(Input):
         self.cursor_blink = False  # a blinking cursor costs about 1% of a core
 
     async def on_key(self, event: events.Key) -> None:
-        await in_order(self, event)
+        await act_on_key_at_once(self, event)
 
     def on_paste(self, event: events.Paste) -> None:
         # Input would keep the first line and drop the rest without a word.

@@ -22,7 +22,8 @@ class Prose(Widget):
         return "\n".join(map(plain, self._lines))
 
     def show(self, lines: Iterable[Line]) -> None:
-        if (lines := list(lines)) != self._lines:
+        lines = list(lines)
+        if lines != self._lines:
             self._lines = lines
             self.refresh(layout=True)
 

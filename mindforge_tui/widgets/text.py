@@ -1,4 +1,4 @@
-"""Our lines as Textual content. Nothing here is ever parsed as markup."""
+"""Our lines as Textual content, and fitted to a width. Nothing here is ever parsed as markup."""
 
 from collections.abc import Iterable
 
@@ -7,10 +7,12 @@ from textual.content import Content
 from mindforge_tui.render.lines import ASCII, UNICODE, Line, Span, TextStyle, line
 from mindforge_tui.text.cells import fit, pad, width
 
-# Below this many cells, words give way to marks; below the second, the lesser columns go.
-ROOMY = 44
-AMPLE = 52
+ROOMY = 44  # below this many cells, words give way to marks
+AMPLE = 52  # below this many, the lesser columns go
 
+LOOKING = line(("looking...", "dim"))
+
+_TOO_NARROW_TO_FOLD = 12
 _STYLES = {
     "good": "$text-success",
     "warn": "$text-warning",
@@ -19,9 +21,11 @@ _STYLES = {
 }
 
 
-def look_for(term: str) -> TextStyle:
-    """The Linux console's font has the middle dot and the arrows, but no dashes or ellipsis."""
-    return ASCII._replace(dot=UNICODE.dot, arrow=UNICODE.arrow, more="..") if term == "linux" else UNICODE
+def text_style_for(term: str) -> TextStyle:
+    if term == "linux":
+        # The console's font has the middle dot and the arrows, but no dashes or ellipsis.
+        return ASCII._replace(dot=UNICODE.dot, arrow=UNICODE.arrow, more="..")
+    return UNICODE
 
 
 def content(lines: Iterable[Line]) -> Content:
@@ -35,47 +39,87 @@ def hint(before: str, key: str, after: str) -> Line:
     return line((f"{before} Press ", "dim"), (key, "accent"), (f" {after}", "dim"))
 
 
+def tally(number: int) -> str:
+    """For a pane's title, which shows no zero."""
+    return str(number) if number else ""
+
+
 def cells(spans: Iterable[Span]) -> int:
     return sum(width(text) for text, _ in spans)
 
 
+def joined(separator: str | Span, parts: Iterable[Line]) -> Line:
+    spans: Line = ()
+    for part in parts:
+        if spans:
+            spans += line(separator)
+        spans += part
+    return spans
+
+
+def column(text: str, room: int, text_style: TextStyle) -> str:
+    """Cut or padded to `room` cells."""
+    return pad(fit(text, room, text_style.more), room)
+
+
 def spread(left: Line, middle: Span, right: Line, text_style: TextStyle) -> Line:
-    """One row of `look.width`: the middle is cut or padded so that the right part ends at the edge."""
+    """One row of the style's width: the middle is cut or padded so that the right part ends at the edge."""
+    text, style = middle
     gap = "  " if cells(right) else ""
     room = max(0, text_style.width - cells(left) - cells(right) - len(gap))
-    return (*left, (pad(fit(middle[0], room, text_style.more), room) + gap, middle[1]), *right)
+    return (*left, (column(text, room, text_style) + gap, style), *right)
 
 
 def wrapped(spans: Line, room: int, *, hang: bool = True) -> list[Line]:
     """Folded at spaces, with later rows under the first word, so that marks and indents stand clear."""
     text = "".join(part for part, _ in spans)
-    if width(text) <= room or room < 12:
+    if width(text) <= room or room < _TOO_NARROW_TO_FOLD:
         return [spans]
-    indent = min(_hang(text), room // 3) if hang else 0
-    rows, start = list[Line](), 0
+    indent = min(_hanging_indent(text), room // 3) if hang else 0
+
+    # The first row is not folded inside its own indent.
+    end = _fold_at(text, 0, room, after=indent)
+    rows: list[Line] = [(("", ""), *_slice(spans, 0, end))]
+    start = _after_spaces(text, end)
     while start < len(text):
-        lead = indent if rows else 0
-        end = min(len(text), start + room - lead)
-        while width(text[start:end]) > room - lead:
-            end -= 1
-        space = text.rfind(" ", start + (0 if rows else indent) + 1, end + 1)
-        end = space if end < len(text) and space > 0 else end
-        rows.append(((" " * lead, ""), *_slice(spans, start, end)))
-        start = end + len(text[end:]) - len(text[end:].lstrip(" "))
+        end = _fold_at(text, start, room - indent, after=start)
+        rows.append(((" " * indent, ""), *_slice(spans, start, end)))
+        start = _after_spaces(text, end)
     return rows
 
 
-def _hang(text: str) -> int:
+def _fold_at(text: str, start: int, room: int, *, after: int) -> int:
+    """Where the row from `start` ends: at its last space past `after`, or else where the room runs out."""
+    end = min(len(text), start + room)
+    while width(text[start:end]) > room:
+        end -= 1
+    space = text.rfind(" ", after + 1, end + 1)
+    if end < len(text) and space > 0:
+        return space
+    return end
+
+
+def _after_spaces(text: str, start: int) -> int:
+    return len(text) - len(text[start:].lstrip(" "))
+
+
+def _hanging_indent(text: str) -> int:
     """Where the words begin: after the indent, and after a short mark such as `ok`, `R3` or a bullet."""
-    indent = len(text) - len(text.lstrip(" "))
-    mark, _, rest = text[indent:].partition(" ")
-    is_mark = indent and (rest.startswith(" ") or (len(mark) <= 3 and not mark.isalnum()))
-    return len(text) - len(rest.lstrip(" ")) if is_mark else indent or 2
+    indent = _after_spaces(text, 0)
+    if not indent:
+        return 2
+    first_word, _, rest = text[indent:].partition(" ")
+    is_symbol = len(first_word) <= 3 and not first_word.isalnum()
+    stands_apart = rest.startswith(" ")
+    if is_symbol or stands_apart:
+        return _after_spaces(text, indent + len(first_word))
+    return indent
 
 
 def _slice(spans: Line, start: int, end: int) -> list[Span]:
-    found, at = [], 0
+    sliced = []
+    offset = 0
     for text, style in spans:
-        found.append((text[max(0, start - at) : max(0, end - at)], style))
-        at += len(text)
-    return found
+        sliced.append((text[max(0, start - offset) : max(0, end - offset)], style))
+        offset += len(text)
+    return sliced

@@ -11,7 +11,10 @@ def test_with_no_config_it_finds_the_usual_folders_and_this_repo(world):
     world.repo("../code/one")
     here = world.repo("../odd/place/two")
     out = world.run("brief", cwd=here).out
-    assert "git: 2 repos clean" in out and "no queue.md yet" in out and "\n  one " in out and "\n  two " in out
+    assert "git: 2 repos clean" in out
+    assert "no queue.md yet" in out
+    assert "\n  one " in out
+    assert "\n  two " in out
 
 
 def test_the_headline_writes_nothing(world):
@@ -24,7 +27,8 @@ def test_cuts_are_never_silent(world):
     world.write(world.state / "always.txt", "".join(f"order {number}\n" for number in range(12)))
     world.run("wip", "x" * 1000)
     headline = world.run("brief", "--headline").out
-    assert "[TRUNCATED at 900 of 1000 chars" in headline and "x" * 1000 in world.run("brief").out
+    assert "[TRUNCATED at 900 of 1000 chars" in headline
+    assert "x" * 1000 in world.run("brief").out
     assert "always: [2 MORE ALWAYS-ON RULES NOT SHOWN: MINDFORGE_ALWAYS_MAX" in headline
 
 
@@ -35,7 +39,9 @@ def test_the_table_is_cut_to_a_known_width_only(world):
     def row(**env):
         return next(line for line in world.run("brief", env=env).out.splitlines() if line.startswith("  one "))
 
-    assert "word end" in row() and "word…" in row(COLUMNS="80") and len(row(COLUMNS="80")) <= 80
+    assert "word end" in row()
+    assert "word…" in row(COLUMNS="80")
+    assert len(row(COLUMNS="80")) <= 80
 
 
 def test_the_nudge_follows_the_day_of_the_year(world):
@@ -72,20 +78,25 @@ def test_a_monorepo_part_is_found_by_its_last_name(world):
     rows = ["2026-01-01\t10:00\t11:00\tMaps, at last\t\twrapped", "2026-01-02\t10:00\t11:00\theatmaps\t\twrapped"]
     world.write(world.state / "sessions.log", "\n".join(rows))
     out = world.run("brief", "MAPS").out
-    assert "(in atlas)" in out and "— Maps, at last" in out and "look at what it waits on: fonts" in out
+    assert "(in atlas)" in out
+    assert "— Maps, at last" in out
+    assert "look at what it waits on: fonts" in out
 
 
 def test_the_briefing_leads_with_the_project_and_gives_the_rest_a_line(world):
-    one, two = world.repo("one"), world.repo("two")
+    one = world.repo("one")
+    two = world.repo("two")
     world.commit(one)
     world.commit(two)
     world.write(world.state / "always.txt", "Ask first.\n")
     world.run("wip", "about two", session="b", cwd=two)
     lines = world.start("a", one).splitlines()
-    assert lines[:2] == ["<session-briefing>", "always: Ask first."] and lines[3] == "project: one"
+    assert lines[:2] == ["<session-briefing>", "always: Ask first."]
+    assert lines[3] == "project: one"
     assert "other projects: 1 finding · 1 in-flight note, in two" in lines
     assert lines[-4:-1] == ["rot check (R1-R18):", "  R3  one has 1 unpushed commit(s)  NEW", "</session-briefing>"]
-    assert lines[-1].startswith("INSTRUCTION:") and "about two" not in "".join(lines)
+    assert lines[-1].startswith("INSTRUCTION:")
+    assert "about two" not in "".join(lines)
 
 
 def test_forty_repos_and_three_hundred_rules_stay_within_the_cap(world):
@@ -96,7 +107,8 @@ def test_forty_repos_and_three_hundred_rules_stay_within_the_cap(world):
     for most, left_out in ((10, "findings"), (300, "standing orders")):
         text = world.run("session-start", env={"MINDFORGE_ALWAYS_MAX": str(most)}).out
         assert len(json.dumps(text, ensure_ascii=False).encode()) < 9_900
-        assert text.startswith("<session-briefing>\nalways: Правило 0:") and "\nINSTRUCTION:" in text
+        assert text.startswith("<session-briefing>\nalways: Правило 0:")
+        assert "\nINSTRUCTION:" in text
         assert left_out in next(line for line in text.splitlines() if line.startswith("[NOT SHOWN"))
 
 
@@ -109,7 +121,8 @@ def test_a_hung_git_does_not_stop_the_briefing_or_outlive_it(world):
     world.repo("one")
     world.program("git", 'echo $$ > "$HOME/pid"; exec sleep 600')
     result = world.run_process("session-start")
-    assert result.code == 0 and "one cannot be read: git did not answer in time" in result.out
+    assert result.code == 0
+    assert "one cannot be read: git did not answer in time" in result.out
     pid = int((world.home / "pid").read_text())
     eventually(lambda: not identify(pid))
 
@@ -117,4 +130,5 @@ def test_a_hung_git_does_not_stop_the_briefing_or_outlive_it(world):
 def test_a_session_that_cannot_be_recorded_is_still_briefed(world):
     world.write(".claude/state", "a file")
     result = world.run("session-start")
-    assert result.code == 0 and "this session was NOT recorded" in result.out
+    assert result.code == 0
+    assert "this session was NOT recorded" in result.out

@@ -178,7 +178,8 @@ async def test_awkward_text_stays_text_in_every_pane_and_detail(world):
         for pane in "1234":
             await ui.press(pane, "enter")
             await ui.until(lambda: "esc Back" in ui.text and text in ui.app.screen.query_one("#lines").text)
-            assert "\x1b" not in ui.text and "[b]one" in ui.text
+            assert "\x1b" not in ui.text
+            assert "[b]one" in ui.text
             await ui.press("escape")
 
 

@@ -33,7 +33,8 @@ async def test_a_clean_wrap_with_bullets_from_commits_and_an_edited_row(world, w
         await ui.press("ctrl+s")
         await ui.sees("Wrapped: clean")
     assert world.rows() == [["2026-03-04", "09:00", "09:20", "retries work", "Add retries|Back off", "wrapped"]]
-    assert world.read("queue.md") == "one\ta dry run\t3\tno\t-\n" and world.run("wip").out == "nothing in flight\n"
+    assert world.read("queue.md") == "one\ta dry run\t3\tno\t-\n"
+    assert world.run("wip").out == "nothing in flight\n"
 
 
 async def test_an_unanswered_row_is_not_clean_and_a_correction_mends_it(world, worked):
