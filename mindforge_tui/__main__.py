@@ -17,9 +17,10 @@ _BASH_TOOLS_HOOKS = ("session-start", "session-end", "tone", "heard", "active", 
 
 
 def main(arguments: list[str], now: Callable[[], float] = time.time) -> int:
+    command = arguments[0] if arguments else ""
     config = None
     try:
-        config = load_config(now=now, caches=arguments[:1] == ["hook"])
+        config = load_config(now=now, caches=command == "hook")
         code = _dispatch(arguments, config)
         sys.stdout.flush()
         return code
@@ -35,29 +36,29 @@ def main(arguments: list[str], now: Callable[[], float] = time.time) -> int:
         from mindforge_tui.desktop.crashes import keep_traceback
 
         print(f"mindforge: {cause(error)}. {keep_traceback(config, error)}", file=sys.stderr)
-        return 0 if arguments[:1] in (["hook"], ["session-start"]) else 1
+        return 0 if command in ("hook", "session-start") else 1
 
 
 def _dispatch(arguments: list[str], config: Config) -> int:
-    if arguments[:1] == ["hook"] and len(arguments) == 2 and not arguments[1].startswith("-"):
-        from mindforge_tui.hooks.run import run_hook
+    match arguments:
+        case ["hook", name] if not name.startswith("-"):
+            from mindforge_tui.hooks.run import run_hook
 
-        return run_hook(config, arguments[1])
-    if config.env.get(DISTILLING) and "".join(arguments[:1]) in _BASH_TOOLS_HOOKS:
-        return 0
-    if arguments[:1] == ["--job"] and arguments[1:]:
-        from mindforge_tui.commands.jobs import run_job
+            return run_hook(config, name)
+        case [command, *_] if command in _BASH_TOOLS_HOOKS and config.env.get(DISTILLING):
+            return 0
+        case ["--job", job, *_]:
+            from mindforge_tui.commands.jobs import run_job
 
-        return run_job(arguments[1], config)
-    if arguments == ["mcp"]:
-        from mindforge_tui.mcp_server import serve
+            return run_job(job, config)
+        case ["mcp"]:
+            from mindforge_tui.mcp_server import serve
 
-        return serve(config)
+            return serve(config)
+        case [] if _can_draw(config):
+            from mindforge_tui.app import run_dashboard
 
-    if not arguments and _can_draw(config):
-        from mindforge_tui.app import run_dashboard
-
-        return run_dashboard(config)
+            return run_dashboard(config)
 
     from mindforge_tui.commands.registry import run_command, wants_help
 

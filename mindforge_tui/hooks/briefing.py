@@ -26,14 +26,16 @@ def look_around(
     config: Config, deadline: float, problems: list[Problem], *, with_banner: bool
 ) -> tuple[Snapshot, Banner | None]:
     here = project_of(config.cwd)
-    found = settle_inventory(config, read_inventory(config, also=(here,) if here else ()))
-    found.problems.extend(problems)
+    inventory = settle_inventory(config, read_inventory(config, also=(here,) if here else ()))
+    inventory.problems.extend(problems)
+    projects = inventory.project_index
     seconds = max(0.2, deadline - time.monotonic())
+    banner = None
     with ThreadPoolExecutor(1) as beside:
-        reading = beside.submit(read_repos, config, list(found.project_index.names), seconds=seconds)
-        where = (found.queue, found.project_index, found.log)
-        banner = banner_for(config, *where, in_session=True, seconds=seconds) if with_banner else None
-        snapshot = read_snapshot(config, found, reading.result(), deadline=deadline)
+        repos = beside.submit(read_repos, config, list(projects.names), seconds=seconds)
+        if with_banner:
+            banner = banner_for(config, inventory.queue, projects, inventory.log, in_session=True, seconds=seconds)
+        snapshot = read_snapshot(config, inventory, repos.result(), deadline=deadline)
         return settle_findings(config, snapshot), banner
 
 

@@ -60,16 +60,22 @@ class Phrases:
         self._own: dict[str, str] = {}
         path = config.folder / "phrases.toml"
         for key, text in read_toml(path, config.cache_under, self.problems).items():
-            if why := _why_not(key, text):
+            why = _why_not(key, text)
+            if why:
                 self.problems.append(Problem(str(path), f"{key} is ignored: {why}"))
             else:
                 self._own[key] = text
 
     def __call__(self, key: str, **values: object) -> str:
         # Not str.format: a stray brace in a translation must not break a hook, nor one in a rule be filled in.
-        first, *rest = self._own.get(key, ENGLISH[key]).split("{")
-        pieces = (piece.partition("}") for piece in rest)
-        return first + "".join(f"{values[n]}{tail}" if n in values else f"{{{n}{end}{tail}" for n, end, tail in pieces)
+        filled, *pieces = self._own.get(key, ENGLISH[key]).split("{")
+        for piece in pieces:
+            name, _, rest = piece.partition("}")
+            if name in values:
+                filled += f"{values[name]}{rest}"
+            else:
+                filled += "{" + piece
+        return filled
 
 
 def _why_not(key: str, text: object) -> str:
@@ -77,5 +83,7 @@ def _why_not(key: str, text: object) -> str:
         return "there is no such phrase; `mindforge init --template phrases` lists them"
     if not isinstance(text, str) or len(text) > _LONGEST:
         return f"it should be text of at most {_LONGEST} characters"
-    lost = [name for name in ("{text}", "{traps}") if name in ENGLISH[key] and name not in text]
-    return f"it must keep {lost[0]}" if lost else ""
+    for placeholder in ("{text}", "{traps}"):
+        if placeholder in ENGLISH[key] and placeholder not in text:
+            return f"it must keep {placeholder}"
+    return ""

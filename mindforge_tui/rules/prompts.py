@@ -11,7 +11,8 @@ SENT_BACK = "mindforge tone: "
 GUARDED = "mindforge guard: "
 
 # A person's own words stand before or after what they paste.
-_HEAD, _TAIL = 12_000, 8_000
+_HEAD = 12_000
+_TAIL = 8_000
 # Stands where something was taken out, so that the words around it do not become a phrase.
 _GAP = " \0 "
 _LEVELS = ("INFO", "DEBUG", "WARN", "WARNING", "ERROR", "FATAL", "TRACE", "CRITICAL", "FAIL", "FAILED", "PASS", "E")
@@ -31,52 +32,83 @@ _OUTPUT = (
 )
 # Claude Code's own tags all have a dash, as in <task-notification>. These are the other clients'.
 _CLIENTS_TAGS = ("subagent_notification", "turn_aborted", "environment_context", "user_shell_command", "hook_context")
+_LAST_SPACED_SCRIPT = 0xDFF
 _PUNCTUATION = "\"'()[]{}<>,;:.!?*«»“”‘’"
 
 
 def typed_by_person(prompt: str) -> str:
     """Empty for a prompt that the client made up, such as a task's notification."""
-    pieces = prompt.split("<system-reminder>")
-    text = (pieces[0] + "".join(piece.partition("</system-reminder>")[2] for piece in pieces[1:])).strip()
-    tag = text[1:60].partition(">")[0].partition(" ")[0] if text.startswith("<") else ""
-    made_up = ("-" in tag and tag.islower()) or tag in _CLIENTS_TAGS
-    return "" if made_up or text.startswith((SENT_BACK, GUARDED)) else text
+    text, *reminders = prompt.split("<system-reminder>")
+    for reminder in reminders:
+        text += reminder.partition("</system-reminder>")[2]
+    text = text.strip()
+    if text.startswith((SENT_BACK, GUARDED)) or _opens_with_a_clients_tag(text):
+        return ""
+    return text
 
 
 def own_words(prompt: str, spared: tuple[str, ...] = ()) -> str:
     """Folded, ready for triggers. A word that starts with one of `spared` is not taken for a file."""
     prose = f"\n{_GAP}\n".join(prose_parts(typed_by_person(prompt)))
     if len(prose) > _HEAD + _TAIL:
-        prose = prose[:_HEAD].rpartition(" ")[0] + f"\n{_GAP}\n" + prose[-_TAIL:].partition(" ")[2]
+        head = prose[:_HEAD].rpartition(" ")[0]
+        tail = prose[-_TAIL:].partition(" ")[2]
+        prose = f"{head}\n{_GAP}\n{tail}"
     words: list[str] = []
     for line in redact(prose, _GAP).split("\n"):
-        pieces = [_GAP] if _is_output(line) else line.split("`")
-        said = _GAP.join(pieces[::2]) + (f" {pieces[-1]}" if len(pieces) % 2 == 0 else "")  # a lone backtick is none
+        said = _GAP if _is_output(line) else _without_inline_code(line)
         for word in said.replace("...", " ").split():
-            is_command = not words and word.startswith("/") and word[1:].replace("-", "").isalnum()
+            is_slash_command = not words and word.startswith("/") and word[1:].replace("-", "").isalnum()
             is_spared = bool(spared) and fold(word).lstrip("\"'(").startswith(spared)
-            words.append(word if is_command or is_spared else _without_names(word))
+            words.append(word if is_slash_command or is_spared else _without_names(word))
     return fold(" ".join(words))
+
+
+def _opens_with_a_clients_tag(text: str) -> bool:
+    if not text.startswith("<"):
+        return False
+    tag = text[1:60].partition(">")[0].partition(" ")[0]
+    return tag in _CLIENTS_TAGS or ("-" in tag and tag.islower())
+
+
+def _without_inline_code(line: str) -> str:
+    pieces = line.split("`")
+    outside = _GAP.join(pieces[::2])
+    has_a_lone_backtick = len(pieces) % 2 == 0
+    return f"{outside} {pieces[-1]}" if has_a_lone_backtick else outside
 
 
 def _is_output(line: str) -> bool:
     """A line of a log, a trace or a program, pasted without a fence."""
     text = line.strip()
-    first = text.partition(" ")[0]
-    indented = line.startswith(("    ", "\t")) and not (first in ("-", "*", "+") or first.rstrip(".)").isdigit())
+    first_word = text.partition(" ")[0]
+    is_list_item = first_word in ("-", "*", "+") or first_word.rstrip(".)").isdigit()
+    if line.startswith(("    ", "\t")) and not is_list_item:
+        return True
+    if text.startswith(_OUTPUT) or first_word.endswith(("Error:", "Exception:")):
+        return True
+    is_stack_frame = first_word == "at" and text.endswith(")") and ":" in text
+    return is_stack_frame or _is_log_line(text)
+
+
+def _is_log_line(text: str) -> bool:
+    """It opens with a time, a date, a service's name or a level."""
     opening = [word.strip("[]") for word in text.split(maxsplit=3)[:3]]
-    stamped = any(word[:1].isdigit() and word.count(":") >= 2 for word in opening) or opening[1:2] == ["|"]
-    stamped = stamped or (first[:1].isdigit() and first.count("-") >= 2 and ":" in text[:30])
-    raised = first.endswith(("Error:", "Exception:")) or (first == "at" and text.endswith(")") and ":" in text)
-    level = any(word.partition(":")[0] in _LEVELS for word in opening[: 2 if first.startswith("[") else 1])
-    return indented or stamped or raised or level or text.startswith(_OUTPUT)
+    if any(word[:1].isdigit() and word.count(":") >= 2 for word in opening) or opening[1:2] == ["|"]:
+        return True
+    first_word = text.partition(" ")[0]
+    if first_word[:1].isdigit() and first_word.count("-") >= 2 and ":" in text[:30]:
+        return True
+    levels = opening[:2] if text.startswith("[") else opening[:1]
+    return any(word.partition(":")[0] in _LEVELS for word in levels)
 
 
 def _without_names(word: str) -> str:
-    if not word.isascii() and ("." in word or "/" in word) and any(ord(c) > 0xDFF for c in word):
+    if ("." in word or "/" in word) and any(ord(character) > _LAST_SPACED_SCRIPT for character in word):
         # In a script without spaces, the "word" is a sentence with a file name in it.
         return re.sub(r"[!-~]+", lambda match: _without_names(match[0]), word)
     core = word.strip(_PUNCTUATION)
-    extension = core.rpartition(".")[2].partition(":")[0] if "." in core else ""
-    is_file = extension[:1].isalpha() or word.lstrip("\"'(").startswith(".")
-    return _GAP if is_file or "/" in core or "\\" in core else word
+    if "/" in core or "\\" in core or word.lstrip("\"'(").startswith("."):
+        return _GAP
+    _, dot, extension = core.rpartition(".")
+    return _GAP if dot and extension[:1].isalpha() else word

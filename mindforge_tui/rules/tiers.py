@@ -42,46 +42,52 @@ class Agreement(NamedTuple):
         return len(self.orders) + sum(rule.always and rule.scope == "global" for rule in self.rules)
 
 
-def _document(path: Path) -> InstructionFile:
-    text = read_text(path)
-    return InstructionFile(path, len(split_lines(text)) if isinstance(text, str) else text)
-
-
 def l0_files(config: Config) -> tuple[InstructionFile, ...]:
     """The global file of each assistant in use. One that has none is sent Claude Code's."""
     names = assistants_in_use(config) or [CLAUDE.name]
-    own = [_document(assistant(name).global_file(config)) for name in names]
-    if any(document.lines is None for document in own):
-        own.append(_document(CLAUDE.global_file(config)))
-    present = {document.path.resolve(): document for document in reversed(own) if document.lines is not None}
-    return tuple(reversed(present.values())) or (own[0],)
+    files = [_instruction_file(assistant(name).global_file(config)) for name in names]
+    if any(file.lines is None for file in files):
+        files.append(_instruction_file(CLAUDE.global_file(config)))
+    by_real_path: dict[Path, InstructionFile] = {}
+    for file in files:
+        if file.lines is not None:
+            by_real_path.setdefault(file.path.resolve(), file)
+    return tuple(by_real_path.values()) or (files[0],)
 
 
 def read_agreement(config: Config, repos: Iterable[Path] = ()) -> Agreement:
     """With the rules and instruction files of these repositories."""
     rules, problems = personal_rules(config)
     problems += Phrases(config).problems
-
-    def lines_of(name: str) -> list[str]:
-        text = read_text(config.state / name)
-        if isinstance(text, Unreadable):
-            problems.append(Problem(str(config.state / name), f"cannot be read: {text.why}"))
-            return []
-        return [one_line(line) for _, line in content_lines(text or "")]
-
-    orders, persona, nudges = map(lines_of, LISTS)
+    orders, persona, nudges = (_lines_of(config.state / name, problems) for name in LISTS)
     tops = list(dict.fromkeys(repos))
     for top in tops:
-        found = project_rules(config, top)
-        rules += found.rules
-        problems += found.problems
+        of_project = project_rules(config, top)
+        rules += of_project.rules
+        problems += of_project.problems
+    day_of_year = time.localtime(config.now()).tm_yday
     return Agreement(
         l0=l0_files(config),
-        l2=tuple(map(_document, existing(tops, *L2_NAMES))),
+        l2=tuple(map(_instruction_file, existing(tops, *L2_NAMES))),
         rules=tuple(rules),
         orders=tuple(orders),
         orders_file=config.state / "always.txt",
         scope=persona[0] if persona else "",
-        nudge=nudges[time.localtime(config.now()).tm_yday % len(nudges)] if nudges else "",
+        nudge=nudges[day_of_year % len(nudges)] if nudges else "",
         problems=tuple(problems),
     )
+
+
+def _instruction_file(path: Path) -> InstructionFile:
+    text = read_text(path)
+    if isinstance(text, str):
+        return InstructionFile(path, len(split_lines(text)))
+    return InstructionFile(path, text)
+
+
+def _lines_of(path: Path, problems: list[Problem]) -> list[str]:
+    text = read_text(path)
+    if isinstance(text, Unreadable):
+        problems.append(Problem(str(path), f"cannot be read: {text.why}"))
+        return []
+    return [one_line(line) for _, line in content_lines(text or "")]

@@ -16,20 +16,23 @@ def fired_by_prompt(rules: list[Rule], prompt: str) -> Fired:
 
 
 def fired_by_words(rules: list[Rule], words: str) -> Fired:
-    hits = [(rule, start) for rule in rules for start in rule.starts if start in words and not rule.always]
-    fired: dict[str, tuple[Rule, str]] = {}
-    for rule, start in hits:
-        if starts_a_word(words, start):
-            fired.setdefault(rule.file, (rule, f'word "{start}"'))
-    return list(fired.values())
+    fired = []
+    for rule in rules:
+        if rule.always:
+            continue
+        for start in rule.starts:
+            if start in words and starts_a_word(words, start):  # the cheap test first
+                fired.append((rule, f'word "{start}"'))
+                break
+    return fired
 
 
 def said_in(rules: list[Rule], prompt: str) -> str:
     """A trigger such as `next.js` or `CI/CD` looks like a file's name, and is spared."""
     from mindforge_tui.rules.prompts import own_words  # tool hooks do without
 
-    spared = (word for rule in rules for start in rule.starts if "." in start or "/" in start for word in start.split())
-    return own_words(prompt, tuple(word for word in spared if "." in word or "/" in word))
+    trigger_words = " ".join([start for rule in rules for start in rule.starts]).split()
+    return own_words(prompt, spared=tuple(word for word in trigger_words if "." in word or "/" in word))
 
 
 def fired_by_call(call: "ToolCall", rules: list[Rule]) -> Fired:
@@ -37,8 +40,11 @@ def fired_by_call(call: "ToolCall", rules: list[Rule]) -> Fired:
     for rule in (*call.foreign_rules(), *rules):
         if rule.always:
             continue
-        if pattern := rule.commands and call.runs(rule.commands):
+        pattern = call.runs(rule.commands)
+        if pattern:
             fired.append((rule, f'command "{pattern}"'))
-        elif path := rule.paths and call.touches(rule, rule.paths):
+            continue
+        path = call.touches(rule, rule.paths)
+        if path:
             fired.append((rule, f"path {path}"))
     return fired
