@@ -10,7 +10,7 @@ from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.projects.locate import locate
 from mindforge_tui.text.text import clean, cut, one_line
 
-_COMMAND_CELLS = 400
+_COMMAND_CHARS = 400
 _SCANNED_CHARS = 20_000
 _MOST_PATHS = 50
 
@@ -56,7 +56,7 @@ def _edited_paths(config: Config, tool: Tool, top: Path) -> list[str]:
 
 def _command_event(blank: ToolEvent, tool: Tool) -> ToolEvent:
     command = redact(_without_contents(tool.command[:_SCANNED_CHARS]))
-    text = cut(command.strip().replace("\n", "; "), _COMMAND_CELLS)
+    text = cut(command.strip().replace("\n", "; "), _COMMAND_CHARS)
     event = blank._replace(kind="command", text=one_line(text))
     if tool.interrupted:
         return event._replace(outcome="unknown")

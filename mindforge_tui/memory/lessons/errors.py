@@ -6,7 +6,7 @@ from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.text.text import clean, cut, one_line
 
 _EDGE_CHARS = 30_000
-_LINE_CELLS = 200
+_LINE_CHARS = 200
 _MOST_LINES = 3
 _LAST_LINES = 15
 # They print files, so a line of theirs that looks like an error may be a line of a file.
@@ -86,7 +86,7 @@ def error_in(command: str, output: str, *, failed: bool) -> tuple[str, str] | No
     lines = _message_lines(command, output)
     if not failed and not any(map(_is_plain_error, lines[-_LAST_LINES:])):
         return None
-    shown = [cut(one_line(redact(line[:4000])), _LINE_CELLS) for line in _most_telling(lines)]
+    shown = [cut(one_line(redact(line[:4000])), _LINE_CHARS) for line in _most_telling(lines)]
     if not shown:
         return "", f"{' '.join(command.split()[:3])} fails"
     return "\n".join(dict.fromkeys(shown)), signature_of(shown[0])

@@ -21,7 +21,7 @@ RELATED = 3
 _TRIES = 5
 _MOST_BETWEEN = 40
 _MOST_STEPS = 3
-_SHOWN_CELLS = 120
+_SHOWN_CHARS = 120
 _SOURCE = (".py", ".js", ".jsx", ".ts", ".tsx", ".go", ".rs", ".java", ".kt", ".c", ".h", ".cpp", ".cs", ".rb", ".php")
 
 
@@ -197,14 +197,14 @@ def _remedy(steps: list[ToolEvent]) -> str:
 
 
 def _shown(event: ToolEvent) -> str:
-    return cut(" ".join(words_of(event.text)), _SHOWN_CELLS)
+    return cut(" ".join(words_of(event.text)), _SHOWN_CHARS)
 
 
 def _because(failure: ToolEvent) -> str:
     first_line = failure.error.partition("\n")[0]
     if not first_line:
         return ""
-    return f" ({cut(first_line, _SHOWN_CELLS)})"
+    return f" ({cut(first_line, _SHOWN_CHARS)})"
 
 
 def _ids(*events: ToolEvent) -> tuple[str, ...]:

@@ -23,7 +23,7 @@ from mindforge_tui.system import clock
 from mindforge_tui.system.files import modified, text_or_empty
 from mindforge_tui.text.text import cut, one_line
 
-_TITLE_CELLS = 70
+_TITLE_CHARS = 70
 
 
 def page_docs(brain: Brain, file: Path, project: str) -> list[Doc]:
@@ -126,7 +126,7 @@ def _untitled(kind: str, text: str, file: str, project: str, *, at: float | None
     return Doc(
         id=f"{kind}-{checksum:08x}",
         kind=kind,
-        title=cut(first_line, _TITLE_CELLS),
+        title=cut(first_line, _TITLE_CHARS),
         text=text,
         file=file,
         line=line,

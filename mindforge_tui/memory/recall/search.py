@@ -13,7 +13,7 @@ from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.config import Config
 from mindforge_tui.memory.brain.place import find_brain
 from mindforge_tui.memory.recall.index import Doc, Source, among, doc_at, with_index
-from mindforge_tui.memory.recall.snippets import SNIPPET_CELLS, snippet
+from mindforge_tui.memory.recall.snippets import SNIPPET_CHARS, snippet
 from mindforge_tui.memory.recall.sources import (
     hazard_source,
     log_sources,
@@ -34,7 +34,7 @@ from mindforge_tui.text.text import clean, cut
 _WAIT_S = 5
 _MOST_STOP_WORDS = 8  # of a query that has no other
 _MOST_EVENT_WORDS = 12
-_TITLE_CELLS = 70
+_TITLE_CHARS = 70
 # A line in a log counts for less than what was written to be kept.
 _KIND_WEIGHTS = {"session": 0.8, "drift": 0.8}
 _OUTDATED_WEIGHT = 0.3
@@ -90,9 +90,9 @@ def recall_events(config: Config, query: str, project: str | None, limit: int) -
         events = with_words(config, journal, project, words or [clean(query)], newest=limit)
     hits = []
     for event in reversed(events):
-        title = cut(event.said, _TITLE_CELLS)
+        title = cut(event.said, _TITLE_CHARS)
         doc = Doc(f"event-{event.id}", "event", title, text=event.said, file="", project=event.project, at=event.at)
-        hits.append(RecallHit(doc, cut(doc.text, 2 * SNIPPET_CELLS)))
+        hits.append(RecallHit(doc, cut(doc.text, 2 * SNIPPET_CHARS)))
     return tuple(hits)
 
 

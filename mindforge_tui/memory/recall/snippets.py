@@ -7,7 +7,7 @@ from mindforge_tui.memory.recall.terms import spelled
 from mindforge_tui.text.stems import stem
 from mindforge_tui.text.text import cut, one_line
 
-SNIPPET_CELLS = 160
+SNIPPET_CHARS = 160
 
 _SCANNED_CHARS = 50_000
 _MOST_SENTENCES = 4
@@ -23,10 +23,10 @@ def snippet(text: str, terms: list[str]) -> str:
     best = _best_sentence(sentences, roots)
     prose = _as_prose(sentences[best : best + _MOST_SENTENCES])
     start = _where_to_start(prose, roots)
-    shown = prose[start : start + 2 * SNIPPET_CELLS]
+    shown = prose[start : start + 2 * SNIPPET_CHARS]
     if start:
         shown = f"...{shown}"
-    return cut(shown, SNIPPET_CELLS)
+    return cut(shown, SNIPPET_CHARS)
 
 
 def _best_sentence(sentences: list[str], roots: list[str]) -> int:
@@ -43,7 +43,7 @@ def _where_to_start(prose: str, roots: list[str]) -> int:
     """At the beginning, unless the first term would then be out of sight."""
     folded = prose.casefold()
     first = min((folded.find(root) for root in roots if root in folded), default=0)
-    if first <= SNIPPET_CELLS - _CONTEXT_CHARS:
+    if first <= SNIPPET_CHARS - _CONTEXT_CHARS:
         return 0
     return prose.find(" ", first - _CONTEXT_CHARS, first) + 1
 
