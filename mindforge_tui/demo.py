@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from mindforge_tui.actions.distil import distil
+from mindforge_tui.actions.start_session import start_session
 from mindforge_tui.assistants.clients import claude
 from mindforge_tui.assistants.clients.claude import CLAUDE
 from mindforge_tui.assistants.event import Event, Tool
@@ -28,7 +29,7 @@ from mindforge_tui.memory.brain.write import Writer
 from mindforge_tui.memory.notes import keep_note
 from mindforge_tui.projects.git import Git, GitFailed
 from mindforge_tui.rules.rules import global_folder
-from mindforge_tui.sessions.lifecycle import end_session, start_session
+from mindforge_tui.sessions.lifecycle import end_session
 from mindforge_tui.sessions.log import LogRow
 from mindforge_tui.sessions.wip import leave_note
 from mindforge_tui.system import clock

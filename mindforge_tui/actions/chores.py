@@ -5,8 +5,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from mindforge_tui.config.config import Config
-from mindforge_tui.rot.ages import rot_log
+from mindforge_tui.delivery.receipt_log import has_old_receipts, prune_receipts
+from mindforge_tui.drift.sent_back import has_old_sent_back, prune_sent_back
+from mindforge_tui.drift.slips import has_old_slips, prune_slips
+from mindforge_tui.memory.lessons.events import has_old_events, prune_events
+from mindforge_tui.memory.lessons.proposals import has_old_proposals, prune_proposals
+from mindforge_tui.memory.lessons.providers.usage import has_old_calls, prune_calls
+from mindforge_tui.rot.ages import has_old_findings, prune_findings, rot_log
+from mindforge_tui.sessions.activity import prune_activity
 from mindforge_tui.sessions.marks import marks_folder
+from mindforge_tui.sessions.session import has_old_sessions, prune_sessions
 from mindforge_tui.storage import cache
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.writes import edit_lines
@@ -22,53 +30,10 @@ _BACKUPS_KEPT_FOR = 90 * DAY
 _BACKUPS_ALWAYS_KEPT = 3
 _ROT_LOG_KEPT_FOR = 400 * DAY
 _CACHES_KEPT_FOR = 30 * DAY
-# Each table, its column of time, and for how many days a row is kept.
-_ROWS = (
-    ("lapses", "at", 400),
-    ("receipts", "at", 30),
-    ("sent_back", "at", 2),
-    ("findings", "mended", 90),
-    ("sessions", "ended", 400),
-)
 
 
 def backups_folder(config: Config) -> Path:
     return config.state / "mindforge-backups"
-
-
-def _old_rows(config: Config) -> list[tuple[str, tuple[object, ...]]]:
-    still_open = [path.name for path in children(marks_folder(config))]
-    kept = config.settings.capture_days
-    conditions = {
-        "receipts": (f" AND session NOT IN ({', '.join('?' * len(still_open))})", still_open),
-        "findings": (" AND NOT standing", []),
-    }
-    return [
-        (f"FROM {table} WHERE {column} < ?{condition}", (config.now() - days * DAY, *values))
-        for table, column, days in (*_ROWS, ("events", "at", kept), ("proposals", "at", kept), ("calls", "at", 30))
-        for condition, values in [conditions.get(table, ("", []))]
-    ]
-
-
-def _old_files(config: Config) -> list[Path]:
-    def older(paths: list[Path], seconds: float) -> list[Path]:
-        return [path for path in paths if config.now() - (modified(path) or 0) > seconds]
-
-    folders = (config.claude_folder, config.home / ".codex", config.home / ".gemini", backups_folder(config))
-    groups = [[path for path in children(folder) if BACKUP_MARK in path.name] for folder in folders]
-    groups.append([path for path in children(config.state) if path.name.startswith("sessions.log.bak-")])
-    by_age = (sorted(group, key=lambda path: modified(path) or 0) for group in groups)
-    backups = [path for group in by_age for path in group[:-_BACKUPS_ALWAYS_KEPT]]
-    return older(backups, _BACKUPS_KEPT_FOR) + older(children(_stamp(config).parent), _CACHES_KEPT_FOR)
-
-
-def _without_old_findings(config: Config, lines: list[str]) -> list[str]:
-    oldest = day(config.now() - _ROT_LOG_KEPT_FOR)
-    return [line for line in lines if not (line[:4].isdigit() and line[:10] < oldest)]
-
-
-def _stamp(config: Config) -> Path:
-    return cache.file_for(config.state, "chores")
 
 
 def start_chores(config: Config) -> None:
@@ -83,22 +48,90 @@ def chores_are_due(config: Config, journal: Journal) -> bool:
     if isinstance(last, int | float) and 0 <= config.now() - last < _EVERY:
         return False
     cache.save(_stamp(config), config.now())
-    rows = (journal.rows(f"SELECT 1 {where} LIMIT 1", *values) for where, values in _old_rows(config))
+    if _has_old_rows(config, journal) or _old_files(config):
+        return True
     logged = split_lines(text_or_empty(rot_log(config)))
-    return any(rows) or bool(_old_files(config)) or _without_old_findings(config, logged) != logged
+    return _without_old_findings(config, logged) != logged
 
 
 def do_chores(config: Config) -> None:
-    orphans = [
-        f"DELETE FROM {table} WHERE session NOT IN (SELECT id FROM sessions)" for table in ("activity", "worked_in")
-    ]
-    orphans.append("DELETE FROM citations WHERE lesson NOT IN (SELECT id FROM proposals)")
     with Journal(config.state, create=False, wait=10) as journal:
-        journal.rows("PRAGMA secure_delete = ON")
-        journal.write_all(
-            [*((f"DELETE {where}", values) for where, values in _old_rows(config)), *((sql, ()) for sql in orphans)]
-        )
+        journal.overwrite_deleted()
+        with journal.together():
+            _prune_rows(config, journal)
     edit_lines(config.state, rot_log(config), lambda lines: _without_old_findings(config, lines))
     for path in _old_files(config):
         with suppress(OSError):
             os.unlink(path)
+
+
+def _stamp(config: Config) -> Path:
+    """Holds when we last looked."""
+    return cache.file_for(config.state, "chores")
+
+
+def _has_old_rows(config: Config, journal: Journal) -> bool:
+    now = config.now()
+    return (
+        has_old_slips(journal, now)
+        or has_old_receipts(journal, now, _open_sessions(config))
+        or has_old_sent_back(journal, now)
+        or has_old_findings(journal, now)
+        or has_old_sessions(journal, now)
+        or has_old_events(config, journal)
+        or has_old_proposals(config, journal)
+        or has_old_calls(config, journal)
+    )
+
+
+def _prune_rows(config: Config, journal: Journal) -> None:
+    now = config.now()
+    prune_slips(journal, now)
+    prune_receipts(journal, now, _open_sessions(config))
+    prune_sent_back(journal, now)
+    prune_findings(journal, now)
+    prune_sessions(journal, now)
+    prune_activity(journal)
+    prune_events(config, journal)
+    prune_proposals(config, journal)
+    prune_calls(config, journal)
+
+
+def _open_sessions(config: Config) -> list[str]:
+    return [mark.name for mark in children(marks_folder(config))]
+
+
+def _without_old_findings(config: Config, lines: list[str]) -> list[str]:
+    oldest = day(config.now() - _ROT_LOG_KEPT_FOR)
+
+    def is_old(line: str) -> bool:
+        starts_with_date = line[:4].isdigit()
+        return starts_with_date and line[:10] < oldest
+
+    return [line for line in lines if not is_old(line)]
+
+
+def _old_files(config: Config) -> list[Path]:
+    def older_than(seconds: float, paths: list[Path]) -> list[Path]:
+        return [path for path in paths if config.now() - _file_time(path) > seconds]
+
+    caches = children(_stamp(config).parent)
+    return older_than(_BACKUPS_KEPT_FOR, _spare_backups(config)) + older_than(_CACHES_KEPT_FOR, caches)
+
+
+def _spare_backups(config: Config) -> list[Path]:
+    """All but the newest few in each place."""
+    folders = (config.claude_folder, config.home / ".codex", config.home / ".gemini", backups_folder(config))
+    spare = []
+    for folder in folders:
+        spare += _all_but_newest([path for path in children(folder) if BACKUP_MARK in path.name])
+    spare += _all_but_newest([path for path in children(config.state) if path.name.startswith("sessions.log.bak-")])
+    return spare
+
+
+def _all_but_newest(backups: list[Path]) -> list[Path]:
+    return sorted(backups, key=_file_time)[:-_BACKUPS_ALWAYS_KEPT]
+
+
+def _file_time(path: Path) -> float:
+    return modified(path) or 0

@@ -5,9 +5,10 @@ from pathlib import Path
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.commands.invocation import Caller, Invocation
 from mindforge_tui.config.config import Config
+from mindforge_tui.memory.follow_renames import follow_renames
 from mindforge_tui.memory.recall import search
+from mindforge_tui.projects.known import known_folders
 from mindforge_tui.projects.locate import project_of
-from mindforge_tui.projects.renames import follow_renames
 from mindforge_tui.render.hits import found_lines, hit_data
 from mindforge_tui.render.lines import line
 from mindforge_tui.storage.journal import Journal
@@ -78,7 +79,7 @@ def _every_project(config: Config) -> list[Path]:
     from mindforge_tui.projects.queue import read_queue
 
     with Journal(config.state, create=False) as journal:
-        worked_in = [Path(path) for (path,) in journal.rows("SELECT path FROM projects")]
+        worked_in = known_folders(journal)
     index = discover(config, read_queue(config), filter(Path.is_dir, worked_in))
     folders = [project.folder for project in index.projects if project.folder]
     return list(dict.fromkeys([*index.names, *folders]))

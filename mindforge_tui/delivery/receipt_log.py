@@ -12,11 +12,13 @@ from mindforge_tui.rules.sizes import ROOM_BYTES
 from mindforge_tui.sessions.activity import Activity
 from mindforge_tui.sessions.marks import safe_id
 from mindforge_tui.storage.journal import Journal
+from mindforge_tui.system.clock import DAY
 
 ARRIVED = ("sent", "cut")
 # Why a briefing was held back. Its text is kept, to go later.
 DROPPED = "the client drops text at this event; it goes with the first prompt"
 
+_KEPT_FOR = 30 * DAY
 _OF_CONTEXT = "session = ? AND agent = ? AND compactions = ?"
 _INSERT = "INSERT INTO receipts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 
@@ -102,6 +104,20 @@ def last_fired(journal: Journal) -> dict[str, float]:
     """When each rule last went, by its file."""
     sql = f"SELECT source, max(at) FROM receipts WHERE kind = 'rule' AND outcome IN {ARRIVED} GROUP BY source"
     return dict(journal.rows(sql))
+
+
+def has_old_receipts(journal: Journal, now: float, open_sessions: Sequence[str]) -> bool:
+    return bool(journal.rows(f"SELECT 1 {_old_receipts(open_sessions)} LIMIT 1", now - _KEPT_FOR, *open_sessions))
+
+
+def prune_receipts(journal: Journal, now: float, open_sessions: Sequence[str]) -> None:
+    """An open session keeps all of its receipts, or it would be told everything again."""
+    journal.write(f"DELETE {_old_receipts(open_sessions)}", now - _KEPT_FOR, *open_sessions)
+
+
+def _old_receipts(open_sessions: Sequence[str]) -> str:
+    placeholders = ", ".join("?" for _ in open_sessions)
+    return f"FROM receipts WHERE at < ? AND session NOT IN ({placeholders})"
 
 
 def _subject(key: str) -> str:

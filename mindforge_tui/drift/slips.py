@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from mindforge_tui.config.config import Config
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.projects.locate import project_of
-from mindforge_tui.storage.journal import Journal, Statement
+from mindforge_tui.storage.journal import Journal, Statement, set_moved_folder
 from mindforge_tui.system.clock import DAY, MINUTE, is_same_stamp
 from mindforge_tui.text.text import one_line
 
@@ -100,3 +100,8 @@ class ObservedSlips:
         same_words.remove(nearest)
         seconds = nearest.at % MINUTE  # which the file does not have
         return nearest._replace(at=at + seconds)
+
+
+def moving_slips(old: str, new: str) -> Statement:
+    """For a project whose folder was renamed."""
+    return f"UPDATE OR IGNORE lapses {set_moved_folder('project')}", (old, new)

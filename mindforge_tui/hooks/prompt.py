@@ -68,7 +68,7 @@ def after_compaction(gatherer: Gatherer, receipts: ReceiptLog) -> list[Item]:
 
 def _start_late(config: Config, event: Event, problems: list[str]) -> None:
     """The hooks were installed, or the mark was swept, while this session was open."""
-    from mindforge_tui.sessions.lifecycle import start_session
+    from mindforge_tui.actions.start_session import start_session
 
     try:
         start_session(config, event)

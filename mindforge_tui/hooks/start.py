@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from mindforge_tui.actions.chores import start_chores
+from mindforge_tui.actions.start_session import start_session
 from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Problem
@@ -19,7 +20,6 @@ from mindforge_tui.delivery.traps import traps_item
 from mindforge_tui.hooks.prompt import after_compaction
 from mindforge_tui.projects.hazards import read_hazards
 from mindforge_tui.render.lines import UNICODE, TextStyle
-from mindforge_tui.sessions.lifecycle import start_session
 from mindforge_tui.sessions.marks import safe_id
 
 # Of the five seconds that a session start may take, git and the status script get this many.

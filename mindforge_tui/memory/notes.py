@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.config.config import Config
+from mindforge_tui.memory.follow_renames import remember_project
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.projects.locate import project_of
-from mindforge_tui.projects.renames import remember_project
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.writes import append_lines, locked
 from mindforge_tui.system import clock

@@ -1,10 +1,13 @@
-"""What an open session is doing now. Every hook writes this, so it stays small."""
+"""What an open session is doing now. Every hook writes this, so it stays small.
+
+This module owns the journal's tables `activity`, `worked_in` and `hook_runs`.
+"""
 
 from typing import NamedTuple
 
 from mindforge_tui.assistants.event import Event, State
 from mindforge_tui.privacy.secrets import redact
-from mindforge_tui.storage.journal import Journal
+from mindforge_tui.storage.journal import Journal, Statement, set_moved_folder
 from mindforge_tui.text.text import one_line
 
 _LONGEST_QUESTION = 200
@@ -79,3 +82,23 @@ def note_worked_in(journal: Journal, session: str, trees: set[str]) -> None:
 def worked_in(journal: Journal, session: str) -> set[str]:
     """The working trees where its tools wrote files or ran commands."""
     return {tree for (tree,) in journal.rows("SELECT tree FROM worked_in WHERE session = ?", session)}
+
+
+def moving_worked_in(old: str, new: str) -> Statement:
+    """For a project whose folder was renamed."""
+    return f"UPDATE OR IGNORE worked_in {set_moved_folder('tree')}", (old, new)
+
+
+def prune_activity(journal: Journal) -> None:
+    """Of the sessions that have been pruned."""
+    journal.write_all(
+        [
+            ("DELETE FROM activity WHERE session NOT IN (SELECT id FROM sessions)", ()),
+            ("DELETE FROM worked_in WHERE session NOT IN (SELECT id FROM sessions)", ()),
+        ]
+    )
+
+
+def forgetting_question(session: str) -> Statement:
+    """For `Journal.erase`: what it waits for may quote a command."""
+    return "UPDATE activity SET asks = '' WHERE session = ?", (session,)

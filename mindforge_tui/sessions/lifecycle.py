@@ -6,7 +6,6 @@ from mindforge_tui.assistants.event import Event
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import locate
 from mindforge_tui.projects.queue import read_queue
-from mindforge_tui.projects.renames import remember_project
 from mindforge_tui.sessions.log import NOT_WRAPPED, LogRow, parse_row
 from mindforge_tui.sessions.marks import NO_SESSION, marks_folder, safe_id, write_mark
 from mindforge_tui.sessions.rows import put_row
@@ -16,7 +15,7 @@ from mindforge_tui.storage.writes import locked, remove
 from mindforge_tui.system import clock, processes
 
 # A hook must answer in time; what it cannot write now, the next look at the sessions makes up for.
-_HOOK_LOCK_WAIT_S = 1.0
+HOOK_LOCK_WAIT_S = 1.0
 
 
 def new_session(config: Config, event: Event) -> Session:
@@ -37,24 +36,20 @@ def new_session(config: Config, event: Event) -> Session:
     return session._replace(project=checkout.project, branch=checkout.branch())
 
 
-def start_session(config: Config, event: Event) -> Session:
-    """A session that is already known keeps its start and its row."""
-    session = new_session(config, event)
-    with locked(config.state, _HOOK_LOCK_WAIT_S), Journal(config.state, wait=1) as journal:
-        if session.project:
-            remember_project(config, journal, session.project)
-        known = read_session(config, journal, session.id)
-        if known and known.id == NO_SESSION and (not known.live or known.wrapped):
-            # Without an id, a finished session and the next one can be told apart only by this.
-            _close(config, journal, known)
-            known = None
-        wrapped_at = ""
-        if known:
-            wrapped_at = _wrapped_at(known)
-            session = _resumed(known, session)
-        save_session(journal, session)
-        write_mark(config, session.id, session.started, wrapped_at)
-        remove(config.state / ".session-start")  # the bash tool's oldest mark
+def open_session(config: Config, journal: Journal, session: Session) -> Session:
+    """Call it with the state folder locked. A session that is already known keeps its start and its row."""
+    known = read_session(config, journal, session.id)
+    if known and known.id == NO_SESSION and (not known.live or known.wrapped):
+        # Without an id, a finished session and the next one can be told apart only by this.
+        _close(config, journal, known)
+        known = None
+    wrapped_at = ""
+    if known:
+        wrapped_at = _wrapped_at(known)
+        session = _resumed(known, session)
+    save_session(journal, session)
+    write_mark(config, session.id, session.started, wrapped_at)
+    remove(config.state / ".session-start")  # the bash tool's oldest mark
     return session
 
 
@@ -85,7 +80,7 @@ def end_session(config: Config, session_id: str) -> None:
     """Leaves a "(not wrapped)" row if the session was never wrapped. Ending twice is harmless."""
     if not (marks_folder(config) / session_id).exists():
         return
-    with locked(config.state, _HOOK_LOCK_WAIT_S), Journal(config.state, wait=1) as journal:
+    with locked(config.state, HOOK_LOCK_WAIT_S), Journal(config.state, wait=1) as journal:
         session = read_session(config, journal, session_id)
         if session:
             _close(config, journal, session._replace(seen=config.now(), crashed=False))
@@ -95,7 +90,7 @@ def close_crashed(config: Config, sessions: list[Session]) -> bool:
     """Ends the sessions whose assistant died without saying so. True if there were any."""
     if not any(session.crashed for session in sessions):
         return False
-    with locked(config.state, _HOOK_LOCK_WAIT_S), Journal(config.state) as journal:
+    with locked(config.state, HOOK_LOCK_WAIT_S), Journal(config.state) as journal:
         for session in reversed(read_sessions(config, journal)):  # again, now that nobody else can
             if session.crashed:
                 _close(config, journal, session)

@@ -1,4 +1,7 @@
-"""A session: its mark says that it is open, and the journal says the rest."""
+"""A session: its mark says that it is open, and the journal says the rest.
+
+This module owns the journal's table `sessions`.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -10,15 +13,17 @@ from mindforge_tui.assistants.clients.claude import CLAUDE
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.base.verdict import Answer
 from mindforge_tui.config.config import Config
+from mindforge_tui.projects.known import adding_project
 from mindforge_tui.projects.locate import Checkout, locate
 from mindforge_tui.sessions.activity import Activity, read_activity
 from mindforge_tui.sessions.log import parse_row
 from mindforge_tui.sessions.marks import Mark, marks_folder, read_mark, read_marks
-from mindforge_tui.storage.journal import Journal, Statement
+from mindforge_tui.storage.journal import Journal, Statement, set_moved_folder
 from mindforge_tui.system import clock, processes
 from mindforge_tui.system.files import modified
 
 _MOST_RECENT = 300
+_KEPT_FOR = 400 * clock.DAY
 
 
 class Session(NamedTuple):
@@ -100,7 +105,7 @@ def save_session(journal: Journal, session: Session) -> None:
     statements: list[Statement] = []
     if session.project:
         values["project"] = _storable(str(session.project))
-        statements.append(("INSERT OR IGNORE INTO projects (path) VALUES (?)", (values["project"],)))
+        statements.append(adding_project(values["project"]))
     statements.append((_SAVE, [values[name] for name in _STORED]))
     journal.write_all(statements)
 
@@ -113,6 +118,27 @@ def save_late_row(journal: Journal, session: str, line: str) -> None:
 def rows_of_others(journal: Journal, session: str) -> set[str]:
     """The lines of the log that belong to any other session."""
     return {line for (line,) in journal.rows("SELECT row FROM sessions WHERE id != ? AND row != ''", session)}
+
+
+def projects_by_row(journal: Journal) -> dict[str, str]:
+    """The project's folder for each line of the log that belongs to a session in a project."""
+    return dict(journal.rows("SELECT row, path FROM sessions JOIN projects ON projects.id = project"))
+
+
+def moving_sessions(old_project_id: int, old: str, new: str) -> list[Statement]:
+    """For a project whose folder was renamed. It must have been added under its new path."""
+    return [
+        (f"UPDATE sessions SET project = {_PROJECT_ID} WHERE project = ?", (new, old_project_id)),
+        (f"UPDATE OR IGNORE sessions {set_moved_folder('folder')}", (old, new)),
+    ]
+
+
+def has_old_sessions(journal: Journal, now: float) -> bool:
+    return bool(journal.rows("SELECT 1 FROM sessions WHERE ended < ? LIMIT 1", now - _KEPT_FOR))
+
+
+def prune_sessions(journal: Journal, now: float) -> None:
+    journal.write("DELETE FROM sessions WHERE ended < ?", now - _KEPT_FOR)
 
 
 def in_order_of_need(sessions: Iterable[Session]) -> list[Session]:

@@ -7,8 +7,8 @@ from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.config import Config
 from mindforge_tui.memory.folder import Memory, save_summaries
+from mindforge_tui.memory.follow_renames import follow_renames
 from mindforge_tui.projects.pool import read_repos
-from mindforge_tui.projects.renames import follow_renames
 from mindforge_tui.rot.ages import log_findings
 from mindforge_tui.sessions.lifecycle import close_crashed
 from mindforge_tui.sessions.session import Session

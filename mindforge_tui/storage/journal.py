@@ -20,6 +20,13 @@ DAMAGE_REPORTED_FOR = 3 * DAY
 Statement = tuple[str, Sequence[Any]]
 
 
+def set_moved_folder(column: str) -> str:
+    """The rest of an UPDATE that moves a column's paths from the folder ?1, and from inside it, to the folder ?2."""
+    below = f"substr({column}, length(?1) + 1)"
+    is_inside = f"substr({column} || '/', 1, length(?1) + 1) = ?1 || '/'"
+    return f"SET {column} = ?2 || {below} WHERE {is_inside}"
+
+
 class _TooNew(Exception):
     pass
 
@@ -83,9 +90,13 @@ class Journal:
         except sqlite3.DatabaseError as error:
             self._carry_on(error)
 
+    def overwrite_deleted(self) -> None:
+        """From here on, what is deleted is also wiped from the file's free pages."""
+        self.rows("PRAGMA secure_delete = ON")
+
     def erase(self, statements: Sequence[Statement]) -> None:
         """Deletes, and leaves no trace in free pages or in the write-ahead log."""
-        self.rows("PRAGMA secure_delete = ON")
+        self.overwrite_deleted()
         self.write_all(statements)
         self.rows("VACUUM")
         if self.rows("PRAGMA wal_checkpoint(TRUNCATE)")[0][0] and not self.failure:

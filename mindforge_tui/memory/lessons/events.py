@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mindforge_tui.config.config import Config
-from mindforge_tui.storage.journal import Journal, Statement
+from mindforge_tui.storage.journal import Journal, Statement, set_moved_folder
 from mindforge_tui.system.clock import DAY
 from mindforge_tui.text.text import count, some
 
@@ -167,3 +167,8 @@ def has_old_events(config: Config, journal: Journal) -> bool:
 
 def prune_events(config: Config, journal: Journal) -> None:
     journal.write("DELETE FROM events WHERE at < ?", kept_since(config))
+
+
+def moving_events(old: str, new: str) -> Statement:
+    """For a project whose folder was renamed."""
+    return f"UPDATE OR IGNORE events {set_moved_folder('project')}", (old, new)

@@ -2,25 +2,26 @@
 
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
+from mindforge_tui.drift.slips import forgetting_guarded_text
+from mindforge_tui.memory.lessons.events import count_events_of, erasing_events_of, sessions_in
+from mindforge_tui.memory.lessons.proposals import erasing_proposals_of
+from mindforge_tui.sessions.activity import forgetting_question
 from mindforge_tui.storage.journal import Journal
-
-_CITED = "SELECT lesson FROM citations WHERE event IN (SELECT CAST(id AS TEXT) FROM events WHERE {})"
 
 
 def forget(config: Config, column: str, value: str) -> int:
     """`column` is project or session. The proposals that quote those events go too. Returns how many events."""
-    where = f"{column} = ?1"
     with Journal(config.state, create=False, wait=10) as journal:
-        ((number,),) = journal.rows(f"SELECT count(*) FROM events WHERE {where}", value)
-        sessions = "?1" if column == "session" else "SELECT session FROM events WHERE project = ?1"
-        statements = (
-            f"DELETE FROM proposals WHERE id IN ({_CITED.format(where)})" + f" OR {where}" * (column == "project"),
-            f"UPDATE activity SET asks = '' WHERE session IN ({sessions})",
-            f"UPDATE lapses SET text = '(forgotten)' WHERE kind = 'guard' AND {where}",
-            f"DELETE FROM events WHERE {where}",
+        number = count_events_of(journal, column, value)
+        sessions = [value] if column == "session" else sessions_in(journal, value)
+        journal.erase(
+            [
+                *erasing_proposals_of(column, value),
+                *map(forgetting_question, sessions),
+                forgetting_guarded_text(column, value),
+                erasing_events_of(column, value),
+            ]
         )
-        orphans = "DELETE FROM citations WHERE lesson NOT IN (SELECT id FROM proposals)"
-        journal.erase([*((sql, (value,)) for sql in statements), (orphans, ())])
     if journal.failure:
         raise Failure(f"the events are NOT surely erased: {journal.failure}; run this again")
-    return int(number)
+    return number

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from mindforge_tui.config.config import Config
 from mindforge_tui.memory.lessons.events import kept_since
-from mindforge_tui.storage.journal import Journal, Statement
+from mindforge_tui.storage.journal import Journal, Statement, set_moved_folder
 
 _DELETE_LOOSE_CITATIONS: Statement = ("DELETE FROM citations WHERE lesson NOT IN (SELECT id FROM proposals)", ())
 
@@ -62,3 +62,8 @@ def has_old_proposals(config: Config, journal: Journal) -> bool:
 def prune_proposals(config: Config, journal: Journal) -> None:
     """Their citations go too."""
     journal.write_all([("DELETE FROM proposals WHERE at < ?", (kept_since(config),)), _DELETE_LOOSE_CITATIONS])
+
+
+def moving_proposals(old: str, new: str) -> Statement:
+    """For a project whose folder was renamed."""
+    return f"UPDATE OR IGNORE proposals {set_moved_folder('project')}", (old, new)

@@ -18,6 +18,7 @@ from mindforge_tui.memory.recall.index import Doc, error_tag
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.projects.hazards import hazards_in
 from mindforge_tui.sessions.log import read_log
+from mindforge_tui.sessions.session import projects_by_row
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system import clock
 from mindforge_tui.system.files import modified, text_or_empty
@@ -99,7 +100,7 @@ def hazard_docs(top: Path, file: str, project: str) -> list[Doc]:
 
 def session_docs(config: Config, file: str) -> list[Doc]:
     with Journal(config.state, create=False) as journal:
-        projects = dict(journal.rows("SELECT row, path FROM sessions JOIN projects ON projects.id = project"))
+        projects = projects_by_row(journal)
     docs = []
     for row in read_log(config).newest_first():
         if row.kind == "wrapped":
