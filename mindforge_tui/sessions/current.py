@@ -11,7 +11,7 @@ from mindforge_tui.projects.locate import project_of
 from mindforge_tui.sessions.marks import safe_id
 from mindforge_tui.sessions.session import Session, read_sessions
 from mindforge_tui.storage.journal import Journal
-from mindforge_tui.system.processes import ancestors, identify
+from mindforge_tui.system.processes import ancestors, identify, is_same_process
 
 
 def current_session_id(config: Config) -> str:
@@ -51,7 +51,9 @@ def as_callers_shell(config: Config, named: str) -> Config:
     if named:
         candidates = [session for session in live if session.id == safe_id(named)]
     else:
-        candidates = [session for process in _processes_above() for session in live if session.process == process]
+        candidates = [
+            session for process in _processes_above() for session in live if is_same_process(session.process, process)
+        ]
     if not candidates and not named:
         return config
 
@@ -80,7 +82,7 @@ def _by_process_or_folder(config: Config, client: Assistant, live: list[Session]
     its_sessions = [session for session in live if session.assistant == client.name]
     above = _processes_above()
     for session in its_sessions:
-        if session.process in above:
+        if any(is_same_process(session.process, process) for process in above):
             return session.id
     project = project_of(config.cwd)
     here = [session for session in its_sessions if session.project == project]

@@ -13,92 +13,154 @@ from mindforge_tui.system.files import read_bytes, text_or_empty
 if TYPE_CHECKING:
     from subprocess import Popen
 
+_PROC = "/proc"  # where it is missing psutil answers, which is slow to import
 _MOST_ANCESTORS = 8
+_NOT_TOLD = "-"  # in an identity, for what the system does not tell
+
+# In /proc/PID/stat, counted from the field after the program's name.
+_STATE_FIELD = 0
+_PARENT_FIELD = 1
+_STARTED_FIELD = 19
 
 
 def identify(pid: int) -> str:
     """A name for a running process that a reused pid, a reboot or a container cannot fake. Empty if unsure."""
     started = _started(pid)
-    return "" if started is None else " ".join((*_whereabouts(), str(pid), started))
+    if started is None:
+        return ""
+    return " ".join((_host(), _boot(), _namespace(), str(pid), started))
 
 
 def is_running(identity: str) -> Answer:
     try:
-        host, boot, namespace, pid, started = identity.split(" ")
+        host, boot, namespace, pid, _ = identity.split(" ")
     except ValueError:
         return Answer.UNKNOWN
-    this_host, this_boot, this_namespace = _whereabouts()
-    if host != this_host:
+    if host != _host():
         return Answer.UNKNOWN
-    if boot != this_boot:
+    if boot != _boot():
         return Answer.NO
-    if namespace != this_namespace:
+    if namespace != _namespace():
         return Answer.UNKNOWN
-    return Answer.YES if _started(int(pid)) == started else Answer.NO
+    if is_same_process(identity, identify(int(pid))):
+        return Answer.YES
+    return Answer.NO
 
 
-def _whereabouts() -> tuple[str, str, str]:
+def is_same_process(identity: str, other: str) -> bool:
+    """Where one of the two has no start time, the rest decides."""
+    place_and_pid, _, started = identity.rpartition(" ")
+    other_place_and_pid, _, other_started = other.rpartition(" ")
+    if not place_and_pid or place_and_pid != other_place_and_pid:
+        return False
+    return started == other_started or _NOT_TOLD in (started, other_started)
+
+
+def _has_proc() -> bool:
+    return os.path.isdir(f"{_PROC}/self")
+
+
+def _host() -> str:
     if sys.platform == "win32":
-        return "-", "-", "-"
+        return os.environ.get("COMPUTERNAME", _NOT_TOLD).replace(" ", "_")
+    return os.uname().nodename.replace(" ", "_")
+
+
+def _boot() -> str:
+    return text_or_empty(Path(f"{_PROC}/sys/kernel/random/boot_id")).strip() or _NOT_TOLD
+
+
+def _namespace() -> str:
     try:
-        namespace = os.readlink("/proc/self/ns/pid")
+        return os.readlink(f"{_PROC}/self/ns/pid")
     except OSError:
-        namespace = "-"
-    boot = text_or_empty(Path("/proc/sys/kernel/random/boot_id")).strip() or "-"
-    return os.uname().nodename.replace(" ", "_"), boot, namespace
+        return _NOT_TOLD
+
+
+def _stat_fields(pid: int) -> list[str]:
+    _, _, after_name = text_or_empty(Path(f"{_PROC}/{pid}/stat")).rpartition(")")
+    return after_name.split()
 
 
 def _started(pid: int) -> str | None:
-    """The start time where the system tells it, `-` where it does not, None if there is no such process."""
-    if sys.platform == "win32" or pid <= 0:
-        return None  # on Windows, signal 0 would end the process
-    if os.path.isdir("/proc/self"):
-        fields = text_or_empty(Path(f"/proc/{pid}/stat")).rpartition(")")[2].split()
-        return fields[19] if len(fields) > 19 and fields[0] not in "ZX" else None
-    try:
-        os.kill(pid, 0)
-    except PermissionError:
-        pass
-    except (OSError, OverflowError):
+    """Its start time, or None if no such process runs."""
+    if pid <= 0:
         return None
-    return "-"
+    if not _has_proc():
+        return _started_by_psutil(pid)
+    fields = _stat_fields(pid)
+    if len(fields) <= _STARTED_FIELD or fields[_STATE_FIELD] in ("Z", "X"):  # a zombie, or dead
+        return None
+    return fields[_STARTED_FIELD]
+
+
+def _started_by_psutil(pid: int) -> str | None:
+    import psutil
+
+    try:
+        process = psutil.Process(pid)
+        if process.status() == psutil.STATUS_ZOMBIE:
+            return None
+        return f"{process.create_time():.2f}"
+    except psutil.AccessDenied:
+        return _NOT_TOLD
+    except psutil.NoSuchProcess:
+        return None
 
 
 def ancestors(*, ask_ps: bool = True) -> Iterator[tuple[int, list[str]]]:
-    """Our parent, its parent and so on, each with its command line. Without /proc it takes a `ps` for each."""
+    """Our parent, its parent and so on, each with its command line. Without /proc, only if psutil may be asked."""
+    if _has_proc():
+        look_up = _parent_and_words
+    elif ask_ps:
+        look_up = _parent_and_words_by_psutil
+    else:
+        return
     pid = os.getppid()
     for _ in range(_MOST_ANCESTORS):
         if pid <= 1:
             return
-        if os.path.isdir("/proc/self"):
-            fields = text_or_empty(Path(f"/proc/{pid}/stat")).rpartition(")")[2].split()
-            line = read_bytes(Path(f"/proc/{pid}/cmdline"))
-            parent, words = "".join(fields[1:2]), os.fsdecode(line).split("\0") if isinstance(line, bytes) else []
-        elif ask_ps and sys.platform != "win32":
-            parent, *words = _ps(pid) or [""]
-        else:
-            return
+        parent, words = look_up(pid)
         yield pid, words
-        pid = int(parent) if parent.isdecimal() else 0
+        pid = parent
 
 
-def _ps(pid: int) -> list[str]:
-    import subprocess
+def _parent_and_words(pid: int) -> tuple[int, list[str]]:
+    fields = _stat_fields(pid)
+    parent = int(fields[_PARENT_FIELD]) if len(fields) > _PARENT_FIELD else 0
+    command_line = read_bytes(Path(f"{_PROC}/{pid}/cmdline"))
+    if not isinstance(command_line, bytes):
+        return parent, []
+    return parent, os.fsdecode(command_line).split("\0")
 
-    try:
-        return os.fsdecode(subprocess.check_output(["ps", "-o", "ppid=,command=", "-p", str(pid)], timeout=1)).split()
-    except (OSError, subprocess.SubprocessError):
-        return []
+
+def _parent_and_words_by_psutil(pid: int) -> tuple[int, list[str]]:
+    import psutil
+
+    parent = 0
+    words: list[str] = []
+    with suppress(psutil.Error):  # another user's process tells its parent, and may hide its command line
+        process = psutil.Process(pid)
+        parent = process.ppid()
+        words = process.cmdline()
+    return parent, words
 
 
 def client_process(name: str, *, ask_ps: bool) -> tuple[int, list[str]]:
     """The nearest ancestor that is this program, or an interpreter that runs it; and its arguments."""
     for pid, words in ancestors(ask_ps=ask_ps):
-        plain = [word for word in words if not word.startswith("-")][:2]
-        for word in plain if plain and os.path.basename(plain[0]).startswith(("node", "bun")) else plain[:1]:
-            if os.path.basename(word).startswith(name) or f"/{name}-cli/" in word:
-                return pid, words[words.index(word) + 1 :]
+        for program in _programs_in(words):
+            if os.path.basename(program).startswith(name) or f"/{name}-cli/" in program:
+                return pid, words[words.index(program) + 1 :]
     return 0, []
+
+
+def _programs_in(words: list[str]) -> list[str]:
+    """A command line's program, and for an interpreter its script too."""
+    not_flags = [word for word in words if not word.startswith("-")]
+    if not_flags and os.path.basename(not_flags[0]).startswith(("node", "bun")):
+        return not_flags[:2]
+    return not_flags[:1]
 
 
 def start_job(name: str, env: Mapping[str, str], folder: Path) -> None:
