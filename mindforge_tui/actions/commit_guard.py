@@ -13,107 +13,157 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.privacy.shapes import ShapeMatch, masked, matcher_works, scan, words_in_bytes
 from mindforge_tui.projects.git import Git, GitFailed
 from mindforge_tui.projects.locate import locate
-from mindforge_tui.system.files import decode, read_text
+from mindforge_tui.system.files import read_text
 from mindforge_tui.system.paths import expand
-from mindforge_tui.text.text import content_lines, one_line, split_lines
+from mindforge_tui.text.text import content_lines, one_line
 
 LARGEST_FILE = 256 * 1024 * 1024
 
 _GIT_TIME_S = 120
 _BATCH_BYTES = 32 * 1024 * 1024
 _MARK = b"# mindforge commit guard"
+_SUBMODULE_MODE = "160000"
+_NARROW_RUN = rb"[^\x00-\x1f]{8,}"
+_WIDE_RUN = rb"(?:[\x20-\x7e\xc0-\xfe]\x00){3,}[\x20-\x7e]?"  # Latin letters in UTF-16 of either byte order
 
 
-class Guarded(NamedTuple):
+class StagedScan(NamedTuple):
     files: int
     words: int
     hits: dict[str, list[ShapeMatch]]
 
 
-class _Staged(NamedTuple):
+class _StagedFile(NamedTuple):
     name: str
-    old: str
-    new: str
+    old_blob: str  # empty for a new file
+    new_blob: str
 
 
 def _git(config: Config) -> Git:
-    if (checkout := locate(config.cwd)) is None:
+    checkout = locate(config.cwd)
+    if checkout is None:
         raise BadInput("this is not a git repository")
     # `git commit -a` and `git commit FILE` stage into an index of their own.
     index = config.env.get("GIT_INDEX_FILE")
-    return Git(checkout.top, _GIT_TIME_S, {"GIT_INDEX_FILE": str(config.cwd / index)} if index else None)
+    env = {"GIT_INDEX_FILE": str(config.cwd / index)} if index else None
+    return Git(checkout.top, _GIT_TIME_S, env)
 
 
-def guard_staged(config: Config) -> Guarded:
+def guard_staged(config: Config) -> StagedScan:
     if not matcher_works():
         raise Failure("the matcher failed its self-check")
-    words, git = _private_words(config), _git(config)
+    words = _private_words(config)
+    git = _git(config)
     hits: dict[str, list[ShapeMatch]] = {}
     try:
-        staged = _staged(git)
-        for file, old, new in _contents(git, staged):
-            found = scan([*([] if file.old.strip("0") and old != new else [(0, file.name)]), *_added(old, new)], words)
-            if not found and not _is_utf8_text(new):
-                found = words_in_bytes(old, new, words)
-            if found:
-                hits.setdefault(one_line(masked(file.name, words)), []).extend(found)
+        files = _staged_files(git)
+        for batch in _batches(git, files):
+            contents = _read_blobs(git, batch)
+            for file in batch:
+                matches = _scan_file(file, contents, words)
+                if matches:
+                    hits.setdefault(one_line(masked(file.name, words)), []).extend(matches)
     except GitFailed as reason:
         raise Failure(f"the staged files could not be read: {reason}") from None
-    return Guarded(len(staged), len(words), hits)
+    return StagedScan(len(files), len(words), hits)
+
+
+def _word_list(config: Config) -> Path:
+    named = config.env.get("MINDFORGE_SCRUB_LIST")
+    if not named:
+        return config.folder / "scrub.local"
+    if not named.startswith(("~", "$")):
+        named = str(config.cwd / named)
+    return expand(named, config.home)
 
 
 def _private_words(config: Config) -> list[str]:
-    named = config.env.get("MINDFORGE_SCRUB_LIST")
-    path = expand(named if named.startswith(("~", "$")) else str(config.cwd / named), config.home) if named else None
-    text = read_text(path or config.folder / "scrub.local")
+    text = read_text(_word_list(config))
     if isinstance(text, Unreadable):
         raise Failure(f"the word list cannot be read: {text.why}")
     return [line.strip() for _, line in content_lines(text or "")]
 
 
-def _staged(git: Git) -> list[_Staged]:
+def _staged_files(git: Git) -> list[_StagedFile]:
+    """Without deleted files and submodules."""
     head = git.run("rev-parse", "--quiet", "--verify", "HEAD", ok=(0, 1)).strip()
     base = head or git.run("hash-object", "-t", "tree", "--stdin").strip()
     fields = iter(git.run("diff-index", "--cached", "--raw", "--no-abbrev", "-z", "-M", base, "--").split("\0"))
-    staged = []
+    files = []
     for header in filter(None, fields):
-        old_mode, new_mode, old, new, status = header.split()
+        old_mode, new_mode, old_blob, new_blob, status = header.removeprefix(":").split()
         name = next(fields)
-        if status[0] in "RC":
+        if status[0] in "RC":  # renamed or copied: the new name follows
             name = next(fields)
-        if new.strip("0") and new_mode != "160000":  # neither deleted nor a submodule
-            staged.append(_Staged(name, "" if old_mode == ":160000" else old, new))
-    return staged
+        if not _is_blob(old_mode, old_blob):
+            old_blob = ""
+        if _is_blob(new_mode, new_blob):
+            files.append(_StagedFile(name, old_blob, new_blob))
+    return files
 
 
-def _contents(git: Git, staged: list[_Staged]) -> Iterator[tuple[_Staged, bytes, bytes]]:
-    def wanted(files: list[_Staged]) -> bytes:
-        return "".join(f"{blob}\n" for file in files for blob in (file.old, file.new) if blob.strip("0")).encode()
+def _is_blob(mode: str, id: str) -> bool:
+    """For a file that is not there, git gives an id of zeros."""
+    return mode != _SUBMODULE_MODE and id.strip("0") != ""
 
-    rows = [row.split() for row in git.run_bytes("cat-file", "--batch-check", stdin=wanted(staged)).splitlines()]
-    if any(len(row) != 3 for row in rows):
-        raise GitFailed("an object is missing")
-    sizes = {row[0].decode(): int(row[2]) for row in rows}
-    batch, size = [], 0
-    for at, file in enumerate(staged, 1):
-        if sizes[file.new] > LARGEST_FILE:
+
+def _blob_ids(files: list[_StagedFile]) -> bytes:
+    return "".join(f"{blob}\n" for file in files for blob in (file.old_blob, file.new_blob) if blob).encode()
+
+
+def _blob_sizes(git: Git, files: list[_StagedFile]) -> dict[str, int]:
+    sizes = {}
+    for row in git.run_bytes("cat-file", "--batch-check", stdin=_blob_ids(files)).splitlines():
+        fields = row.split()
+        if len(fields) != 3:
+            raise GitFailed("an object is missing")
+        id, _, size = fields
+        sizes[id.decode()] = int(size)
+    return sizes
+
+
+def _batches(git: Git, files: list[_StagedFile]) -> Iterator[list[_StagedFile]]:
+    """As many at a time as is safe to hold in memory."""
+    sizes = _blob_sizes(git, files)
+    batch = []
+    batch_size = 0
+    for file in files:
+        if sizes[file.new_blob] > LARGEST_FILE:
             raise Failure(f"a staged file is over {LARGEST_FILE >> 20} MiB, too large to scan")
         batch.append(file)
-        size += sizes[file.new] + sizes.get(file.old, 0)
-        if size >= _BATCH_BYTES or at == len(staged):
-            blobs = _split_blobs(git.run_bytes("cat-file", "--batch", stdin=wanted(batch)))
-            yield from ((each, blobs.get(each.old, b""), blobs[each.new]) for each in batch)
-            batch, size = [], 0
+        batch_size += sizes[file.new_blob] + sizes.get(file.old_blob, 0)
+        if batch_size >= _BATCH_BYTES:
+            yield batch
+            batch = []
+            batch_size = 0
+    if batch:
+        yield batch
 
 
-def _split_blobs(output: bytes) -> dict[str, bytes]:
-    blobs, at = {}, 0
+def _read_blobs(git: Git, files: list[_StagedFile]) -> dict[str, bytes]:
+    output = git.run_bytes("cat-file", "--batch", stdin=_blob_ids(files))
+    contents = {}
+    at = 0
     while at < len(output):
-        end = output.index(b"\n", at)
-        name, _, size = output[at:end].split()
-        blobs[name.decode()] = output[end + 1 : end + 1 + int(size)]
-        at = end + int(size) + 2
-    return blobs
+        start = output.index(b"\n", at) + 1
+        id, _, size = output[at:start].split()
+        end = start + int(size)
+        contents[id.decode()] = output[start:end]
+        at = end + 1  # a newline follows each
+    return contents
+
+
+def _scan_file(file: _StagedFile, contents: dict[str, bytes], words: list[str]) -> list[ShapeMatch]:
+    old = contents.get(file.old_blob, b"")
+    new = contents[file.new_blob]
+    lines = _added_lines(old, new)
+    is_an_edit = file.old_blob != "" and old != new
+    if not is_an_edit:
+        lines.insert(0, (0, file.name))
+    matches = scan(lines, words)
+    if matches or _is_utf8_text(new):
+        return matches
+    return words_in_bytes(old, new, words)
 
 
 def _is_utf8_text(data: bytes) -> bool:
@@ -123,27 +173,34 @@ def _is_utf8_text(data: bytes) -> bool:
         return False
 
 
-def _lines(data: bytes) -> list[str]:
-    try:
-        text, form = decode(data)
-        if b"\0" not in data or (form.bom and form.encoding != "utf-8"):
-            return split_lines(text)
-    except UnicodeError:
-        pass
-    # Binary, or UTF-16 that does not say so or was appended to UTF-8: every run of text in it, narrow or wide.
-    narrow = re.findall(rb"[^\x00-\x1f]{8,}", data)
-    wide = [run.replace(b"\0", b"") for run in re.findall(rb"(?:[\x20-\x7e]\x00){3,}[\x20-\x7e]?", data)]
-    runs = (run.decode("utf-8", "replace") for run in (*narrow, *wide))
-    return [piece for run in runs for piece in run.split("\ufffd") if len(piece) >= 3 + 5 * ("\ufffd" in run)]
-
-
-def _added(old: bytes, new: bytes) -> list[tuple[int, str]]:
-    before, added = Counter(_lines(old)), []
-    for number, line in enumerate(_lines(new), 1):
-        before[line] -= 1
-        if before[line] < 0:
+def _added_lines(old: bytes, new: bytes) -> list[tuple[int, str]]:
+    unmatched = Counter(line for _, line in _lines(old))
+    added = []
+    for number, line in _lines(new):
+        if unmatched[line]:
+            unmatched[line] -= 1
+        else:
             added.append((number, line))
     return added
+
+
+def _lines(data: bytes) -> Iterator[tuple[int, str]]:
+    """Numbered. Of a file with NULs, be it binary or UTF-16, every run of text in each line."""
+    if b"\0" not in data:
+        yield from enumerate(re.split(r"\r\n?|\n", data.decode("utf-8-sig", "replace")), 1)
+        return
+    for number, line in enumerate(data.split(b"\n"), 1):
+        for run in _runs_of_text(line):
+            yield number, run
+
+
+def _runs_of_text(data: bytes) -> Iterator[str]:
+    for run in re.findall(_NARROW_RUN, data):
+        pieces = run.decode("utf-8", "replace").split("\ufffd")
+        shortest = 3 if len(pieces) == 1 else 8  # among bytes that are no text, a short piece is chance
+        yield from (piece for piece in pieces if len(piece) >= shortest)
+    for run in re.findall(_WIDE_RUN, data):
+        yield run.replace(b"\0", b"").decode("latin-1")
 
 
 def install_guard(config: Config) -> tuple[Path, str]:

@@ -10,6 +10,7 @@ from mindforge_tui.text.text import one_line
 
 PRIVATE_WORD = "a word from your private list"
 
+_ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "koi8-r", "shift_jis", "gbk")
 _OCTET = r"\.\d{1,3}"
 _ADDRESS = r"(?<![\w.])(?<![=<>~]=)(?:{})(?!\.?\d)"
 _SHAPES: tuple[tuple[str, tuple[str, ...], str], ...] = (
@@ -50,29 +51,46 @@ def _folded(text: str) -> str:
 def scan(lines: Iterable[tuple[int, str]], words: list[str]) -> list[ShapeMatch]:
     numbered = list(lines)
     everything = _folded("\n".join(text for _, text in numbered))
-    shapes = [(name, re.compile(p, re.IGNORECASE)) for name, signs, p in _SHAPES if any(s in everything for s in signs)]
-    present = [word for word in map(_folded, words) if word in everything]
-    hits = []
-    for number, text in numbered if shapes or present else ():
-        private = any(word in _folded(text) for word in present)
+    shapes = [
+        (name, re.compile(pattern, re.IGNORECASE))
+        for name, signs, pattern in _SHAPES
+        if any(sign in everything for sign in signs)
+    ]
+    present_words = [word for word in map(_folded, words) if word in everything]
+    if not shapes and not present_words:
+        return []
+    matches = []
+    for number, text in numbered:
+        has_private_word = any(word in _folded(text) for word in present_words)
         for name, pattern in shapes:
-            if match := pattern.search(text):
-                shown = "" if private else match[0][: min(4, len(match[0]) // 3)]
-                hits.append(ShapeMatch(name, number, f"{one_line(shown)}... ({len(match[0])} characters)"))
-        if private:
-            hits.append(ShapeMatch(PRIVATE_WORD, number, ""))
-    return list({hit[:2]: hit for hit in hits}.values())
+            match = pattern.search(text)
+            if match:
+                matches.append(ShapeMatch(name, number, _glimpse(match[0], has_private_word)))
+        if has_private_word:
+            matches.append(ShapeMatch(PRIVATE_WORD, number, ""))
+    once_a_line = {(match.what, match.line): match for match in matches}
+    return list(once_a_line.values())
+
+
+def _glimpse(matched: str, has_private_word: bool) -> str:
+    shown = 0 if has_private_word else min(4, len(matched) // 3)
+    return f"{one_line(matched[:shown])}... ({len(matched)} characters)"
 
 
 def words_in_bytes(old: bytes, new: bytes, words: list[str]) -> list[ShapeMatch]:
     """For a file that is not UTF-8, whose encoding cannot be known: each word as it may have been saved."""
-    cases = {spelling for word in words for spelling in (word, word.lower(), word.upper(), word.capitalize())}
-    for encoding in ("utf-8", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "koi8-r", "shift_jis", "gbk"):
-        for word in cases:
-            saved = word.encode(encoding, "ignore")
+    spellings: set[str] = set()
+    for word in words:
+        spellings.update((word, word.lower(), word.upper(), word.capitalize(), word.title()))
+    for encoding in _ENCODINGS:
+        for spelling in spellings:
+            saved = spelling.encode(encoding, "ignore")
             # Under four bytes, any compressed file would hold it by chance.
-            if len(saved) >= 4 and saved.decode(encoding) == word and new.count(saved) > old.count(saved):
-                return [ShapeMatch(PRIVATE_WORD, 1 + new.count(b"\n", 0, new.index(saved)), "")]
+            if len(saved) < 4 or saved.decode(encoding) != spelling:
+                continue
+            if new.count(saved) > old.count(saved):
+                line = 1 + new.count(b"\n", 0, new.index(saved))
+                return [ShapeMatch(PRIVATE_WORD, line, "")]
     return []
 
 
@@ -86,5 +104,7 @@ def masked(name: str, words: list[str]) -> str:
 
 def matcher_works() -> bool:
     """A guard that has stopped matching would pass everything, so it is tried before each use."""
-    caught = {hit.what for hit in scan([(1, "ghp_" + "a1" * 18), (2, "a Codename here")], ["codename"])}
-    return caught == {"a token", PRIVATE_WORD} and not scan([(1, "plain words, version 1.2.3")], ["codename"])
+    words = ["codename"]
+    caught = scan([(1, "ghp_" + "a1" * 18), (2, "a Codename here")], words)
+    false_alarms = scan([(1, "plain words, version 1.2.3")], words)
+    return {match.what for match in caught} == {"a token", PRIVATE_WORD} and not false_alarms

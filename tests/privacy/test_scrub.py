@@ -110,6 +110,8 @@ def test_clean_partial_and_bypassed(world, repo):
         {f"{TOKEN}.txt": "nothing"},
         {"wide-cyrillic.txt": b"x\n" + "Сокол".encode("utf-16-le")},
         {"cp1251.txt": "привет Сокол".encode("cp1251")},
+        {"appended-to-wide.txt": "x\n".encode("utf-16") + f"{TOKEN} \n".ljust(100).encode()},
+        {"wide-accent.txt": "josé@example.org".encode("utf-16")},
         {"short.bin": b"Kestrel\0"},
         {"escape.txt": f"\x1b]0;{TOKEN}\x07"},
     ],
@@ -118,6 +120,12 @@ def test_clean_partial_and_bypassed(world, repo):
 def test_it_fails_closed(world, repo, files):
     result = guard(world, repo, files)
     assert result.code == 1 and "kestrel" not in result.out and TOKEN not in result.out
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+def test_a_token_in_utf16_is_found_on_its_line(world, repo, encoding):
+    result = guard(world, repo, {"wide.txt": f"the first\r\n\r\n{TOKEN}\r\n".encode(encoding)})
+    assert "wide.txt:3" in result.out
 
 
 def test_a_rename_with_an_edit_and_a_file_gone_from_disk(world, repo):
