@@ -21,7 +21,9 @@ def load(path: Path, key: str = "") -> Any:
     """What this version saved under this key, or None."""
     try:
         saved = json.loads(path.read_bytes())
-        return saved["value"] if saved["key"] == f"{__version__} {key}" else None
+        if saved["key"] != f"{__version__} {key}":
+            return None
+        return saved["value"]
     except (OSError, ValueError, LookupError, TypeError):
         return None
 

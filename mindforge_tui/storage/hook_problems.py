@@ -18,21 +18,21 @@ def hook_problems_folder(state: Path) -> Path:
     return state / "mindforge-faults"
 
 
-def note_outcome(state: Path, hook: str, fault: str) -> None:
-    """The next run of the same hook that goes well takes the fault away."""
+def note_outcome(state: Path, hook: str, problem: str) -> None:
+    """The next run of the same hook that goes well takes the problem away."""
     path = hook_problems_folder(state) / hook
     with suppress(OSError):
-        if fault:
+        if problem:
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(one_line(fault)[:1000], encoding="utf-8")
+            path.write_text(one_line(problem)[:1000], encoding="utf-8")
         else:
             os.unlink(path)
 
 
 def read_hook_problems(state: Path, now: float) -> list[Problem]:
-    times = ((path, modified(path) or 0) for path in children(hook_problems_folder(state)))
-    return [
-        Problem(HOOK_PREFIX + path.name, f"{text_or_empty(path)} (at {clock.stamp(time)})")
-        for path, time in times
-        if now - time < _SHOWN_FOR
-    ]
+    problems = []
+    for path in children(hook_problems_folder(state)):
+        written = modified(path) or 0
+        if now - written < _SHOWN_FOR:
+            problems.append(Problem(HOOK_PREFIX + path.name, f"{text_or_empty(path)} (at {clock.stamp(written)})"))
+    return problems

@@ -99,17 +99,20 @@ class Journal:
         self.overwrite_deleted()
         self.write_all(statements)
         self.rows("VACUUM")
-        if self.rows("PRAGMA wal_checkpoint(TRUNCATE)")[0][0] and not self.failure:
+        ((was_blocked, _, _),) = self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+        if was_blocked and not self.failure:
             self.failure = "another process kept its log from being emptied"
 
     def problems(self, now: float) -> list[Problem]:
-        found = [Problem(str(self.path), f"the journal cannot be used: {self.failure}")] if self.failure else []
+        problems = []
+        if self.failure:
+            problems.append(Problem(str(self.path), f"the journal cannot be used: {self.failure}"))
         for aside in children(self.path.parent, ".damaged"):
             if aside.name.startswith(NAME) and now - (modified(aside) or 0) < DAMAGE_REPORTED_FOR:
-                found.append(Problem(str(aside), "a damaged journal was moved here; nothing you wrote was in it"))
-        return found
+                problems.append(Problem(str(aside), "a damaged journal was moved here; nothing you wrote was in it"))
+        return problems
 
-    def _connect(self) -> sqlite3.Connection:
+    def _make_private_file(self) -> None:
         if not os.path.exists(self.path):
             self.path.parent.mkdir(parents=True, exist_ok=True)
             # Only when absent: closing any descriptor of the file would drop this process's SQLite locks.
@@ -120,6 +123,9 @@ class Journal:
         if info.st_mode & 0o077:  # restored from a backup, perhaps
             with suppress(OSError):
                 self.path.chmod(info.st_mode & 0o700)
+
+    def _connect(self) -> sqlite3.Connection:
+        self._make_private_file()
         db = sqlite3.connect(self.path, timeout=self._wait, isolation_level=None)
         try:
             version = _version(db)
@@ -140,8 +146,7 @@ class Journal:
         self._db = self._recover(error)
 
     def _recover(self, error: Exception) -> sqlite3.Connection:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        if _primary_code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             try:
                 self._move_aside()
                 return self._connect()
@@ -161,6 +166,11 @@ class Journal:
             os.utime(aside)
 
 
+def _primary_code(error: Exception) -> int:
+    """SQLite's result code without its detail, or 0 for an error from elsewhere."""
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
+
+
 def _version(db: sqlite3.Connection) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
@@ -173,7 +183,7 @@ def _switch_to_wal(db: sqlite3.Connection, wait: float) -> None:
             db.execute("PRAGMA journal_mode = WAL")
             return
         except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+            if _primary_code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                 raise
             time.sleep(0.002 + os.urandom(1)[0] / 10_000)
 
@@ -189,12 +199,12 @@ def _migrate(db: sqlite3.Connection) -> None:
 
 
 def _transact(db: sqlite3.Connection, statements: Iterable[Statement]) -> None:
-    joined = db.in_transaction
-    if not joined:
+    is_outermost = not db.in_transaction
+    if is_outermost:
         db.execute("BEGIN IMMEDIATE")  # a deferred BEGIN fails at once when it has to upgrade its lock
     for sql, values in statements:
         db.execute(sql, values)
-    if not joined:
+    if is_outermost:
         db.commit()
 
 

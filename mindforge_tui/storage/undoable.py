@@ -10,7 +10,9 @@ from mindforge_tui.storage.writes import edit_text, locked, remove, replace_byte
 from mindforge_tui.system.files import read_text, text_or_empty
 from mindforge_tui.text.text import split_lines
 
-_LAST, _PENDING = "last-move.json", "pending-move.json"
+_LAST = "last-move.json"
+_PENDING = "pending-move.json"
+_UNDID = "undid: "
 
 
 class FileEdit(NamedTuple):
@@ -25,7 +27,8 @@ class FileEdit(NamedTuple):
 
 
 def present_text(path: Path) -> str:
-    if isinstance(text := read_text(path), Unreadable):
+    text = read_text(path)
+    if isinstance(text, Unreadable):
         raise Failure(f"cannot read {path}: {text.why}")
     return text or ""
 
@@ -38,7 +41,7 @@ def move(state: Path, what: str, steps: list[FileEdit]) -> None:
         replace_bytes(state / _PENDING, plan, mode=0o600)
         try:
             for step in steps:
-                _take(state, step)
+                _apply(state, step)
             replace_bytes(state / _LAST, plan, mode=0o600)
         except Failure as failure:
             take_back_unfinished(state)
@@ -51,50 +54,68 @@ def take_back_unfinished(state: Path) -> None:
         return
     with locked(state):
         finished = text_or_empty(state / _PENDING) == text_or_empty(state / _LAST)
-        for step in () if finished else reversed(_read(state / _PENDING)[1]):
-            if step.before != step.after == text_or_empty(Path(step.path)):
-                _take(state, step.back)
+        if not finished:
+            _, steps = _read_plan(state / _PENDING)
+            for step in reversed(steps):
+                if _was_applied(step):
+                    _apply(state, step.back)
         remove(state / _PENDING)
 
 
 def last_move(state: Path) -> str:
-    return _read(state / _LAST)[0]
+    what, _ = _read_plan(state / _LAST)
+    return what
 
 
 def undo(state: Path) -> str:
     """It is itself a move, so what it takes away is kept, and undoing again brings that back."""
     with locked(state):
         take_back_unfinished(state)
-        what, steps = _read(state / _LAST)
+        last, steps = _read_plan(state / _LAST)
         if not steps:
             raise Failure("there is no move to undo")
-        what = what.removeprefix("undid: ") if what.startswith("undid: ") else f"undid: {what}"
-        move(state, what, [_from_now(step.back) for step in reversed(steps)])
+        what = _opposite(last)
+        move(state, what, [_from_present_text(step.back) for step in reversed(steps)])
     return what
 
 
-def _from_now(step: FileEdit) -> FileEdit:
-    now = present_text(Path(step.path))
-    if now == step.before or not step.by_line:
+def _opposite(what: str) -> str:
+    if what.startswith(_UNDID):
+        return what.removeprefix(_UNDID)
+    return _UNDID + what
+
+
+def _from_present_text(step: FileEdit) -> FileEdit:
+    """The same lines taken out and put in, for a list that has changed since."""
+    present = present_text(Path(step.path))
+    if present == step.before or not step.by_line:
         return step
-    was, wanted, lines = map(split_lines, (step.before, step.after, now))
-    lines = [line for line in lines if line in wanted or line not in was]
-    lines += [line for line in wanted if line not in was and line not in lines]
-    return step._replace(before=now, after="".join(f"{line}\n" for line in lines))
+    before = split_lines(step.before)
+    after = split_lines(step.after)
+    lines = [line for line in split_lines(present) if line in after or line not in before]
+    lines += [line for line in after if line not in before and line not in lines]
+    return step._replace(before=present, after="".join(f"{line}\n" for line in lines))
 
 
-def _take(state: Path, step: FileEdit) -> None:
+def _was_applied(step: FileEdit) -> bool:
+    return step.before != step.after and text_or_empty(Path(step.path)) == step.after
+
+
+def _apply(state: Path, step: FileEdit) -> None:
+    removes_file = not step.after and not step.by_line
+
     def swap(text: str) -> str:
         if text != step.before:
             raise Failure(f"{step.path} has been edited since")
-        return step.after if step.after or step.by_line else text
+        return text if removes_file else step.after
 
     edit_text(state, Path(step.path), swap)
-    if not step.after and not step.by_line:
+    if removes_file:
         remove(Path(step.path))
 
 
-def _read(path: Path) -> tuple[str, list[FileEdit]]:
+def _read_plan(path: Path) -> tuple[str, list[FileEdit]]:
+    """What the move was, and its steps."""
     try:
         plan = json.loads(text_or_empty(path))
         return str(plan["what"]), [FileEdit(*step) for step in plan["steps"]]

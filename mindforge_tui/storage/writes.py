@@ -43,27 +43,32 @@ def folder_locked(folder: Path, state: Path) -> Iterator[None]:
         with locked(state):
             yield
         return
-    import fcntl
-
-    deadline = time.monotonic() + LOCK_WAIT_S
     try:
         descriptor = os.open(folder, os.O_RDONLY)
     except OSError as error:
         raise Failure(f"cannot open {folder}: {cause(error)}") from None
     with ExitStack() as stack:
         stack.callback(os.close, descriptor)
-        while True:
-            try:
-                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                break
-            except BlockingIOError:
-                if time.monotonic() > deadline:
-                    raise Failure(f"another mindforge has held {folder} for over {LOCK_WAIT_S} s") from None
-                time.sleep(0.01)
-            except OSError:  # some network file systems lock no folders
-                stack.enter_context(locked(state))
-                break
+        if not _lock_folder(descriptor, folder):
+            stack.enter_context(locked(state))
         yield
+
+
+def _lock_folder(descriptor: int, folder: Path) -> bool:
+    """False where the file system locks no folders, as some on a network do."""
+    import fcntl
+
+    deadline = time.monotonic() + LOCK_WAIT_S
+    while True:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return True
+        except BlockingIOError:
+            if time.monotonic() > deadline:
+                raise Failure(f"another mindforge has held {folder} for over {LOCK_WAIT_S} s") from None
+            time.sleep(0.01)
+        except OSError:
+            return False
 
 
 def edit_text(state: Path, path: Path, change: Callable[[str], str]) -> None:
@@ -83,11 +88,15 @@ def swap_text(path: Path, change: Callable[[str], str], *, as_unix: bool = False
         if isinstance(before, Unreadable):
             raise Failure(f"cannot read {path}: {before.why}")
         try:
-            text, form = decode(before) if before else ("", FileFormat())
+            text, form = decode(before or b"")
         except UnicodeError:
             raise Failure(f"cannot read {path}: it is damaged UTF-16; save it again as UTF-8") from None
-        changed, form = change(text), FileFormat() if as_unix else form
-        if changed == text or replace_bytes(path, form.bom + form.encode(changed), only_if=_holds(path, before)):
+        changed = change(text)
+        if changed == text:
+            return
+        if as_unix:
+            form = FileFormat()
+        if replace_bytes(path, form.encode(changed), only_if=_holds(path, before)):
             return
     raise Failure(f"{path} keeps changing; try again")
 
@@ -99,7 +108,9 @@ def _holds(path: Path, content: bytes | None) -> Callable[[], bool]:
 def edit_lines(state: Path, path: Path, change: Callable[[list[str]], list[str]]) -> None:
     def on_text(text: str) -> str:
         lines = change(split_lines(text))
-        return text if lines == split_lines(text) else "".join(f"{line}\n" for line in lines)
+        if lines == split_lines(text):
+            return text
+        return "".join(f"{line}\n" for line in lines)
 
     edit_text(state, path, on_text)
 
@@ -133,13 +144,7 @@ def replace_bytes(
             mode = stat.S_IMODE(target.stat().st_mode)
         if mode is not None and not mode & 0o222:
             raise CannotWrite(f"cannot write {path}: it is read-only")
-        draft.unlink(missing_ok=True)
-        with open(draft, "xb") as file:
-            if mode is not None:
-                os.chmod(draft, mode)
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+        _write_draft(draft, data, mode)
         if not only_if():
             return False
         os.replace(draft, target)
@@ -150,6 +155,16 @@ def replace_bytes(
             draft.unlink(missing_ok=True)
     _sync_folder(target.parent)
     return True
+
+
+def _write_draft(draft: Path, data: bytes, mode: int | None) -> None:
+    draft.unlink(missing_ok=True)
+    with open(draft, "xb") as file:
+        if mode is not None:
+            os.chmod(draft, mode)
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def _sync_folder(folder: Path) -> None:

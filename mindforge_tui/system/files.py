@@ -1,6 +1,6 @@
 """Reading text files however they were saved. `writes` is the other half."""
 
-import codecs
+import json
 import os
 import stat
 from pathlib import Path
@@ -11,12 +11,7 @@ from mindforge_tui.base.problem import Unreadable
 
 MAX_BYTES = 64 * 1024 * 1024
 
-_BOMS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+_BOM = "\ufeff"
 
 Fingerprint = tuple[int, int, int] | None
 
@@ -24,48 +19,76 @@ Fingerprint = tuple[int, int, int] | None
 class FileFormat(NamedTuple):
     """How a file was saved, so that it can be saved the same way again."""
 
-    bom: bytes = b""
     encoding: str = "utf-8"
+    bom: bool = False
     newline: str = "\n"
 
-    @property
-    def errors(self) -> str:
-        # Bytes that are not UTF-8 survive a rewrite; `clean` shows them as Windows text.
-        return "surrogateescape" if self.encoding == "utf-8" else "surrogatepass"
-
     def encode(self, text: str) -> bytes:
-        return text.replace("\n", self.newline).encode(self.encoding, self.errors)
+        text = text.replace("\n", self.newline)
+        if self.bom:
+            text = _BOM + text
+        return text.encode(self.encoding, _errors(self.encoding))
 
 
 def decode(data: bytes) -> tuple[str, FileFormat]:
-    """The text with `\\n` line ends. Raises UnicodeError for broken UTF-16."""
-    form = next((FileFormat(bom, encoding) for bom, encoding in _BOMS if data.startswith(bom)), None)
-    if form is None:
-        head = data[:200]
-        little, big = head[1::2].count(0), head[::2].count(0)
-        wide = len(data) % 2 == 0 and max(little, big) > len(head) // 4
-        form = FileFormat(b"", ("utf-16-le" if little > big else "utf-16-be") if wide else "utf-8")
-    text = data[len(form.bom) :].decode(form.encoding, form.errors)
+    """For a file that a person edits: its text with `\\n` line ends. Raises UnicodeError for damaged UTF-16."""
+    encoding = _encoding_of(data)
+    text = data.decode(encoding, _errors(encoding))
+    form = FileFormat(encoding, bom=text.startswith(_BOM), newline=_newline_of(text))
+    text = text.removeprefix(_BOM)
+    if form.newline == "\r":
+        return text.replace("\r", "\n"), form
+    return text.replace("\r\n", "\n"), form
+
+
+def _encoding_of(data: bytes) -> str:
+    """With the byte order spelled out, so that the file is written back in the same."""
+    detected = json.detect_encoding(data)
+    if detected == "utf-8-sig":
+        return "utf-8"
+    if detected in ("utf-16", "utf-32"):  # by its BOM
+        return f"{detected}-le" if data[0] == 0xFF else f"{detected}-be"
+    # Without a BOM json goes by the first letter, which misreads a Russian name, or a log that a crash began with NULs.
+    head = data[:200]
+    little = head[1::2].count(0)
+    big = head[::2].count(0)
+    if len(data) % 2 or max(little, big) <= len(head) // 4:
+        return "utf-8"
+    return "utf-16-le" if little > big else "utf-16-be"
+
+
+def _errors(encoding: str) -> str:
+    # Windows-1252 is read as UTF-8 whose other bytes are kept: they survive a rewrite, and `clean` shows them.
+    return "surrogateescape" if encoding == "utf-8" else "surrogatepass"
+
+
+def _newline_of(text: str) -> str:
+    """The one that most lines end in."""
     if "\r" not in text:
-        return text, form
-    windows, unix = text.count("\r\n"), text.count("\n")
-    if not unix:
-        return text.replace("\r", "\n"), form._replace(newline="\r")
-    return text.replace("\r\n", "\n"), form._replace(newline="\r\n" if windows * 2 >= unix else "\n")
+        return "\n"
+    if "\n" not in text:
+        return "\r"
+    if text.count("\r\n") * 2 >= text.count("\n"):
+        return "\r\n"
+    return "\n"
 
 
 def read_bytes(path: Path) -> bytes | Unreadable | None:
     """None when there is no such file."""
     try:
         info = os.stat(path)
+        if stat.S_ISDIR(info.st_mode):
+            return Unreadable("it is a folder")
         if not stat.S_ISREG(info.st_mode):
-            return Unreadable("it is a folder" if stat.S_ISDIR(info.st_mode) else "it is not a regular file")
+            return Unreadable("it is not a regular file")
         if info.st_size > MAX_BYTES:
             return Unreadable(f"it is larger than {MAX_BYTES >> 20} MiB")
         with open(path, "rb", buffering=0) as file:
             return file.read()
     except (FileNotFoundError, NotADirectoryError):
-        return Unreadable("it is a link to nothing") if os.path.islink(path) else None
+        if os.path.islink(path):
+            return Unreadable("it is a link to nothing")
+        return None
     except (OSError, ValueError) as error:
         return Unreadable(cause(error))
 
@@ -75,9 +98,10 @@ def read_text(path: Path) -> str | Unreadable | None:
     if not isinstance(data, bytes):
         return data
     try:
-        return decode(data)[0]
+        text, _ = decode(data)
     except UnicodeError:
         return Unreadable("it is damaged UTF-16; save it again as UTF-8")
+    return text
 
 
 def text_or_empty(path: Path) -> str:
@@ -108,28 +132,38 @@ def children(folder: Path, suffix: str = "") -> list[Path]:
         names = os.listdir(folder)
     except (OSError, ValueError):
         return []
-    return [folder / name for name in sorted(names) if name.endswith(suffix) and not name.startswith(".")]
+    return [folder / name for name in sorted(_visible(names, suffix))]
 
 
 def repo_top(folder: Path) -> Path | None:
     """The nearest folder that holds `.git`, as the path is spelled. The folder itself need not exist."""
-    return next((above for above in (folder, *folder.parents) if os.path.exists(f"{above}/.git")), None)
+    for above in (folder, *folder.parents):
+        if os.path.exists(f"{above}/.git"):
+            return above
+    return None
 
 
 def stats_in(folder: Path | str, suffix: str = ".md") -> dict[str, int]:
     """For each visible name, a number that changes when the file does. Raises OSError."""
+    if os.listdir not in os.supports_fd:
+        names = _visible(os.listdir(folder), suffix)
+        return {name: _change_number(f"{folder}/{name}") for name in names}
     # Hooks ask this of a thousand files; through a descriptor the system need not walk the path for each.
-    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY) if os.listdir in os.supports_fd else None
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
     try:
-        found = {}
-        for name in os.listdir(folder if descriptor is None else descriptor):
-            if name.endswith(suffix) and name[0] != ".":
-                try:
-                    info = os.stat(name if descriptor is not None else f"{folder}/{name}", dir_fd=descriptor)
-                    found[name] = info.st_ctime_ns + info.st_mtime_ns + info.st_size + info.st_ino
-                except OSError:
-                    found[name] = 0
-        return found
+        names = _visible(os.listdir(descriptor), suffix)
+        return {name: _change_number(name, descriptor) for name in names}
     finally:
-        if descriptor is not None:
-            os.close(descriptor)
+        os.close(descriptor)
+
+
+def _visible(names: list[str], suffix: str) -> list[str]:
+    return [name for name in names if name.endswith(suffix) and name[0] != "."]
+
+
+def _change_number(path: str, inside: int | None = None) -> int:
+    try:
+        info = os.stat(path, dir_fd=inside)
+    except OSError:
+        return 0
+    return info.st_ctime_ns + info.st_mtime_ns + info.st_size + info.st_ino

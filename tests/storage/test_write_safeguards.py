@@ -33,7 +33,8 @@ def is_locked(world):
 
 def test_the_whole_draft_is_synced_before_the_swap_and_the_folder_after_it(world, log, monkeypatch):
     steps = []
-    fsync, replace = os.fsync, os.replace
+    fsync = os.fsync
+    replace = os.replace
 
     def noting_fsync(descriptor):
         info = os.fstat(descriptor)
