@@ -17,4 +17,6 @@ class Problem(NamedTuple):
     line: int = 0
 
     def __str__(self) -> str:
-        return f"{self.where}{f':{self.line}' if self.line else ''}: {self.what}"
+        if self.line:
+            return f"{self.where}:{self.line}: {self.what}"
+        return f"{self.where}: {self.what}"

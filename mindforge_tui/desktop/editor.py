@@ -12,18 +12,30 @@ from mindforge_tui.system.paths import WINDOWS
 _TAKE_A_LINE = frozenset({"vi", "vim", "nvim", "nano", "emacs", "emacsclient", "micro", "kak"})
 
 
+def _editor(config: Config) -> str:
+    chosen = config.env.get("VISUAL") or config.env.get("EDITOR")
+    if chosen:
+        return chosen
+    for name in ("nano", "vi", "notepad"):
+        if shutil.which(name, path=config.env.get("PATH")):
+            return name
+    return ""
+
+
 def editor_command(config: Config, path: Path, line: int = 0) -> list[str]:
-    fallbacks = (name for name in ("nano", "vi", "notepad") if shutil.which(name, path=config.env.get("PATH")))
-    editor = config.env.get("VISUAL") or config.env.get("EDITOR") or next(fallbacks, "")
+    editor = _editor(config)
     try:
         words = [word.strip('"') for word in shlex.split(editor, posix=not WINDOWS)]
     except ValueError as error:
         raise Failure(f"the editor setting {editor} cannot be read: {error}") from None
     if not words:
         raise Failure("no editor found; set VISUAL or EDITOR")
-    if shutil.which(words[0], path=config.env.get("PATH")) is None:
-        raise Failure(f"the editor {words[0]} was not found; set VISUAL or EDITOR")
-    return [*words, *([f"+{line}"] if line and Path(words[0]).name in _TAKE_A_LINE else []), str(path)]
+    program = words[0]
+    if shutil.which(program, path=config.env.get("PATH")) is None:
+        raise Failure(f"the editor {program} was not found; set VISUAL or EDITOR")
+    if line and Path(program).name in _TAKE_A_LINE:
+        words.append(f"+{line}")
+    return [*words, str(path)]
 
 
 def run_editor(config: Config, command: list[str]) -> None:

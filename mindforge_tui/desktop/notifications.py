@@ -20,19 +20,36 @@ _LONGEST_SOUND_S = 5
 
 
 def chime_command(config: Config) -> list[str] | Unreadable:
-    chosen, path = config.settings.chime, config.env.get("PATH")
-    sounds = _SOUNDS if isinstance(chosen, bool | None) else (str(chosen),)
-    players = (config.settings.chime_player,) if config.settings.chime_player else _PLAYERS
-    if not (sound := next(filter(os.path.isfile, sounds), None)):
+    sound = _sound_file(config)
+    if not sound:
         return Unreadable("no sound file")
-    if not (player := next((name for name in players if shutil.which(name, path=path)), None)):
+    player = _player(config)
+    if not player:
         return Unreadable("no player found")
-    return [player, *(["-f"] if player.endswith("canberra-gtk-play") else []), sound]
+    if player.endswith("canberra-gtk-play"):
+        return [player, "-f", sound]
+    return [player, sound]
+
+
+def _sound_file(config: Config) -> str:
+    chosen = config.settings.chime
+    candidates = _SOUNDS if isinstance(chosen, bool | None) else (str(chosen),)
+    return next(filter(os.path.isfile, candidates), "")
+
+
+def _player(config: Config) -> str:
+    chosen = config.settings.chime_player
+    candidates = (chosen,) if chosen else _PLAYERS
+    for name in candidates:
+        if shutil.which(name, path=config.env.get("PATH")):
+            return name
+    return ""
 
 
 def play_chime(config: Config) -> None:
     """Waits for the sound to end, so hooks do it in a job."""
-    if isinstance(command := chime_command(config), list):
+    command = chime_command(config)
+    if isinstance(command, list):
         _quietly(config, command, _LONGEST_SOUND_S)
 
 

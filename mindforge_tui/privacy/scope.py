@@ -36,36 +36,52 @@ def scope_file(config: Config) -> Path:
 def read_scope(config: Config) -> list[Term] | Unreadable:
     """Empty when there is no list."""
     text = read_text(scope_file(config))
-    return text if isinstance(text, Unreadable) else [_term(line) for _, line in content_lines(_plain(text or ""))]
+    if isinstance(text, Unreadable):
+        return text
+    return [_term(line) for _, line in content_lines(_composed(text or ""))]
 
 
-def _plain(text: str) -> str:
+def _composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)  # macOS writes é as two characters
 
 
 def _term(line: str) -> Term:
     # An expanded tab can be a single space; a last word with a slash or a bar is then the paths.
-    split = re.split(r"\s*\t\s*" if "\t" in line else r" {2,}| (?=\S*[/|]\S*$)", line.strip(), maxsplit=1)
-    return Term(split[0], tuple(part.strip() for part in "".join(split[1:]).split("|") if part.strip()))
+    separator = r"\s*\t\s*" if "\t" in line else r" {2,}| (?=\S*[/|]\S*$)"
+    name, *paths = re.split(separator, line.strip(), maxsplit=1)
+    parts = [part.strip() for part in "".join(paths).split("|")]
+    return Term(name, tuple(filter(None, parts)))
 
 
 def scrub_files(files: list[tuple[Path, str]], terms: list[Term]) -> Scrubbed:
     """Each file comes with the name by which its scope is judged."""
-    mentions, unreadable = [], []
+    mentions = []
+    unreadable = []
     for path, name in files:
         text = read_text(path)
-        if not isinstance(text, str):
-            unreadable.append((name, text.why if text else "there is no such file"))
-            continue
-        text, where = _plain(text), _plain(name).replace("\\", "/").casefold()
-        # Markdown's _italics_ are no part of a word, and a wrapped line may break a name in two.
-        text = re.sub(r"(?<![^\W_])_+|_+(?![^\W_])", " ", text)
-        for term in terms:
-            name_in_text = r"(?<!\w)" + r"\s+".join(map(re.escape, term.name.split())) + r"(?!\w)"
-            starts = [match.start() for match in re.finditer(name_in_text, text, re.IGNORECASE)]
-            if starts and not any(part.casefold() in where for part in term.parts):
-                mentions.append(ScopeMention(name, term, _line_numbers(text, starts)))
+        if text is None:
+            unreadable.append((name, "there is no such file"))
+        elif isinstance(text, Unreadable):
+            unreadable.append((name, text.why))
+        else:
+            mentions += _mentions_out_of_scope(name, text, terms)
     return Scrubbed(len(files) - len(unreadable), tuple(mentions), tuple(unreadable))
+
+
+def _mentions_out_of_scope(file_name: str, text: str, terms: list[Term]) -> list[ScopeMention]:
+    where = _composed(file_name).replace("\\", "/").casefold()
+    # Markdown's _italics_ are no part of a word.
+    text = re.sub(r"(?<![^\W_])_+|_+(?![^\W_])", " ", _composed(text))
+    mentions = []
+    for term in terms:
+        if any(part.casefold() in where for part in term.parts):
+            continue
+        # A wrapped line may break a name in two.
+        words = r"\s+".join(map(re.escape, term.name.split()))
+        starts = [match.start() for match in re.finditer(rf"(?<!\w){words}(?!\w)", text, re.IGNORECASE)]
+        if starts:
+            mentions.append(ScopeMention(file_name, term, _line_numbers(text, starts)))
+    return mentions
 
 
 def _line_numbers(text: str, positions: list[int]) -> tuple[int, ...]:

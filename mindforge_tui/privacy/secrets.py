@@ -2,7 +2,7 @@
 
 import re
 
-# Each costly pattern sits behind the plain strings that it cannot match without.
+# Kind, signs, pattern. The signs are plain strings that the costly pattern cannot match without.
 TOKENS: tuple[tuple[str, tuple[str, ...], str], ...] = (
     ("ANTHROPIC", ("sk-ant-",), r"sk-ant-[\w-]{16,}"),
     ("API-KEY", ("sk-", "gsk_", "nvapi-"), r"\b(?:sk-|gsk[_-]|nvapi-)(?=[\w-]{0,200}\d)[\w-]{20,}"),
@@ -61,39 +61,70 @@ _IN_CONTEXT: tuple[tuple[str, tuple[str, ...], str], ...] = (
 _PLACEHOLDER = (
     r"xxxx|\.\.\.|\*\*\*|example|your[-_]|[-_]here|dummy|fake|placeholder|change-?me|redacted|password|secret"
 )
+_CODE_NAME_OR_PATH = r"[(<{$]|^[A-Z_\d]+$|^[~./]|^[a-z]+([_.-][a-z]+\d?)+$"
+_LOCAL_HOST = r"@(?:localhost|127\.|\w+[:/\s])"
 
 
 def redact(text: str, mark: str = "[REDACTED-{kind}]") -> str:
     """Commit hashes and the names of variables survive."""
     lower = text.lower()
     # A name that only ends a sentence's word, as in "passes" or "keyboard", starts no search.
-    named = "=" in text or ":" in text or any(f"{sign} " in lower for sign in (*_NAME_SIGNS, "password", "passwd"))
+    names = (*_NAME_SIGNS, "password", "passwd")
+    may_name_one = "=" in text or ":" in text or any(f"{name} " in lower for name in names)
     if "<private>" in lower:
         text = re.sub(r"<private>.*?(?:</private>|\Z)", "[redacted]", text, flags=re.IGNORECASE | re.DOTALL)
     for table, kept in ((TOKENS, ""), (_IN_CONTEXT, r"\g<1>")):
         for kind, signs, pattern in table:
-            if (named or signs is not _NAME_SIGNS) and any(sign in lower for sign in signs):
+            if signs is _NAME_SIGNS and not may_name_one:
+                continue
+            if any(sign in lower for sign in signs):
                 text = re.sub(pattern, kept + mark.format(kind=kind), text, flags=re.IGNORECASE)
     return text
 
 
 def secrets_in(text: str) -> list[tuple[int, str]]:
     """Each one's line and kind. Stricter than `redact`: a manual is full of placeholders."""
-    lower, found = text.lower(), dict[int, str]()
+    lower = text.lower()
+    kind_at: dict[int, str] = {}
     for kind, signs, pattern in (*TOKENS, *_IN_CONTEXT):
-        for match in re.finditer(pattern, text, re.IGNORECASE) if any(sign in lower for sign in signs) else ():
-            value = match[0][len(match[1]) :].rstrip("`.,;)") if match.re.groups else match[0]
-            if kind == "PRIVATE-KEY":
-                is_real = re.search(r"[A-Za-z0-9+/]{40}", value) is not None
-            else:
-                mixed = re.search(r"\d", value) and re.search(r"[A-Za-z]", value) and len(set(value)) >= 8
-                local = re.match(r"@(?:localhost|127\.|\w+[:/\s])", text[match.end() : match.end() + 40])
-                guessed = not mixed or local or re.search(r"[(<{$]|^[A-Z_\d]+$|^[~./]|^[a-z]+([_.-][a-z]+\d?)+$", value)
-                is_real = not re.search(_PLACEHOLDER, value, re.IGNORECASE) and not (match.re.groups and guessed)
-            if is_real:
-                found.setdefault(match.start(), kind)
-    lines, line, before = dict[int, str](), 1, 0
-    for at in sorted(found):
-        line, before = line + text.count("\n", before, at), at
-        lines.setdefault(line, found[at])
-    return list(lines.items())
+        if not any(sign in lower for sign in signs):
+            continue
+        for match in re.finditer(pattern, text, re.IGNORECASE):
+            if _is_real(kind, match):
+                kind_at.setdefault(match.start(), kind)
+    return _first_on_each_line(text, kind_at)
+
+
+def _is_real(kind: str, match: re.Match[str]) -> bool:
+    is_token = not match.re.groups
+    if is_token:
+        return not _is_placeholder(match[0])
+    context = match[1]
+    value = match[0].removeprefix(context).rstrip("`.,;)")
+    if kind == "PRIVATE-KEY":
+        return re.search(r"[A-Za-z0-9+/]{40}", value) is not None
+    following = match.string[match.end() : match.end() + 40]
+    if _is_placeholder(value) or re.search(_CODE_NAME_OR_PATH, value) or re.match(_LOCAL_HOST, following):
+        return False
+    return _looks_random(value)
+
+
+def _is_placeholder(value: str) -> bool:
+    return re.search(_PLACEHOLDER, value, re.IGNORECASE) is not None
+
+
+def _looks_random(value: str) -> bool:
+    has_digit = re.search(r"\d", value) is not None
+    has_letter = re.search(r"[A-Za-z]", value) is not None
+    return has_digit and has_letter and len(set(value)) >= 8
+
+
+def _first_on_each_line(text: str, kind_at: dict[int, str]) -> list[tuple[int, str]]:
+    kind_on_line: dict[int, str] = {}
+    line = 1
+    counted_to = 0
+    for at in sorted(kind_at):
+        line += text.count("\n", counted_to, at)
+        counted_to = at
+        kind_on_line.setdefault(line, kind_at[at])
+    return list(kind_on_line.items())

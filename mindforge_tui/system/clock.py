@@ -50,7 +50,11 @@ def days_ago(when: float | None, now: float) -> str:
     if when is None:
         return "? days ago"
     days = days_between(when, now)
-    return "today" if days <= 0 else "yesterday" if days == 1 else f"{days} days ago"
+    if days <= 0:
+        return "today"
+    if days == 1:
+        return "yesterday"
+    return f"{days} days ago"
 
 
 def span(seconds: float) -> str:
@@ -67,4 +71,6 @@ def ago(when: float, now: float) -> str:
     seconds = now - when
     if seconds < MINUTE:
         return "just now"
-    return f"{int(seconds // HOUR)} h ago" if HOUR <= seconds < 2 * DAY else f"{span(seconds)} ago"
+    if HOUR <= seconds < 2 * DAY:
+        return f"{int(seconds // HOUR)} h ago"
+    return f"{span(seconds)} ago"

@@ -12,8 +12,10 @@ def native(path: str, windows: bool = WINDOWS) -> str:
     """Git Bash's `/c/Users/ann` is `C:\\Users\\ann` to every other Windows program."""
     if not windows:
         return path
-    if match := re.fullmatch(r"(?:/cygdrive)?/([A-Za-z])(/.*)?", path):
-        path = f"{match[1].upper()}:{match[2] or '/'}"
+    match = re.fullmatch(r"(?:/cygdrive)?/([A-Za-z])(/.*)?", path)
+    if match:
+        drive, rest = match.groups("/")
+        path = f"{drive.upper()}:{rest}"
     return path.replace("/", "\\")
 
 
@@ -36,4 +38,6 @@ def expand(path: str, home: Path) -> Path:
 def short(path: Path | str, home: Path) -> str:
     """With `~` for the home folder."""
     path = Path(path)
-    return str("~" / path.relative_to(home)) if path.is_relative_to(home) else str(path)
+    if path.is_relative_to(home):
+        return str("~" / path.relative_to(home))
+    return str(path)

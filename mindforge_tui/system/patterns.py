@@ -25,7 +25,8 @@ def why_not_a_regex(pattern: str) -> str:
 
 def search(pattern: str, text: str, flags: int) -> str | None:
     """What matched."""
-    if why := why_not_a_regex(pattern):
+    why = why_not_a_regex(pattern)
+    if why:
         raise BadPattern(why)
     try:
         with time_limit(_SECONDS_EACH):
@@ -40,8 +41,10 @@ def search_patterns(path: Path, text: str, flags: int) -> tuple[str | None, list
     problems: list[Problem] = []
     for number, pattern in content_lines(text_or_empty(path)):
         try:
-            if (matched := search(pattern.strip(), text, flags)) is not None:
-                return matched, problems
+            matched = search(pattern.strip(), text, flags)
         except BadPattern as why:
             problems.append(Problem(str(path), f"skipped, as it {why}", number))
+            continue
+        if matched is not None:
+            return matched, problems
     return None, problems

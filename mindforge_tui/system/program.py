@@ -19,7 +19,16 @@ def shell_command(words: list[str], *, windows: bool = False, home: str = "") ->
     """For sh or Git Bash, with the path in double quotes. With `home`, that part is spelled `$HOME`."""
     path, *arguments = words
     if windows:
-        path, home = path.replace("\\", "/"), home.replace("\\", "/")
-    same_start = path.lower().startswith(f"{home.lower()}/") if windows else path.startswith(f"{home}/")
-    start, rest = ("$HOME", path[len(home) :]) if home and same_start else ("", path)
-    return " ".join(['"' + start + re.sub(r'(["$`\\])', r"\\\1", rest) + '"', *arguments])
+        path = path.replace("\\", "/")
+        home = home.replace("\\", "/")
+        starts_at_home = path.lower().startswith(f"{home.lower()}/")
+    else:
+        starts_at_home = path.startswith(f"{home}/")
+    if home and starts_at_home:
+        return " ".join([f'"$HOME{_escaped(path[len(home) :])}"', *arguments])
+    return " ".join([f'"{_escaped(path)}"', *arguments])
+
+
+def _escaped(text: str) -> str:
+    """For the inside of double quotes."""
+    return re.sub(r'(["$`\\])', r"\\\1", text)

@@ -22,17 +22,18 @@ def time_limit(seconds: float) -> Iterator[None]:
         raise OutOfTime
 
     try:
-        handler = signal.signal(signal.SIGALRM, expire)
-    except ValueError:
+        outer_handler = signal.signal(signal.SIGALRM, expire)
+    except ValueError:  # not the main thread
         yield
         return
     began = time.monotonic()
-    outer = signal.getitimer(signal.ITIMER_REAL)[0]
-    signal.setitimer(signal.ITIMER_REAL, min(seconds, outer or seconds))
+    outer_left, _ = signal.getitimer(signal.ITIMER_REAL)
+    signal.setitimer(signal.ITIMER_REAL, min(seconds, outer_left or seconds))
     try:
         yield
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, handler)
-        if outer:
-            signal.setitimer(signal.ITIMER_REAL, max(0.001, outer - (time.monotonic() - began)))
+        signal.signal(signal.SIGALRM, outer_handler)
+        if outer_left:
+            spent = time.monotonic() - began
+            signal.setitimer(signal.ITIMER_REAL, max(0.001, outer_left - spent))

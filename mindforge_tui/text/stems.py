@@ -27,7 +27,8 @@ _ENDINGS = ("ations", "ation", "ating", "ated", "ates", "ate", "ings", "ing", "i
 
 def words_in(text: str) -> list[str]:
     folded = fold(text).replace("'s ", " ").replace("'", "")
-    return folded.translate({ord(c): " " for c in set(folded) if not c.isalnum()}).split()
+    separators = {ord(character): " " for character in set(folded) if not character.isalnum()}
+    return folded.translate(separators).split()
 
 
 def telling_words(text: str) -> list[str]:
@@ -38,14 +39,32 @@ def telling_words(text: str) -> list[str]:
 def stem(word: str) -> str:
     """Rough, and always a start of the word, so that it also serves as a trigger."""
     if not word.isascii():
-        return word[: max(3, len(word) - 1) if len(word) <= 5 else max(5, len(word) - 2)]
+        return _without_last_letters(word)
+    if word.endswith("ss"):
+        return word
     for ending in _ENDINGS:
-        least = 4 if ending.startswith("at") else 3
-        if word.endswith(ending) and len(word) - len(ending) >= least and not word.endswith("ss"):
-            root = word[: -len(ending)]
-            doubled = ending in ("ing", "ed") and len(root) > 3 and root[-1] == root[-2] and root[-1] not in "ls"
-            return root[:-1] if doubled else root
+        if not word.endswith(ending):
+            continue
+        root = word.removesuffix(ending)
+        shortest = 4 if ending.startswith("at") else 3
+        if len(root) < shortest:
+            continue
+        if ending in ("ing", "ed") and _ends_doubled(root):
+            return root[:-1]
+        return root
     return word
+
+
+def _without_last_letters(word: str) -> str:
+    """For a language whose endings we do not know."""
+    if len(word) <= 5:
+        return word[: max(3, len(word) - 1)]
+    return word[: max(5, len(word) - 2)]
+
+
+def _ends_doubled(root: str) -> bool:
+    """As in "stopp" of "stopped", and not in "call" of "called"."""
+    return len(root) > 3 and root[-1] == root[-2] and root[-1] not in "ls"
 
 
 def stems(text: str) -> frozenset[str]:

@@ -19,10 +19,15 @@ def _is_word_character(character: str) -> bool:
 
 def has_word(text: str, word: str) -> bool:
     """Does `word` occur with no letter, digit or underscore on either side?"""
-    text, word = text.casefold(), word.casefold()
-    at = text.find(word) if word else -1
+    if not word:
+        return False
+    text = text.casefold()
+    word = word.casefold()
+    at = text.find(word)
     while at >= 0:
-        before, after = text[at - 1 : at] if at else "", text[at + len(word) : at + len(word) + 1]
+        end = at + len(word)
+        before = text[at - 1] if at else ""
+        after = text[end : end + 1]
         if not _is_word_character(before) and not _is_word_character(after):
             return True
         at = text.find(word, at + 1)
