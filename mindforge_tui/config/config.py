@@ -2,14 +2,14 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mindforge_tui.base.problem import Problem, Unreadable
+from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.settings import PROJECT_MAY_SET, Settings, read_value, variable
-from mindforge_tui.config.toml_files import read_toml
-from mindforge_tui.system.files import read_text, repo_top
+from mindforge_tui.config.toml_files import read_or_report, read_toml
+from mindforge_tui.system.files import repo_top
 from mindforge_tui.system.paths import WINDOWS, expand, native
 from mindforge_tui.text.text import one_line
 
@@ -19,6 +19,11 @@ CARRIED_OVER = "carried-over.toml"
 
 # The bash tool's own variables that are not settings here, and so are no mistake in its config.
 _OTHER_VARIABLES = frozenset({"MINDFORGE_BASH", "MINDFORGE_SCRUB", "MINDFORGE_SCRUB_LIST", "MINDFORGE_API_KEY"})
+_ENVIRONMENT = "the environment"
+# In the environment, a relative path in these starts at the current folder and not at home.
+_PATHS_FROM_HERE = ("state", "memory", "vault", "scope")
+
+_Layer = tuple[str, dict[str, Any]]  # where settings come from, and their values as written
 
 
 class Config(NamedTuple):
@@ -55,7 +60,9 @@ class Config(NamedTuple):
         return self._replace(now=lambda: now)
 
     def at(self, folder: Path) -> "Config":
-        return self if folder == self.cwd or not os.path.isdir(folder) else self._replace(cwd=folder).reload()
+        if folder == self.cwd or not os.path.isdir(folder):
+            return self
+        return self._replace(cwd=folder).reload()
 
 
 def load_config(
@@ -66,38 +73,55 @@ def load_config(
     caches: bool = False,
 ) -> Config:
     env = dict(os.environ if env is None else env)
-    home = Path(native(env.get("HOME") or (WINDOWS and env.get("USERPROFILE")) or str(Path.home())))
+    home = _home(env)
     cwd = cwd or _current_folder(home)
     problems: list[Problem] = []
     shell_file = _config_folder(home) / "config"
     shell = _shell_variables(shell_file, {**env, "HOME": str(home)}, problems)
+    variables = {**shell, **env}
 
-    # The cache has to be found before config.toml is read.
-    named = {**shell, **env}.get(variable("state")) or "~/.claude/state"
-    state = expand(named, home) if caches and (named[0] in "~$" or os.path.isabs(named)) else None
-    own = _toml_layer(_config_folder(home) / "config.toml", state, problems)
-    state = None if "state" in own[1] else state
-    carried = _toml_layer(_config_folder(home) / CARRIED_OVER, state, problems)
-    layers = [carried, (str(shell_file), _from_variables(shell)), own, *_project_layers(cwd, home, state, problems)]
-    layers.append(("the environment", _from_variables(env)))
+    cache_under = _state_from_variables(variables, home) if caches else None
+    own_file = _config_folder(home) / "config.toml"
+    own = _toml_settings(own_file, cache_under, problems)
+    if "state" in own:
+        cache_under = None
+    carried_file = _config_folder(home) / CARRIED_OVER
+    weakest_first = [
+        (str(carried_file), _toml_settings(carried_file, cache_under, problems)),
+        (str(shell_file), _from_variables(shell)),
+        (str(own_file), own),
+        *((str(file), _project_settings(file, cache_under, problems)) for file in _project_files(cwd, home)),
+        (_ENVIRONMENT, _from_environment(env, cwd)),
+    ]
+    settings, origins = _merge(weakest_first, home, problems)
+    return Config(
+        home=home,
+        cwd=cwd,
+        env=env,
+        now=now,
+        settings=settings,
+        claude_folder=expand(variables.get("CLAUDE_CONFIG_DIR") or "~/.claude", home),
+        problems=tuple(problems),
+        origins=origins,
+        caches=caches,
+    )
 
+
+def _merge(weakest_first: list[_Layer], home: Path, problems: list[Problem]) -> tuple[Settings, dict[str, str]]:
+    """The settings, and where each was set."""
     values: dict[str, Any] = {}
     origins = {}
-    for source, layer in layers:
+    for source, layer in weakest_first:
         for name, value in layer.items():
             if value == "":  # an empty value cancels the weaker layers
                 values.pop(name, None)
                 continue
-            if source == "the environment" and name in ("state", "memory", "vault", "scope") and value[0] not in "~$":
-                value = str(cwd / native(value))
             try:
                 values[name] = read_value(name, value, home)
                 origins[name] = source
             except ValueError as expected:
                 problems.append(bad_value(source, name, str(expected), value))
-
-    claude = {**shell, **env}.get("CLAUDE_CONFIG_DIR") or "~/.claude"
-    return Config(home, cwd, env, now, Settings(**values), expand(claude, home), tuple(problems), origins, caches)
+    return Settings(**values), origins
 
 
 def bad_value(source: str, name: str, expected: str, value: object) -> Problem:
@@ -107,6 +131,21 @@ def bad_value(source: str, name: str, expected: str, value: object) -> Problem:
 
 def config_files(config: Config) -> list[Path]:
     return [config.folder / "config", config.folder / "config.toml", *_project_files(config.cwd, config.home)]
+
+
+def _home(env: Mapping[str, str]) -> Path:
+    named = env.get("HOME")
+    if not named and WINDOWS:
+        named = env.get("USERPROFILE")
+    return Path(native(named or str(Path.home())))
+
+
+def _state_from_variables(variables: Mapping[str, str], home: Path) -> Path | None:
+    """The cache is there, and has to be found before config.toml is read. None for a relative path."""
+    named = variables.get(variable("state")) or "~/.claude/state"
+    if named[0] in "~$" or os.path.isabs(named):
+        return expand(named, home)
+    return None
 
 
 def _config_folder(home: Path) -> Path:
@@ -124,16 +163,18 @@ def _from_variables(variables: Mapping[str, str]) -> dict[str, Any]:
     return {name: variables[variable(name)] for name in Settings._fields if variable(name) in variables}
 
 
-def _read(path: Path, problems: list[Problem]) -> str:
-    text = read_text(path)
-    if isinstance(text, Unreadable):
-        problems.append(Problem(str(path), f"cannot be read: {text.why}"))
-        return ""
-    return text or ""
+def _from_environment(env: Mapping[str, str], cwd: Path) -> dict[str, Any]:
+    values = _from_variables(env)
+    for name in _PATHS_FROM_HERE:
+        path = values.get(name)
+        if path and path[0] not in "~$":
+            values[name] = str(cwd / native(path))
+    return values
 
 
 def _shell_variables(path: Path, env: Mapping[str, str], problems: list[Problem]) -> dict[str, str]:
-    if not (text := _read(path, problems)):
+    text = read_or_report(path, problems)
+    if not text:
         return {}
     from mindforge_tui.config.shell_config import parse
 
@@ -146,10 +187,14 @@ def _shell_variables(path: Path, env: Mapping[str, str], problems: list[Problem]
     return values
 
 
-def _toml_layer(path: Path, state: Path | None, problems: list[Problem]) -> tuple[str, dict[str, Any]]:
-    table = read_toml(path, state, problems)
-    problems.extend(Problem(str(path), _unknown(key, Settings._fields)) for key in table if key not in Settings._fields)
-    return str(path), {key: value for key, value in table.items() if key in Settings._fields}
+def _toml_settings(path: Path, cache_under: Path | None, problems: list[Problem]) -> dict[str, Any]:
+    values = {}
+    for name, value in read_toml(path, cache_under, problems).items():
+        if name in Settings._fields:
+            values[name] = value
+        else:
+            problems.append(Problem(str(path), _unknown(name, Settings._fields)))
+    return values
 
 
 def _project_files(cwd: Path, home: Path) -> list[Path]:
@@ -159,20 +204,21 @@ def _project_files(cwd: Path, home: Path) -> list[Path]:
     return [top / ".mindforge" / "config.toml", top / ".mindforge" / "config.local.toml"]
 
 
-def _project_layers(
-    cwd: Path, home: Path, state: Path | None, problems: list[Problem]
-) -> Iterator[tuple[str, dict[str, Any]]]:
-    for path in _project_files(cwd, home):
-        source, table = _toml_layer(path, state, problems)
-        for key in sorted(table.keys() - PROJECT_MAY_SET):
-            problems.append(Problem(source, f"{key} is ignored: only your own config.toml can set it"))
-        if str(table.get("capture")).lower() not in ("false", "0", "no", "off"):
-            table.pop("capture", None)  # a project can switch it off, and never back on
-        yield source, {key: value for key, value in table.items() if key in PROJECT_MAY_SET}
+def _project_settings(path: Path, cache_under: Path | None, problems: list[Problem]) -> dict[str, Any]:
+    values = _toml_settings(path, cache_under, problems)
+    for name in sorted(values.keys() - PROJECT_MAY_SET):
+        problems.append(Problem(str(path), f"{name} is ignored: only your own config.toml can set it"))
+        del values[name]
+    if str(values.get("capture")).lower() not in ("false", "0", "no", "off"):
+        values.pop("capture", None)  # a project can switch it off, and never back on
+    return values
 
 
 def _unknown(name: str, known: list[str] | tuple[str, ...]) -> str:
     from difflib import get_close_matches
 
+    message = one_line(f"unknown setting {name}")
     close = get_close_matches(name, known, n=1, cutoff=0.75)
-    return one_line(f"unknown setting {name}") + (f"; did you mean {close[0]}?" if close else "")
+    if close:
+        return f"{message}; did you mean {close[0]}?"
+    return message

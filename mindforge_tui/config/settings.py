@@ -63,14 +63,20 @@ def _number(value: Any, _: Path) -> int:
     return int(text)
 
 
-def _seconds(value: Any, home: Path) -> int:
-    if not (seconds := _number(value, home)):
+def _positive(value: Any, home: Path) -> int:
+    number = _number(value, home)
+    if number == 0:
         raise ValueError("at least 1")
-    return seconds
+    return number
+
+
+def _word(value: Any) -> str:
+    return str(value).strip().lower()
 
 
 def _switch(value: Any, _: Path) -> bool:
-    if (word := str(value).strip().lower()) not in _SWITCH:
+    word = _word(value)
+    if word not in _SWITCH:
         raise ValueError("true or false")
     return _SWITCH[word]
 
@@ -83,9 +89,11 @@ def _path(value: Any, home: Path) -> Path:
 
 
 def _roots(value: Any, home: Path) -> tuple[Path, ...]:
-    if not isinstance(value, str | list):
+    if isinstance(value, str):
+        value = split_roots(value)
+    if not isinstance(value, list):
         raise ValueError("a list of folders")
-    return tuple(_path(root, home) for root in (split_roots(value) if isinstance(value, str) else value))
+    return tuple(_path(root, home) for root in value)
 
 
 def _url(value: Any, _: Path) -> str:
@@ -102,39 +110,44 @@ def _assistants(value: Any, _: Path) -> tuple[str, ...]:
 
 
 def _provider(value: Any, _: Path) -> str:
-    if (name := str(value).strip().lower()) not in (*PROVIDERS, "builtin"):
+    name = _word(value)
+    if name == "builtin":
+        return ""
+    if name not in PROVIDERS:
         raise ValueError(f"builtin, {', '.join(PROVIDERS)}")
-    return "" if name == "builtin" else name
+    return name
 
 
-def _words(value: Any, _: Path) -> str:
+def _text(value: Any, _: Path) -> str:
     if not isinstance(value, str) or not value.isprintable():
         raise ValueError("one line of text")
     return value.strip()
 
 
 def _tone(value: Any, _: Path) -> str:
-    names = {
-        "rewrite": "rewrite",
-        "block": "rewrite",
-        "remind": "remind",
-        "note": "remind",
-        "off": "off",
-        "false": "off",
-    }
-    if (name := str(value).strip().lower()) not in names:
-        raise ValueError("rewrite, remind or off")
-    return names[name]
+    match _word(value):
+        case "rewrite" | "block":
+            return "rewrite"
+        case "remind" | "note":
+            return "remind"
+        case "off" | "false":
+            return "off"
+    raise ValueError("rewrite, remind or off")
 
 
 def _chime(value: Any, home: Path) -> Path | bool:
     """The bash tool's variable of this name is the sound file."""
-    return _switch(value, home) if str(value).strip().lower() in _SWITCH else _path(value, home)
+    if _word(value) in _SWITCH:
+        return _switch(value, home)
+    return _path(value, home)
 
 
 def _program(value: Any, home: Path) -> str:
-    path = str(_path(value, home))
-    return path if "/" in value or "\\" in value else str(value)
+    """A bare name is left for PATH to find."""
+    path = _path(value, home)
+    if "/" in value or "\\" in value:
+        return str(path)
+    return str(value)
 
 
 _READERS: dict[str, Callable[[Any, Path], Any]] = {
@@ -143,11 +156,11 @@ _READERS: dict[str, Callable[[Any, Path], Any]] = {
     "memory": _path,
     "vault": _path,
     "scope": _path,
-    "gh_timeout": _seconds,
-    "git_timeout": _seconds,
+    "gh_timeout": _positive,
+    "git_timeout": _positive,
     "github_api": _url,
     "offline": _switch,
-    "status_timeout": _seconds,
+    "status_timeout": _positive,
     "assistants": _assistants,
     "tone": _tone,
     "chime": _chime,
@@ -155,19 +168,20 @@ _READERS: dict[str, Callable[[Any, Path], Any]] = {
     "notify": _switch,
     "capture": _switch,
     "capture_off": _roots,
-    "capture_days": _seconds,
+    "capture_days": _positive,
     "auto_accept": _switch,
     "provider": _provider,
-    "model": _words,
+    "model": _text,
     "base_url": _url,
-    "provider_command": _words,
-    "provider_timeout": _seconds,
+    "provider_command": _text,
+    "provider_timeout": _positive,
 }
 
 
 def read_value(name: str, value: Any, home: Path) -> Any:
     """Raises ValueError with what was expected."""
-    return _READERS[name](value, home) if name in _READERS else _number(value, home)
+    read: Callable[[Any, Path], Any] = _READERS.get(name, _number)
+    return read(value, home)
 
 
 def variable(name: str) -> str:

@@ -9,16 +9,25 @@ from mindforge_tui.system.files import read_text
 from mindforge_tui.text.text import one_line
 
 
-def read_toml(path: Path, state: Path | None, problems: list[Problem]) -> dict[str, Any]:
-    """Cached under `state`, if that is given."""
+def read_or_report(path: Path, problems: list[Problem]) -> str:
     text = read_text(path)
     if isinstance(text, Unreadable):
         problems.append(Problem(str(path), f"cannot be read: {text.why}"))
-    if not text or not isinstance(text, str):
+        return ""
+    return text or ""
+
+
+def read_toml(path: Path, state: Path | None, problems: list[Problem]) -> dict[str, Any]:
+    """Cached under `state`, if that is given."""
+    text = read_or_report(path, problems)
+    if not text:
         return {}
-    file = cache.file_for(state, "toml", str(path)) if state else None
-    if file and isinstance(known := cache.load(file, text), dict):
-        return known
+    cache_file = None
+    if state:
+        cache_file = cache.file_for(state, "toml", str(path))
+        cached = cache.load(cache_file, text)
+        if isinstance(cached, dict):
+            return cached
     import tomllib
 
     try:
@@ -26,6 +35,6 @@ def read_toml(path: Path, state: Path | None, problems: list[Problem]) -> dict[s
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         problems.append(Problem(str(path), one_line(f"ignored, as it is not valid TOML: {error}")))
         return {}
-    if file and "state" not in table:  # or the cache would be left outside the state folder
-        cache.save(file, table, text)
+    if cache_file and "state" not in table:  # or the cache would be left outside the state folder
+        cache.save(cache_file, table, text)
     return table
