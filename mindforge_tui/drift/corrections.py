@@ -68,16 +68,25 @@ _QUOTED = r'`[^`\n]*`|"[^"\n]*"|“[^”\n]*”|^>.*' r"|(?<!\w)'[^'\n]+'(?!\w)"
 def correction_in(config: Config, prompt: str, *, anger: bool = True) -> tuple[str | None, list[Problem]]:
     """The words that make it one. Without `anger`, swearing alone is none: it may be at a bug."""
     text = outside_code(typed_by_person(prompt))[:_LONGEST].replace("’", "'")
-    if not text or text[0] == "<" or (text[0] == "/" and "/" not in text.split()[0][1:]):
+    if not text or text[0] == "<" or _is_slash_command(text):
         return None, []
     lower = text.lower()
-    for signs, pattern in (*_PATTERNS, *([(("",), _ANGER)] if anger else [])):
-        if any(sign in lower for sign in signs):
-            own = re.sub(_QUOTED, "...", text, flags=re.MULTILINE)
-            if match := re.search(pattern, own, re.IGNORECASE | re.MULTILINE):
-                return match[0], []
-    if not os.path.exists(local := config.folder / "heard.local"):
+    patterns = [pattern for signs, pattern in _PATTERNS if any(sign in lower for sign in signs)]
+    if anger:
+        patterns.append(_ANGER)
+    for pattern in patterns:
+        own_words = re.sub(_QUOTED, "...", text, flags=re.MULTILINE)
+        match = re.search(pattern, own_words, re.IGNORECASE | re.MULTILINE)
+        if match:
+            return match[0], []
+    local_patterns = config.folder / "heard.local"
+    if not os.path.exists(local_patterns):
         return None, []
     from mindforge_tui.system.patterns import search_patterns
 
-    return search_patterns(local, text, re.IGNORECASE)
+    return search_patterns(local_patterns, text, re.IGNORECASE)
+
+
+def _is_slash_command(text: str) -> bool:
+    """A path has a second slash."""
+    return text[0] == "/" and "/" not in text.split()[0][1:]

@@ -15,7 +15,8 @@ from mindforge_tui.text.text import content_lines, one_line
 
 NO_SESSION = "no session"
 
-_HEARD = "heard ("
+# A line is `WORDS`, `WORDS [rule: NAME]`, or for a correction `heard (SESSION): WORDS`.
+_CORRECTION = "heard ("
 _RULE = " [rule: "
 
 
@@ -26,16 +27,25 @@ class DriftLine(NamedTuple):
     @property
     def corrected_in(self) -> str | None:
         """For a correction that a hook noticed, its session's id."""
-        return self.text[len(_HEARD) :].partition(")")[0] if self.text.startswith(_HEARD) else None
+        if not self.text.startswith(_CORRECTION):
+            return None
+        session, _, _ = self.text.removeprefix(_CORRECTION).partition(")")
+        return session
 
     @property
     def rule(self) -> str:
-        return self.text.rpartition(_RULE)[2][:-1] if _RULE in self.text and self.text.endswith("]") else ""
+        _, has_rule, name = self.text.rpartition(_RULE)
+        if has_rule and name.endswith("]"):
+            return name.removesuffix("]")
+        return ""
 
     @property
     def words(self) -> str:
         text = self.text.removesuffix(f"{_RULE}{self.rule}]")
-        return text if self.corrected_in is None else text.partition("):")[2].strip()
+        if self.corrected_in is None:
+            return text
+        _, _, words = text.partition("):")
+        return words.strip()
 
 
 def drift_file(config: Config) -> Path:
@@ -49,11 +59,13 @@ def read_drift(config: Config) -> list[DriftLine]:
 
 def log_drift(config: Config, text: str, rule: str = "", session: str = "") -> int:
     """`rule` is the one that slipped. Returns how many notes there are now."""
-    if not (words := one_line(text)):
+    words = one_line(text)
+    if not words:
         raise BadInput("say what drifted, for example: mindforge drift added a dependency without asking")
+    line = f"{words}{_RULE}{one_line(rule)}]" if rule else words
     config = config.frozen()
     with locked(config.state):
-        _append(config, words + (f"{_RULE}{one_line(rule)}]" if rule else ""))
+        _append(config, line)
         with Journal(config.state, wait=0.5) as journal:
             note_slip(config, journal, session, "note", words)
         return len(read_drift(config))
@@ -61,7 +73,7 @@ def log_drift(config: Config, text: str, rule: str = "", session: str = "") -> i
 
 def log_correction(config: Config, session: str, redacted: str) -> None:
     with locked(config.state, 1):
-        _append(config, f"{_HEARD}{one_line(session) or NO_SESSION}): {as_kept(redacted)}")
+        _append(config, f"{_CORRECTION}{one_line(session) or NO_SESSION}): {as_kept(redacted)}")
 
 
 def _append(config: Config, text: str) -> None:

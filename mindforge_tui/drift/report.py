@@ -11,7 +11,7 @@ from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.config.config import Config
 from mindforge_tui.drift.log import DriftLine, drift_file
 from mindforge_tui.drift.matching_rule import subject_of
-from mindforge_tui.drift.slips import IN_CONTEXT, LOST, NEVER_ARRIVED, Kind, ObservedSlips, Slip, observed_slips
+from mindforge_tui.drift.slips import IN_CONTEXT, LOST, NEVER_ARRIVED, ObservedSlips, Slip, observed_slips
 from mindforge_tui.drift.tone import tone_log
 from mindforge_tui.rules.rules import Rule
 from mindforge_tui.sessions.timestamped_line import split_stamp
@@ -26,6 +26,16 @@ from mindforge_tui.text.words import fold
 WEEKS = 8
 _ALIKE = 0.5
 _MOST_GROUPED = 2000
+_MOST_COMPARED = 50
+
+
+class _Decision(NamedTuple):
+    """A line of drift-decisions.txt."""
+
+    at: float | None
+    what: str = ""
+    slip_id: str = ""
+    rule: str = ""
 
 
 class SlipGroup(NamedTuple):
@@ -43,11 +53,14 @@ class SlipGroup(NamedTuple):
 
     @property
     def rule(self) -> str:
-        return next((slip.rule for slip in reversed(self.slips) if slip.rule), "")
+        for slip in reversed(self.slips):
+            if slip.rule:
+                return slip.rule
+        return ""
 
 
 class RuleSlips(NamedTuple):
-    """One rule's lapses."""
+    """One rule's slips, counted before and after it was promoted."""
 
     name: str
     slips: tuple[Slip, ...]
@@ -55,15 +68,17 @@ class RuleSlips(NamedTuple):
 
     @property
     def before(self) -> int:
-        return sum(slip.decision == "promoted" or slip.at < (self.promoted or 0) for slip in self.slips)
+        return len(self.slips) - self.after
 
     @property
     def after(self) -> int:
-        return len(self.slips) - self.before
+        return len(self._since_promoted())
 
     def advice(self, rule: Rule | None) -> str:
-        since = [slip for slip in self.slips if slip.decision != "promoted" and slip.at >= (self.promoted or 0)]
-        return advice_for(since, rule)
+        return advice_for(self._since_promoted(), rule)
+
+    def _since_promoted(self) -> list[Slip]:
+        return [slip for slip in self.slips if slip.decision != "promoted" and slip.at >= (self.promoted or 0)]
 
 
 class DriftReport(NamedTuple):
@@ -74,39 +89,56 @@ class DriftReport(NamedTuple):
     problems: tuple[Problem, ...] = ()
 
     def by_project(self) -> dict[str, list[Slip]]:
-        found = defaultdict(list)
+        """The most slips first, and those of no project last."""
+        slips_in = defaultdict(list)
         for slip in self.slips:
-            found[slip.project].append(slip)
-        return dict(sorted(found.items(), key=lambda each: (not each[0], -len(each[1]))))
+            slips_in[slip.project].append(slip)
+        ranked = sorted(slips_in, key=lambda project: (not project, -len(slips_in[project])))
+        return {project: slips_in[project] for project in ranked}
 
     def by_week(self, now: float) -> dict[date, list[Slip]]:
-        """From each Monday, the oldest first. Weeks before the first lapse are left out."""
-        weeks: dict[date, list[Slip]] = {_monday(now) - timedelta(weeks=n): [] for n in reversed(range(WEEKS))}
+        """From each Monday, the oldest first. Weeks before the first slip are left out."""
+        times = [slip.at for slip in self.slips if slip.at]
+        first_monday = _monday(min([now, *times]))
+        mondays = [_monday(now) - timedelta(weeks=back) for back in reversed(range(WEEKS))]
+        weeks: dict[date, list[Slip]] = {monday: [] for monday in mondays if monday >= first_monday}
         for slip in self.slips:
-            weeks.get(_monday(slip.at), []).append(slip)
-        first = _monday(min((slip.at for slip in self.slips if slip.at), default=now))
-        return {monday: its for monday, its in weeks.items() if monday >= min(first, _monday(now))}
+            monday = _monday(slip.at)
+            if monday in weeks:
+                weeks[monday].append(slip)
+        return weeks
 
     def slips_of_rule(self, name: str) -> RuleSlips | None:
-        return next((record for record in self.by_rule if record.name == name), None)
+        for rule_slips in self.by_rule:
+            if rule_slips.name == name:
+                return rule_slips
+        return None
 
     def group(self, id: str) -> SlipGroup:
-        if found := next((group for group in self.groups if id in map(slip_id, group.slips)), None):
-            return found
+        for group in self.groups:
+            if id in map(slip_id, group.slips):
+                return group
         raise BadInput(f"no correction {id} waits; `mindforge drift --report` lists them")
 
 
 def advice_for(slips: list[Slip], rule: Rule | None) -> str:
     arrivals = Counter(slip.arrival for slip in slips if slip.kind == "correction")
     if arrivals[IN_CONTEXT] and arrivals[IN_CONTEXT] >= arrivals[NEVER_ARRIVED]:
-        return f"{IN_CONTEXT}: " + ("its guard missed this" if rule and rule.guards else "give it a guard")
+        if rule and rule.guards:
+            return f"{IN_CONTEXT}: its guard missed this"
+        return f"{IN_CONTEXT}: give it a guard"
     if arrivals[NEVER_ARRIVED]:
-        return f"{NEVER_ARRIVED}: " + ("check the hooks" if rule and rule.always else "give it a better trigger")
-    return LOST if arrivals[LOST] else ""
+        if rule and rule.always:
+            return f"{NEVER_ARRIVED}: check the hooks"
+        return f"{NEVER_ARRIVED}: give it a better trigger"
+    if arrivals[LOST]:
+        return LOST
+    return ""
 
 
 def slip_id(slip: Slip) -> str:
-    return f"{zlib.crc32(f'{clock.stamp(slip.at)} {fold(slip.text)}'.encode()):08x}"[:6]
+    checksum = zlib.crc32(f"{clock.stamp(slip.at)} {fold(slip.text)}".encode())
+    return f"{checksum:08x}"[:6]
 
 
 def _monday(when: float) -> date:
@@ -118,10 +150,10 @@ def decisions_file(config: Config) -> Path:
     return config.state / "drift-decisions.txt"
 
 
-def decision_lines(config: Config, decision: str, said: tuple[Slip, ...], rule: str = "") -> list[str]:
-    """A rule that is promoted with nothing said gets a line too, which dates its before and after."""
+def decision_lines(config: Config, decision: str, slips: tuple[Slip, ...], rule: str = "") -> list[str]:
+    """A rule that is promoted with no slips gets a line too, which dates its before and after."""
     opening = f"{clock.stamp(config.now())}\t{decision}"
-    ids = [slip_id(slip) for slip in said] or ["-"]
+    ids = [slip_id(slip) for slip in slips] or ["-"]
     return [f"{opening}\t{id}\t{rule}".rstrip() for id in ids]
 
 
@@ -130,75 +162,117 @@ def dismiss(config: Config, group: SlipGroup) -> None:
 
 
 def read_report(config: Config, since: float = 0) -> DriftReport:
-    problems: list[Problem] = []
-
-    def stamped(path: Path) -> list[tuple[float | None, str]]:
-        text = read_text(path) or ""
-        if isinstance(text, Unreadable):
-            problems.append(Problem(str(path), f"cannot be read: {text.why}"))
-            return []
-        return [split_stamp(line) for _, line in content_lines(text)]
-
     with Journal(config.state, create=False, wait=0.5) as journal:
         observed = observed_slips(journal, since)
-        problems += journal.problems(config.now())
-    slips = [slip for slip in observed if slip.kind == "guard"]
-    seen = ObservedSlips(observed)
+        problems = journal.problems(config.now())
+    written = [slip for slip in _written_slips(config, problems) if slip.at >= since]
+    decisions = _read_decisions(config, problems)
 
-    def add(at: float | None, kind: Kind, text: str, session: str = "", rule: str = "") -> None:
-        if (at or 0) >= since:
-            slip = seen.take(at or 0, kind, text) or Slip(at or 0, kind, text, session)
-            slips.append(slip._replace(text=text, rule=rule or slip.rule))
-
-    for note in (DriftLine(*row) for row in stamped(drift_file(config))):
-        add(
-            note.written,
-            "note" if note.corrected_in is None else "correction",
-            note.words,
-            note.corrected_in or "",
-            note.rule,
-        )
-    for at, kinds in stamped(tone_log(config)):
-        add(at, "tone", kinds)
-
-    decided, promoted = {}, {}
-    for at, line in stamped(decisions_file(config)):
-        decision, id, rule, *_ = *line.split(None, 2), "", "", ""
-        decided[id] = decision, rule
-        if decision == "promoted" and at:
-            promoted[rule] = at
-    slips = [_decided(slip, *decided.get(slip_id(slip), ("", ""))) for slip in sorted(slips, key=lambda e: e.at)]
+    slips = _with_decisions(_merged(written, observed), decisions)
     kept = [slip for slip in slips if slip.decision != "dismissed"]
-
-    by_rule: dict[str, list[Slip]] = defaultdict(list)
-    for slip in filter(lambda slip: slip.rule, kept):
-        by_rule[slip.rule].append(slip)
-    records = [RuleSlips(name, tuple(its), promoted.get(name)) for name, its in by_rule.items()]
-    records.sort(key=lambda record: (-record.after, -len(record.slips)))
     waiting = [slip for slip in kept if slip.kind in ("note", "correction") and not slip.decision]
-    groups = grouped(waiting[-_MOST_GROUPED:])
-    return DriftReport(tuple(kept), groups, tuple(records), len(slips) - len(kept), tuple(problems))
+    return DriftReport(
+        slips=tuple(kept),
+        groups=grouped(waiting[-_MOST_GROUPED:]),
+        by_rule=_by_rule(kept, decisions),
+        dismissed=len(slips) - len(kept),
+        problems=tuple(problems),
+    )
 
 
-def _decided(slip: Slip, decision: str, rule: str) -> Slip:
-    return slip._replace(decision=decision, rule=rule or slip.rule) if decision in ("dismissed", "promoted") else slip
+def _timestamped_lines(path: Path, problems: list[Problem]) -> list[tuple[float | None, str]]:
+    text = read_text(path) or ""
+    if isinstance(text, Unreadable):
+        problems.append(Problem(str(path), f"cannot be read: {text.why}"))
+        return []
+    return [split_stamp(line) for _, line in content_lines(text)]
 
 
-def grouped(said: list[Slip]) -> tuple[SlipGroup, ...]:
-    groups: list[list[Slip]] = []
+def _written_slips(config: Config, problems: list[Problem]) -> list[Slip]:
+    """Those in drift.log and tone.log."""
+    slips = []
+    for at, text in _timestamped_lines(drift_file(config), problems):
+        line = DriftLine(at, text)
+        if line.corrected_in is None:
+            slips.append(Slip(at or 0, "note", line.words, rule=line.rule))
+        else:
+            slips.append(Slip(at or 0, "correction", line.words, session=line.corrected_in, rule=line.rule))
+    for at, kinds in _timestamped_lines(tone_log(config), problems):
+        slips.append(Slip(at or 0, "tone", kinds))
+    return slips
+
+
+def _merged(written: list[Slip], observed: list[Slip]) -> list[Slip]:
+    """Oldest first. The files have the last word; only what guards caught is in the journal alone."""
+    slips = [slip for slip in observed if slip.kind == "guard"]
+    in_journal = ObservedSlips(observed)
+    for slip in written:
+        known = in_journal.take(slip.at, slip.kind, slip.text) or slip
+        slips.append(known._replace(text=slip.text, rule=slip.rule or known.rule))
+    return sorted(slips, key=lambda slip: slip.at)
+
+
+def _read_decisions(config: Config, problems: list[Problem]) -> list[_Decision]:
+    decisions = []
+    for at, line in _timestamped_lines(decisions_file(config), problems):
+        fields = line.split(maxsplit=2)
+        decisions.append(_Decision(at, *fields))
+    return decisions
+
+
+def _with_decisions(slips: list[Slip], decisions: list[_Decision]) -> list[Slip]:
+    latest = {decision.slip_id: decision for decision in decisions}
+    decided = []
+    for slip in slips:
+        decision = latest.get(slip_id(slip))
+        if decision and decision.what in ("dismissed", "promoted"):
+            slip = slip._replace(decision=decision.what, rule=decision.rule or slip.rule)
+        decided.append(slip)
+    return decided
+
+
+def _by_rule(slips: list[Slip], decisions: list[_Decision]) -> tuple[RuleSlips, ...]:
+    """The rule that has slipped most since its promotion comes first."""
+    promoted_at = {decision.rule: decision.at for decision in decisions if decision.what == "promoted" and decision.at}
+    slips_of = defaultdict(list)
+    for slip in slips:
+        if slip.rule:
+            slips_of[slip.rule].append(slip)
+    rules = [RuleSlips(name, tuple(slips_of[name]), promoted_at.get(name)) for name in slips_of]
+    return tuple(sorted(rules, key=lambda rule: (-rule.after, -len(rule.slips))))
+
+
+def grouped(slips: list[Slip]) -> tuple[SlipGroup, ...]:
+    """Slips of one rule go together, and so do those with alike subjects. The largest group comes first."""
+    # A group is known by its place in these two lists.
+    members: list[list[Slip]] = []
     subjects: list[frozenset[str]] = []
-    with_word: dict[str, list[int]] = defaultdict(list)
-    for slip in said:
+    groups_with_word: dict[str, list[int]] = defaultdict(list)
+    group_of_rule: dict[str, int] = {}
+    for slip in slips:
         subject = subject_of(slip.text) or frozenset([slip.text.casefold()])
-        of_rule = with_word[f" {slip.rule}"] if slip.rule else []
-        near = sorted({at for word in subject for at in with_word[word][-50:]})
-        alike = (at for at in near if likeness(subject, subjects[at]) >= _ALIKE)
-        if (at := next(iter(of_rule), next(alike, None))) is None:
-            at = len(groups)
-            groups.append([])
+        group = group_of_rule.get(slip.rule)
+        if group is None:
+            group = _alike_group(subject, subjects, groups_with_word)
+        if group is None:
+            group = len(members)
+            members.append([])
             subjects.append(subject)
             for word in subject:
-                with_word[word].append(at)
-        groups[at].append(slip)
-        of_rule.append(at)
-    return tuple(sorted((SlipGroup(tuple(each)) for each in groups), key=lambda g: (-len(g.slips), -g.last.at)))
+                groups_with_word[word].append(group)
+        members[group].append(slip)
+        if slip.rule:
+            group_of_rule[slip.rule] = group
+    groups = [SlipGroup(tuple(together)) for together in members]
+    return tuple(sorted(groups, key=lambda group: (-len(group.slips), -group.last.at)))
+
+
+def _alike_group(
+    subject: frozenset[str], subjects: list[frozenset[str]], groups_with_word: dict[str, list[int]]
+) -> int | None:
+    """The oldest that is alike. For speed, only the latest groups that share each word are compared."""
+    candidates = {group for word in subject for group in groups_with_word[word][-_MOST_COMPARED:]}
+    for group in sorted(candidates):
+        if likeness(subject, subjects[group]) >= _ALIKE:
+            return group
+    return None

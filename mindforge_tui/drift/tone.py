@@ -25,6 +25,8 @@ def tone_log(config: Config) -> Path:
 def tone_of(config: Config, reply: str) -> tuple[list[str], list[Problem]]:
     """The kinds found, and the lines of tone.local that could not be used."""
     text = outside_code(reply)
-    local, problems = search_patterns(config.folder / "tone.local", text, re.MULTILINE)
+    local_match, problems = search_patterns(config.folder / "tone.local", text, re.MULTILINE)
     kinds = [kind for kind, pattern in _KINDS if re.search(pattern, text, re.MULTILINE)]
-    return [*kinds, *(["a local pattern"] if local is not None else [])], problems
+    if local_match is not None:
+        kinds.append("a local pattern")
+    return kinds, problems
