@@ -33,7 +33,8 @@ def test_a_cloned_repo_cannot_set_an_address_or_a_path(world, monkeypatch):
     world.write(repo / ".mindforge/config.toml", 'github_api = "http://127.0.0.1:1"\nstate = "/x"\nalways_max = 0')
     config = world.config(repo)
     assert (config.settings.github_api, config.state) == ("https://api.github.com", world.state)
-    assert len(config.problems) == 3 and "only your own config.toml" in config.problems[0].what
+    assert len(config.problems) == 3
+    assert "only your own config.toml" in config.problems[0].what
 
 
 @pytest.mark.parametrize(
@@ -57,7 +58,8 @@ def test_a_mistake_is_named_with_its_file(world, file, text, said):
 def test_nothing_inside_a_shell_block_is_applied():
     text = 'if [ "$HOSTNAME" = laptop ]; then\n  A=1\nelse\n  A=2\nfi\nB=3\n'
     values, skipped = parse(text, {})
-    assert values == {"B": "3"} and [line for line, _ in skipped] == [1]
+    assert values == {"B": "3"}
+    assert [line for line, _ in skipped] == [1]
 
 
 @pytest.mark.parametrize(
@@ -91,7 +93,8 @@ def test_the_state_variable_moves_everything(world):
     env = {"MINDFORGE_STATE": str(world.home / "moved")}
     for args in (["session-start"], ["wip", "x"], ["wrap", "x"], ["brief"]):
         assert world.run(*args, env=env).code == 0
-    assert not (world.home / ".claude").exists() and (world.home / "moved/mindforge.db").exists()
+    assert not (world.home / ".claude").exists()
+    assert (world.home / "moved/mindforge.db").exists()
 
 
 def test_a_command_that_writes_warns_of_a_config_that_was_ignored(world):

@@ -118,7 +118,9 @@ def test_wrap_lists_the_sessions_own_corrections_and_stays_clean(world, chat):
     chat.say("no, use pnpm here")
     Chat(world, world.home, "other").say("you forgot the docs")
     said = world.run("wrap", "x", session="s").out
-    assert "correction: no, use pnpm here" in said and "docs" not in said and said.endswith("wrap clean\n")
+    assert "correction: no, use pnpm here" in said
+    assert "docs" not in said
+    assert said.endswith("wrap clean\n")
 
 
 def test_lapses_before_and_after_a_promotion(world, chat):
@@ -149,31 +151,41 @@ def full(world):
 def test_a_full_l0_takes_both_moves_or_neither_and_they_can_be_undone(world, full):
     before = full()
     refused = world.run("rules", "promote", "db")
-    assert refused.code == 1 and "Order about topic3." in refused.err and full() == before
+    assert refused.code == 1
+    assert "Order about topic3." in refused.err
+    assert full() == before
     assert world.run("rules", "promote", "db", "--demote", "topic3").code == 0
     after = full()
-    assert "topic3" not in after["always.txt"] and "Order about topic3." in after["order-topic3.md"]
-    assert "always: true" in after["db.md"] and "# a comment" in after["db.md"]
+    assert "topic3" not in after["always.txt"]
+    assert "Order about topic3." in after["order-topic3.md"]
+    assert "always: true" in after["db.md"]
+    assert "# a comment" in after["db.md"]
     assert "Order about topic3." in Chat(world, world.home).say("now for topic3")
-    assert world.run("rules", "undo").code == 0 and full() == before
-    assert world.run("rules", "undo").code == 0 and full() == after
+    assert world.run("rules", "undo").code == 0
+    assert full() == before
+    assert world.run("rules", "undo").code == 0
+    assert full() == after
 
 
 def test_a_move_that_fails_half_way_is_taken_back(world, full):
     before = full()
     (world.home / ".config/mindforge/rules/db.md").chmod(0o444)
     result = world.run("rules", "promote", "db", "--demote", "4")
-    assert result.code == 1 and "nothing was moved" in result.err and full() == before
+    assert result.code == 1
+    assert "nothing was moved" in result.err
+    assert full() == before
 
 
 def test_undo_keeps_later_edits(world, full):
     world.run("rules", "demote", "topic3", "--trigger", "three")
     world.write(world.state / "always.txt", world.read("always.txt") + "A new one.\n")
     assert world.run("rules", "undo").code == 0
-    assert "topic3" in world.read("always.txt") and "A new one." in world.read("always.txt")
+    assert "topic3" in world.read("always.txt")
+    assert "A new one." in world.read("always.txt")
     world.run("rules", "demote", "plain", "--trigger", "prose")
     edited = world.rule("plain", "triggers: [prose]", "Edited by hand.")
-    assert "has been edited since" in world.run("rules", "undo").err and "by hand" in edited.read_text()
+    assert "has been edited since" in world.run("rules", "undo").err
+    assert "by hand" in edited.read_text()
 
 
 def test_a_journal_of_the_first_schema_keeps_its_rows(world):
@@ -206,7 +218,8 @@ async def test_a_correction_is_promoted_in_the_tab_and_arrives_in_the_next_sessi
         await ui.sees("No corrections wait", "1 dismissed")
     later = Chat(world, chat.fixed["cwd"], "next")
     later.start()
-    assert 'rule pnpm: "no, use pnpm here"' in later.say("run pnpm audit") and later.runs("npm i")
+    assert 'rule pnpm: "no, use pnpm here"' in later.say("run pnpm audit")
+    assert later.runs("npm i")
 
 
 @pytest.mark.anyio

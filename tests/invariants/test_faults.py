@@ -112,7 +112,8 @@ def die_at(step):
 @pytest.mark.filterwarnings("ignore:.*fork")
 @pytest.mark.parametrize("name", WRITES)
 def test_a_kill_at_each_step_leaves_every_file_as_it_was_or_as_it_will_be(world, lived_in, name):
-    saved, before = shutil.copytree(world.home, world.home.with_name("saved")), written_files(world)
+    saved = shutil.copytree(world.home, world.home.with_name("saved"))
+    before = written_files(world)
     assert in_a_child(world, lived_in, name, lambda: None)[0] == 0
     after = written_files(world)
     for step in itertools.count(1):
@@ -128,7 +129,8 @@ def test_a_kill_at_each_step_leaves_every_file_as_it_was_or_as_it_will_be(world,
             world.run("rules")
             assert written_files(world) in ({**before, ".claude/state/drift-decisions.txt": b""}, before, after)
         if name in ("wrap", "session-end"):
-            assert in_a_child(world, lived_in, name, lambda: None)[0] == 0 and len(world.rows()) == 2
+            assert in_a_child(world, lived_in, name, lambda: None)[0] == 0
+            assert len(world.rows()) == 2
     assert (code, step > 1, written_files(world)) == (0, True, after), said
 
 
@@ -152,7 +154,8 @@ def test_a_write_that_cannot_be_made_says_why_and_hooks_go_on(world, lived_in, f
     try:
         for name in WRITES.keys() - ({"wip --clear"} if fault is disk_is_full else set()):
             code, said = in_a_child(world, lived_in, name, fault)
-            assert code == 1 and "unexpected" not in said, (name, said)
+            assert code == 1, (name, said)
+            assert "unexpected" not in said, (name, said)
             assert any(why in said for why in ("too large", "denied", "disk I/O", "readonly", "unable to open")), (
                 name,
                 said,
@@ -166,7 +169,8 @@ def test_a_write_that_cannot_be_made_says_why_and_hooks_go_on(world, lived_in, f
         for event in ("UserPromptSubmit", "PreToolUse-Bash", "SessionStart-startup", "PostToolUse-Bash", "Stop"):
             code, said = in_a_child(world, lived_in, {**recorded("claude", event), **where}, fault)
             reply = json.loads(said or "{}")
-            assert code == 0 and ("TEXT-db" in said) == event.startswith(("User", "Pre")), (event, said)
+            assert code == 0, (event, said)
+            assert ("TEXT-db" in said) == event.startswith(("User", "Pre")), (event, said)
             assert not event.startswith("Session") or "NOT recorded" in context(reply)
     finally:
         for folder in folders:
@@ -183,8 +187,10 @@ async def test_a_locked_or_corrupt_journal(world, lived_in, fault, said):
         else:
             world.write(world.state / "mindforge.db", b"rubbish" * 999)
         chat = Chat(world, lived_in)
-        assert "TEXT-db" in chat.say("migrate") and chat.runs("git push -f")
-        assert world.run("note", "kept").code == 0 and world.run("recall", "kept", "--json").json
+        assert "TEXT-db" in chat.say("migrate")
+        assert chat.runs("git push -f")
+        assert world.run("note", "kept").code == 0
+        assert world.run("recall", "kept", "--json").json
         async with dashboard(world, (200, 30), settle=False) as ui:
             await ui.sees(said, "old words")
 

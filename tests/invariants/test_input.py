@@ -52,7 +52,8 @@ def test_fuzz_no_text_breaks_a_reader(world, seed):
         lines = text.count("\n") + 1
         assert all(1 <= each.number <= lines for each in markdown_lines(text))
         assert all(each.name and each.line <= lines for each in mentions_in(text))
-        assert all(note.text for note in parse_notes(text, world.home)) and note_in(f"#{text}") in ("", text.rstrip())
+        assert all(note.text for note in parse_notes(text, world.home))
+        assert note_in(f"#{text}") in ("", text.rstrip())
         assert all(line <= lines for line, _ in secrets_in(text))
         assert page.parse_page(world.home / "a.md", text).id
         assert "\x1b" not in error_in("make", text, failed=True)[0]
@@ -60,7 +61,8 @@ def test_fuzz_no_text_breaks_a_reader(world, seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_fuzz_any_words_in_a_page_read_back(world, seed):
-    chance, path = random.Random(seed), world.home / "a.md"
+    chance = random.Random(seed)
+    path = world.home / "a.md"
     first = page.TimelineEntry("T", "note", "first")
     for _ in range(500):
         title, summary, truth = (
@@ -98,7 +100,8 @@ def test_fuzz_a_token_is_redacted_wherever_it_stands(seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_fuzz_hooks_take_any_text_without_a_fault(world, seed):
-    chance, chat = random.Random(seed), Chat(world, world.repo("one"))
+    chance = random.Random(seed)
+    chat = Chat(world, world.repo("one"))
     world.rule("guard", 'deny_commands: ["git push"]\ndeny_paths: ["*.lock"]\ndeny_reply: ["^word"]\ntriggers: [word]')
     world.run("note", "word error")
     for _ in range(40):
@@ -207,7 +210,9 @@ async def test_awkward_text_stays_text_in_every_tab_detail_and_dialog(world, awk
                     pane.highlighted = row
                     await ui.press(str(number), key)
                     await ui.until(lambda: "looking" not in ui.text)
-                    assert "\x1b" not in ui.text and "\x07" not in ui.text and "😄" not in ui.text
+                    assert "\x1b" not in ui.text
+                    assert "\x07" not in ui.text
+                    assert "😄" not in ui.text
                     while len(ui.app.screen_stack) > 1:
                         await ui.press("escape")
             await ui.press("t")

@@ -62,7 +62,9 @@ def test_a_write_keeps_the_form_and_every_other_byte(world, form):
     path = world.write(world.state / "drift.log", before)
     assert world.run("drift", "two é").out == "logged. 2 drift note(s) so far.\n"
     text, saved = decode(path.read_bytes())
-    assert path.read_bytes().startswith(before) and saved == decode(before)[1] and text.endswith("\ttwo é\n")
+    assert path.read_bytes().startswith(before)
+    assert saved == decode(before)[1]
+    assert text.endswith("\ttwo é\n")
 
 
 @pytest.mark.parametrize(
@@ -121,9 +123,11 @@ def text_from(rng, pieces, glue=""):
 def test_any_words_make_one_log_row_that_reads_back(seed):
     rng = random.Random(seed)
     for _ in range(700):
-        focus, bullets = f"x{text_from(rng, NOISE)}", [f"y{text_from(rng, NOISE)}" for _ in range(rng.randint(0, 3))]
+        focus = f"x{text_from(rng, NOISE)}"
+        bullets = [f"y{text_from(rng, NOISE)}" for _ in range(rng.randint(0, 3))]
         row = log.LogRow("2026-01-01", "10:00", "11:00", focus, tuple(bullets), "wrapped", rng.choice(["", "a; b"]))
-        assert "\n" not in row.line and row.line.count("\t") == 5 + bool(row.open_items)
+        assert "\n" not in row.line
+        assert row.line.count("\t") == 5 + bool(row.open_items)
         assert log.parse_row(row.line) == row._replace(focus=one_line(focus), bullets=tuple(map(one_line, bullets)))
 
 
@@ -140,7 +144,8 @@ def test_a_queue_row_reads_the_same_however_its_tabs_were_expanded(seed):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_any_task_is_saved_as_one_row(world, seed):
-    rng, config = random.Random(seed), world.config()
+    rng = random.Random(seed)
+    config = world.config()
     for start in ("one\told\t3\tno\t-", "| one | old | 3 | no | - |"):
         for _ in range(25):
             world.queue(start)
@@ -168,7 +173,8 @@ def test_no_text_breaks_a_parser(seed):
     for _ in range(1500):
         text = text_from(rng, pieces) + text_from(rng, pieces)
         queue = parse_queue(text)
-        assert all(row.project and row.raw in text for row in queue.rows)
+        assert all(row.project for row in queue.rows)
+        assert all(row.raw in text for row in queue.rows)
         assert all(0 < line <= text.count("\n") + 1 for line, _ in shell_config.parse(text, {})[1])
         assert all(row is None or "\n" not in row.line for row in map(log.parse_row, text.split("\n")))
         assert isinstance(arrays(text), dict)
@@ -176,4 +182,5 @@ def test_no_text_breaks_a_parser(seed):
 
 def test_columns_in_another_order_are_reported():
     queue = parse_queue("| Project | Impact | Next |\n|---|---|---|\n| one | 3 | the task |")
-    assert queue.rows == () and queue.problems[0].line == 3
+    assert queue.rows == ()
+    assert queue.problems[0].line == 3

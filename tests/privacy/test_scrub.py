@@ -26,14 +26,17 @@ def test_the_vault(world, vault):
         "scrub: 6 mention(s) in 1 file(s) outside their scope\n",
     )
     unset = world.run("scrub", "--vault", env={"MINDFORGE_VAULT": ""})
-    assert unset.code == 2 and "nothing was checked" in unset.err and "vault    newest" in world.run("brief").out
+    assert unset.code == 2
+    assert "nothing was checked" in unset.err
+    assert "vault    newest" in world.run("brief").out
 
 
 def test_named_files(world, vault):
     assert world.run("scrub", "vault/fiction/one.md").out.startswith("scrub: 1 file(s), no scoped name")
     assert world.run("scrub", world.write("a.md", "the _harbour\ntrust_".encode("utf-16"))).code == 1
     missing = world.run("scrub", "gone.md")
-    assert (missing.code, missing.out) == (2, "") and world.run("scrub").code == 2
+    assert (missing.code, missing.out) == (2, "")
+    assert world.run("scrub").code == 2
 
 
 def test_a_wrap_checks_the_notes_that_changed(world, vault):
@@ -79,8 +82,11 @@ def guard(world, repo, files, **options):
 )
 def test_each_shape_is_refused_and_never_printed_whole(world, repo, text):
     result = guard(world, repo, {"new.txt": f"fine\n{text}\n"})
-    assert result.code == 1 and "new.txt:2" in result.out and "commit refused" in result.out
-    assert text not in result.out and "kestrel" not in result.out.lower()
+    assert result.code == 1
+    assert "new.txt:2" in result.out
+    assert "commit refused" in result.out
+    assert text not in result.out
+    assert "kestrel" not in result.out.lower()
 
 
 def test_clean_partial_and_bypassed(world, repo):
@@ -119,7 +125,9 @@ def test_clean_partial_and_bypassed(world, repo):
 )
 def test_it_fails_closed(world, repo, files):
     result = guard(world, repo, files)
-    assert result.code == 1 and "kestrel" not in result.out and TOKEN not in result.out
+    assert result.code == 1
+    assert "kestrel" not in result.out
+    assert TOKEN not in result.out
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
@@ -194,7 +202,8 @@ def test_hashes_and_names_survive():
 
 def test_a_hook_that_is_shared_gets_no_path_of_this_machine(world, repo):
     world.git(repo, "config", "core.hooksPath", str(world.home / "all-repos"))
-    assert world.run("scrub", "--install-hook", cwd=repo).code == 1 and not (world.home / "all-repos").exists()
+    assert world.run("scrub", "--install-hook", cwd=repo).code == 1
+    assert not (world.home / "all-repos").exists()
     world.git(repo, "config", "core.hooksPath", ".githooks")
     world.run("scrub", "--install-hook", cwd=repo)
     assert "|| mindforge scrub --staged" in (repo / ".githooks/pre-commit").read_text()

@@ -41,7 +41,8 @@ def test_a_write_goes_through_a_link_and_keeps_the_mode(world):
     world.state.mkdir(parents=True)
     (world.state / "drift.log").symlink_to(real)
     world.run("drift", "x")
-    assert (world.state / "drift.log").is_symlink() and "\tx" in real.read_text()
+    assert (world.state / "drift.log").is_symlink()
+    assert "\tx" in real.read_text()
     assert real.stat().st_mode & 0o777 == 0o640
 
 
@@ -108,7 +109,8 @@ def test_a_newer_journal_is_left_alone(world):
     with closing(sqlite3.connect(world.state / "mindforge.db")) as db:
         db.execute("PRAGMA user_version = 99")
     assert "a newer mindforge wrote it" in world.run("brief").out
-    assert world.run("wrap", "still works", session="a").code == 0 and not list(world.state.glob("*.damaged"))
+    assert world.run("wrap", "still works", session="a").code == 0
+    assert not list(world.state.glob("*.damaged"))
 
 
 def test_deleting_the_journal_loses_no_words(world):
@@ -120,4 +122,5 @@ def test_deleting_the_journal_loses_no_words(world):
         os.remove(path)
     assert "a note [one · main" in world.run("brief").out
     world.run("wrap", "second", session="a")
-    assert [row[3] for row in world.rows()] == ["second"] and "first" in world.read("sessions.log.replaced")
+    assert [row[3] for row in world.rows()] == ["second"]
+    assert "first" in world.read("sessions.log.replaced")
