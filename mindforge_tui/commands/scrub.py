@@ -4,7 +4,7 @@ import os
 from itertools import groupby
 from pathlib import Path
 
-from mindforge_tui.actions.commit_guard import Guarded, guard_staged, install_guard
+from mindforge_tui.actions.commit_guard import StagedScan, guard_staged, install_guard
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.commands.invocation import Caller, Invocation
@@ -126,7 +126,7 @@ def _guard_commit(caller: Caller) -> int:
     return 1 if guarded.hits else 0
 
 
-def _outcome(config: Config, guarded: Guarded) -> tuple[str, Line]:
+def _outcome(config: Config, guarded: StagedScan) -> tuple[str, Line]:
     """As a word for programs, and as a line."""
     if guarded.hits:
         advice = ": take these out, or pass one commit with MINDFORGE_SCRUB=off"
