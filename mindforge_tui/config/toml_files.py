@@ -6,7 +6,7 @@ from typing import Any
 from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.storage import cache
 from mindforge_tui.system.files import read_text
-from mindforge_tui.text.text import one_line
+from mindforge_tui.text.text import clean, one_line
 
 
 def read_or_report(path: Path, problems: list[Problem]) -> str:
@@ -31,7 +31,7 @@ def read_toml(path: Path, state: Path | None, problems: list[Problem]) -> dict[s
     import tomllib
 
     try:
-        table = tomllib.loads(text.replace("\xa0", " "))
+        table = tomllib.loads(clean(text).replace("\xa0", " "))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         problems.append(Problem(str(path), one_line(f"ignored, as it is not valid TOML: {error}")))
         return {}

@@ -100,3 +100,10 @@ def test_the_state_variable_moves_everything(world):
 def test_a_command_that_writes_warns_of_a_config_that_was_ignored(world):
     world.write(NEW, 'state = "~/mine"\nlog_rows = ')
     assert "not valid TOML" in world.run("drift", "x").err
+
+
+def test_a_path_with_an_accent_in_a_file_saved_as_windows_text(world):
+    world.write(".config/mindforge/config.toml", 'projects = ["~/Büro"]\n'.encode("cp1252"))
+    config = world.config()
+    assert config.problems == ()
+    assert config.settings.projects == (world.home / "Büro",)
