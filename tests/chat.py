@@ -9,7 +9,8 @@ class Chat:
     """One Claude Code session, through `mindforge hook`."""
 
     def __init__(self, world, folder, session="s"):
-        self.world, self.fixed = world, {"session_id": session, "cwd": folder}
+        self.world = world
+        self.fixed = {"session_id": session, "cwd": folder}
 
     def event(self, name, **fields):
         return context(self.world.hook(name, **{**self.fixed, **fields}))

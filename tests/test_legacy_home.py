@@ -48,7 +48,8 @@ def test_the_brief_shows_every_file(world, session):
     ):
         assert expected in result.out
     assert result.out.endswith("\nSmall commits are easier to undo.\n")
-    assert "paused while travelling" not in result.out and "second line" not in result.out
+    assert "paused while travelling" not in result.out
+    assert "second line" not in result.out
 
 
 def test_the_config_is_understood_without_running_it(world, session):

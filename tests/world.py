@@ -16,7 +16,9 @@ from unittest import mock
 from mindforge_tui.__main__ import main
 from mindforge_tui.config.config import load_config
 
-MINUTE, HOUR, DAY = 60, 3600, 86400
+MINUTE = 60
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
 FIXTURES = Path(__file__).parent / "fixtures"
 STRANGER = {f"GIT_{who}_{what}": f"other-{what}" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")}
 
@@ -41,8 +43,10 @@ class Result(NamedTuple):
 
 class World:
     def __init__(self, home, capsys):
-        self.home, self._capsys = home, capsys
-        self.root, self.state = home / "Programs", home / ".claude" / "state"
+        self.home = home
+        self._capsys = capsys
+        self.root = home / "Programs"
+        self.state = home / ".claude" / "state"
         self.ahead = 0.0
         self._children = []
         self._commits = 0
@@ -129,7 +133,9 @@ class World:
         self.git(path, "init", "-q", "--template=")
         self.commit(path, "start", files or {"README.md": "start\n"}, ago=ago, env=env)
         if remote:
-            bare = self.home.parent / "remotes" / f"{len(list(self.home.parent.glob('remotes/*')))}.git"
+            remotes = self.home.parent / "remotes"
+            number = len(list(remotes.glob("*")))
+            bare = remotes / f"{number}.git"
             bare.mkdir(parents=True)
             self.git(bare, "init", "-q", "--bare", "--template=")
             self.git(path, "remote", "add", "origin", str(bare))
@@ -153,7 +159,9 @@ class World:
 
     def run(self, *args, session=None, cwd=None, env=None):
         """In this process, so that it runs on our clock."""
-        extra = {**({"CLAUDE_CODE_SESSION_ID": session} if session else {}), **(env or {})}
+        extra = dict(env or {})
+        if session:
+            extra.setdefault("CLAUDE_CODE_SESSION_ID", session)
         self._capsys.readouterr()
         with mock.patch.dict(os.environ, extra), contextlib.chdir(cwd or self.home):
             code = main(list(map(str, args)), self.now)
@@ -170,14 +178,18 @@ class World:
 
     def run_process(self, *args, stdin=b"", **options):
         child = self.spawn(*args, **options)
-        out, err = child.communicate(json.dumps(stdin).encode() if isinstance(stdin, dict) else stdin, timeout=60)
+        if isinstance(stdin, dict):
+            stdin = json.dumps(stdin).encode()
+        out, err = child.communicate(stdin, timeout=60)
         return Result(child.returncode, out.decode(errors="replace"), err.decode(errors="replace"))
 
     def hook(self, event, assistant="claude", env=None, **fields):
         """A recorded payload, with `fields` changed, through the real `hook` command. Returns its reply."""
         payload = {**recorded(assistant, event), "cwd": str(self.home), "transcript_path": "", **fields}
         result = self.pipe(payload, "hook", assistant, env=env)
-        assert (result.code, result.err) == (0, "") and len(result.out.encode()) <= 10_000
+        assert result.code == 0
+        assert result.err == ""
+        assert len(result.out.encode()) <= 10_000
         return result.json if result.out else {}
 
     def pipe(self, payload, *args, **options):
@@ -186,7 +198,8 @@ class World:
             return self.run(*args, **options)
 
     def start(self, session, cwd=None, pid=None):
-        return self.run("session-start", session=session, cwd=cwd, env={"CLAUDE_PID": str(pid)} if pid else None).out
+        env = {"CLAUDE_PID": str(pid)} if pid else {}
+        return self.run("session-start", session=session, cwd=cwd, env=env).out
 
     def end(self, session):
         return self.run("session-end", session=session)
@@ -230,7 +243,8 @@ class GitHub(contextlib.AbstractContextManager):
     """Answers `/repos/<owner>/<repo>/issues/<n>` as told, and 404 otherwise."""
 
     def __init__(self):
-        self.replies, self.requests = {}, []
+        self.replies = {}
+        self.requests = []
         self.before_reply = lambda: None
         github = self
 

@@ -156,7 +156,8 @@ def read_commands(home, calls):
         commands[name] = [flag for option in options for flag in option.split(", ")]
         used = {word for words in lines if words[0] == name for word in words}
         untried = set(commands[name]) - used - {"-h", "--help", "--json", "--plain"}
-        assert used and not untried, f"add a call of {name} {untried}"
+        assert used, f"add a call of {name}"
+        assert not untried, f"add a call of {name} {untried}"
     return commands
 
 

@@ -43,26 +43,30 @@ def commands(path, event):
 
 def test_a_link_and_other_entries_survive_installing_twice_and_uninstalling(world):
     text = json.dumps(THEIRS, indent=4, ensure_ascii=False) + "\n"
-    real, link = world.write("dotfiles/settings.json", text), world.home / SETTINGS
+    real = world.write("dotfiles/settings.json", text)
+    link = world.home / SETTINGS
     link.parent.mkdir()
     link.symlink_to(real)
     assert world.run("hooks", "--check").code == 1
     assert "\n+ " in world.run("hooks", "--install", "--yes").out
     installed = real.read_text()
-    assert (
-        world.run("hooks", "--install", "--yes").out == "hooks: already installed\n" and real.read_text() == installed
-    )
-    assert commands(real, "Stop")[:2] == ["first", "second"] and world.run("hooks").code == 0
+    assert world.run("hooks", "--install", "--yes").out == "hooks: already installed\n"
+    assert real.read_text() == installed
+    assert commands(real, "Stop")[:2] == ["first", "second"]
+    assert world.run("hooks").code == 0
     assert [path.read_text() for path in link.parent.glob("settings.json.bak-*")] == [text]
     assert world.run("hooks", "--uninstall", "--yes").code == 0
-    assert link.is_symlink() and real.read_text() == text
+    assert link.is_symlink()
+    assert real.read_text() == text
 
 
 @pytest.mark.parametrize("text", ["null", "[]", "{\n// a comment\n}", '{"hooks": {', '{"hooks": {"Stop": 3}}'])
 def test_nothing_is_written_to_broken_settings(world, text):
     path = world.write(SETTINGS, text)
     result = world.run("hooks", "--install", "--yes")
-    assert result.code == 1 and "nothing was written" in result.err and path.read_text() == text
+    assert result.code == 1
+    assert "nothing was written" in result.err
+    assert path.read_text() == text
     check = world.run("hooks", "--check")
     assert "Stop" in text or (check.code == 2 and "settings.json is broken" in check.out and "line " in check.out)
 
@@ -70,7 +74,8 @@ def test_nothing_is_written_to_broken_settings(world, text):
 @pytest.mark.parametrize(("answer", "code"), [("y\n", 0), ("\n", 1), ("", 1)])
 def test_it_shows_the_diff_and_asks(world, answer, code):
     result = world.pipe(answer, "hooks", "--install")
-    assert result.code == code and result.out.index("hook claude") < result.out.index("[y/N]")
+    assert result.code == code
+    assert result.out.index("hook claude") < result.out.index("[y/N]")
     assert (world.home / SETTINGS).exists() == (code == 0)
 
 
@@ -85,17 +90,21 @@ def test_an_assistant_cannot_install_or_remove_them(world, sign):
         ["init", "--yes"],
     ):
         result = world.pipe("y\n", *args, env={sign: "1"})
-        assert "refused" in result.err and result.code == (args[0] == "hooks") and path.read_text() == before
+        assert "refused" in result.err
+        assert result.code == (args[0] == "hooks")
+        assert path.read_text() == before
 
 
 def test_the_old_block_is_accepted_then_replaced_and_its_tone_stays_on(world):
     path = world.write(SETTINGS, {"hooks": OLD_BLOCK})
     check = world.run("hooks", "--check")
-    assert check.code == 0 and "are installed\n  optional, not installed: chime\n" in check.out
+    assert check.code == 0
+    assert "are installed\n  optional, not installed: chime\n" in check.out
     assert world.hook("Stop", last_assistant_message="## Summary") == {}
     world.run("hooks", "--install", "--yes")
     (ours,) = commands(path, "SessionStart")
-    assert commands(path, "SessionEnd") == ["other-tool", ours] and commands(path, "Stop") == [ours]
+    assert commands(path, "SessionEnd") == ["other-tool", ours]
+    assert commands(path, "Stop") == [ours]
     assert world.hook("Stop", last_assistant_message="## Summary")["decision"] == "block"
     assert world.config().settings.chime is None
     world.write(".config/mindforge/config.toml", 'tone = "off"')
@@ -106,9 +115,8 @@ def test_for_one_project_only(world):
     repo = world.repo("one", files={"sub/x": ""})
     assert world.run("hooks", "--install", "--project", "--yes").code == 2
     world.run("hooks", "--install", "--project", "--yes", cwd=repo / "sub")
-    assert not (world.home / SETTINGS).exists() and [p.name for p in (repo / ".claude").iterdir()] == [
-        "settings.local.json"
-    ]
+    assert not (world.home / SETTINGS).exists()
+    assert [p.name for p in (repo / ".claude").iterdir()] == ["settings.local.json"]
     assert (world.run("hooks", cwd=repo / "sub").code, world.run("hooks").code) == (0, 1)
 
 
@@ -124,15 +132,21 @@ def test_the_command_runs_from_an_awkward_folder_and_is_harmless_once_gone(world
         payload = json.dumps(recorded("claude", "SessionStart-startup"))
         return subprocess.run(["/bin/sh", "-c", hook["command"]], input=payload, capture_output=True, text=True)
 
-    assert "session-briefing" in fire().stdout and hook["timeout"] and world.run("hooks").code == 0
+    assert "session-briefing" in fire().stdout
+    assert hook["timeout"]
+    assert world.run("hooks").code == 0
     program.unlink()
-    assert (fire().returncode, fire().stdout) == (0, "") and "no longer exists" in world.run("hooks").out
+    without_the_program = fire()
+    assert without_the_program.returncode == 0
+    assert without_the_program.stdout == ""
+    assert "no longer exists" in world.run("hooks").out
 
 
 def test_print(world):
     linux, windows = (world.run("hooks", "--print", flag).json["hooks"] for flag in ("--linux", "--windows"))
     assert linux.keys() == windows.keys() >= {"SessionStart", "SessionEnd", "Stop", "Notification"}
-    assert "shell" not in linux["Stop"][0]["hooks"][0] and windows["Stop"][0]["hooks"][0]["shell"] == "bash"
+    assert "shell" not in linux["Stop"][0]["hooks"][0]
+    assert windows["Stop"][0]["hooks"][0]["shell"] == "bash"
     world.write(SETTINGS, {"hooks": linux})
     assert world.run("hooks").code == 0
 
@@ -141,7 +155,8 @@ def test_windows_spellings():
     assert (
         native("/c/Users/ann/My Code", windows=True) == native("C:/Users/ann/My Code", True) == r"C:\Users\ann\My Code"
     )
-    assert native("/c/Users", windows=False) == "/c/Users" and native("/cygdrive/d", windows=True) == "D:\\"
+    assert native("/c/Users", windows=False) == "/c/Users"
+    assert native("/cygdrive/d", windows=True) == "D:\\"
     assert split_roots(r"C:\code;D:/My Work:/e/more::", windows=True) == [r"C:\code", "D:/My Work", "/e/more"]
     assert split_roots("/a;b::/c", windows=False) == ["/a;b", "/c"]
     assert (slug(r"C:\Users\ann"), slug("/Users/a.b/é")) == ("C--Users-ann", "-Users-a-b--")
@@ -163,25 +178,28 @@ def newcomer(world):
 
 def test_init_gets_a_newcomer_to_a_briefed_assistant(world, newcomer):
     result = world.run("init", "--yes")
-    assert (result.code, result.err) == (0, "") and "4 repos" in result.out and "hooks installed" in result.out
+    assert result.code == 0
+    assert result.err == ""
+    assert "4 repos" in result.out
+    assert "hooks installed" in result.out
     config = tomllib.loads((world.home / ".config/mindforge/config.toml").read_text())
     assert config == {"projects": ["~/code/org", "~/hacking"]}
     brief = world.run("brief", "--json").json
     rows = [(project["name"], project["queue"]["next"]) for project in brief["projects"] if project["queue"]]
     assert rows == [("tidepool", "retry imports"), ("My App", "go on from: start")]
-    assert (brief["findings"], brief["problems"], brief["always"], brief["scope"], brief["nudge"]) == (
-        [],
-        [],
-        [],
-        None,
-        None,
-    )
-    assert not (world.home / ".claude/CLAUDE.md").exists() and not (world.home / ".claude/rules").exists()
+    assert brief["findings"] == []
+    assert brief["problems"] == []
+    assert brief["always"] == []
+    assert brief["scope"] is None
+    assert brief["nudge"] is None
+    assert not (world.home / ".claude/CLAUDE.md").exists()
+    assert not (world.home / ".claude/rules").exists()
 
 
 def test_a_row_that_init_wrote_allows_no_script(world, newcomer):
     world.run("init")
-    assert "was not run" in world.run("My App").out and not list(world.home.rglob("ran"))
+    assert "was not run" in world.run("My App").out
+    assert not list(world.home.rglob("ran"))
 
 
 def test_init_again_overwrites_nothing(world, newcomer):
@@ -197,15 +215,14 @@ def test_init_on_an_old_home_changes_no_setting(world):
     world.legacy_home()
     before = world.config().settings
     world.run("init")
-    assert world.config().settings == before and "projects" not in tomllib.loads(
-        (world.home / ".config/mindforge/config.toml").read_text()
-    )
+    assert world.config().settings == before
+    written = tomllib.loads((world.home / ".config/mindforge/config.toml").read_text())
+    assert "projects" not in written
 
 
 def test_templates_on_request(world):
-    assert (
-        "## Scope" in world.run("init", "--template", "handoff").out and world.run("init", "--template", "x").code == 2
-    )
+    assert "## Scope" in world.run("init", "--template", "handoff").out
+    assert world.run("init", "--template", "x").code == 2
     assert not world.state.exists()
 
 
@@ -229,7 +246,9 @@ async def test_the_dashboard_offers_the_same(world, newcomer):
 def test_an_entry_that_does_more_is_never_dropped(world, command):
     path = world.write(SETTINGS, {"hooks": {"SessionEnd": [{"hooks": [entry(command)]}]}})
     result = world.run("hooks", "--install", "--yes")
-    assert result.code == 1 and command in result.err and commands(path, "SessionEnd") == [command]
+    assert result.code == 1
+    assert command in result.err
+    assert commands(path, "SessionEnd") == [command]
 
 
 def test_the_check_says_when_guards_have_no_hook(world):
@@ -243,7 +262,8 @@ def test_the_check_says_when_guards_have_no_hook(world):
 
 def test_the_diff_shows_no_key(world):
     world.write(SETTINGS, json.dumps({"env": {"ANTHROPIC_API_KEY": "sk-ant-" + "k1" * 20}}))
-    assert "k1k1" not in world.run("hooks", "--install", "--yes").out and "k1k1" in (world.home / SETTINGS).read_text()
+    assert "k1k1" not in world.run("hooks", "--install", "--yes").out
+    assert "k1k1" in (world.home / SETTINGS).read_text()
 
 
 @pytest.mark.parametrize(
@@ -256,7 +276,8 @@ def test_other_clients_keep_their_entries_first(world, agent, file, event, timeo
     assert [finding["subject"] for finding in world.findings()] == [agent]
     assert world.run("hooks", "--install", "--yes").code == world.run("hooks", "--check", "--agent", agent).code == 0
     first, ours = json.loads(path.read_text())["hooks"][event]
-    assert first == theirs["hooks"][event][0] and ours["hooks"][0]["timeout"] == timeout
+    assert first == theirs["hooks"][event][0]
+    assert ours["hooks"][0]["timeout"] == timeout
     assert ours["hooks"][0]["command"].endswith(f"hook {agent} || true")
     world.run("hooks", "--uninstall", "--yes")
     assert json.loads(path.read_text()) == theirs
@@ -267,7 +288,8 @@ def test_with_only_codex_init_leaves_no_finding_and_names_the_trust_step(world):
     world.write(".codex/AGENTS.md", "mine\n")
     world.write(".claude/CLAUDE.md", "left over\n" * 90)
     assert "trust the hooks" in world.run("init", "--yes").out
-    assert world.messages() == [] and not (world.home / SETTINGS).exists()
+    assert world.messages() == []
+    assert not (world.home / SETTINGS).exists()
     world.write(".codex/AGENTS.md", "x\n" * 61)
     assert world.messages() == ["L0 is 61 lines, 1 over its budget of 60 (~/.codex/AGENTS.md)"]
 
@@ -287,12 +309,15 @@ def test_each_clients_own_ways_to_be_off(world, agent, file, text, said):
 
 def test_geminis_comments_are_not_dropped(world):
     path = world.write(".gemini/settings.json", "// mine\n{}")
-    assert "drop its comments" in world.run("hooks", "--install", "--yes").err and path.read_text() == "// mine\n{}"
+    assert "drop its comments" in world.run("hooks", "--install", "--yes").err
+    assert path.read_text() == "// mine\n{}"
 
 
 def test_the_opencode_plugin_comes_and_goes(world):
     plugin = world.home / ".config/opencode/plugins/mindforge.js"
     world.run("hooks", "--install", "--yes", "--agent", "opencode")
-    assert '"hook", "opencode"]' in plugin.read_text() and world.run("hooks").code == 0
+    assert '"hook", "opencode"]' in plugin.read_text()
+    assert world.run("hooks").code == 0
     world.run("hooks", "--uninstall", "--yes")
-    assert not plugin.exists() and world.run("hooks").code == 1
+    assert not plugin.exists()
+    assert world.run("hooks").code == 1

@@ -22,9 +22,12 @@ def _anthropic(request, reply, number):
     message = {"id": f"msg_{number}", "type": "message", "role": "assistant", "model": request.get("model")}
     message["usage"] = {"input_tokens": 100, "output_tokens": 1}
     if isinstance(reply, str):
-        block, delta, stop = {"type": "text", "text": ""}, {"type": "text_delta", "text": reply}, "end_turn"
+        block = {"type": "text", "text": ""}
+        delta = {"type": "text_delta", "text": reply}
+        stop = "end_turn"
     else:
-        block, stop = {"type": "tool_use", "id": f"toolu_{number}", "name": reply[0], "input": {}}, "tool_use"
+        block = {"type": "tool_use", "id": f"toolu_{number}", "name": reply[0], "input": {}}
+        stop = "tool_use"
         delta = {"type": "input_json_delta", "partial_json": json.dumps(reply[1])}
     if not request.get("stream"):
         return {**message, "content": [{"type": "text", "text": str(reply)}], "stop_reason": "end_turn"}
@@ -56,7 +59,8 @@ def _responses(request, reply, number):
 
 def _chat(request, reply, number):
     if isinstance(reply, str):
-        delta, stop = {"content": reply}, "stop"
+        delta = {"content": reply}
+        stop = "stop"
     else:
         function = {"name": reply[0], "arguments": json.dumps(reply[1])}
         delta = {"tool_calls": [{"index": 0, "id": f"call_{number}", "type": "function", "function": function}]}

@@ -22,16 +22,21 @@ KEY = "a-dummy-key-for-the-scripted-model"
 def _strings(value):
     if isinstance(value, str):
         yield html.unescape(value)  # Gemini CLI escapes what hooks add
-    for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-        yield from _strings(inner)
+    elif isinstance(value, dict):
+        yield from _strings(list(value.values()))
+    elif isinstance(value, list):
+        for inner in value:
+            yield from _strings(inner)
 
 
 class Model:
     """Gives the scripted replies, in order, to requests that offer tools; says `Done.` to all else."""
 
     def __init__(self):
-        self.requests, self.script = [], []
-        model, lock = self, threading.Lock()
+        self.requests = []
+        self.script = []
+        model = self
+        lock = threading.Lock()
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
@@ -65,7 +70,9 @@ class Lab:
     def __init__(self, world, client, search_path):
         assert [name for _, name in socket.if_nameindex() if _is_up(name)] == ["lo"], "run `scripts/test --clients`"
         self.program = shutil.which(client, path=search_path) or pytest.skip(f"{client} is not on PATH")
-        self.world, self.client, self.model = world, client, Model()
+        self.world = world
+        self.client = client
+        self.model = Model()
         self.project = world.repo("project")
         tools = {os.path.dirname(shutil.which(name, path=search_path) or "/") for name in ("node", "tmux")}
         os.environ.update(PATH=os.pathsep.join([os.environ["PATH"], *tools]), TERM="xterm-256color", SHELL="/bin/bash")

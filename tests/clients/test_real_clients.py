@@ -33,10 +33,13 @@ def test_after_init_an_interactive_claude_is_briefed_and_its_wrap_is_its_own(wor
     lab.open("--permission-mode", "manual", "--allowedTools", "Bash", ready="❯")
     lab.say("Please wrap.")
     lab.sees("Wrapped it up.")
-    assert "<session-briefing>" in lab.model.requests[0] and "the backoff test is red" in lab.model.requests[0]
+    assert "<session-briefing>" in lab.model.requests[0]
+    assert "the backoff test is red" in lab.model.requests[0]
     assert "wrap clean" in lab.model.requests[-1]
     (row,) = world.run("log", "--json").json
-    assert (row["focus"], row["project"]) == ("retries", str(lab.project)) and row["session"] != "another-session"
+    assert row["focus"] == "retries"
+    assert row["project"] == str(lab.project)
+    assert row["session"] != "another-session"
     lab.say("/exit")
     eventually(lambda: os.listdir(world.state / "marks") == ["another-session"])
     assert len(world.rows()) == 1
@@ -90,7 +93,8 @@ def assert_receipts_agree(world, lab):
     assert [receipt["name"] for receipt in sent if receipt["text"] not in everything] == []
     for name in ("migrations", "quiet", "git-log"):
         assert (f"TEXT-{name}" in everything) == any(receipt["name"] == name for receipt in sent)
-    assert "TEXT-quiet" not in everything and world.run("status", "--json").json["problems"] == []
+    assert "TEXT-quiet" not in everything
+    assert world.run("status", "--json").json["problems"] == []
     return sent
 
 
@@ -104,14 +108,19 @@ def test_an_unattended_run_and_its_subagent_get_the_rules_and_no_briefing(world,
     ]
     lab.run(*UNATTENDED[client], "PROMPT: add a migration")
     first, second = lab.model.requests[:2]
-    assert "ORDER-ask-first" in first and "TEXT-migrations" in first and "INSTRUCTION:" not in first
-    assert "TEXT-git-log" not in first and "TEXT-git-log" in second
+    assert "ORDER-ask-first" in first
+    assert "TEXT-migrations" in first
+    assert "INSTRUCTION:" not in first
+    assert "TEXT-git-log" not in first
+    assert "TEXT-git-log" in second
     inside = next(request for request in lab.model.requests if TASK in request and "PROMPT:" not in request)
-    assert "ORDER-ask-first" in inside and "TEXT-migrations" in inside
+    assert "ORDER-ask-first" in inside
+    assert "TEXT-migrations" in inside
     assert any(receipt["agent"] for receipt in assert_receipts_agree(world, lab))
     (note,) = world.run("wip", "--json").json
     assert note["session"] == world.run("context", "--json").json["session"]["id"]
-    assert world.run("log", "--json").json == [] and world.run("log", "--open", "--json").json == []
+    assert world.run("log", "--json").json == []
+    assert world.run("log", "--open", "--json").json == []
 
 
 @pytest.mark.parametrize("client", INTERACTIVE)
@@ -136,14 +145,17 @@ def test_the_rules_are_back_after_a_compaction(world, lab_for, client):
         lab.say(prompt)
         lab.sees(f"End of {len(prompt)}.")
         eventually(lambda: session().get("state") == "idle")
-    assert "<session-briefing>" in lab.model.requests[0] and "TEXT-migrations" in lab.model.requests[0]
+    assert "<session-briefing>" in lab.model.requests[0]
+    assert "TEXT-migrations" in lab.model.requests[0]
     lab.say(compact)
     time.sleep(4)
     lab.model.script = ["Still with you."]
     lab.say("and now")
     lab.sees("Still with you.")
     last = lab.model.requests[-1]
-    assert "ORDER-ask-first" in last and "TEXT-migrations" in last and session()["compactions"] == 1
+    assert "ORDER-ask-first" in last
+    assert "TEXT-migrations" in last
+    assert session()["compactions"] == 1
     assert {receipt["name"] for receipt in assert_receipts_agree(world, lab) if receipt["compactions"]} >= {
         "migrations"
     }
@@ -154,7 +166,8 @@ def test_codexs_sandbox_refuses_the_write_and_we_say_so(world, lab_for):
     lab.model.script = [SHELL["codex"](f"{shutil.which('mindforge')} drift from the sandbox")]
     sandbox = ("--sandbox", "workspace-write", "-c", "sandbox_workspace_write.exclude_slash_tmp=true")
     lab.run("exec", "--dangerously-bypass-hook-trust", *sandbox, "log it")
-    assert "Codex's sandbox forbids" in lab.model.requests[-1] and not (world.state / "drift.log").exists()
+    assert "Codex's sandbox forbids" in lab.model.requests[-1]
+    assert not (world.state / "drift.log").exists()
 
 
 @pytest.mark.parametrize("client", ["claude", "gemini", "opencode", "copilot"])
@@ -262,6 +275,6 @@ def test_gemini_as_the_provider_does_not_set_off_our_hooks(world, lab_for):
     provider = {"MINDFORGE_PROVIDER": "command", "MINDFORGE_PROVIDER_COMMAND": f"{lab.program} --skip-trust"}
     result = world.run("lessons", "distill", env={**provider, "MINDFORGE_OFFLINE": "0"})
     assert "Install a compiler." in result.out, result.err
-    assert (
-        "ORDER-ask-first" not in lab.model.requests[0] and world.run("context").code == 1 and not world.findings("R16")
-    )
+    assert "ORDER-ask-first" not in lab.model.requests[0]
+    assert world.run("context").code == 1
+    assert not world.findings("R16")

@@ -4,7 +4,8 @@ import pytest
 
 from mindforge_tui.config.shell_config import parse
 
-OLD, NEW = ".config/mindforge/config", ".config/mindforge/config.toml"
+OLD = ".config/mindforge/config"
+NEW = ".config/mindforge/config.toml"
 
 
 def test_each_layer_beats_the_one_below(world, monkeypatch):

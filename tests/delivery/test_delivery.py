@@ -27,7 +27,8 @@ def test_standing_orders_go_at_the_start_and_again_after_30_prompts(world, chat)
     assert first.startswith("<session-briefing>\nalways: Ask first.\nrule plain: TEXT-plain.")
     replies = [chat.say() for _ in range(31)]
     assert [number for number, reply in enumerate(replies, 1) if reply] == [30]
-    assert "Ask first." in replies[29] and rules_in(replies[29]) == ["plain"]
+    assert "Ask first." in replies[29]
+    assert rules_in(replies[29]) == ["plain"]
 
 
 def test_a_triggered_rule_goes_once_and_again_when_changed_or_30_prompts_later(world, chat):
@@ -85,7 +86,8 @@ def test_the_budget_takes_whole_rules_the_projects_first_and_a_large_one_alone(w
     for name, size, where in (("a", 1000, None), ("b", 3000, None), ("c", 1000, None), ("z", 1000, repo)):
         world.rule(name, "triggers: [go]", f"TEXT-{name} " + "x" * size, where)
     chat.start()
-    assert rules_in(chat.say()) == ["z", "a"] and chat.receipts()["did_not_get"] == ["b", "c"]
+    assert rules_in(chat.say()) == ["z", "a"]
+    assert chat.receipts()["did_not_get"] == ["b", "c"]
     assert [rules_in(chat.say(prompt)) for prompt in ("other", "go", "go", "go")] == [[], ["b"], ["c"], []]
     assert chat.receipts()["did_not_get"] == []
 
@@ -100,7 +102,8 @@ def test_300_always_rules_all_arrive_and_none_twice(world, chat):
     for number in range(300):
         world.rule(f"r{number:03}", "always: true", f"TEXT-{number} " + "слово " * 8)
     first = chat.start()
-    assert "always: Ask first." in first and re.search(r"NOT SHOWN, for lack of room: \d+ rules", first)
+    assert "always: Ask first." in first
+    assert re.search(r"NOT SHOWN, for lack of room: \d+ rules", first)
     arrived = rules_in(first + "".join(chat.say() for _ in range(5)))
     assert sorted(map(int, arrived)) == list(range(300))
 
@@ -114,9 +117,13 @@ def test_after_compaction_a_global_rule_a_project_rule_and_the_note_are_in_force
     world.run("wip", "half done", session="s")
     for _ in range(2):
         again = chat.start("compact")
-        assert rules_in(again) == ["project", "global"] and "Ask first." in again and "half done" in again
-        assert "INSTRUCTION" not in again and chat.say("other") == ""
-    assert rules_in(chat.say()) == ["project", "global"] and chat.receipts()["session"]["compactions"] == 2
+        assert rules_in(again) == ["project", "global"]
+        assert "Ask first." in again
+        assert "half done" in again
+        assert "INSTRUCTION" not in again
+        assert chat.say("other") == ""
+    assert rules_in(chat.say()) == ["project", "global"]
+    assert chat.receipts()["session"]["compactions"] == 2
 
 
 def test_a_resume_repeats_no_rule(world, chat):
@@ -132,7 +139,8 @@ def test_each_subagent_gets_the_standing_rules_once_and_explore_gets_l0(world, r
     world.rule("plain", "always: true")
     assert rules_in(chat.start()) == ["plain"]
     general = [chat.event("SubagentStart", agent_id=agent) for agent in "aba"]
-    assert list(map(rules_in, general)) == [["plain"], ["plain"], []] and "Ask first." in general[1]
+    assert list(map(rules_in, general)) == [["plain"], ["plain"], []]
+    assert "Ask first." in general[1]
     assert rules_in(chat.event("SubagentStart", agent_id="c", agent_type="Explore")) == ["plain", "native", "l0"]
 
 
@@ -206,7 +214,9 @@ def test_forge_files_from_global_to_nearest(world, repo, chat):
     )
     text = chat.start()
     assert rules_in(text) == ["global", "seen", "parent", "project", "inside"]
-    assert "first 4096 of 5022 bytes" in text and text.count("outside this repository") == 3 and chat.say() == ""
+    assert "first 4096 of 5022 bytes" in text
+    assert text.count("outside this repository") == 3
+    assert chat.say() == ""
 
 
 def test_a_rule_that_links_out_of_its_repo_is_not_sent(world, repo, chat):
@@ -245,7 +255,8 @@ def test_a_client_with_no_files_of_its_own_gets_the_others(world, repo):
 def test_an_unattended_run_gets_rules_and_no_briefing_or_row(world, chat):
     env = {"CLAUDE_CODE_ENTRYPOINT": "sdk-cli"}
     text = chat.start(env=env)
-    assert "Ask first." in text and "INSTRUCTION" not in text
+    assert "Ask first." in text
+    assert "INSTRUCTION" not in text
     world.wait(HOUR)
     chat.event("SessionEnd-other", env=env)
     assert world.rows() == []
@@ -254,7 +265,8 @@ def test_an_unattended_run_gets_rules_and_no_briefing_or_row(world, chat):
 def test_phrases_can_be_translated(world, chat):
     world.write(".config/mindforge/phrases.toml", 'rule = "правило {name} {x: {text}"\norder = "no text"\n')
     world.rule("it", "triggers: [go]", "keep {name}")
-    assert "правило it {x: keep {name}" in chat.say() and "order is ignored" in world.run("rot").out
+    assert "правило it {x: keep {name}" in chat.say()
+    assert "order is ignored" in world.run("rot").out
     world.write(".config/mindforge/phrases.toml", world.run("init", "--template", "phrases").out)
     assert world.run("rot", "--json").json["problems"] == []
 
@@ -292,11 +304,9 @@ def test_context_shows_the_exact_text_and_stores_no_secret(world, chat):
     chat.say(f"go with {token}")
     chat.event("PermissionRequest-Bash", tool_input={"command": f"export T={token}"})
     out = world.run("context").out
-    assert (
-        'sent      rule it · word "go"' in out
-        and "rule it: line one\n  line two" in out
-        and "Not triggered: 1 rule" in out
-    )
+    assert 'sent      rule it · word "go"' in out
+    assert "rule it: line one\n  line two" in out
+    assert "Not triggered: 1 rule" in out
     assert not any(token.encode() in path.read_bytes() for path in world.state.rglob("*") if path.is_file())
 
 
@@ -308,16 +318,16 @@ def test_gemini_after_clear_compress_and_in_a_subagent(world, repo):
 
     assert event("SessionStart-clear") == {}
     first = context(event("BeforeAgent", prompt="<hook_context>go</hook_context> hello"))
-    assert "Ask first." in first and "last session:" in first and rules_in(first) == []
+    assert "Ask first." in first
+    assert "last session:" in first
+    assert rules_in(first) == []
     assert rules_in(context(event("BeforeAgent", prompt="go"))) == ["it"]
     assert event("PreCompress-auto") == event("BeforeAgent") == event("PreCompress-manual") == {}
     assert rules_in(context(event("BeforeAgent"))) == ["it"]
     task = event("BeforeTool-invoke_agent")["hookSpecificOutput"]["tool_input"]
-    assert (
-        task["agent_name"] == "generalist"
-        and "Ask first." in task["prompt"]
-        and task["prompt"].endswith("List the files")
-    )
+    assert task["agent_name"] == "generalist"
+    assert "Ask first." in task["prompt"]
+    assert task["prompt"].endswith("List the files")
     assert world.run("wrap", "x", "--json", cwd=repo, env={"GEMINI_CLI": "1"}).json["session"] == "g"
 
 
@@ -334,7 +344,8 @@ def test_every_recorded_payload_of_the_other_clients(world, repo, client):
     for path in sorted((FIXTURES / "payloads" / client).glob("*.json")):
         assert world.hook(path.stem, client).keys() <= {"hookSpecificOutput"}
     status = world.run("status", "--json").json
-    assert status["problems"] == [] and status["assistants"][client]["last_ran"]
+    assert status["problems"] == []
+    assert status["assistants"][client]["last_ran"]
 
 
 @pytest.mark.parametrize("event", ["UserPromptSubmit", "PreToolUse-Bash", "PostToolUse-Bash"])
@@ -347,7 +358,9 @@ def test_the_frequent_hooks_load_nothing_heavy_and_start_no_git(world, repo, cha
     err = world.run_process("hook", "claude", stdin=payload, env={"PYTHONPROFILEIMPORTTIME": "1"}).err
     loaded = {line.rpartition("|")[2].strip() for line in err.splitlines()}
     heavy = "textual rich git httpx yaml tomllib argparse filelock dataclasses subprocess"
-    assert "sqlite3" in loaded and loaded.isdisjoint(heavy.split()) and not (world.home / "git-ran").exists()
+    assert "sqlite3" in loaded
+    assert loaded.isdisjoint(heavy.split())
+    assert not (world.home / "git-ran").exists()
 
 
 def test_a_repo_where_its_tools_wrote_counts_in_its_wrap(world, repo, chat):
@@ -371,7 +384,8 @@ def test_chores_prune_old_receipts_and_backups_when_due(world, repo):
     Chat(world, repo, "new").start()
     eventually(lambda: len(list(world.state.glob("*.bak-*"))) == 3)
     assert world.read("rot.log") == "# mine\n"
-    assert old.receipts()["receipts"] == [] and Chat(world, repo, "new").receipts()["receipts"]
+    assert old.receipts()["receipts"] == []
+    assert Chat(world, repo, "new").receipts()["receipts"]
 
 
 def test_a_rule_that_is_changed_back_goes_again(world, chat):
@@ -381,7 +395,8 @@ def test_a_rule_that_is_changed_back_goes_again(world, chat):
     world.rule("it", "triggers: [go]", "TEXT-c")
     world.rule("bad", "always: maybe")
     out = world.run("context").out
-    assert "edited since" in out and "bad.md" in out.partition("Did not get")[2]
+    assert "edited since" in out
+    assert "bad.md" in out.partition("Did not get")[2]
 
 
 def test_the_files_project_decides_which_path_rules_apply(world, repo, chat):

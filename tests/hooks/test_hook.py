@@ -61,7 +61,9 @@ def test_a_failure_is_kept_for_the_dashboard_until_the_hook_works_again(world):
 def test_tone_check(world, text, kinds):
     world.write(".config/mindforge/tone.local", "# mine\n(\n^Great question\n")
     result = world.run("tone", "--check", world.write("reply.md", text))
-    assert (result.code, result.out.splitlines()) == (int(bool(kinds)), kinds) and "tone.local:2" in result.err
+    assert result.code == int(bool(kinds))
+    assert result.out.splitlines() == kinds
+    assert "tone.local:2" in result.err
     assert not world.state.exists()
 
 
@@ -71,9 +73,12 @@ def test_the_same_reply_five_times_is_sent_back_once(world, turn):
         {"session_id": "a", "last_assistant_message": FORM, "stop_hook_active": n % 2 == 1, **turn} for n in range(5)
     ]
     first, *later = [world.pipe(payload, "tone").json for payload in payloads]
-    assert first["decision"] == "block" and first["reason"].startswith("mindforge tone:")
+    assert first["decision"] == "block"
+    assert first["reason"].startswith("mindforge tone:")
     assert first["systemMessage"] == "tie alert: a section header, a form label"
-    assert all(reply.keys() == {"systemMessage"} and "second pass" in reply["systemMessage"] for reply in later)
+    for reply in later:
+        assert reply.keys() == {"systemMessage"}
+        assert "second pass" in reply["systemMessage"]
     assert world.pipe({**payloads[0], "prompt_id": "two"}, "tone").json["decision"] == "block"
     assert world.read("tone.log").count("\ta section header, a form label\n") == 6
 
@@ -97,7 +102,8 @@ def test_the_transcript_is_read_only_without_the_message(world):
 def test_remind_alerts_now_and_tells_that_session_once(world):
     world.write(".config/mindforge/config", "MINDFORGE_TONE=remind")
     reply = world.hook("Stop", session_id="a", last_assistant_message=FORM)
-    assert reply.keys() == {"systemMessage"} and "noted" in reply["systemMessage"]
+    assert reply.keys() == {"systemMessage"}
+    assert "noted" in reply["systemMessage"]
     heard = [world.pipe({"session_id": session, "prompt": "go on"}, "heard").out for session in "baa"]
     assert ["a form label" in out for out in heard] == [False, True, False]
 
@@ -134,7 +140,8 @@ def test_a_pattern_that_never_ends_cannot_hang_the_hook(world):
 def test_heard_check_hits(world, text):
     world.write(".config/mindforge/heard.local", "^banana")
     result = world.run("heard", "--check", text)
-    assert result.code == 0 and result.out.strip().lower() in text.lower().replace("’", "'")
+    assert result.code == 0
+    assert result.out.strip().lower() in text.lower().replace("’", "'")
 
 
 @pytest.mark.parametrize(
@@ -160,7 +167,8 @@ def test_a_correction_is_logged_without_its_secret_and_wrap_asks_for_the_cause(w
     world.start("a", world.repo("one"))
     world.write(".config/mindforge/turn.local", "# mine\nBe brief.\nBe kind.\n")
     said = context(world.pipe({"session_id": "a", "prompt": "I told you:\n use ghp_" + "a1" * 18}, "heard").json)
-    assert said.startswith("mindforge turn note: Be brief. Be kind.\n") and "mindforge drift" in said
+    assert said.startswith("mindforge turn note: Be brief. Be kind.\n")
+    assert "mindforge drift" in said
     assert world.read("drift.log").endswith("\theard (a): I told you: use [REDACTED-GITHUB]\n")
     assert "  !   drift: 1 correction(s) heard, 0 cause(s)" in world.run("wrap", "x", session="a").out
     world.run("drift", "the README said npm")
@@ -185,9 +193,13 @@ def test_the_popup_is_off_under_hook_and_keeps_its_gap_under_the_old_door(world)
         world.start(session)
         world.wait(seconds)
     popups = (world.home / "popups").read_text()
-    assert popups.count("END") == 2 and "last session:" in popups and "an order" not in popups
+    assert popups.count("END") == 2
+    assert "last session:" in popups
+    assert "an order" not in popups
 
 
 def test_memcheck_is_retired(world):
     result = world.run("memcheck", "--shell")
-    assert (result.code, result.out) == (0, "") and "retired" in result.err
+    assert result.code == 0
+    assert result.out == ""
+    assert "retired" in result.err

@@ -71,11 +71,13 @@ def in_a_child(world, repo, name, prepare):
     words, stdin = WRITES[name] if isinstance(name, str) else ("hook claude", json.dumps(name))
     reading, writing = os.pipe()
     source = world.write("../stdin", stdin)
-    if (pid := os.fork()) == 0:
+    pid = os.fork()
+    if pid == 0:
         try:
             os.chdir(repo)
             os.environ.update({} if "--install" in words else {"CLAUDE_CODE_SESSION_ID": "s"})
-            sys.stdin, sys.stdout = open(source), open(writing, "w")  # noqa: SIM115
+            sys.stdin = open(source)  # noqa: SIM115
+            sys.stdout = open(writing, "w")  # noqa: SIM115
             sys.stderr = sys.stdout
             prepare()
             code = main(words.replace("@LESSON", world.lesson).split(), world.now)

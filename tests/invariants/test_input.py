@@ -65,11 +65,9 @@ def test_fuzz_any_words_in_a_page_read_back(world, seed):
     path = world.home / "a.md"
     first = page.TimelineEntry("T", "note", "first")
     for _ in range(500):
-        title, summary, truth = (
-            f"t{noise(chance)}",
-            f"s{noise(chance)}",
-            one_line(noise(chance)) + "\n## Timeline\n- time: 2",
-        )
+        title = f"t{noise(chance)}"
+        summary = f"s{noise(chance)}"
+        truth = one_line(noise(chance)) + "\n## Timeline\n- time: 2"
         document = header.split(page.new_page(page.Page(path, "a", title), first))
         read = page.parse_page(
             path, page.with_truth(page.with_entry(document, first._replace(summary=summary)), truth).text

@@ -44,9 +44,8 @@ def test_a_wrap_checks_the_notes_that_changed(world, vault):
     world.wait(MINUTE)
     world.write("vault/work/new.md", "Marlowe met the Harbour Trust")
     out = world.run("wrap", "x", session="a").out
-    assert (
-        "vault: 1 file(s) changed\n  !   vault: work/new.md names Marlowe, Harbour Trust" in out and "old.md" not in out
-    )
+    assert "vault: 1 file(s) changed\n  !   vault: work/new.md names Marlowe, Harbour Trust" in out
+    assert "old.md" not in out
 
 
 @pytest.fixture

@@ -181,10 +181,8 @@ def test_r9_names_what_is_lost_in_a_projects_folder(world, project, lines, pad, 
     assert bool(world.findings("R9")) == (lines != 179)
     assert evidence(world, "R9")[1:] == [f"not loaded, line {n}: n{n} (n{n}.md)" for n in lost]
     world.write(f"{folder}/stray.md", "x", ago=-60)
-    assert (
-        world.messages("R4") == ["one: missing from MEMORY.md: stray.md"]
-        and world.findings("R7")[0]["project"] == "one"
-    )
+    assert world.messages("R4") == ["one: missing from MEMORY.md: stray.md"]
+    assert world.findings("R7")[0]["project"] == "one"
 
 
 def test_r17_finds_secrets_and_never_shows_them(world, project):

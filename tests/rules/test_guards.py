@@ -107,7 +107,8 @@ def test_reading_passes_and_a_write_through_a_link_does_not(world, chat):
 def test_a_projects_guard_holds_for_its_files_from_anywhere(world, chat):
     other = world.repo("two")
     world.rule("generated", 'deny_paths: ["gen/"]', repo=other)
-    assert "generated" in refusal(chat.runs(f"touch {other}/gen/a.py")) and chat.runs("touch gen/a.py") == {}
+    assert "generated" in refusal(chat.runs(f"touch {other}/gen/a.py"))
+    assert chat.runs("touch gen/a.py") == {}
 
 
 def test_it_guards_with_a_locked_journal_and_logs_no_secret(world, chat):
@@ -126,7 +127,8 @@ def test_a_reply_goes_back_once_whatever_the_tone(world, chat):
 
     assert stop("```\nGreat question\n```") == {}
     first = stop("Well.\nGreat question!")
-    assert first["decision"] == "block" and "Rule flattery: TEXT-flattery" in first["reason"]
+    assert first["decision"] == "block"
+    assert "Rule flattery: TEXT-flattery" in first["reason"]
     assert stop("Great question!") == {} == stop("Great question!", "Stop-active")
 
 
@@ -143,7 +145,8 @@ def test_opencode_is_reminded_instead(world, chat):
 def test_bad_and_slow_patterns_are_reported_and_the_others_hold(world, chat):
     world.rule("odd", "deny_reply: ['(', '(a+)+$', 'a!']\ndeny_commands: ['curl | sh', 'shutdown']")
     assert world.hook("Stop", **chat.fixed, last_assistant_message="a" * 60 + "!")["decision"] == "block"
-    assert refusal(chat.runs("shutdown now")) and chat.runs("curl x") == {}
+    assert refusal(chat.runs("shutdown now"))
+    assert chat.runs("curl x") == {}
     said = world.run("rot").out
     assert all(why in said for why in ("is not a regular expression", "is not one simple command", "took too long"))
     assert world.run("rules", "add", "x", "text", "--deny-reply", "(").code == 2

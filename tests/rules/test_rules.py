@@ -43,9 +43,11 @@ def test_edit_opens_the_rule_or_the_projects_file(world):
     os.environ["EDITOR"] = str(world.program("ed", 'echo "$1" > "$HOME/opened"'))
     repo = world.repo("one", files={"AGENTS.md": "x"})
     bad = world.rule("bad", "always: maybe")
-    assert world.run("rules", "edit", "bad").code == 1 and (world.home / "opened").read_text() == f"{bad}\n"
+    assert world.run("rules", "edit", "bad").code == 1
+    assert (world.home / "opened").read_text() == f"{bad}\n"
     world.run("rules", "edit", cwd=repo)
-    assert (world.home / "opened").read_text() == f"{repo}/AGENTS.md\n" and world.run("rules", "edit", "x").code == 2
+    assert (world.home / "opened").read_text() == f"{repo}/AGENTS.md\n"
+    assert world.run("rules", "edit", "x").code == 2
 
 
 def test_init_writes_only_what_is_in_the_repo(world):
@@ -57,7 +59,8 @@ def test_init_writes_only_what_is_in_the_repo(world):
     repo = world.repo("one", files=files)
     assert world.run("rules", "init", cwd=repo).code == 0
     assert (repo / "AGENTS.md").read_text() == "# one\n\n## Commands\n\n- Lint: `make lint`\n- Test: `pnpm test`\n"
-    assert world.run("rules", "init", cwd=repo).code == 1 and not (repo / "CLAUDE.md").exists()
+    assert world.run("rules", "init", cwd=repo).code == 1
+    assert not (repo / "CLAUDE.md").exists()
     assert "nothing was written" in world.run("rules", "init", cwd=world.repo("bare")).err
 
 
