@@ -11,7 +11,8 @@ import termios
 import time
 from pathlib import Path
 
-from lab import Lab, report, typical, verdict
+from lab import Lab
+from timing import report, typical, verdict
 
 from mindforge_tui.watch import SWEEP_S
 
@@ -32,7 +33,9 @@ class Terminal:
     def __init__(self, lab: Lab, *command: str) -> None:
         self._screen, inside = pty.openpty()
         fcntl.ioctl(inside, termios.TIOCSWINSZ, struct.pack("HHHH", 50, 120, 0, 0))
-        env, self._seen, self._began = {**lab.env, "TERM": "xterm-256color"}, b"", time.perf_counter()
+        env = {**lab.env, "TERM": "xterm-256color"}
+        self._seen = b""
+        self._began = time.perf_counter()
         self.process = subprocess.Popen(command, stdin=inside, stdout=inside, stderr=inside, env=env, cwd=lab.home)
         os.close(inside)
 
@@ -60,15 +63,17 @@ class Terminal:
 
 def first_frame(lab: Lab) -> None:
     """The dashboard's start, on 30 repos"""
-    empty, frame, rows = [], [], []
+    empty = []
+    frame = []
+    rows = []
     for _ in range(16):
         with Terminal(lab, sys.executable, "-c", EMPTY_APP) as terminal:
             empty.append(terminal.shows(b"Queue"))
         with Terminal(lab, "mindforge") as terminal:
             frame.append(terminal.shows(b"Queue"))
             rows.append(terminal.shows(b"1 unpushed"))
-    names = ("an empty Textual app's first frame", "first frame", "first rows with git's answers")
-    report(typical(dict(zip(names, (empty, frame, rows), strict=True))), 1.5, 3)
+    seconds = {"an empty Textual app's first frame": empty, "first frame": frame, "first rows with git's answers": rows}
+    report(typical(seconds), 1.5, 3)
 
 
 def at_rest(lab: Lab) -> None:
@@ -79,7 +84,8 @@ def at_rest(lab: Lab) -> None:
         process = Path(f"/proc/{terminal.process.pid}")
 
         def seconds_used() -> float:
-            return sum(map(int, (process / "stat").read_text().split()[13:17])) / os.sysconf("SC_CLK_TCK")
+            ticks = (process / "stat").read_text().split()[13:17]  # user and system time, its own and its children's
+            return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
 
         before = seconds_used()
         terminal.watch(REST_S)

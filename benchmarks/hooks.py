@@ -1,84 +1,125 @@
 """The prompt and tool hooks, and recall."""
 
 import itertools
-import json
-import random
-import sqlite3
-import sys
-import time
-from contextlib import closing
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 
-from lab import Lab, report, side_by_side
+from lab import Lab
+from stock import stock
+from timing import Work, report, report_pair, side_by_side
+from versions import RELEASE, install_release, install_working_tree
 
 PROMPT = "Please look at why the importer drops the last row, and add a test for it. " * 3
+ROUNDS = 61
+BESIDE_THE_RELEASE = 1.05
 
 
-def stock(lab: Lab) -> None:
-    for number in range(300):
-        when = (
-            f'triggers: [topic{number}x, "other words {number}"]\npaths: ["**/*.x{number}"]\ncommands: [tool{number}]'
-        )
-        when += f'\ndeny_commands: ["git risky{number}"]\ndeny_paths: ["**/*.lock{number}"]' * (number % 10 == 0)
-        lab.write(lab.home / f".config/mindforge/rules/rule{number}.md", f"---\n{when}\n---\n{'Some advice. ' * 25}\n")
-    lab.write(lab.home / ".config/mindforge/config.toml", 'projects = ["~/Programs"]\n')
-    lab.write(lab.state / "always.txt", "An order.\n" * 8)
+class Session:
+    """The timed events. A rule arrives only once in a session, so each call names the next rule."""
 
-    # Words are as unevenly common as in a language, and some of the prompt's are among them.
-    chance = random.Random(1)
-    words = ["".join(chance.choices("bdfgklmnprstaeiou", k=7)) for _ in range(5000)]
-    words[40], words[90] = "row", "importer"
-    weights = list(itertools.accumulate(1 / rank for rank in range(1, len(words) + 1)))
-    for number in range(1000):
-        title, truth = (" ".join(chance.choices(words, cum_weights=weights, k=length)) for length in (5, 150))
-        header = f"id: p{number}\ntitle: {title}\ncategory: decision\nstatus: active\ntags: [subject{number}x]"
-        page = f"---\n{header}\n---\n\n<!-- compiled_truth -->\n{truth}\n\n## Timeline\n"
-        lab.write(lab.repos[0] / f"brain/pages/p{number}.md", page)
+    def __init__(self, lab: Lab) -> None:
+        self.lab = lab
+        self._numbers = itertools.count()
+        self._name = "bench"
 
-    lab.hook("SessionStart", source="startup")
-    lab.hook("PostToolUseFailure", "old", tool_name="Bash", tool_input={"command": "npm test"}, error="npm: not found")
-    lab.hook("PostToolUse", "old", tool_name="Bash", tool_input={"command": "pnpm test"})
-    lab.run("mindforge", "lessons", "distill")
-    lessons = json.loads(lab.run("mindforge", "lessons", "list", "--json"))
-    lab.run("mindforge", "lessons", "accept", *(lesson["id"] for lesson in lessons if "pnpm" in lesson["text"]))
-    with closing(sqlite3.connect(lab.state / "mindforge.db")) as db, db:
-        rows = (
-            (time.time(), f"s{n // 200}", str(lab.repos[0]), f"make {n}", f"error {n}" * (n % 9 == 0))
-            for n in range(100_000)
-        )
-        db.executemany("INSERT INTO events VALUES (NULL, ?, ?, ?, 'command', ?, 'ok', ?5, ?5, 2)", rows)
+    def begin(self, name: str) -> None:
+        """A new session, to which no rule has come yet."""
+        self._name = name
+        self._numbers = itertools.count()
+        self.lab.hook("SessionStart", name, source="startup")
+
+    def quiet_prompt(self) -> None:
+        self._hook("UserPromptSubmit", prompt=PROMPT)
+
+    def firing_prompt(self) -> None:
+        number = next(self._numbers)
+        assert "Some advice" in self._hook("UserPromptSubmit", prompt=f"{PROMPT} topic{number}x subject{number}x")
+
+    def before_a_command(self) -> None:
+        command = f"cd src && tool{next(self._numbers)} -v | tail"
+        assert "Some advice" in self._hook("PreToolUse", **_shell(command))
+
+    def before_a_write(self) -> None:
+        file = {"file_path": f"src/new.x{next(self._numbers)}"}
+        assert "Some advice" in self._hook("PreToolUse", tool_name="Write", tool_input=file)
+
+    def refused_command(self) -> None:
+        assert "deny" in self._hook("PreToolUse", **_shell("git risky10"))
+
+    def after_a_command(self) -> None:
+        self._hook("PostToolUse", **_shell("make"))
+
+    def after_a_failure(self) -> None:
+        session = f"{self._name}-{next(self._numbers)}"
+        assert "pnpm" in self.lab.hook("PostToolUseFailure", session, error="npm: not found", **_shell("npm test"))
+
+    def _hook(self, event: str, **fields: object) -> str:
+        return self.lab.hook(event, self._name, **fields)
+
+
+EVENTS: dict[str, Callable[[Session], None]] = {
+    "prompt, no rule fires": Session.quiet_prompt,
+    "prompt, a rule and a page fire": Session.firing_prompt,
+    "before a command, a rule fires": Session.before_a_command,
+    "before a write, a rule fires": Session.before_a_write,
+    "before a command, a guard refuses": Session.refused_command,
+    "after a command": Session.after_a_command,
+    "after a failure that has a lesson": Session.after_a_failure,
+}
 
 
 def hooks(lab: Lab) -> None:
     """The prompt and tool hooks, with 300 rules, 1,000 pages and 100,000 events"""
-    stock(lab)
-    fresh = itertools.count()
+    # The names are equally long, so that the paths of both versions are.
+    ours = stocked_session(lab, "new", install_working_tree(lab.home.with_name("new-install")))
+    _beside_python(ours)
 
-    def gives(text: str, event: str, **fields: object) -> None:
-        assert text in lab.hook(event, **fields)
+    commands = install_release(lab.home.with_name("old-install"))
+    if commands is None:
+        print(f"  Release {RELEASE} is not in this checkout's git history, so nothing is compared with it.")
+        return
+    _beside_the_release(ours, stocked_session(lab, "old", commands))
 
-    def shell(command: str) -> dict[str, object]:
-        return {"tool_name": "Bash", "tool_input": {"command": command}}
 
-    def recall() -> None:
-        assert "importer" in lab.run("mindforge", "recall", "why the importer drops a row", cwd=lab.repos[0])
+def stocked_session(lab: Lab, name: str, commands: Path) -> Session:
+    """In a home of its own, written by the version that will run in it: the journal's schema differs."""
+    own = lab.sibling(name, commands)
+    own.fill()
+    stock(own)
+    return Session(own)
 
-    python = {'python -c "import json, sqlite3"': lambda: lab.run(sys.executable, "-c", "import json, sqlite3")}
-    work = {
-        "recall": recall,
-        "prompt, no rule fires": lambda: lab.hook("UserPromptSubmit", prompt=PROMPT),
-        "prompt, a rule and a page fire": lambda: gives(
-            "Some advice", "UserPromptSubmit", prompt=f"{PROMPT} topic{(n := next(fresh))}x subject{n}x"
-        ),
-        "before a command, a rule fires": lambda: gives(
-            "Some advice", "PreToolUse", **shell(f"cd src && tool{next(fresh)} -v | tail")
-        ),
-        "before a write, a rule fires": lambda: gives(
-            "Some advice", "PreToolUse", tool_name="Write", tool_input={"file_path": f"src/new.x{next(fresh)}"}
-        ),
-        "before a command, a guard refuses": lambda: gives("deny", "PreToolUse", **shell("git risky10")),
-        "after a command": lambda: lab.hook("PostToolUse", **shell("make")),
-        "after a failure that has a lesson": lambda: gives(
-            "pnpm", "PostToolUseFailure", session=f"f{next(fresh)}", error="npm: not found", **shell("npm test")
-        ),
+
+def _beside_python(session: Session) -> None:
+    lab = session.lab
+    work: dict[str, Work] = {
+        'python -c "import json, sqlite3"': partial(lab.run, lab.commands / "python", "-c", "import json, sqlite3"),
+        "recall": partial(_recall, lab),
     }
-    report(side_by_side(python | work, 61), 4, 2)
+    for name, event in EVENTS.items():
+        work[name] = partial(event, session)
+    report(side_by_side(work, ROUNDS), 4, 2)
+    lab.check_hooks()
+
+
+def _beside_the_release(ours: Session, release: Session) -> None:
+    print(f"\n  Release {RELEASE}'s time, and the working tree's beside it")
+    # The release first does the work that our home has seen, so that both journals hold the same.
+    for _ in range(ROUNDS + 1):
+        _recall(release.lab)
+        for event in EVENTS.values():
+            event(release)
+    for number, (name, event) in enumerate(EVENTS.items()):
+        ours.begin(f"pair{number}")
+        release.begin(f"pair{number}")
+        report_pair(name, partial(event, ours), partial(event, release), ROUNDS, BESIDE_THE_RELEASE)
+    ours.lab.check_hooks()
+    release.lab.check_hooks()
+
+
+def _recall(lab: Lab) -> None:
+    assert "importer" in lab.run("mindforge", "recall", "why the importer drops a row", cwd=lab.repos[0])
+
+
+def _shell(command: str) -> dict[str, object]:
+    return {"tool_name": "Bash", "tool_input": {"command": command}}

@@ -25,13 +25,16 @@ def held() -> dict[str, float]:
 
 
 async def main() -> None:
-    config, figures = load_config(), []
+    config = load_config()
+    figures = []
     async with Dashboard(config).run_test(size=(120, 50)) as pilot:
-        while (ui := pilot.app.screen.ui) is None:
+        while pilot.app.screen.ui is None:
             await pilot.pause(0.1)
+        ui = pilot.app.screen.ui
         for number in range(1, AFTER[-1] + 1):
-            (config.state / "wip.md").write_text(text := f"note {number}")
-            ui.watcher.look_now(everything=number % 50 == 0)
+            text = f"note {number}"
+            (config.state / "wip.md").write_text(text)
+            ui.watcher.refresh(everything=number % 50 == 0)
             while [note.text for note in ui.snapshot.notes] != [text]:
                 await asyncio.sleep(0.002)
             if number in AFTER:

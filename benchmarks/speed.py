@@ -5,24 +5,37 @@ import platform
 import sys
 import tempfile
 from pathlib import Path
+from pkgutil import resolve_name
 
-from briefs import brief, scale
-from dashboard import at_rest, first_frame, refreshes
-from hooks import hooks
-from inputs import inputs
 from lab import Lab
 
-# The hooks come last, as they fill the home with rules and pages.
-BENCHMARKS = {each.__name__: each for each in (brief, scale, first_frame, at_rest, refreshes, inputs, hooks)}
+# To add one, write a file with a function that takes a `Lab` and prints its figures, and list it here.
+# Its docstring is its heading. All share one home, so one that would spoil it works in `lab.sibling(name)`.
+BENCHMARKS = (
+    "briefs:brief",
+    "briefs:scale",
+    "dashboard:first_frame",
+    "dashboard:at_rest",
+    "dashboard:refreshes",
+    "inputs:inputs",
+    "hooks:hooks",
+)
 
-if __name__ == "__main__":
-    if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
-        sys.exit(f"there is no benchmark {unknown.pop()}; there are {', '.join(BENCHMARKS)}")
+
+def main(chosen: list[str]) -> None:
+    by_name = {entry.partition(":")[2]: entry for entry in BENCHMARKS}
+    for name in chosen:
+        if name not in by_name:
+            sys.exit(f"there is no benchmark {name}; there are {', '.join(by_name)}")
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     with tempfile.TemporaryDirectory(prefix="mindforge-bench-") as folder:
         lab = Lab(Path(folder).resolve() / "home")
         lab.fill()
-        for name, benchmark in BENCHMARKS.items():
-            if not sys.argv[1:] or name in sys.argv[1:]:
-                print(f"\n{benchmark.__doc__}", flush=True)
-                benchmark(lab)
+        for name in dict.fromkeys(chosen or by_name):
+            benchmark = resolve_name(by_name[name])
+            print(f"\n{benchmark.__doc__}", flush=True)
+            benchmark(lab)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
