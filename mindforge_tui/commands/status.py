@@ -80,7 +80,7 @@ def _size(path: Path) -> int:
 
 def _token_rejection(config: Config) -> str:
     for issue_state in read_issue_states(config).values():
-        if "rejected" in issue_state.failure:
+        if issue_state.token_rejected:
             return issue_state.failure
     return ""
 

@@ -23,8 +23,9 @@ def ask(config: Config, issues: list[Issue], before: Mapping[Issue, IssueState])
     news: dict[Issue, IssueState] = {}
     waiting = list(issues)
 
-    def fail(issue: Issue, reason: str, retry_at: float = 0.0) -> IssueState:
-        return failed(before.get(issue, IssueState()), reason, config.now(), retry_at)
+    def fail(issue: Issue, reason: str, retry_at: float = 0.0, *, token_rejected: bool = False) -> IssueState:
+        last = before.get(issue, IssueState())
+        return failed(last, reason, config.now(), retry_at, token_rejected=token_rejected)
 
     try:
         client = _client(config, _token(config, seconds / 2))
@@ -43,6 +44,8 @@ def ask(config: Config, issues: list[Issue], before: Mapping[Issue, IssueState])
             try:
                 response = client.get(f"/repos/{issue.slug}/issues/{issue.number}", timeout=left)
                 news[issue] = _answer(issue, response, config.now())
+            except _TokenRejected as refusal:
+                news[issue] = fail(issue, refusal.reason, token_rejected=True)
             except _Refused as refusal:
                 news[issue] = fail(issue, refusal.reason, refusal.retry_at)
             except httpx.TimeoutException:
@@ -70,6 +73,10 @@ class _Refused(Exception):
         super().__init__(reason)
         self.reason = reason
         self.retry_at = retry_at
+
+
+class _TokenRejected(_Refused):
+    pass
 
 
 def _client(config: Config, token: str) -> httpx.Client:
@@ -130,7 +137,7 @@ def _refusal(issue: Issue, response: httpx.Response, now: float) -> _Refused:
         hint = "or the token cannot see it" if signed_in else "or it is private (set GH_TOKEN)"
         return _Refused(f"GitHub says {issue} was not found (404): it does not exist, {hint}")
     if status == 401:
-        return _Refused("GitHub rejected the token (401)")
+        return _TokenRejected("GitHub rejected the token (401)")
     if _is_rate_limited(response):
         until = min(_end_of_rate_limit(response, now), now + clock.HOUR)
         reason = f"GitHub's rate limit is used up until {clock.minute(until)}"

@@ -37,6 +37,7 @@ class IssueState(NamedTuple):
     moved_to: str = ""
     failure: str = ""
     retry_at: float = 0.0
+    token_rejected: bool = False  # was that the failure?
 
 
 def issue_of(project: Project, repos: Repos) -> Issue | Unreadable | None:
@@ -123,8 +124,11 @@ def due(config: Config, issues: list[Issue], states: Mapping[Issue, IssueState],
     return [issue for issue in dict.fromkeys(issues) if is_due(issue)]
 
 
-def failed(before: IssueState, reason: str, now: float, retry_at: float = 0.0) -> IssueState:
-    return before._replace(failure=reason, retry_at=retry_at or now + _RETRY_AFTER_S)
+def failed(
+    before: IssueState, reason: str, now: float, retry_at: float = 0.0, *, token_rejected: bool = False
+) -> IssueState:
+    retry_at = retry_at or now + _RETRY_AFTER_S
+    return before._replace(failure=reason, retry_at=retry_at, token_rejected=token_rejected)
 
 
 def save_issue_states(config: Config, news: Mapping[Issue, IssueState]) -> None:

@@ -222,3 +222,16 @@ def test_status_says_that_github_rejected_the_token(world, github):
     github.reply("org/one", 1, {"message": "Bad credentials"}, 401)
     world.run("rot")
     assert "GitHub rejected the token" in world.run("status").out
+
+
+def test_status_blames_the_token_only_while_github_rejects_it(world, github):
+    world.on_github(world.repo("one"), "org/rejected")
+    world.queue("one\tx\t3\tno\t#1")
+    github.reply("org/rejected", 1, {"message": "Bad credentials"}, 401)
+    world.run("rot")
+    assert world.run("status", "--json").json["github_token_rejected"]
+
+    github.reply("org/rejected", 1, {"message": "Not Found"}, 404)
+    world.wait(3600)
+    assert "org/rejected#1 was not found" in world.run("rot").out
+    assert not world.run("status", "--json").json["github_token_rejected"]
