@@ -14,8 +14,6 @@ from mindforge_tui.drift.reminders import is_from_a_guard, reminder_text, take_r
 from mindforge_tui.rules.triggers import fired_by_words, said_in
 from mindforge_tui.sessions.marks import marks_folder, safe_id
 
-_NOTED = "mindforge: noted"
-
 
 def on_prompt(config: Config, event: Event) -> Reply:
     if event.agent:  # a subagent's task, which the person did not type
@@ -27,12 +25,12 @@ def on_prompt(config: Config, event: Event) -> Reply:
         _start_late(config, event, problems)
 
     gatherer = Gatherer(config, event)
-    notice = _keep_note(config, prompt, problems)
+    is_noted, notice = _keep_note(config, prompt, problems)
     urgent = [*_after_a_correction(gatherer, problems), *_reminder(gatherer)]
     said = said_in(gatherer.rules, prompt)
     triggered = gatherer.triggered(fired_by_words(gatherer.rules, said))
     memory = []
-    if notice == _NOTED:
+    if is_noted:
         urgent.append(Item("reminder", "noted", gatherer.phrases("noted"), "a prompt that starts with #"))
     else:
         memory = memory_for_prompt(config, said, gatherer.phrases)
@@ -85,21 +83,21 @@ def _missed_at_the_start(gatherer: Gatherer, receipts: ReceiptLog, starts_late: 
     return items
 
 
-def _keep_note(config: Config, prompt: str, problems: list[str]) -> str:
-    """A prompt that starts with `#` is a note. Returns what to tell the person."""
+def _keep_note(config: Config, prompt: str, problems: list[str]) -> tuple[bool, str]:
+    """A prompt that starts with `#` is a note. Returns whether one was kept, and what to tell the person."""
     if not prompt.lstrip().startswith("#"):
-        return ""
+        return False, ""
     from mindforge_tui.memory.notes import keep_note, note_in
 
     note = note_in(prompt)
     if not note:
-        return ""
+        return False, ""
     try:
         keep_note(config, note, wait=1)
     except Failure as failure:
         problems.append(f"note NOT kept: {failure}")
-        return f"mindforge: note NOT kept: {failure}"
-    return _NOTED
+        return False, f"mindforge: note NOT kept: {failure}"
+    return True, "mindforge: noted"
 
 
 def _after_a_correction(gatherer: Gatherer, problems: list[str]) -> list[Item]:
