@@ -32,9 +32,6 @@ from mindforge_tui.text.text import one_line
 if TYPE_CHECKING:
     from mindforge_tui.snapshot.dashboard import DashboardSnapshot
 
-# Looking must stay quick even while someone else holds the lock.
-LOCK_WAIT_S = 0.5
-
 
 class Inventory(NamedTuple):
     """The first half of a snapshot: the sessions, and which repositories there are to read."""

@@ -7,8 +7,7 @@ from mindforge_tui.delivery.receipt_log import last_fired
 from mindforge_tui.drift.report import DriftReport, read_report
 from mindforge_tui.memory.lessons.store import Lesson, read_lessons
 from mindforge_tui.memory.recall.search import Found
-from mindforge_tui.snapshot import LOCK_WAIT_S
-from mindforge_tui.storage.journal import Journal
+from mindforge_tui.storage.journal import LOOKING_WAIT_S, Journal
 
 
 class DashboardSnapshot(NamedTuple):
@@ -19,7 +18,7 @@ class DashboardSnapshot(NamedTuple):
 
 
 def read_dashboard(config: Config) -> DashboardSnapshot:
-    with Journal(config.state, create=False, wait=LOCK_WAIT_S) as journal:
+    with Journal(config.state, create=False, wait=LOOKING_WAIT_S) as journal:
         inbox = tuple(lesson for lesson in read_lessons(config, journal) if lesson.status == "proposed")
         fired = last_fired(journal)
     return DashboardSnapshot(fired=fired, report=read_report(config), inbox=inbox)

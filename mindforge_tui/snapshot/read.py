@@ -35,9 +35,9 @@ from mindforge_tui.sessions.log import Log, read_log
 from mindforge_tui.sessions.missed_hooks import read_missed_hooks
 from mindforge_tui.sessions.session import Session, read_sessions, sharing_a_tree
 from mindforge_tui.sessions.wip import WipNote, read_notes
-from mindforge_tui.snapshot import LOCK_WAIT_S, Inventory, Snapshot, Unsettled, tidy_problems
+from mindforge_tui.snapshot import Inventory, Snapshot, Unsettled, tidy_problems
 from mindforge_tui.storage.hook_problems import read_hook_problems
-from mindforge_tui.storage.journal import Journal
+from mindforge_tui.storage.journal import LOOKING_WAIT_S, Journal
 from mindforge_tui.system.clock import DAY
 
 _MOST_ENDED = 200
@@ -51,7 +51,7 @@ class SessionsWithLog(NamedTuple):
 
 def read_sessions_with_log(config: Config) -> SessionsWithLog:
     """A crashed session is shown with the row that settling would give it."""
-    with Journal(config.state, create=False, wait=LOCK_WAIT_S) as journal:
+    with Journal(config.state, create=False, wait=LOOKING_WAIT_S) as journal:
         sessions = read_sessions(config, journal)
         problems = journal.problems(config.now())
     log = read_log(config)
@@ -243,7 +243,7 @@ def _project_memories(config: Config, snapshot: Snapshot, projects: Repos) -> tu
 
 def _with_findings(config: Config, snapshot: Snapshot, facts: Facts, snoozes: list[Snooze]) -> Snapshot:
     findings = run_checks(facts, snapshot.timings)
-    with Journal(config.state, create=False, wait=LOCK_WAIT_S) as journal:
+    with Journal(config.state, create=False, wait=LOOKING_WAIT_S) as journal:
         findings, age_changes = with_ages(config, journal, facts, findings)
         journal_problems = journal.problems(facts.now)
     asleep = {finding.key: snooze for finding in findings for snooze in snoozes if snooze.covers(finding, facts.now)}

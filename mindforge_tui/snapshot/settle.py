@@ -12,9 +12,9 @@ from mindforge_tui.projects.pool import read_repos
 from mindforge_tui.rot.ages import log_findings
 from mindforge_tui.sessions.lifecycle import close_crashed
 from mindforge_tui.sessions.session import Session
-from mindforge_tui.snapshot import LOCK_WAIT_S, Inventory, Snapshot, tidy_problems
+from mindforge_tui.snapshot import Inventory, Snapshot, tidy_problems
 from mindforge_tui.snapshot.read import SessionsWithLog, read_inventory, read_sessions_with_log, read_snapshot
-from mindforge_tui.storage.journal import Journal
+from mindforge_tui.storage.journal import LOOKING_WAIT_S, Journal
 from mindforge_tui.storage.writes import locked
 
 
@@ -52,7 +52,7 @@ def settle_inventory(config: Config, inventory: Inventory) -> Inventory:
     """Closes crashed sessions and follows renamed projects. It reads again only if there were any."""
     if _close_crashed(config, inventory.sessions, inventory.problems):
         inventory = read_inventory(config, also=inventory.also)
-    with Journal(config.state, create=False, wait=LOCK_WAIT_S) as journal:
+    with Journal(config.state, create=False, wait=LOOKING_WAIT_S) as journal:
         renamed = follow_renames(config, journal, inventory.project_index.names)
     if renamed:
         inventory = read_inventory(config, also=inventory.also)
@@ -66,11 +66,11 @@ def settle_findings(config: Config, snapshot: Snapshot) -> Snapshot:
         return snapshot
     problems = list(snapshot.problems)
     if unsettled.age_changes:
-        with Journal(config.state, wait=LOCK_WAIT_S) as journal:
+        with Journal(config.state, wait=LOOKING_WAIT_S) as journal:
             journal.write_all(unsettled.age_changes)
             problems += journal.problems(snapshot.now)
     try:
-        log_findings(config, unsettled.findings, snapshot.now, LOCK_WAIT_S)
+        log_findings(config, unsettled.findings, snapshot.now, LOOKING_WAIT_S)
         _save_outdated_summaries(config, unsettled.memories)
     except Failure as failure:
         problems.append(Problem(str(config.state), f"findings were not logged: {failure}"))
@@ -89,5 +89,5 @@ def _close_crashed(config: Config, sessions: list[Session], problems: list[Probl
 def _save_outdated_summaries(config: Config, memories: list[Memory]) -> None:
     for memory in memories:
         if isinstance(memory.index_text, str) and memory.summaries_outdated:
-            with locked(config.state, LOCK_WAIT_S):
+            with locked(config.state, LOOKING_WAIT_S):
                 save_summaries(config, memory)

@@ -16,6 +16,8 @@ from mindforge_tui.system.files import children, modified
 
 NAME = "mindforge.db"
 DAMAGE_REPORTED_FOR = 3 * DAY
+# Looking must stay quick even while someone else holds the lock.
+LOOKING_WAIT_S = 0.5
 
 Statement = tuple[str, Sequence[Any]]
 
