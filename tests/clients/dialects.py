@@ -11,11 +11,14 @@ def stream_for(path, request, reply, number):
     events = dialect(request, reply, f"{number:04}")
     if isinstance(events, dict):
         return "application/json", json.dumps(events).encode()
-    named = (
-        (f"event: {event['type']}\n" if isinstance(event, dict) and "type" in event else "", event) for event in events
-    )
-    chunks = (f"{name}data: {event if isinstance(event, str) else json.dumps(event)}\n\n" for name, event in named)
-    return "text/event-stream", "".join(chunks).encode()
+    return "text/event-stream", "".join(map(_server_sent, events)).encode()
+
+
+def _server_sent(event):
+    if isinstance(event, str):
+        return f"data: {event}\n\n"
+    name = f"event: {event['type']}\n" if "type" in event else ""
+    return f"{name}data: {json.dumps(event)}\n\n"
 
 
 def _anthropic(request, reply, number):
