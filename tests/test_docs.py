@@ -1,6 +1,7 @@
 """The manual cannot fall behind the program."""
 
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -33,3 +34,18 @@ def test_every_link_leads_somewhere():
     for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
         for target in re.findall(r"\]\((?!http)([^)#]+)", path.read_text(encoding="utf-8")):
             assert (path.parent / target).exists(), (path.name, target)
+
+
+def test_every_path_in_the_architecture_is_there():
+    paths = re.findall(r"`([\w./]+(?:/|\.py))`", page("architecture.md"))
+    folders = (ROOT, ROOT / "mindforge_tui", ROOT / "scripts" / "record_release")
+    assert paths
+    for path in paths:
+        if "NAME" not in path:
+            assert any((folder / path).exists() for folder in folders), path
+
+
+def test_the_architecture_lists_the_folders_in_the_order_of_imports():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    layers = project["tool"]["importlinter"]["contracts"][0]["layers"]
+    assert re.findall(r"^\| `(\w+)(?:/|\.py)` \|", page("architecture.md"), re.MULTILINE) == layers
