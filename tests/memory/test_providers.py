@@ -9,6 +9,9 @@ import pytest
 from chat import Chat
 from world import DAY, HOUR, Answering
 
+from mindforge_tui.config.settings import PROVIDERS
+from mindforge_tui.memory.lessons.providers.registry import PRESETS
+
 LESSON = {"text": "Start the database with docker compose before running the migrations.", "events": [1, 2]}
 ANSWER = json.dumps({"lessons": [LESSON]})
 
@@ -235,3 +238,7 @@ def test_status_blames_the_token_only_while_github_rejects_it(world, github):
     world.wait(3600)
     assert "org/rejected#1 was not found" in world.run("rot").out
     assert not world.run("status", "--json").json["github_token_rejected"]
+
+
+def test_the_setting_accepts_exactly_the_providers_that_exist():
+    assert set(PROVIDERS) == {*PRESETS, "command"}

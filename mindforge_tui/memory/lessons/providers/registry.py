@@ -1,4 +1,4 @@
-"""The model providers: what each is sent, and where its answer is. A new one is a line in `PRESETS`."""
+"""The model providers: what each is sent, and where its answer is. A new one goes in `PRESETS` and `PROVIDERS`."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
