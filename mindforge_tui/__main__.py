@@ -8,15 +8,20 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from mindforge_tui.base.errors import Failure, cause
-from mindforge_tui.config.config import DISTILLING, Config, load_config
+
+if TYPE_CHECKING:
+    from mindforge_tui.config.config import Config
 
 GC_EVERY = 50_000
 _BASH_TOOLS_HOOKS = ("session-start", "session-end", "tone", "heard", "active", "chime")
 
 
 def main(arguments: list[str], now: Callable[[], float] = time.time) -> int:
+    from mindforge_tui.config.config import load_config  # only now, once `run` has put off collecting garbage
+
     command = arguments[0] if arguments else ""
     config = None
     try:
@@ -39,7 +44,9 @@ def main(arguments: list[str], now: Callable[[], float] = time.time) -> int:
         return 0 if command in ("hook", "session-start") else 1
 
 
-def _dispatch(arguments: list[str], config: Config) -> int:
+def _dispatch(arguments: list[str], config: "Config") -> int:
+    from mindforge_tui.config.config import DISTILLING
+
     match arguments:
         case ["hook", name] if not name.startswith("-"):
             from mindforge_tui.hooks.run import run_hook
@@ -70,7 +77,7 @@ def _dispatch(arguments: list[str], config: Config) -> int:
     return run_command(arguments, config)
 
 
-def _can_draw(config: Config) -> bool:
+def _can_draw(config: "Config") -> bool:
     from mindforge_tui.render.console import is_utf8
 
     in_a_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
