@@ -1,7 +1,5 @@
 """Finding a word in text, in any case and script, without a regular expression for each word."""
 
-import unicodedata
-
 # Thai and Lao, Tibetan, Myanmar, Khmer, kana and Han.
 _SCRIPTS_WITHOUT_SPACES = (
     (0x0E00, 0x109F),
@@ -37,6 +35,8 @@ def has_word(text: str, word: str) -> bool:
 def fold(text: str) -> str:
     """One spelling for comparing: any case, any Unicode form, single spaces."""
     if not text.isascii():
+        import unicodedata  # most hooks see only ASCII
+
         # A Turkish İ folds to an i with a dot above it.
         text = unicodedata.normalize("NFKC", text).casefold().replace("i\u0307", "i").replace("’", "'")
     return " ".join(text.lower().split())
@@ -47,11 +47,20 @@ def starts_a_word(text: str, start: str) -> bool:
     at = text.find(start)
     while at >= 0:
         before = text[at - 1] if at else " "
-        inside = _is_word_character(before) or unicodedata.category(before)[0] == "M"
+        inside = _is_word_character(before) or _is_mark(before)
         if not inside or has_no_spaces(before) or has_no_spaces(start[0]):
             return True
         at = text.find(start, at + 1)
     return False
+
+
+def _is_mark(character: str) -> bool:
+    """An accent or a vowel sign, which belongs to the letter before it."""
+    if character.isascii():
+        return False
+    import unicodedata
+
+    return unicodedata.category(character)[0] == "M"
 
 
 def has_no_spaces(character: str) -> bool:

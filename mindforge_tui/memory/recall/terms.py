@@ -1,6 +1,5 @@
 """Text as the index spells it. SQLite stems English; the rest is done here, alike for a text and a query."""
 
-import unicodedata
 from itertools import groupby, pairwise
 
 from mindforge_tui.text.stems import STOP_WORDS, stem, words_in
@@ -27,6 +26,8 @@ def spelled(text: str) -> list[str]:
 
 
 def _without_accents(text: str) -> str:
+    import unicodedata  # most prompts are ASCII
+
     parts = unicodedata.normalize("NFKD", text)
     kept = [part for part in parts if unicodedata.category(part)[0] != "M" or part in _VOICING_MARKS]
     return "".join([_LETTERS.get(letter, letter) for letter in kept])
