@@ -6,7 +6,6 @@ from pathlib import Path
 
 from mindforge_tui.system.files import text_or_empty
 from mindforge_tui.system.paths import expand
-from mindforge_tui.text.fences import prose_parts
 
 # The names that a project's instruction file may have.
 L2_NAMES = ("CLAUDE.md", "AGENTS.md", "GEMINI.md", "FORGE.md")
@@ -41,6 +40,8 @@ def _imports_of(file: Path, home: Path) -> Iterator[Path]:
     text = text_or_empty(file)
     if "@" not in text:
         return
+    from mindforge_tui.text.fences import prose_parts  # every hook loads this module, and few get here
+
     for word in " ".join(prose_parts(text)).split():
         if word.startswith("@~"):
             yield expand(word[1:], home)
