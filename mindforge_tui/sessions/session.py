@@ -17,7 +17,8 @@ from mindforge_tui.projects.known import adding_project
 from mindforge_tui.projects.locate import Checkout, locate
 from mindforge_tui.sessions.activity import Activity, read_activity
 from mindforge_tui.sessions.log import parse_row
-from mindforge_tui.sessions.marks import Mark, marks_folder, read_mark, read_marks
+from mindforge_tui.sessions.mark_reading import Mark, read_mark, read_marks
+from mindforge_tui.sessions.marks import marks_folder
 from mindforge_tui.storage.journal import Journal, Statement, set_moved_folder
 from mindforge_tui.system import clock, processes
 from mindforge_tui.system.files import modified
