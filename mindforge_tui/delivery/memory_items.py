@@ -16,10 +16,13 @@ _MOST_LESSONS = 2
 
 def memory_for_prompt(config: Config, said: str, phrases: Phrases) -> list[tuple[Item, Item]]:
     """Each as a short excerpt, and with the whole budget for when it comes alone."""
-    return [
-        (_memory_item(doc, why, phrases, _EXCERPT_CHARS), _memory_item(doc, why, phrases, MEMORY_CHARS - 1))
-        for doc, why in matches_for_prompt(config, said)
-    ]
+    items = []
+    for doc, why in matches_for_prompt(config, said):
+        whole = _whole_item(doc, why, phrases)
+        excerpt = _shortened(whole, doc, phrases, _EXCERPT_CHARS)
+        alone = _shortened(whole, doc, phrases, MEMORY_CHARS - 1)
+        items.append((excerpt, alone))
+    return items
 
 
 def lessons_for_error(config: Config, signature: str, prompt_number: int, phrases: Phrases) -> list[Item]:
@@ -39,19 +42,21 @@ def page_rows(config: Config) -> list[str]:
     return rows
 
 
-def _memory_item(doc: Doc, why: str, phrases: Phrases, most_chars: int) -> Item:
-    """It is known by its whole text, however much of that is shown."""
+def _whole_item(doc: Doc, why: str, phrases: Phrases) -> Item:
     text = " ".join(doc.text.split())
     if not text.startswith(doc.title.removesuffix("...")):
         text = f"{cut(doc.title, _TITLE_CHARS)}. {text}"
     if doc.kind in ("page", "memory", "lesson") and doc.id:
         whole = phrases("remembered", what=f"{doc.kind} {doc.id}", text=text)
-        item = Item("memory", doc.id, whole, why, doc.file, whole=whole)
-    else:
-        whole = phrases("remembered", what=doc.kind, text=text)
-        item = Item("memory", doc.title, whole, why, f"{doc.file}#{doc.id}", whole=whole)
-    if len(whole) <= most_chars:
+        return Item("memory", doc.id, whole, why, doc.file, whole=whole)
+    whole = phrases("remembered", what=doc.kind, text=text)
+    return Item("memory", doc.title, whole, why, f"{doc.file}#{doc.id}", whole=whole)
+
+
+def _shortened(item: Item, doc: Doc, phrases: Phrases, most_chars: int) -> Item:
+    """It is known by its whole text, however much of that is shown."""
+    if len(item.whole) <= most_chars:
         return item
     where_to_read_on = phrases("page_cut", id=doc.id) if doc.kind == "page" else phrases("memory_cut")
-    excerpt = cut(whole[:most_chars], max(40, most_chars - len(where_to_read_on) - 1))
+    excerpt = cut(item.whole[:most_chars], max(40, most_chars - len(where_to_read_on) - 1))
     return item._replace(text=f"{excerpt} {where_to_read_on}", cut=True)
