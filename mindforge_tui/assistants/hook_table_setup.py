@@ -108,7 +108,7 @@ class HookTableSetup(Setup):
         settings = self.parse_to_rewrite(path, data)
         if isinstance(settings, Unreadable):
             raise Failure(f"{self._short(path)}: {settings.why}; nothing was written")
-        text, _ = decode(data)
+        text = decode(data)
         return text, settings
 
     # Checking

@@ -137,7 +137,7 @@ class _Subcommand:
         if len(data) > MAX_BYTES:
             raise Failure(f"stdin has more than {MAX_BYTES >> 20} MiB")
         try:
-            text, _ = decode(data)
+            text = decode(data)
         except UnicodeError:
             raise Failure("stdin is damaged UTF-16") from None
         return text

@@ -82,7 +82,7 @@ def _read_manifest(git: Git, tip: str, file: str, tags: list[str]) -> Manifest |
     """None if it declares no version."""
     read_version = _READERS[PurePosixPath(file).name]
     try:
-        text, _ = decode(git.run_bytes("cat-file", "blob", f"{tip}:{file}"))
+        text = decode(git.run_bytes("cat-file", "blob", f"{tip}:{file}"))
         version = read_version(text, tags)
     except (ValueError, AttributeError, RecursionError) as error:
         return Manifest(one_line(file), version="", why_unreadable=one_line(str(error)))

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from mindforge_tui.base.errors import CannotWrite, Failure, cause
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.system.files import FileFormat, decode, read_bytes
+from mindforge_tui.system.file_format import FileFormat, format_of
+from mindforge_tui.system.files import decode, read_bytes
 from mindforge_tui.text.text import split_lines
 
 LOCK_WAIT_S = 10
@@ -88,14 +89,13 @@ def swap_text(path: Path, change: Callable[[str], str], *, as_unix: bool = False
         if isinstance(before, Unreadable):
             raise Failure(f"cannot read {path}: {before.why}")
         try:
-            text, form = decode(before or b"")
+            text = decode(before or b"")
         except UnicodeError:
             raise Failure(f"cannot read {path}: it is damaged UTF-16; save it again as UTF-8") from None
         changed = change(text)
         if changed == text:
             return
-        if as_unix:
-            form = FileFormat()
+        form = FileFormat() if as_unix else format_of(before or b"")
         if replace_bytes(path, form.encode(changed), only_if=_holds(path, before)):
             return
     raise Failure(f"{path} keeps changing; try again")

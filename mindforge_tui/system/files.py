@@ -4,44 +4,27 @@ import json
 import os
 import stat
 from pathlib import Path
-from typing import NamedTuple
 
 from mindforge_tui.base.errors import cause
 from mindforge_tui.base.problem import Unreadable
 
 MAX_BYTES = 64 * 1024 * 1024
 
-_BOM = "\ufeff"
+BOM = "\ufeff"
 
 Fingerprint = tuple[int, int, int] | None
 
 
-class FileFormat(NamedTuple):
-    """How a file was saved, so that it can be saved the same way again."""
-
-    encoding: str = "utf-8"
-    bom: bool = False
-    newline: str = "\n"
-
-    def encode(self, text: str) -> bytes:
-        text = text.replace("\n", self.newline)
-        if self.bom:
-            text = _BOM + text
-        return text.encode(self.encoding, _errors(self.encoding))
-
-
-def decode(data: bytes) -> tuple[str, FileFormat]:
+def decode(data: bytes) -> str:
     """For a file that a person edits: its text with `\\n` line ends. Raises UnicodeError for damaged UTF-16."""
-    encoding = _encoding_of(data)
-    text = data.decode(encoding, _errors(encoding))
-    form = FileFormat(encoding, bom=text.startswith(_BOM), newline=_newline_of(text))
-    text = text.removeprefix(_BOM)
-    if form.newline == "\r":
-        return text.replace("\r", "\n"), form
-    return text.replace("\r\n", "\n"), form
+    encoding = encoding_of(data)
+    text = data.decode(encoding, errors_for(encoding)).removeprefix(BOM)
+    if newline_of(text) == "\r":
+        return text.replace("\r", "\n")
+    return text.replace("\r\n", "\n")
 
 
-def _encoding_of(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
     """With the byte order spelled out, so that the file is written back in the same."""
     detected = json.detect_encoding(data)
     if detected == "utf-8-sig":
@@ -57,12 +40,12 @@ def _encoding_of(data: bytes) -> str:
     return "utf-16-le" if little > big else "utf-16-be"
 
 
-def _errors(encoding: str) -> str:
+def errors_for(encoding: str) -> str:
     # Windows-1252 is read as UTF-8 whose other bytes are kept: they survive a rewrite, and `clean` shows them.
     return "surrogateescape" if encoding == "utf-8" else "surrogatepass"
 
 
-def _newline_of(text: str) -> str:
+def newline_of(text: str) -> str:
     """The one that most lines end in."""
     if "\r" not in text:
         return "\n"
@@ -98,10 +81,9 @@ def read_text(path: Path) -> str | Unreadable | None:
     if not isinstance(data, bytes):
         return data
     try:
-        text, _ = decode(data)
+        return decode(data)
     except UnicodeError:
         return Unreadable("it is damaged UTF-16; save it again as UTF-8")
-    return text
 
 
 def text_or_empty(path: Path) -> str:

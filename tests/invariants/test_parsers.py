@@ -9,6 +9,7 @@ from mindforge_tui.config import shell_config
 from mindforge_tui.projects.aur import arrays
 from mindforge_tui.projects.queue import QueueRow, parse_queue, read_queue, save_row
 from mindforge_tui.sessions import log
+from mindforge_tui.system.file_format import format_of
 from mindforge_tui.system.files import decode
 from mindforge_tui.text.text import one_line
 
@@ -61,10 +62,10 @@ def test_a_write_keeps_the_form_and_every_other_byte(world, form):
     before = SAVED_AS[form]("# café\n2026-01-01 10:00\tone\n")
     path = world.write(world.state / "drift.log", before)
     assert world.run("drift", "two é").out == "logged. 2 drift note(s) so far.\n"
-    text, saved = decode(path.read_bytes())
-    assert path.read_bytes().startswith(before)
-    assert saved == decode(before)[1]
-    assert text.endswith("\ttwo é\n")
+    after = path.read_bytes()
+    assert after.startswith(before)
+    assert format_of(after) == format_of(before)
+    assert decode(after).endswith("\ttwo é\n")
 
 
 @pytest.mark.parametrize(
