@@ -348,6 +348,15 @@ def test_every_recorded_payload_of_the_other_clients(world, repo, client):
     assert status["assistants"][client]["last_ran"]
 
 
+NOT_FOR_FREQUENT_HOOKS = (
+    "unicodedata",
+    "mindforge_tui.sessions.mark_reading",
+    "mindforge_tui.sessions.session",
+    "mindforge_tui.storage.writes",
+    "mindforge_tui.system.file_format",
+)
+
+
 @pytest.mark.parametrize("event", ["UserPromptSubmit", "PreToolUse-Bash", "PostToolUse-Bash"])
 def test_the_frequent_hooks_load_nothing_heavy_and_start_no_git(world, repo, chat, event):
     world.rule("it", "triggers: [work]\ncommands: [echo]")
@@ -360,6 +369,8 @@ def test_the_frequent_hooks_load_nothing_heavy_and_start_no_git(world, repo, cha
     heavy = "textual rich git httpx yaml tomllib argparse filelock dataclasses subprocess"
     assert "sqlite3" in loaded
     assert loaded.isdisjoint(heavy.split())
+    assert loaded.isdisjoint(NOT_FOR_FREQUENT_HOOKS)
+    assert ("mindforge_tui.text.fences" in loaded) == (event == "UserPromptSubmit")
     assert not (world.home / "git-ran").exists()
 
 
