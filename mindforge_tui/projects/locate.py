@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.system.files import children, text_or_empty
+from mindforge_tui.system.files import children, holds_git, text_or_empty
 from mindforge_tui.text.text import one_line
 
 
@@ -40,7 +40,7 @@ def real(path: Path) -> Path:
 
 
 def is_repo(folder: Path) -> bool:
-    return os.path.lexists(os.path.join(folder, ".git"))
+    return holds_git(folder)
 
 
 def locate(folder: Path) -> Checkout | None:

@@ -120,9 +120,22 @@ def children(folder: Path, suffix: str = "") -> list[Path]:
 def repo_top(folder: Path) -> Path | None:
     """The nearest folder that holds `.git`, as the path is spelled. The folder itself need not exist."""
     for above in (folder, *folder.parents):
-        if os.path.exists(f"{above}/.git"):
+        if holds_git(above):
             return above
     return None
+
+
+def holds_git(folder: Path | str) -> bool:
+    """An empty `.git` folder, such as a sandbox leaves, is looked past, as git does."""
+    dot_git = f"{folder}/.git"
+    if not os.path.lexists(dot_git):
+        return False
+    if os.path.lexists(f"{dot_git}/HEAD"):
+        return True
+    try:
+        return bool(os.listdir(dot_git))
+    except OSError:  # a worktree's file, or a folder that we may not read
+        return True
 
 
 def stats_in(folder: Path | str, suffix: str = ".md") -> dict[str, int]:

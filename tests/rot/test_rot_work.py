@@ -155,7 +155,7 @@ def test_without_git(world, repo):
 
 def test_a_broken_repo_does_not_answer_as_its_parent(world):
     world.git(world.home, "init", "-q")
-    (world.root / "broken/.git").mkdir(parents=True)
+    (world.root / "broken/.git/objects").mkdir(parents=True)
     assert world.findings()[0]["answer"] == "could not look"
 
 
