@@ -11,7 +11,6 @@ from mindforge_tui.base.errors import CannotWrite, Failure, cause
 from mindforge_tui.config.config import Config
 from mindforge_tui.drift.report import read_report, slip_id
 from mindforge_tui.memory.lessons.asking import batches, lessons_in, prompt_for
-from mindforge_tui.memory.lessons.capture import is_captured
 from mindforge_tui.memory.lessons.events import (
     FOR_THE_MODEL,
     MINED,
@@ -26,6 +25,7 @@ from mindforge_tui.memory.lessons.events import (
 from mindforge_tui.memory.lessons.miner import RELATED, Mined, has_enough, mine
 from mindforge_tui.memory.lessons.providers.usage import fail_call
 from mindforge_tui.memory.lessons.store import BUILT_IN, TOUCHED, Lesson, accept, propose
+from mindforge_tui.sessions.capturing import is_captured
 from mindforge_tui.sessions.session import read_sessions
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.text.text import count

@@ -8,24 +8,12 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.memory.lessons.events import ToolEvent
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.projects.locate import locate
+from mindforge_tui.sessions.capturing import is_captured
 from mindforge_tui.text.text import clean, cut, one_line
 
 _COMMAND_CHARS = 400
 _SCANNED_CHARS = 20_000
 _MOST_PATHS = 50
-
-
-def is_captured(config: Config, folder: Path) -> bool:
-    if not config.settings.capture:
-        return False
-    if not config.settings.capture_off:
-        return True
-    places = [Path(os.path.realpath(folder))]
-    checkout = locate(folder)
-    if checkout:
-        places.append(checkout.project)
-    switched_off = [os.path.realpath(off) for off in config.settings.capture_off]
-    return not any(place.is_relative_to(off) for off in switched_off for place in places)
 
 
 def events_of(config: Config, session: str, tool: Tool) -> list[ToolEvent]:

@@ -4,11 +4,11 @@ from collections import Counter
 from typing import NamedTuple
 
 from mindforge_tui.config.config import Config
-from mindforge_tui.memory.lessons.capture import is_captured
 from mindforge_tui.memory.lessons.events import FOR_THE_MODEL, MINED, count_events
 from mindforge_tui.memory.lessons.providers.registry import why_not_ready
 from mindforge_tui.memory.lessons.providers.usage import Usage, read_usage
 from mindforge_tui.memory.lessons.store import BUILT_IN, TOUCHED, read_lessons
+from mindforge_tui.sessions.capturing import is_captured
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system.files import modified
 
