@@ -276,7 +276,9 @@ class _Demo:
             config = self.at(project, days)
             event = Event(CLAUDE.name, f"earlier-{days}", config.cwd)
             if text.startswith("$ "):
-                on_tool(config, event._replace(kind="before_tool", tool=Tool(text.removeprefix("$ "))))
+                reply = on_tool(config, event._replace(kind="before_tool", tool=Tool(text.removeprefix("$ "))))
+                if reply.afterwards:
+                    reply.afterwards()
             else:
                 on_correction(Gatherer(config, event._replace(text=text)), text, [], quiet=True)
 

@@ -12,6 +12,7 @@ from mindforge_tui.memory.lessons.events import has_old_events, prune_events
 from mindforge_tui.memory.lessons.proposals import has_old_proposals, prune_proposals
 from mindforge_tui.memory.lessons.providers.usage import has_old_calls, prune_calls
 from mindforge_tui.rot.ages import has_old_findings, prune_findings, rot_log
+from mindforge_tui.rules.requirements.store import prune_progress
 from mindforge_tui.sessions.activity import prune_activity
 from mindforge_tui.sessions.marks import marks_folder
 from mindforge_tui.sessions.session import has_old_sessions, prune_sessions
@@ -92,6 +93,7 @@ def _prune_rows(config: Config, journal: Journal) -> None:
     prune_findings(journal, now)
     prune_sessions(journal, now)
     prune_activity(journal)
+    prune_progress(journal)
     prune_events(config, journal)
     prune_proposals(config, journal)
     prune_calls(config, journal)

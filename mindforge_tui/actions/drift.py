@@ -4,7 +4,7 @@ from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.config.config import Config
 from mindforge_tui.drift.log import log_drift
 from mindforge_tui.projects.locate import project_of
-from mindforge_tui.rules.rules import Rule
+from mindforge_tui.rules.rule import Rule
 from mindforge_tui.rules.tiers import read_agreement
 from mindforge_tui.sessions.current import current_session_id
 from mindforge_tui.text.text import some

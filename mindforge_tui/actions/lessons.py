@@ -14,7 +14,8 @@ from mindforge_tui.memory.lessons.events import ToolEvent, with_ids
 from mindforge_tui.memory.lessons.miner import command_in
 from mindforge_tui.memory.lessons.proposals import last_seen
 from mindforge_tui.memory.lessons.store import Lesson, put_away, tags_for
-from mindforge_tui.rules.rules import PROJECT_FOLDER, Rule, global_folder
+from mindforge_tui.rules.rule import Rule
+from mindforge_tui.rules.rules import PROJECT_FOLDER, global_folder
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system import clock
 from mindforge_tui.text.text import cut

@@ -1,5 +1,6 @@
 """Moving between tiers: a correction becomes a rule, a rule goes up into L0, and an order comes down."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,8 +9,9 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.drift.matching_rule import suggested_name, suggested_triggers
 from mindforge_tui.drift.report import SlipGroup, decision_lines, decisions_file
 from mindforge_tui.drift.slips import Slip
-from mindforge_tui.rules.rule_files import new_rule, rule_text
-from mindforge_tui.rules.rules import Rule, global_folder
+from mindforge_tui.rules.rule import Rule
+from mindforge_tui.rules.rule_edits import new_rule, rule_text
+from mindforge_tui.rules.rules import global_folder
 from mindforge_tui.rules.tiers import Agreement, read_agreement
 from mindforge_tui.storage.undoable import FileEdit, move, present_text, take_back_unfinished
 from mindforge_tui.storage.writes import locked
@@ -24,7 +26,7 @@ class L0IsFull(Failure):
 
 class Demotion(NamedTuple):
     order: Rule  # one of `orders_in`
-    triggers: tuple[str, ...]
+    triggers: Sequence[str]
 
 
 def orders_in(agreement: Agreement) -> list[Rule]:

@@ -2,8 +2,9 @@
 
 from mindforge_tui.actions.promote import L0IsFull, needs_room
 from mindforge_tui.config.config import Config
-from mindforge_tui.rules.rule_files import save_rule
-from mindforge_tui.rules.rules import Rule
+from mindforge_tui.rules.rule import Rule
+from mindforge_tui.rules.rule_edits import save_rule
+from mindforge_tui.rules.rules import rules_here
 from mindforge_tui.rules.tiers import read_agreement
 from mindforge_tui.storage.writes import locked
 
@@ -13,3 +14,4 @@ def keep_rule(config: Config, before: Rule | None, after: Rule) -> None:
         if after.always and needs_room(config, read_agreement(config), before, after):
             raise L0IsFull(config.settings.always_max)
         save_rule(config, before, after)
+    rules_here(config)  # reading it keeps its guard as the last good one

@@ -150,6 +150,10 @@ class Assistant(Protocol):
 
         return client_process(self.name, ask_ps=event.kind == "start")
 
+    def can_ask(self, event: Event) -> bool:
+        """Would the person be asked about this call if we said so? Where not, it is refused."""
+        return False
+
     def last_reply(self, event: Event) -> str:
         return event.text or ""
 
@@ -160,11 +164,11 @@ class Assistant(Protocol):
     def reply_fields(self, event: Event, answer: Reply) -> dict[str, Any]:
         """No key of our own: Codex fails a hook whose JSON has one."""
         fields: dict[str, Any] = {}
-        if answer.refuse:
+        if answer.refuse or answer.ask:
             fields["hookSpecificOutput"] = {
                 "hookEventName": event.name,
-                "permissionDecision": "deny",
-                "permissionDecisionReason": answer.refuse,
+                "permissionDecision": "deny" if answer.refuse else "ask",
+                "permissionDecisionReason": answer.refuse or answer.ask,
             }
         elif answer.context:
             fields["hookSpecificOutput"] = {"hookEventName": event.name, "additionalContext": answer.context}

@@ -1,5 +1,6 @@
 """One thing that happened in an assistant, and our answer, in words that are the same for every client."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -18,6 +19,7 @@ class Tool(NamedTuple):
     output: str = ""  # of a command that has run
     failed: bool | None = None  # None when the client does not say
     interrupted: bool = False
+    is_powershell: bool = False
 
 
 class Event(NamedTuple):
@@ -49,3 +51,6 @@ class Reply(NamedTuple):
     send_back: str = ""  # why the reply must be written again
     refuse: str = ""  # why the tool must not run
     problems: tuple[str, ...] = ()  # for the dashboard: what was skipped or not recorded
+    ask: str = ""  # the question that the person must answer before the tool runs
+    # Records what the reply decided, once it has been sent. Returns problems.
+    afterwards: Callable[[], tuple[str, ...]] | None = None

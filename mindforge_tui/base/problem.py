@@ -1,6 +1,6 @@
 """What went wrong, as a value."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class Unreadable(NamedTuple):
@@ -15,6 +15,7 @@ class Problem(NamedTuple):
     where: str
     what: str
     line: int = 0
+    effect: Literal["", "not sent", "guard off"] = ""  # on a rule
 
     def __str__(self) -> str:
         if self.line:

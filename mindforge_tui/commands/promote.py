@@ -1,6 +1,7 @@
 """`rules promote`, `demote` and `undo`."""
 
 import argparse
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from mindforge_tui.actions import promote as moving
@@ -10,8 +11,10 @@ from mindforge_tui.commands.invocation import Caller, ask, is_interactive
 from mindforge_tui.drift.report import SlipGroup, read_report, slip_id
 from mindforge_tui.drift.slips import Slip
 from mindforge_tui.render.lines import Line, line
-from mindforge_tui.rules.rule_files import new_rule, split_commas
-from mindforge_tui.rules.rules import PROJECT_FOLDER, Rule, global_folder, rules_here
+from mindforge_tui.rules.rule import Rule
+from mindforge_tui.rules.rule_edits import new_rule
+from mindforge_tui.rules.rule_files import split_commas
+from mindforge_tui.rules.rules import PROJECT_FOLDER, global_folder, rules_here
 from mindforge_tui.rules.tiers import Agreement, read_agreement
 from mindforge_tui.storage import undoable
 from mindforge_tui.text.text import cut, one_line
@@ -45,7 +48,7 @@ def _with_options(rule: Rule, options: argparse.Namespace) -> Rule:
     )
 
 
-def _added(present: tuple[str, ...], more: list[str]) -> tuple[str, ...]:
+def _added(present: Sequence[str], more: list[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys((*present, *more)))
 
 

@@ -17,7 +17,8 @@ from mindforge_tui.render.findings import problem_line
 from mindforge_tui.render.lines import line
 from mindforge_tui.render.rules import rule_line
 from mindforge_tui.rules.rule_files import read_rule
-from mindforge_tui.rules.rules import Rules, rules_here
+from mindforge_tui.rules.rule_folder import Rules
+from mindforge_tui.rules.rules import rules_here
 from mindforge_tui.snapshot import tidy_problems
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.undoable import take_back_unfinished

@@ -12,10 +12,11 @@ from mindforge_tui.delivery.choose import RULE_CHARS, within_rule_budget
 from mindforge_tui.delivery.items import Item, rule_item
 from mindforge_tui.render.findings import problem_line
 from mindforge_tui.render.lines import Line, line
-from mindforge_tui.rules.guards import Refusal, refusals_of_call, refusals_of_reply
+from mindforge_tui.rules.guards import Catch, catches_in_call, catches_in_reply
 from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.rules.prompts import typed_by_person
-from mindforge_tui.rules.rules import Rule, rules_here
+from mindforge_tui.rules.rule import Rule
+from mindforge_tui.rules.rules import rules_here
 from mindforge_tui.rules.tool_calls import ToolCall
 from mindforge_tui.rules.triggers import fired_by_call, fired_by_prompt, said_in
 from mindforge_tui.snapshot import tidy_problems
@@ -29,7 +30,7 @@ class _Trial(NamedTuple):
     fired: list[Rule]
     sent: list[Item]
     held_back: list[Item]
-    refused: list[Refusal]
+    refused: list[Catch]
     near_misses: list[tuple[str, str]]  # a rule's name, and why it did not fire
     problems: tuple[Problem, ...]
 
@@ -49,7 +50,7 @@ def try_rules(caller: Caller, options: argparse.Namespace, words: list[str]) -> 
 
 
 def _try(config: Config, prompt: str, tool: Tool, reply: str) -> _Trial:
-    rules, problems = rules_here(config)
+    rules, problems, _ = rules_here(config)
     call = ToolCall(config, tool)
     by_prompt = fired_by_prompt(rules, prompt)
     prompted = [rule for rule, _ in by_prompt]
@@ -57,7 +58,7 @@ def _try(config: Config, prompt: str, tool: Tool, reply: str) -> _Trial:
     fired = prompted + [rule for rule, _ in by_call]
     phrases = Phrases(config)
     sent, held_back = within_rule_budget([rule_item(rule, trigger, phrases) for rule, trigger in by_prompt + by_call])
-    sent_back, slow_patterns = refusals_of_reply(reply, rules)
+    sent_back, slow_patterns = catches_in_reply(reply, rules)
     prose = said_in(rules, prompt)
     quiet = [rule for rule in rules if not rule.always and rule not in fired]
     reasons = [(rule.name, _near_miss(rule, prompt, prose)) for rule in quiet]
@@ -67,7 +68,7 @@ def _try(config: Config, prompt: str, tool: Tool, reply: str) -> _Trial:
         fired=fired,
         sent=sent,
         held_back=held_back,
-        refused=[*refusals_of_call(call, rules), *sent_back],
+        refused=[*catches_in_call(call, rules), *sent_back],
         near_misses=[(name, why) for name, why in reasons if why],
         problems=tidy_problems(config, [*problems, *slow_patterns]),
     )

@@ -7,7 +7,8 @@ from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.config.config import Config
 from mindforge_tui.delivery.items import CARRIED, Decision, Item, decided, rule_item
 from mindforge_tui.rules.phrases import Phrases
-from mindforge_tui.rules.rules import Rule, rules_here
+from mindforge_tui.rules.rule import Rule
+from mindforge_tui.rules.rules import rules_here
 from mindforge_tui.rules.triggers import Fired
 from mindforge_tui.sessions.marks import safe_id
 from mindforge_tui.system.files import text_or_empty
@@ -17,12 +18,12 @@ _NOTE_CHARS = 2000
 
 
 class Gatherer:
-    def __init__(self, config: Config, event: Event) -> None:
+    def __init__(self, config: Config, event: Event, rules: list[Rule] | None = None) -> None:
         self.config = config
         self.event = event
         self.client = assistant(event.assistant)
         self.phrases = Phrases(config)
-        self.all_rules = rules_here(config).rules
+        self.all_rules = rules_here(config).rules if rules is None else rules
         self.rules: list[Rule] = []  # those that we have to send
         self._loaded_by_client: list[Rule] = []
         for rule in self.all_rules:
@@ -46,7 +47,7 @@ class Gatherer:
         return [*orders, *rules, *files], not_sent
 
     def triggered(self, fired: Fired) -> list[Item]:
-        return [rule_item(rule, trigger, self.phrases) for rule, trigger in fired]
+        return [rule_item(rule, trigger, self.phrases) for rule, trigger in fired if rule not in self._loaded_by_client]
 
     def still_in_force(self, files: set[str], trigger: str = CARRIED) -> list[Item]:
         rules = [rule for rule in self.rules if rule.file in files and not rule.always]

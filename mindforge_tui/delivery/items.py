@@ -4,18 +4,32 @@ import zlib
 from typing import Literal, NamedTuple
 
 from mindforge_tui.rules.phrases import Phrases
-from mindforge_tui.rules.rules import Rule
+from mindforge_tui.rules.rule import Rule
 from mindforge_tui.rules.sizes import LARGEST_ITEM_BYTES, cut_to
 
 # The trigger of a rule that goes again only because it was in force before. Its own trigger still fires it once.
 CARRIED = "in force before compaction"
 
 # "loaded" is the client's own word that it read the file; "expected" is only ours.
-Outcome = Literal["sent", "cut", "held back", "loaded", "expected"]
+Outcome = Literal[
+    "sent",
+    "cut",
+    "held back",
+    "loaded",
+    "expected",
+    # Of a guard:
+    "refused",
+    "asked",
+    "watched",
+    "sent back",
+    "paused",
+    "met",
+    "not checked",
+]
 
 
 class Item(NamedTuple):
-    kind: str  # order, rule, file, note, traps, reminder, memory, lesson, pages, or a part of the briefing
+    kind: str  # order, rule, file, note, traps, reminder, memory, lesson, pages, guard, or a part of the briefing
     name: str
     text: str
     trigger: str = "always"

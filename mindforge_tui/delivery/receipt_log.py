@@ -18,6 +18,7 @@ ARRIVED = ("sent", "cut")
 # Why a briefing was held back. Its text is kept, to go later.
 DROPPED = "the client drops text at this event; it goes with the first prompt"
 
+_STATES = ("held back", "loaded", "expected", "not checked")
 _KEPT_FOR = 30 * DAY
 _OF_CONTEXT = "session = ? AND agent = ? AND compactions = ?"
 _INSERT = "INSERT INTO receipts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
@@ -52,11 +53,11 @@ class ReceiptLog:
         return text
 
     def record(self, decisions: Sequence[Decision]) -> None:
-        """Each sending has a receipt. Any other outcome has one only the first time."""
+        """What happens has a receipt each time. What merely is so has one only the first time."""
         statements = []
         for item, outcome, why in decisions:
             key = item.key
-            if outcome != "sent" and (key, outcome) in self._recorded:
+            if outcome in _STATES and (key, outcome) in self._recorded:
                 continue
             text = _redacted(item.text) if outcome == "sent" or why == DROPPED else ""
             if outcome == "sent" and item.cut:
@@ -71,7 +72,7 @@ class ReceiptLog:
         from mindforge_tui.drift.slips import IN_CONTEXT, LOST, NEVER_ARRIVED
 
         sql = """SELECT max(compactions) FROM receipts
-            WHERE session = ? AND agent = ? AND ? IN (source, key) AND outcome != 'held back'"""
+            WHERE session = ? AND agent = ? AND ? IN (source, key) AND outcome != 'held back' AND kind != 'guard'"""
         ((last,),) = self._journal.rows(sql, self._session, self._event.agent, source_or_key)
         if self._journal.failure:
             return ""

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from mindforge_tui.rules.rules import Rule
+from mindforge_tui.rules.rule import Rule
 from mindforge_tui.rules.triggers import fired_by_prompt
 from mindforge_tui.text.stems import EVERYDAY, stem, stems, telling_words
 

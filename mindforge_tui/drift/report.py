@@ -13,7 +13,7 @@ from mindforge_tui.drift.log import DriftLine, drift_file
 from mindforge_tui.drift.matching_rule import subject_of
 from mindforge_tui.drift.slips import IN_CONTEXT, LOST, NEVER_ARRIVED, ObservedSlips, Slip, observed_slips
 from mindforge_tui.drift.tone import tone_log
-from mindforge_tui.rules.rules import Rule
+from mindforge_tui.rules.rule import Rule
 from mindforge_tui.sessions.timestamped_line import split_stamp
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.writes import append_lines

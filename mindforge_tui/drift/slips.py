@@ -33,6 +33,7 @@ class Slip(NamedTuple):
     rule: str = ""
     arrival: str = ""
     quiet: bool = False  # a correction for which nobody was asked to log a cause
+    outcome: str = ""  # what a guard did: refused, asked, watched or sent back
     decision: str = ""  # not stored here: `dismissed` or `promoted`
 
 
@@ -52,10 +53,11 @@ def note_slip(
     arrival: str = "",
     *,
     quiet: bool = False,
+    outcome: str = "",
 ) -> None:
     project = one_line(str(project_of(config.cwd) or ""))
-    row = (config.now(), kind, as_kept(text), one_line(session), project, one_line(rule), arrival, quiet)
-    journal.write("INSERT INTO lapses VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *row)
+    row = (config.now(), kind, as_kept(text), one_line(session), project, one_line(rule), arrival, quiet, outcome)
+    journal.write("INSERT INTO lapses VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
 
 
 def observed_slips(journal: Journal, since: float = 0) -> list[Slip]:

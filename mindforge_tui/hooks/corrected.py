@@ -9,7 +9,7 @@ from mindforge_tui.drift.log import log_correction
 from mindforge_tui.drift.matching_rule import matching_rule
 from mindforge_tui.drift.slips import as_kept, note_slip, observed_slips
 from mindforge_tui.rules.prompts import typed_by_person
-from mindforge_tui.rules.rules import Rule
+from mindforge_tui.rules.rule import Rule
 from mindforge_tui.sessions.activity import read_activity
 from mindforge_tui.sessions.marks import safe_id
 from mindforge_tui.storage.journal import Journal

@@ -53,21 +53,28 @@ def run_hook(config: Config, name: str) -> int:
 def answer(config: Config, event: Event, handler: Handler, seconds_spent: float = 0) -> None:
     """Prints the handler's reply. What goes wrong is kept for the dashboard."""
     seconds = _SECONDS_AT_START if event.kind == "start" else _SECONDS
-    output = b""
     try:
         with time_limit(max(0.1, seconds - seconds_spent)):
             reply = handler(config.at(event.folder), event)
-        output = assistant(event.assistant).reply(event, reply).encode("utf-8", "replace")
-        problem = "; ".join(reply.problems)
+            problems = _send(event, reply)
+            if reply.afterwards:
+                problems += reply.afterwards()
+        problem = "; ".join(problems)
     except OutOfTime:
         problem = f"it gave up after {seconds} s"
     except Exception as error:
         problem = cause(error)
-    if len(output) > CAP_BYTES:
-        problem = f"its reply of {len(output)} bytes was over the cap, and was not sent"
-    else:
-        sys.stdout.buffer.write(output)
     note_outcome(config.state, f"{event.assistant} {event.name}", problem)
+
+
+def _send(event: Event, reply: Reply) -> tuple[str, ...]:
+    """Returns the problems so far."""
+    output = assistant(event.assistant).reply(event, reply).encode("utf-8", "replace")
+    if len(output) > CAP_BYTES:
+        return (f"its reply of {len(output)} bytes was over the cap, and was not sent",)
+    sys.stdout.buffer.write(output)
+    sys.stdout.buffer.flush()
+    return reply.problems
 
 
 def read_payload(seconds: float) -> dict[str, Any]:
@@ -128,7 +135,7 @@ def _read_stdin(seconds: float) -> bytes | None:
 
 def _as_payload(data: bytes) -> dict[str, Any]:
     try:
-        payload = json.loads(data.decode("utf-8-sig", "replace"))
+        payload = json.loads(data.decode("utf-8", "replace").removeprefix("\ufeff"))
     except (ValueError, RecursionError):
         return {}
     return payload if isinstance(payload, dict) else {}

@@ -15,11 +15,12 @@ from mindforge_tui.delivery.gather import Gatherer
 from mindforge_tui.delivery.items import Item, decided
 from mindforge_tui.delivery.memory_items import page_rows
 from mindforge_tui.delivery.receipt_log import DROPPED
-from mindforge_tui.delivery.transaction import event_transaction
+from mindforge_tui.delivery.transaction import Transaction, event_transaction
 from mindforge_tui.delivery.traps import traps_item
 from mindforge_tui.hooks.prompt import after_compaction
 from mindforge_tui.projects.hazards import read_hazards
 from mindforge_tui.render.lines import UNICODE, TextStyle
+from mindforge_tui.rules.requirements.store import note_start_seen
 from mindforge_tui.sessions.marks import safe_id
 
 # Of the five seconds that a session start may take, git and the status script get this many.
@@ -50,6 +51,7 @@ def _without_briefing(gatherer: Gatherer) -> Reply:
     traps = _traps(gatherer)
     pages = _pages(gatherer)
     with event_transaction(gatherer.config, event) as transaction:
+        _note_a_fresh_start(transaction)
         receipts = transaction.receipts()
         if transaction.activity.compactions:
             items += after_compaction(gatherer, receipts)
@@ -78,6 +80,7 @@ def _with_briefing(
     snapshot = snapshot._replace(sessions=others)
 
     with event_transaction(config, event) as transaction:
+        _note_a_fresh_start(transaction)
         receipts = transaction.receipts()
         if event.keeps_context:
             items = receipts.held.due(items)
@@ -90,6 +93,12 @@ def _with_briefing(
     with suppress(Failure, OSError):  # the briefing matters more than any of this
         after_briefing(config, snapshot, result.findings)
     return Reply("" if event.drops_context else result.text, problems=transaction.problems)
+
+
+def _note_a_fresh_start(transaction: Transaction) -> None:
+    """From here on we see every edit, which a requirement needs to know."""
+    if transaction.event.source not in ("compact", "resume", "fork"):
+        note_start_seen(transaction.journal, transaction.session)
 
 
 def _traps(gatherer: Gatherer) -> list[Item]:

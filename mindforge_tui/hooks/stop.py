@@ -4,15 +4,18 @@ from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
-from mindforge_tui.delivery.transaction import event_transaction
+from mindforge_tui.delivery.transaction import Transaction, event_transaction
 from mindforge_tui.drift.reminders import leave_reminder
 from mindforge_tui.drift.sent_back import may_send_back
 from mindforge_tui.drift.slips import note_slip
 from mindforge_tui.drift.tone import tone_log, tone_of
+from mindforge_tui.hooks.guarding import Ruling, handled, record_ruling
 from mindforge_tui.hooks.notice import chime
-from mindforge_tui.rules.guards import Refusal, reason, refusals_of_reply
+from mindforge_tui.rules.guards import Catch, catches_in_reply
 from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.rules.prompts import GUARDED, SENT_BACK
+from mindforge_tui.rules.refusals import turn_sent_back
+from mindforge_tui.rules.rule import STOP, Rule
 from mindforge_tui.rules.rules import rules_here
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.writes import append_lines, locked
@@ -20,16 +23,16 @@ from mindforge_tui.system import clock
 
 
 def on_stop(config: Config, event: Event) -> Reply:
-    guards = [rule for rule in rules_here(config).rules if rule.deny_reply]
+    rules = rules_here(config).rules
+    guards = [rule for rule in rules if rule.deny_reply]
     text = assistant(event.assistant).last_reply(event) if guards else ""
-    refusals, bad_patterns = refusals_of_reply(text, guards)
+    in_reply, bad_patterns = catches_in_reply(text, guards)
+    ruling = Ruling(handled(config, event, [] if event.after_block else in_reply))
     with event_transaction(config, event) as transaction:
-        if refusals and not event.after_block:
-            receipts = transaction.receipts()
-            for rule, what in refusals:
-                arrival = receipts.arrival_of(rule.file)
-                note_slip(config, transaction.journal, event.session, "guard", f"reply: {what}", rule.name, arrival)
-    reply = _refuse(config, event, text, refusals) if refusals else Reply()
+        ruling = _with_requirements(config, transaction, rules, ruling)
+        if ruling.handled or ruling.met:
+            record_ruling(config, transaction, ruling)
+    reply = _send_back(config, event, text, ruling.catches("sent back"))
     if not reply.send_back and config.settings.tone not in ("", "off"):
         reply = check_tone(config, event)
     return reply._replace(problems=(*transaction.problems, *reply.problems, *map(str, bad_patterns)))
@@ -61,12 +64,25 @@ def check_tone(config: Config, event: Event) -> Reply:
     return Reply(notice=f"tie alert ({outcome}): {kinds}", problems=problems)
 
 
-def _refuse(config: Config, event: Event, text: str, refusals: list[Refusal]) -> Reply:
-    why = GUARDED + reason(refusals, "reply_refused", Phrases(config))
+def _with_requirements(config: Config, transaction: Transaction, rules: list[Rule], ruling: Ruling) -> Ruling:
+    due = [rule for rule in rules if STOP in rule.before]
+    if not due or transaction.event.agent:
+        return ruling
+    from mindforge_tui.hooks.requiring import judge_stop
+
+    judgement = judge_stop(config, transaction, due)
+    return Ruling([*handled(config, transaction.event, judgement.unmet), *ruling.handled], judgement.met)
+
+
+def _send_back(config: Config, event: Event, text: str, catches: list[Catch]) -> Reply:
+    if not catches:
+        return Reply()
+    why = GUARDED + turn_sent_back(catches, Phrases(config))
+    is_for_a_requirement = any(catch.edit for catch in catches)  # those have been counted already
     if not assistant(event.assistant).can_send_back:
         leave_reminder(config, event.session, why)
-    elif may_send_back(config, event, text):
-        return Reply(notice=f"mindforge: sent back by the rule {refusals[0].rule.name}", send_back=why)
+    elif may_send_back(config, event, text) or is_for_a_requirement:
+        return Reply(notice=f"mindforge: sent back by the rule {catches[0].rule.name}", send_back=why)
     return Reply()
 
 

@@ -1,4 +1,4 @@
-"""A tool is about to run, or has run."""
+"""A tool is about to run, or has run. The guards come first, and nothing after them can undo their answer."""
 
 import os
 from typing import TYPE_CHECKING
@@ -9,77 +9,171 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.delivery.transaction import Transaction, event_transaction
 from mindforge_tui.projects.locate import locate
 from mindforge_tui.rules.phrases import Phrases
+from mindforge_tui.rules.rule import STOP, Rule
+from mindforge_tui.rules.rules import rules_here
 from mindforge_tui.sessions.activity import note_worked_in
 from mindforge_tui.sessions.marks import safe_id
+from mindforge_tui.system.time_limit import OutOfTime, time_limit
 from mindforge_tui.text.text import clean
 
 if TYPE_CHECKING:
-    from mindforge_tui.delivery.gather import Gatherer
     from mindforge_tui.delivery.items import Item
+    from mindforge_tui.hooks.guarding import Ruling
     from mindforge_tui.memory.lessons.events import ToolEvent
+    from mindforge_tui.rules.guards import Catch
     from mindforge_tui.rules.tool_calls import ToolCall
 
 _MOST_WRITES_LOCATED = 20
+# Only a call this large can take longer to read than a hook has.
+_LARGE_CHARS = 50_000
+_SECONDS_TO_READ = 1.8
+_LONGEST_COMMAND = 1_000_000
+_UNREAD = f"a call was not checked: it was past {_LONGEST_COMMAND:,} characters, or took too long to read"
 
 
 def on_tool(config: Config, event: Event) -> Reply:
     tool = event.tool
-    can_refuse = event.kind == "before_tool"
+    changes_something = bool(tool.command or tool.writes)
     takes_rules = event.kind == assistant(event.assistant).takes_rules_at
-    names_something = bool(tool.command or tool.reads or tool.writes)
-    if not (names_something and (can_refuse or takes_rules)):
-        return _record_and_send(config, event, [], set())
+    if not (changes_something or (tool.reads and takes_rules)):
+        with event_transaction(config, event) as transaction:
+            return Reply(problems=transaction.problems)
+    if event.kind == "before_tool":
+        return _before(config, event, takes_rules)
+    return _after(config, event, takes_rules)
 
-    from mindforge_tui.delivery.gather import Gatherer
+
+def _before(config: Config, event: Event, takes_rules: bool) -> Reply:
+    rules = rules_here(config).rules
+    call, ruling = _guarded(config, event, rules)
+    if ruling and ruling.stops:
+        from mindforge_tui.hooks.guarding import stopped_call
+
+        return stopped_call(config, event, ruling)._replace(problems=() if call else (_UNREAD,))
+    if call is None:
+        return Reply(problems=(_UNREAD,) if any(rule.guards for rule in rules) else ())
+    triggered = _triggered(config, event, call, rules) if takes_rules else []
+    checked_for = [rule for rule in _requiring(call, rules) if any(call.runs(rule, each) for each in rule.checks)]
+    with event_transaction(config, event) as transaction:
+        note_worked_in(transaction.journal, transaction.session, _working_trees(config, event.tool))
+        if ruling:
+            from mindforge_tui.hooks.guarding import record_ruling
+
+            record_ruling(config, transaction, ruling)
+        if checked_for:
+            from mindforge_tui.hooks.requiring import follow_call
+
+            follow_call(transaction, call, checked_for)
+        text = _send(config, transaction, triggered, [])
+    problems = transaction.problems
+    if problems and ruling:  # so there is no receipt to say it
+        problems += tuple(f"the requirement {rule.name} was not checked" for rule, _ in ruling.unseen)
+    return Reply(text, problems=problems)
+
+
+def _after(config: Config, event: Event, takes_rules: bool) -> Reply:
+    tool = event.tool
+    here = rules_here(config)
+    trees = _working_trees(config, tool)
+    call = None
+    is_wanted = takes_rules or any(rule.requires for rule in here.rules) or _may_leave(config, tool, trees)
+    if is_wanted and len(tool.command) <= _LONGEST_COMMAND:
+        from mindforge_tui.rules.tool_calls import ToolCall
+
+        call = ToolCall(config, tool)
+    triggered = _triggered(config, event, call, here.rules) if call and takes_rules else []
+    requiring = _requiring(call, here.rules) if call else []
+    captured = _captured(config, event)
+    with event_transaction(config, event) as transaction:
+        note_worked_in(transaction.journal, transaction.session, trees)
+        if call and requiring:
+            from mindforge_tui.hooks.requiring import follow_call
+
+            follow_call(transaction, call, requiring)
+        lessons = _keep_events(config, transaction, captured) if captured else []
+        text = _send(config, transaction, triggered, lessons)
+    notice = ""
+    if here.weakened:
+        from mindforge_tui.rules.weakened import report_weakened
+
+        notice = report_weakened(config, here.weakened, assistant(event.assistant).title)
+    return Reply(text, notice, problems=transaction.problems)
+
+
+def _guarded(config: Config, event: Event, rules: list[Rule]) -> "tuple[ToolCall | None, Ruling | None]":
+    """There is no call if it is too large to read, and no ruling if no guard has anything to say."""
+    call, catches = _read_and_denied(config, event.tool, [rule for rule in rules if rule.denies_calls])
+    due = _due_before(call, rules) if call else []
+    if not catches and not due:
+        return call, None
+
+    from mindforge_tui.hooks.guarding import Ruling, handled
+
+    ruling = Ruling(handled(config, event, catches))
+    if call is None or not due or ruling.catches("refused"):
+        return call, ruling
+
+    from mindforge_tui.hooks.requiring import judge_call
+
+    judgement, why_unseen = judge_call(config, event, call, due)
+    unseen = [(rule, why_unseen) for rule in judgement.unseen]
+    return call, Ruling(handled(config, event, [*catches, *judgement.unmet]), judgement.met, unseen)
+
+
+def _read_and_denied(config: Config, tool: Tool, guards: list[Rule]) -> "tuple[ToolCall | None, list[Catch]]":
+    from mindforge_tui.rules.guards import catches_in_call, catches_of_unread_call
     from mindforge_tui.rules.tool_calls import ToolCall
+
+    if len(tool.command) > _LONGEST_COMMAND:
+        return None, catches_of_unread_call(guards)
+    try:
+        with time_limit(_SECONDS_TO_READ):
+            call = ToolCall(config, tool)
+            return call, catches_in_call(call, guards)
+    except OutOfTime:
+        if len(tool.command) + sum(map(len, tool.writes)) < _LARGE_CHARS:
+            raise
+        return None, catches_of_unread_call(guards)
+
+
+def _requiring(call: "ToolCall", rules: list[Rule]) -> list[Rule]:
+    return [rule for rule in (*call.foreign_rules, *rules) if rule.requires]
+
+
+def _due_before(call: "ToolCall", rules: list[Rule]) -> list[Rule]:
+    """The requirements that this call has to meet."""
+    due = []
+    for rule in _requiring(call, rules):
+        if call.runs(rule, [moment for moment in rule.due_before if moment != STOP]):
+            due.append(rule)
+    return due
+
+
+def _may_leave(config: Config, tool: Tool, trees: set[str]) -> bool:
+    """Another project may have requirements where this one has none."""
+    if tool.command:
+        return "cd " in tool.command or " -C " in tool.command or bool(tool.folder)
+    checkout = locate(config.cwd)
+    return bool(trees - {str(checkout.top)} if checkout else trees)
+
+
+def _triggered(config: Config, event: Event, call: "ToolCall", rules: list[Rule]) -> "list[Item]":
     from mindforge_tui.rules.triggers import fired_by_call
 
-    gatherer = Gatherer(config, event)
-    call = ToolCall(config, tool)
-    refusal = _refusal(gatherer, call) if can_refuse else None
-    if refusal:
-        return refusal
-    triggered = gatherer.triggered(fired_by_call(call, gatherer.rules)) if takes_rules else []
-    reply = _record_and_send(config, event, triggered, _working_trees(config, tool))
-    if call.unread and any(rule.deny_commands or rule.deny_paths for rule in gatherer.all_rules):
-        return reply._replace(problems=(*reply.problems, f"the guards did not see {call.unread}"))
-    return reply
+    fired = fired_by_call(call, rules)
+    if not fired:
+        return []
+    from mindforge_tui.delivery.gather import Gatherer
+
+    return Gatherer(config, event, rules).triggered(fired)
 
 
-def _refusal(gatherer: "Gatherer", call: "ToolCall") -> Reply | None:
-    guards = [rule for rule in gatherer.all_rules if rule.deny_commands or rule.deny_paths]
-    if not guards and not call.foreign_rules():
-        return None
-    from mindforge_tui.rules.guards import reason, refusals_of_call
+def _send(config: Config, transaction: Transaction, triggered: "list[Item]", lessons: "list[Item]") -> str:
+    if not triggered and not lessons:
+        return ""
+    from mindforge_tui.delivery.choose import Offer
 
-    refusals = refusals_of_call(call, guards)
-    if not refusals:
-        return None
-    from mindforge_tui.drift.slips import note_slip
-
-    config = gatherer.config
-    event = gatherer.event
-    with event_transaction(config, event) as transaction:
-        receipts = transaction.receipts()
-        for rule, what in refusals:
-            arrival = receipts.arrival_of(rule.file)
-            text = event.tool.command or what
-            note_slip(config, transaction.journal, event.session, "guard", text, rule.name, arrival)
-    return Reply(refuse=reason(refusals, "refused", gatherer.phrases), problems=transaction.problems)
-
-
-def _record_and_send(config: Config, event: Event, triggered: "list[Item]", trees: set[str]) -> Reply:
-    captured = _captured(config, event)
-    text = ""
-    with event_transaction(config, event) as transaction:
-        if trees:
-            note_worked_in(transaction.journal, transaction.session, trees)
-        lessons = _keep_events(config, transaction, captured) if captured else []
-        if triggered or lessons:
-            from mindforge_tui.delivery.choose import Offer
-
-            text = transaction.receipts().send(Offer(lessons=lessons, triggered=triggered), Phrases(config))
-    return Reply(text, problems=transaction.problems)
+    return transaction.receipts().send(Offer(lessons=lessons, triggered=triggered), Phrases(config))
 
 
 def _working_trees(config: Config, tool: Tool) -> set[str]:
@@ -93,7 +187,7 @@ def _working_trees(config: Config, tool: Tool) -> set[str]:
 
 
 def _captured(config: Config, event: Event) -> "list[ToolEvent]":
-    if event.kind == "before_tool" or not (event.tool.command or event.tool.writes):
+    if not (event.tool.command or event.tool.writes):
         return []
     from mindforge_tui.memory.lessons.capture import events_of
 

@@ -15,7 +15,7 @@ from mindforge_tui.projects.queue import QueueRow
 from mindforge_tui.render import repos
 from mindforge_tui.render.project import findings_of, first_thing, notes_of
 from mindforge_tui.rot.finding import Finding
-from mindforge_tui.rules.rules import Rule
+from mindforge_tui.rules.rule import Rule
 from mindforge_tui.rules.tiers import L0_BUDGET
 from mindforge_tui.sessions.ended import EndedSession, Work, last_on
 from mindforge_tui.sessions.log import LogRow

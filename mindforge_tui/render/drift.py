@@ -11,7 +11,7 @@ from mindforge_tui.drift.slips import KINDS, Slip
 from mindforge_tui.render.data import moment, problem
 from mindforge_tui.render.findings import problem_line
 from mindforge_tui.render.lines import ASCII, BLANK, Line, TextStyle, blocks, line, section, title
-from mindforge_tui.rules.rules import Rule
+from mindforge_tui.rules.rule import Rule
 from mindforge_tui.system import clock
 from mindforge_tui.text.text import count
 
@@ -170,5 +170,6 @@ def _slip_data(slip: Slip) -> dict[str, Any]:
         "project": slip.project or None,
         "rule": slip.rule or None,
         "arrival": slip.arrival or None,
+        "outcome": slip.outcome or None,
         "decision": slip.decision or None,
     }

@@ -10,7 +10,8 @@ from mindforge_tui.delivery.receipts import Receipt
 from mindforge_tui.render.findings import problem_line
 from mindforge_tui.render.lines import Line, Style, TextStyle, blocks, line, section
 from mindforge_tui.rules.phrases import Phrases
-from mindforge_tui.rules.rules import PROJECT_FOLDER, Rules
+from mindforge_tui.rules.rule_folder import Rules
+from mindforge_tui.rules.rules import PROJECT_FOLDER
 from mindforge_tui.system import clock
 from mindforge_tui.text.text import clean, count, some
 
@@ -20,6 +21,13 @@ _LABELS: dict[str, tuple[str, Style]] = {
     "held back": ("held", "warn"),
     "loaded": ("loaded", "good"),
     "expected": ("expected", "dim"),
+    "refused": ("refused", "bad"),
+    "asked": ("asked", "warn"),
+    "watched": ("watched", "dim"),
+    "sent back": ("sent back", "bad"),
+    "paused": ("paused", "warn"),
+    "met": ("met", "good"),
+    "not checked": ("unchecked", "warn"),
 }
 _OUTDATED = "it has been edited since; the new text goes when it is next due"
 
@@ -34,7 +42,7 @@ class Holdings(NamedTuple):
 
 
 def holdings_of(receipts: list[Receipt], compactions: int, rules: Rules, phrases: Phrases) -> Holdings:
-    in_main_chat = [receipt for receipt in receipts if not receipt.agent]
+    in_main_chat = [receipt for receipt in receipts if not receipt.agent and receipt.kind != "guard"]
     since_compaction = [receipt for receipt in in_main_chat if receipt.compactions == compactions]
     held_back = [receipt for receipt in since_compaction if receipt.outcome == "held back"]
     arrived = [receipt for receipt in in_main_chat if receipt.outcome in ARRIVED]
@@ -51,7 +59,7 @@ def holdings_of(receipts: list[Receipt], compactions: int, rules: Rules, phrases
         missed=list(missed.values()),
         lost=[receipt for item, receipt in ever_held.items() if item not in holds and item not in missed],
         untriggered=[rule.name for rule in rules.rules if rule.file not in sources],
-        malformed=[problem for problem in rules.problems if "NOT sent" in problem.what],
+        malformed=[problem for problem in rules.problems if problem.effect == "not sent"],
         chars=sum(receipt.chars for receipt in receipts if receipt.outcome in ARRIVED),
     )
 
@@ -80,6 +88,7 @@ def holdings_lines(receipts: list[Receipt], holdings: Holdings, text_style: Text
         section("Holds now", rows(holdings.holds)),
         section("Did not get", [*rows(holdings.missed), *map(problem_line, holdings.malformed)]),
         section("Lost at compaction", rows(holdings.lost)),
+        section("Guards", rows(receipt for receipt in receipts if receipt.kind == "guard" and not receipt.agent)),
     ]
     if holdings.untriggered:
         heading = f"Not triggered: {count(len(holdings.untriggered), 'rule')}"

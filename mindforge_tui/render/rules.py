@@ -8,8 +8,8 @@ from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.config.config import Config
 from mindforge_tui.render.drift import rule_slip_lines
 from mindforge_tui.render.lines import UNICODE, Line, TextStyle, blocks, line
-from mindforge_tui.rules.guards import refusals_of_call
-from mindforge_tui.rules.rules import Rule
+from mindforge_tui.rules.guards import catches_in_call
+from mindforge_tui.rules.rule import Rule
 from mindforge_tui.rules.tiers import L0_BUDGET, L1_BUDGET, L2_BUDGET
 from mindforge_tui.rules.tool_calls import ToolCall
 from mindforge_tui.rules.triggers import fired_by_call, fired_by_prompt
@@ -94,7 +94,7 @@ def trial_lines(config: Config, rule: Rule, text: str) -> list[Line]:
     rule = rule._replace(repo="")
     paths = () if " " in text else (text,)
     call = ToolCall(config, Tool(text, writes=paths))
-    refusals = refusals_of_call(call, [rule])
+    refusals = catches_in_call(call, [rule])
     fired = [*fired_by_prompt([rule], text), *fired_by_call(call, [rule])]
     lines = [line(("refused  ", "bad"), refusal.what) for refusal in refusals if refusal.rule == rule]
     lines += [line(("arrives  ", "good"), trigger) for fired_rule, trigger in fired if fired_rule == rule]

@@ -43,6 +43,25 @@ ENGLISH = {
         "mindforge refused this call ({what}). Do not look for another way to do the same; if it is needed, ask the "
         "person. Rule {name}: {text}"
     ),
+    "refused_for_another": "mindforge refused this call ({what}). Do it as the rule says. Rule {name}: {text}",
+    "refused_until_asked": (
+        "mindforge held this call ({what}): it needs the person's yes, and they cannot be asked from here. Ask the "
+        "person. They can run it themselves, or let you with `mindforge rules pause {name}`. Rule {name}: {text}"
+    ),
+    "question": "mindforge, rule {name} ({what}): {text}",
+    "unread": "mindforge refused this call: {what}.",
+    "required": (
+        "mindforge refused this call: since {edit} was edited, {what}. See to that first, with each check in the "
+        "foreground, and then try again. If it cannot be made to pass, tell the person. Rule {name}: {text}"
+    ),
+    "required_or_ask": (
+        "mindforge held this call: since {edit} was edited, {what}. See to that first, and then try again. To go on "
+        "without, ask the person, who can run `mindforge rules pause {name}`. Rule {name}: {text}"
+    ),
+    "required_at_stop": (
+        "since {edit} was edited, {what}. See to that before you finish. If it cannot be made to pass, tell the "
+        "person. Rule {name}: {text}"
+    ),
     "reply_refused": "your reply breaks a rule ({what}). Write it again without that. Rule {name}: {text}",
     "lapsed": "The person is correcting you, and this was already agreed:",
     "corrected": (
@@ -65,6 +84,9 @@ class Phrases:
                 self.problems.append(Problem(str(path), f"{key} is ignored: {why}"))
             else:
                 self._own[key] = text
+
+    def is_own(self, key: str) -> bool:
+        return key in self._own
 
     def __call__(self, key: str, **values: object) -> str:
         # Not str.format: a stray brace in a translation must not break a hook, nor one in a rule be filled in.

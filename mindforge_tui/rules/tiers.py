@@ -11,7 +11,9 @@ from mindforge_tui.assistants.registry import assistant, assistants_in_use
 from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.config.config import Config
 from mindforge_tui.rules.phrases import Phrases
-from mindforge_tui.rules.rules import Rule, personal_rules, project_rules
+from mindforge_tui.rules.rule import Rule
+from mindforge_tui.rules.rules import personal_rules, project_rules
+from mindforge_tui.rules.weakened import weakened_guards
 from mindforge_tui.system.files import read_text
 from mindforge_tui.text.text import content_lines, one_line, split_lines
 
@@ -57,7 +59,8 @@ def l0_files(config: Config) -> tuple[InstructionFile, ...]:
 
 def read_agreement(config: Config, repos: Iterable[Path] = ()) -> Agreement:
     """With the rules and instruction files of these repositories."""
-    rules, problems = personal_rules(config)
+    rules, problems, _ = personal_rules(config)
+    problems += weakened_guards(config)
     problems += Phrases(config).problems
     orders, persona, nudges = (_lines_of(config.state / name, problems) for name in LISTS)
     tops = list(dict.fromkeys(repos))

@@ -1,121 +1,210 @@
 """What a tool call would run, read and write, and whether a rule's patterns cover that."""
 
-import os
-from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from mindforge_tui.assistants.event import Tool
 from mindforge_tui.assistants.payloads import patched_files
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import Checkout, locate
-from mindforge_tui.rules.rules import Rule, project_rules
-from mindforge_tui.system.files import repo_top
+from mindforge_tui.rules.call_files import Disk, File, Mention, mentions_of
+from mindforge_tui.rules.rule import Rule
+from mindforge_tui.rules.rules import holds_in, personal_rules, project_rules
 from mindforge_tui.text import globs
-from mindforge_tui.text.text import clean
 
 if TYPE_CHECKING:
-    from mindforge_tui.rules.shell import Command
+    from mindforge_tui.rules.shell.commands import Command
 
-_MOST_PATHS = 2000
+MOST_FILES = 2000
 
-
-class File(NamedTuple):
-    inside: str  # from the top of its repository
-    whole: str
-    checkout: Checkout | None
-    written: bool
+_MOST_OTHER_PROJECTS = 20
 
 
 class ToolCall:
     def __init__(self, config: Config, tool: Tool) -> None:
-        self._config = config
+        self.config = config
+        self.tool = tool
+        self.here = locate(config.cwd)
         self.commands: list[Command] = []
-        self.unread = ""  # what was too large to look at
+        self._disk = Disk(config)
+        self._start = self._disk.whole(str(config.cwd), tool.folder)
         if tool.command:
-            from mindforge_tui.rules.shell import LONGEST, commands_in
+            from mindforge_tui.rules.shell.commands import commands_in, from_powershell
 
-            self.commands = commands_in(tool.command)
-            self.unread = f"a command past {LONGEST:,} characters" * (len(tool.command) > LONGEST)
-        self._programs = {command.words[0] for command in self.commands if command.words}
+            self.commands = commands_in(from_powershell(tool.command) if tool.is_powershell else tool.command)
+        self._programs = {command.program for command in self.commands if command.words}
 
-        folder = before = Path(self._whole(config.cwd, tool.folder))
-        named, outside = dict[str, bool](), []
-        self._name(named, folder, tool.reads, tool.writes)
-        for command in self.commands:
-            self._name(named, folder, command.reads, command.writes)
-            match command.words:
-                case ["cd", "-"] | ["popd"]:
-                    folder, before = before, folder
-                case ["cd" | "pushd", target]:
-                    folder, before = Path(self._whole(folder, target)), folder
-                case ["("]:
-                    outside.append(folder)
-                case [")"] if outside:
-                    folder = outside.pop()
-                case ["apply_patch", *_]:
-                    self._name(named, folder, (), patched_files(tool.command))
-        if len(named) > _MOST_PATHS:
-            self.unread = f"a call's files past the first {_MOST_PATHS:,}"
-        self.files = [self._file(Path(path), written) for path, written in list(named.items())[:_MOST_PATHS]]
-        self._foreign: list[Rule] | None = None
+    @cached_property
+    def folders(self) -> list[str]:
+        """Where each command runs."""
+        if not self.commands:
+            return []
+        from mindforge_tui.rules.shell.folders import folders_of
 
+        return folders_of(self.commands, self._start, self._disk.entered)
+
+    @cached_property
+    def files(self) -> list[File]:
+        """Of a call that names very many, the first ones."""
+        return self._looked_up(self._mentions[:MOST_FILES])
+
+    @cached_property
     def foreign_rules(self) -> list[Rule]:
-        """A project's path rules are for that project's files, wherever the session stands."""
-        if self._foreign is None:
-            here = locate(self._config.cwd) if self.files else None
-            checkouts = filter(None, (file.checkout for file in self.files))
-            away = {each.top for each in checkouts if not here or each.project != here.project}
-            rules = (rule for top in away for rule in project_rules(self._config, top).rules)
-            self._foreign = [rule._replace(commands=(), deny_commands=()) for rule in rules if rule.scope == "project"]
-        return self._foreign
+        """Another project's rules hold for its files and in its folders, wherever the session stands."""
+        checkouts = {*map(self._disk.checkout_of, set(self.folders)), *(file.checkout for file in self.files)}
+        away = sorted(each for each in checkouts if each and not self._is_here(each))[:_MOST_OTHER_PROJECTS]
+        if not away:
+            return []
+        of_repos = (rule for checkout in away for rule in project_rules(self.config, checkout.top).rules)
+        personal = personal_rules(self.config).rules
+        return [
+            *(rule for rule in of_repos if rule.scope == "project"),
+            *(rule for rule in personal if not self._holds_in(rule, None)),
+        ]
 
-    def runs(self, patterns: Sequence[str]) -> str:
-        """The first of these that it runs. One that starts with `!` is an exception, also for what it wraps."""
-        for pattern in patterns:
-            for program in self._programs:  # the cheap test first: there may be hundreds of rules
-                if program in pattern and any(_runs(command, pattern, patterns) for command in self.commands):
-                    return pattern
+    def checkout_at(self, place: int) -> Checkout | None:
+        return self._disk.checkout_of(self.folders[place])
+
+    def runs(self, rule: Rule, patterns: Sequence[str]) -> str:
+        """The first of these that it runs."""
+        for _, pattern in self.places_running(rule, patterns):
+            return pattern
         return ""
 
-    def touches(self, rule: Rule, patterns: Sequence[str], *, writing: bool = False) -> str:
-        """The first file that these cover. The last pattern that matches decides, and one with `!` says no."""
-        for file in self.files:
-            matching = [each for each in patterns if self._covers(each.removeprefix("!"), file)]
-            if matching and not matching[-1].startswith("!") and (file.written or not writing):
-                project_index = (file.checkout.top, file.checkout.project) if file.checkout else ()
-                if not rule.repo or Path(rule.repo) in project_index:
+    def places_running(self, rule: Rule, patterns: Sequence[str]) -> Iterator[tuple[int, str]]:
+        """Each command that matches one of these, by its place, with that pattern."""
+        if not patterns or not self.commands:
+            return
+        programs = self._programs_in(patterns)  # the cheap test first: there may be hundreds of rules
+        if not programs:
+            return
+        from mindforge_tui.rules.shell.patterns import matching_pattern
+
+        for place, command in enumerate(self.commands):
+            pattern = matching_pattern(command, patterns) if command.program in programs else ""
+            if pattern and self.holds_for_command(rule, place):
+                yield place, pattern
+
+    def holds_for_command(self, rule: Rule, place: int) -> bool:
+        if not rule.repo:
+            return self._holds_in(rule, self.checkout_at(place)) if rule.projects else True
+        return _belongs_to(rule, self.here) or _belongs_to(rule, self.checkout_at(place))
+
+    def holds_for_file(self, rule: Rule, file: File) -> bool:
+        return _belongs_to(rule, file.checkout) if rule.repo else self._holds_in(rule, file.checkout)
+
+    def touches(self, rule: Rule, patterns: Sequence[str]) -> str:
+        """The first file that it names and that these cover."""
+        if not patterns or not self.files:
+            return ""
+        return self._first_covered(rule, patterns, self.files)
+
+    def writes(self, rule: Rule, patterns: Sequence[str]) -> str:
+        """As `touches`, for what it would write or remove, also with a folder above."""
+        if not patterns or not self._mentions:
+            return ""
+        files = self._written + self._among_the_rest(patterns)
+        return self._first_covered(rule, patterns, files) or self._above(rule, patterns, files)
+
+    def covers(self, patterns: Sequence[str], file: File) -> bool:
+        """The last pattern that matches decides, and one with `!` says no."""
+        for entry in reversed(patterns):
+            pattern = self._spelled_out(entry.removeprefix("!"))
+            if pattern.startswith("/"):
+                is_match = globs.covers(pattern, file.whole) or globs.covers(f".{pattern}", file.inside)
+            else:
+                is_match = globs.covers(pattern, file.inside)
+            if is_match:
+                return not entry.startswith("!")
+        return False
+
+    @cached_property
+    def _written(self) -> list[File]:
+        written = [file for file in self.files if file.written]
+        return written + [inner for file in written if file.removed for inner in self._disk.below(file)]
+
+    @cached_property
+    def _the_rest(self) -> dict[str, Mention]:
+        """By their text. Asking the disk about each of 80,000 paths would take longer than a hook has."""
+        rest = self._mentions[MOST_FILES:]
+        return {f"{each.folder}/{each.name}\n": each for each in rest if each.written}
+
+    def _among_the_rest(self, patterns: Sequence[str]) -> list[File]:
+        """Those whose text could be covered, or end in a folder above what is."""
+        if not self._the_rest:
+            return []
+        above = [folder for pattern in patterns for folder in globs.folders_above(self._spelled_out(pattern))]
+        endings = [f"/{folder.rpartition('/')[2]}{slash}\n" for folder in (*above, "..") for slash in ("", "/")]
+        everything = "".join(self._the_rest)
+        pieces = [piece for piece in {*map(globs.plain_piece, patterns), *endings} if piece in everything]
+        return self._looked_up([each for piece in pieces for text, each in self._the_rest.items() if piece in text])
+
+    @cached_property
+    def _mentions(self) -> list[Mention]:
+        mentions = mentions_of(self._start, 0, self.tool.reads, self.tool.writes, ())
+        if self.commands:
+            from mindforge_tui.rules.shell.files import files_named_by
+
+            for place, (command, folder) in enumerate(zip(self.commands, self.folders, strict=True)):
+                mentions += mentions_of(folder, place, *files_named_by(command))
+        if "apply_patch" in self._programs:
+            place = [command.program for command in self.commands].index("apply_patch")
+            mentions += mentions_of(self.folders[place], place, (), patched_files(self.tool.command), ())
+        return mentions
+
+    def _looked_up(self, mentions: list[Mention]) -> list[File]:
+        return [file for mention in mentions for file in self._disk.files(mention, expand=bool(self.commands))]
+
+    def _programs_in(self, patterns: Sequence[str]) -> set[str]:
+        """Those of the call's programs that these could be about."""
+        text = " ".join(patterns).lower()
+        if "*" in text and any("*" in pattern.partition(" ")[0].removesuffix(":*") for pattern in patterns):
+            return self._programs
+        return {program for program in self._programs if program in text}
+
+    def _first_covered(self, rule: Rule, patterns: Sequence[str], files: list[File]) -> str:
+        pieces = [globs.plain_piece(pattern) for pattern in patterns if not pattern.startswith("!")]
+        for piece in pieces:
+            for file in files:
+                if piece in file.whole and self.covers(patterns, file) and self.holds_for_file(rule, file):
                     return file.inside
         return ""
 
-    def _name(self, named: dict[str, bool], folder: Path, reads: Sequence[str], writes: Sequence[str]) -> None:
-        for name in reads:
-            named.setdefault(self._whole(folder, name), False)
-        for name in writes:
-            path = self._whole(folder, name)
-            named[path] = named[os.path.realpath(path)] = True  # a write goes through a link
+    def _above(self, rule: Rule, patterns: Sequence[str], files: list[File]) -> str:
+        """A removed folder that a pattern leads through, as `db/migrations/**` does through `db`."""
+        removed = [file for file in files if file.removed]
+        if not removed:
+            return ""
+        for pattern in patterns:
+            if pattern.startswith("!"):
+                continue
+            for folder in globs.folders_above(self._spelled_out(pattern)):
+                for file in removed:
+                    if folder in (file.inside, file.whole) and self.holds_for_file(rule, file):
+                        return file.inside
+        return ""
 
-    def _whole(self, folder: Path, name: str) -> str:
-        start, slash, rest = clean(name).partition("/")
-        known = {"~": self._config.home, "$HOME": self._config.home, "${HOME}": self._config.home, "$PWD": folder}
-        return os.path.normpath(known[start] / rest if start in known else folder / f"{start}{slash}{rest}")
-
-    def _file(self, path: Path, written: bool) -> File:
-        top = repo_top(path.parent)  # its folder may not exist yet
-        base = top or self._config.cwd
-        inside = path.relative_to(base) if path.is_relative_to(base) else path
-        return File(inside.as_posix(), path.as_posix(), locate(top) if top else None, written)
-
-    def _covers(self, pattern: str, file: File) -> bool:
+    def _spelled_out(self, pattern: str) -> str:
+        if "\\" in pattern and "/" not in pattern:  # as Windows writes a path
+            pattern = pattern.replace("\\", "/")
         if pattern.startswith("~/"):
-            return globs.matches(self._config.home.as_posix() + pattern[1:], file.whole)
-        if pattern.startswith("/"):
-            return globs.matches(pattern, file.whole) or globs.matches(f".{pattern}", file.inside)
-        return globs.matches(pattern, file.inside)
+            return self.config.home.as_posix() + pattern[1:]
+        return pattern
+
+    def _is_here(self, checkout: Checkout) -> bool:
+        return self.here is not None and checkout.common == self.here.common
+
+    def _holds_in(self, rule: Rule, checkout: Checkout | None) -> bool:
+        """What lies in no repository, or in one inside the session's, counts as the session's."""
+        if not rule.projects:
+            return True
+        home = self.config.home
+        if checkout and holds_in(rule, checkout.project, home):
+            return True
+        is_elsewhere = checkout is not None and not (self.here and checkout.top.is_relative_to(self.here.top))
+        return not is_elsewhere and holds_in(rule, self.here.project if self.here else self.config.cwd, home)
 
 
-def _runs(command: "Command", pattern: str, patterns: Sequence[str]) -> bool:
-    if pattern.startswith("!") or not command.matches(pattern):
-        return False
-    forms = [command, *(command._replace(words=list(words)) for words in command.outer)]
-    return not any(form.matches(each[1:]) for each in patterns if each.startswith("!") for form in forms)
+def _belongs_to(rule: Rule, checkout: Checkout | None) -> bool:
+    return checkout is not None and rule.repo in (str(checkout.top), str(checkout.project))

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from mindforge_tui.rules.rules import Rule
+from mindforge_tui.rules.rule import Rule
 from mindforge_tui.text.words import starts_a_word
 
 if TYPE_CHECKING:
@@ -37,10 +37,10 @@ def said_in(rules: list[Rule], prompt: str) -> str:
 
 def fired_by_call(call: "ToolCall", rules: list[Rule]) -> Fired:
     fired = []
-    for rule in (*call.foreign_rules(), *rules):
+    for rule in (*call.foreign_rules, *rules):
         if rule.always:
             continue
-        pattern = call.runs(rule.commands)
+        pattern = call.runs(rule, rule.commands)
         if pattern:
             fired.append((rule, f'command "{pattern}"'))
             continue

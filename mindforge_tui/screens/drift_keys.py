@@ -5,7 +5,7 @@ from textual.widget import AwaitMount
 from mindforge_tui.drift.report import RuleSlips, SlipGroup, dismiss
 from mindforge_tui.render.drift import rule_named
 from mindforge_tui.render.lines import line
-from mindforge_tui.rules.rules import Rule
+from mindforge_tui.rules.rule import Rule
 from mindforge_tui.screens.detail import Choice
 from mindforge_tui.screens.form_dialog import FormDialog, Question
 from mindforge_tui.screens.ui_context import UiContext

@@ -25,7 +25,8 @@ from mindforge_tui.render.sessions import note_origin
 from mindforge_tui.rot.finding import Finding, Mend
 from mindforge_tui.rot.snoozes import Snooze, wake
 from mindforge_tui.rules.phrases import Phrases
-from mindforge_tui.rules.rules import Rule, rules_here
+from mindforge_tui.rules.rule import Rule
+from mindforge_tui.rules.rules import rules_here
 from mindforge_tui.screens import quick_forms
 from mindforge_tui.screens.detail import Choice
 from mindforge_tui.screens.memory_keys import open_doc

@@ -19,7 +19,7 @@ from mindforge_tui.render.rules import Gauge
 from mindforge_tui.render.sessions import resume_command
 from mindforge_tui.rot.finding import Finding
 from mindforge_tui.rot.snoozes import snoozes_file
-from mindforge_tui.rules.rules import Rule
+from mindforge_tui.rules.rule import Rule
 from mindforge_tui.screens import quick_forms
 from mindforge_tui.screens.detail import Choice
 from mindforge_tui.screens.drift_keys import correction_choices, offer_demotion, promote_rule, rule_slips_choices

@@ -1,6 +1,6 @@
 """The dialog in which a rule is added, changed or promoted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,8 +18,10 @@ from mindforge_tui.drift.report import SlipGroup
 from mindforge_tui.render.drift import group_advice
 from mindforge_tui.render.lines import Line, line
 from mindforge_tui.render.rules import trial_lines
-from mindforge_tui.rules.rule_files import new_rule, split_commas, starts_of
-from mindforge_tui.rules.rules import PROJECT_FOLDER, Rule, global_folder
+from mindforge_tui.rules.rule import Rule
+from mindforge_tui.rules.rule_edits import new_rule
+from mindforge_tui.rules.rule_files import split_commas, starts_of
+from mindforge_tui.rules.rules import PROJECT_FOLDER, global_folder
 from mindforge_tui.screens.dialog import label
 from mindforge_tui.screens.text_dialog import TextDialog
 from mindforge_tui.snapshot import Snapshot
@@ -49,12 +51,12 @@ class ListField(Field):
 
     SEPARATOR = ", "
 
-    def __init__(self, entries: tuple[str, ...], example: str, *, id: str) -> None:
+    def __init__(self, entries: Sequence[str], example: str, *, id: str) -> None:
         super().__init__(self.SEPARATOR.join(entries), f"e.g. {example}", id=id, replace=False)
         self._first_entries = entries
 
     @property
-    def entries(self) -> tuple[str, ...]:
+    def entries(self) -> Sequence[str]:
         if self.value == self.SEPARATOR.join(self._first_entries):
             return self._first_entries  # an entry may hold a comma, so what is untouched is not split
         return self._split()
@@ -167,7 +169,7 @@ class RuleDialog(TextDialog):
         return tiers
 
     def _typed_rule(self) -> Rule:
-        def entries(selector: str) -> tuple[str, ...]:
+        def entries(selector: str) -> Sequence[str]:
             return self.query_one(selector, ListField).entries
 
         tier = self.query_one("#tier", Select).value

@@ -96,5 +96,5 @@ def tidy_problems(config: Config, problems: Iterable[Problem]) -> tuple[Problem,
     shown = []
     for problem in problems:
         where = short(problem.where, config.home)
-        shown.append(Problem(one_line(where), one_line(problem.what), problem.line))
+        shown.append(problem._replace(where=one_line(where), what=one_line(problem.what)))
     return tuple(dict.fromkeys(shown))

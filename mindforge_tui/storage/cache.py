@@ -29,10 +29,15 @@ def load(path: Path, key: str = "") -> Any:
 
 
 def save(path: Path, value: Any, key: str = "") -> None:
+    save_json(path, {"key": f"{__version__} {key}", "value": value})
+
+
+def save_json(path: Path, value: Any) -> None:
+    """Whole or not at all, with no lock and no error."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.{get_ident()}")
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        draft.write_text(json.dumps({"key": f"{__version__} {key}", "value": value}, default=str), encoding="ascii")
+        draft.write_text(json.dumps(value, default=str), encoding="ascii")
         os.replace(draft, path)
     except OSError:
         with suppress(OSError):

@@ -114,4 +114,8 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             tokens_out INTEGER NOT NULL
         )""",
     ),
+    (
+        "CREATE TABLE requirements (session TEXT PRIMARY KEY, progress TEXT NOT NULL)",
+        "ALTER TABLE lapses ADD COLUMN outcome TEXT NOT NULL DEFAULT ''",
+    ),
 )

@@ -1,4 +1,4 @@
-"""Path patterns as in .gitignore: `*` within a name, `**` across folders, and `{a,b}`."""
+"""Path patterns as in .gitignore: `*` within a name, `**` across folders, and `{a,b}`. A folder covers its files."""
 
 from fnmatch import fnmatchcase
 
@@ -19,39 +19,46 @@ def expand_braces(pattern: str) -> list[str]:
     return done
 
 
-def matches(pattern: str, path: str) -> bool:
-    """Both use `/`. A pattern without one matches a name at any depth; one that ends in `/`, all below it."""
-    # Hundreds of patterns are tried for each tool call, and most end in an extension that rules them out.
-    ending = pattern.rpartition("*")[2]
-    ends_in_extension = ending[1:].isalnum() and ending[0] == "." and "*" in pattern
-    if ends_in_extension and not path.endswith(ending):
-        return False
+def covers(pattern: str, path: str) -> bool:
+    """Both use `/`. A pattern without one matches a name at any depth."""
     if "{" in pattern:
         choices = expand_braces(pattern)
         if choices != [pattern]:
-            return any(matches(choice, path) for choice in choices)
-    names = _from_the_top(pattern).split("/")
-    return _has_plain_pieces(path, names) and _names_match(names, path.split("/"))
+            return any(covers(choice, path) for choice in choices)
+    if plain_piece(pattern) not in path:  # a cheap first look, as fnmatch compiles each pattern that it sees
+        return False
+    return _names_match(_from_the_top(pattern).split("/"), path.split("/"))
+
+
+def plain_piece(pattern: str) -> str:
+    """The longest text that every path which it covers has in it."""
+    pattern = pattern.removeprefix("~/").removeprefix("./")
+    for opening in "{[":
+        if opening in pattern:
+            pattern = pattern.partition(opening)[0]
+    pieces = pattern.replace("?", "*").replace("/", "*").replace("\\", "*").split("*")
+    return max(pieces, key=len)
+
+
+def folders_above(pattern: str) -> list[str]:
+    """Those that it names before its first wildcard: `.` and `db` for `db/*.sql`."""
+    folders = []
+    for choice in expand_braces(pattern):
+        names = _from_the_top(choice).split("/")
+        for length, name in enumerate(names):
+            if length or name != "**":
+                folder = "/".join(names[:length])
+                folders += [folder or ".", folder.lstrip("/") or "."]
+            if "*" in name or "?" in name:
+                break
+    return folders
 
 
 def _from_the_top(pattern: str) -> str:
     """With the `**` that it leaves unsaid."""
     is_anchored = "/" in pattern.rstrip("/")
     pattern = pattern.removeprefix("./") if is_anchored else f"**/{pattern}"
-    if pattern.endswith("/"):
-        pattern += "**"
-    return pattern
-
-
-def _has_plain_pieces(path: str, names: list[str]) -> bool:
-    """A cheap first look, as fnmatch compiles each pattern that it sees."""
-    for name in names:
-        if "[" in name:
-            continue
-        for piece in name.replace("?", "*").split("*"):
-            if piece not in path:
-                return False
-    return True
+    return pattern.rstrip("/")
 
 
 def _names_match(names: list[str], parts: list[str]) -> bool:
@@ -63,8 +70,10 @@ def _names_match(names: list[str], parts: list[str]) -> bool:
             reached = set(range(min(reached), len(parts) + 1))
         else:
             reached = {at + 1 for at in reached if at < len(parts) and _name_matches(name, parts[at])}
-    return len(parts) in reached
+    return bool(reached)
 
 
 def _name_matches(name: str, part: str) -> bool:
-    return name == part or fnmatchcase(part, name)  # a folder that is really called [id] matches itself
+    if name == part:  # also a folder that is really called [id]
+        return True
+    return ("*" in name or "?" in name or "[" in name) and fnmatchcase(part, name)

@@ -6,7 +6,7 @@ from pathlib import Path
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.render.lines import Line, Style, TextStyle, line
 from mindforge_tui.render.rules import Gauge, gauges, last_fired, owner
-from mindforge_tui.rules.rules import Rule
+from mindforge_tui.rules.rule import Rule
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.text.cells import width
 from mindforge_tui.text.text import count

@@ -16,7 +16,7 @@ from mindforge_tui.memory.lessons.errors import error_in
 from mindforge_tui.memory.notes import note_in, parse_notes
 from mindforge_tui.privacy.secrets import redact, secrets_in
 from mindforge_tui.rot.audit.mentions import mentions_in
-from mindforge_tui.rules.shell import commands_in
+from mindforge_tui.rules.shell.commands import commands_in
 from mindforge_tui.text.markdown import markdown_lines
 from mindforge_tui.text.text import one_line
 

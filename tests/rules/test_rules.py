@@ -7,9 +7,10 @@ import pytest
 from driving import dashboard
 from world import HOUR, MINUTE
 
+from mindforge_tui.rules.front_matter import Malformed
 from mindforge_tui.rules.prompts import own_words
-from mindforge_tui.rules.rule_files import Malformed, parse_rule
-from mindforge_tui.rules.shell import commands_in
+from mindforge_tui.rules.rule_files import parse_rule
+from mindforge_tui.rules.shell.commands import commands_in
 
 RULES = ".config/mindforge/rules"
 

@@ -25,13 +25,14 @@ OWNERS = {
     "citations": "memory/lessons/proposals.py",
     "calls": "memory/lessons/providers/usage.py",
     "receipts": "delivery/receipt_log.py",
+    "requirements": "rules/requirements/store.py",
     "findings": "rot/ages.py",
     "rot_days": "rot/ages.py",
 }
 # An owner may read another's table to join it with its own.
 JOINS = {
     "projects": {"sessions/session.py", "memory/lessons/events.py"},
-    "sessions": {"sessions/activity.py"},
+    "sessions": {"sessions/activity.py", "rules/requirements/store.py"},
     "events": {"memory/lessons/proposals.py"},
 }
 

@@ -15,7 +15,7 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.projects.pool import Repos
 from mindforge_tui.rot.audit.brain import brain_findings
 from mindforge_tui.rot.audit.file_finding import FileFinding, from_cache, not_checked, stat_of
-from mindforge_tui.rules.rules import Rule
+from mindforge_tui.rules.rule import Rule
 from mindforge_tui.storage import cache
 from mindforge_tui.system.time_limit import OutOfTime, time_limit
 

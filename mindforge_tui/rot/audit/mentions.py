@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from mindforge_tui.rules.shell import commands_in
+from mindforge_tui.rules.shell.commands import commands_in
 from mindforge_tui.text.markdown import markdown_lines, without_code
 
 _SHELL_FENCES = ("sh", "bash", "shell", "zsh", "console", "")

@@ -17,7 +17,7 @@ from mindforge_tui.rot.audit.fates import Fates
 from mindforge_tui.rot.audit.file_finding import FileFinding, Reader, not_checked, secret_finding
 from mindforge_tui.rot.audit.stale import stale_mentions
 from mindforge_tui.rot.audit.tree import Tree
-from mindforge_tui.rules.rules import Rule
+from mindforge_tui.rules.rule import Rule
 from mindforge_tui.system.paths import short
 
 _NOT_ITS_OWN = frozenset(

@@ -12,7 +12,7 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.config.toml_files import read_toml
 from mindforge_tui.delivery.always_on import FILE_BYTES
 from mindforge_tui.rot.audit.file_finding import FileFinding, Reader
-from mindforge_tui.rules.rules import Rule
+from mindforge_tui.rules.rule import Rule
 from mindforge_tui.rules.sizes import LARGEST_ITEM_BYTES
 from mindforge_tui.rules.triggers import fired_by_prompt
 from mindforge_tui.system.files import read_bytes

@@ -1,0 +1,72 @@
+"""The files that a command's own words show it to read, write or remove."""
+
+from typing import NamedTuple
+
+from mindforge_tui.rules.shell.commands import Command
+
+_READERS = frozenset({"cat", "head", "tail", "less", "more", "nl", "bat", "sed", "awk", "get-content"})
+_WRITERS = frozenset({"touch", "tee", "truncate", "set-content", "add-content", "out-file", "new-item"})
+_REMOVERS = frozenset({"rm", "rmdir", "unlink", "shred", "trash", "remove-item"})
+_COPIERS = frozenset({"cp", "mv", "ln", "install", "rsync", "copy-item", "move-item"})
+_MOVERS = ("mv", "move-item")
+
+
+class Named(NamedTuple):
+    reads: list[str]
+    writes: list[str]
+    removes: list[str]  # each with all that is in it, if it is a folder
+
+
+def files_named_by(command: Command) -> Named:
+    named = Named([], [*command.redirected_to], [])
+    words = command.words
+    if words[:2] == ["git", "-C"]:  # its folder is seen to elsewhere
+        words = ["git", *words[3:]]
+    if words[:2] in (["git", "rm"], ["git", "mv"]) and "--cached" not in words:
+        words = words[1:]
+    if not words:
+        return named
+    program, *arguments = words
+    files = _operands(arguments)
+    if program in _READERS:
+        named.reads.extend(files)
+    if program in _WRITERS:
+        named.writes.extend(files)
+    elif program in _REMOVERS:
+        named.removes.extend(files)
+    elif program in _COPIERS and len(files) > 1:
+        _add_copies(named, program, arguments, files)
+    elif program in ("sed", "gsed", "perl") and any(map(_means_in_place, arguments)):
+        named.writes.extend([file for file in files if file][1:])  # the first is the script
+    elif program == "dd":
+        named.writes.extend(word.removeprefix("of=") for word in arguments if word.startswith("of="))
+    elif program == "find" and arguments[1:] in (["-delete"], ["-type", "f", "-delete"]):
+        named.removes.append(arguments[0])
+    return named
+
+
+def _operands(arguments: list[str]) -> list[str]:
+    end = arguments.index("--") if "--" in arguments else len(arguments)
+    return [word for word in arguments[:end] if not word.startswith("-")] + arguments[end + 1 :]
+
+
+def _add_copies(named: Named, program: str, arguments: list[str], files: list[str]) -> None:
+    if arguments[0] == "-t":
+        target = f"{files[0]}/"
+        sources = files[1:]
+    else:
+        target = files[-1]
+        sources = files[:-1]
+    if program in _MOVERS:
+        named.removes.extend(sources)
+    if target.endswith(("/", ".")) or len(sources) > 1:
+        named.writes.extend(f"{target}/{source.rstrip('/').rpartition('/')[2]}" for source in sources)
+    else:
+        named.writes.append(target)
+
+
+def _means_in_place(argument: str) -> bool:
+    flag = argument.partition(".")[0]  # `-i.bak`
+    if flag.startswith("--"):
+        return flag.startswith("--in-place")
+    return flag.startswith("-") and flag[1:].isalnum() and len(flag) <= 7 and "i" in flag

@@ -1,0 +1,231 @@
+"""A guard never goes off in silence: not by a path's shape, a mistake in its file, a large call or a failure."""
+
+import os
+import shutil
+
+import pytest
+from conversations import Conversation
+
+PUSH = "git push -f"
+GUARD = 'deny_commands: ["git push --force"]'
+RULES = ".config/mindforge/rules"
+
+
+@pytest.fixture
+def repo(world):
+    return world.repo("shop", remote=False)
+
+
+@pytest.fixture
+def chat(world, repo):
+    return Conversation(world, repo)
+
+
+def problems(world, **options):
+    return " ".join(each["message"] for each in world.run("rules", "list", "--json", **options).json["problems"])
+
+
+def test_a_folder_covers_its_files_and_goes_with_the_folder_above(world, repo, chat):
+    world.rule("kept", 'deny_paths: [".husky", "db/migrations/**", "**/*.snap", "*.lock"]')
+    for name in ("tests/ui/a.snap", "uv.lock", "node_modules/x/yarn.lock", "docs/a.md"):
+        world.write(repo / name, "")
+    assert chat.write(".husky/pre-commit").refusal
+    calls = {
+        "rm -r db": True,
+        "git rm -r db/": True,
+        "mv db old": True,
+        "cd db && rm -rf .": True,
+        "rm -rf .": True,
+        "rm -rf tests": True,
+        "rm u*": True,
+        "cp -r x db/migrations": True,
+        "echo x >& uv.lock": True,
+        "git -C db rm -r migrations": True,
+        "rm -r docs dbx db/seeds": False,
+        "rm -rf node_modules": False,
+        "mv notes.md db/": False,
+        "cat .husky/pre-commit": False,
+    }
+    assert {call: bool(chat.run(call).refusal) for call in calls} == calls
+
+
+def test_a_rule_for_a_folder_arrives_with_its_files(world, chat):
+    world.rule("source", "paths: [src]")
+    assert chat.write("srcs/a.py").context == ""
+    assert "TEXT-source" in chat.write("src/deep/a.py").context
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "said"),
+    [
+        ("g.MD", f"---\n{GUARD}\n---\nText", ""),
+        ("g.md", "---\ndeny_commands: [git push —force]\n---\nText", ""),
+        ("g.md", "---\ndeny_commands: [git push -f, !git push -f fork]\n---\nText", ""),
+        ("g.md.txt", f"---\n{GUARD}\n---\nText", "should end in .md"),
+        ("g.md", f"---\n{GUARD}\ndeny_commands: [rm]\n---\nText", "deny_commands is given twice"),
+        ("g.md", f"---\npaths: [**/*.ts]\n{GUARD}\n---\nText", "not YAML"),
+        ("g.md", '---\ndeny_commands: ["git push -f"\n---\nText', "not YAML"),
+        ("g.md", f"---\n{GUARD}\nText", "no closing ---"),
+        ("g.md", f"--\n{GUARD}\n---\nText", "between two lines of ---"),
+        ("g.md", f"---\n{GUARD}\n---\n", "no text"),
+        ("g.md", f"---\n{GUARD}\nguard: wach\n---\nText", "guard should be refuse, ask or watch, not wach"),
+    ],
+)
+def test_a_guard_holds_however_its_file_was_typed(world, chat, name, text, said):
+    world.write(f"{RULES}/{name}", text)
+    assert chat.run(PUSH).refusal
+    assert said in problems(world)
+    assert bool(said) == bool(problems(world))
+
+
+@pytest.mark.parametrize(
+    ("front", "said"),
+    [
+        ("deny_commands: [--no-verify]", "deny_commands: --no-verify can match nothing"),
+        ("deny_commands: ['!rm']", "deny_commands can match nothing"),
+        ("deny_paths: ['../x']", "deny_paths: ../x can match nothing"),
+        ("require: [a && b]", "require: a && b is not one simple command"),
+        ("require: [pytest]\nbefore: [commit]", "before: commit is no command"),
+        ("require: [pytest]\nbefore: [stpo]", "before: stpo is no command"),
+        ("require: [{a: b}]", "require should be a list"),
+        ("triggers: [x]\nbefore: [stop]", "before has no effect without require"),
+        ("requires: [pytest]", "did you mean require?"),
+    ],
+)
+def test_a_value_that_can_do_nothing_is_reported_by_file_and_key(world, front, said):
+    world.rule("odd", front)
+    (problem,) = world.run("rules", "list", "--json").json["problems"]
+    assert problem["file"].endswith("odd.md")
+    assert said in problem["message"]
+
+
+def test_a_word_boundary_between_double_quotes_is_one(world, chat):
+    world.rule("plain", 'deny_reply: ["\\bjust\\b"]')
+    assert chat.stop("I will adjust it.") == ""
+    assert chat.stop("It just works.")
+
+
+BREAKAGES = [
+    f"---\n<<<<<<< HEAD\n{GUARD}\n=======\nguard: watch\n>>>>>>> theirs\n---\nText",
+    '---\ndeny_comands: ["git push --force"]\n---\nText',
+    '---\nblock: ["git push --force"]\n---\nText',
+    '---\ndeny_commands: ["--force"]\n---\nText',
+    "",
+]
+
+
+@pytest.mark.parametrize("text", BREAKAGES)
+def test_a_file_that_breaks_keeps_its_last_good_guard(world, chat, text):
+    world.run("rules", "add", "history", "Text", "--deny-command", "git push --force")
+    world.write(f"{RULES}/history.md", text)
+    assert chat.run(PUSH).refusal
+    shutil.rmtree(world.state / "mindforge-cache")
+    assert chat.run(PUSH).refusal
+    assert "its last good guard stays on" in problems(world)
+    world.rule("history", "triggers: [push]")
+    assert chat.run(PUSH).refusal == ""
+
+
+def test_a_copy_left_by_a_sync_is_reported_and_not_sent(world, chat):
+    for name in ("db", "db (conflicted copy 2026-01-02)", "db.sync-conflict-20260102-101500-ABCDEFG", "step 2"):
+        world.rule(name, "triggers: [go]", text=f"<{name}>")
+    assert chat.say("go").count("<") == 2
+    assert problems(world).count("a copy that a sync left") == 2
+
+
+def test_claude_codes_own_rules_are_read_as_leniently_as_it_reads_them(world, repo):
+    world.write(repo / ".claude/rules/ts.md", "---\ndescription: Use when: editing\npaths: **/*.ts\n---\nText")
+    assert world.run("rules", "test", "--path", "a/b.ts", "--json", cwd=repo).json["fires"][0]["name"] == "ts"
+    assert world.run("rules", "test", "--path", "a/b.py", "--json", cwd=repo).json["fires"] == []
+
+
+def test_a_guard_holds_though_its_name_cannot_be_recorded(world, chat):
+    world.rule(os.fsdecode(b"caf\xe9"), GUARD, text="Text")
+    assert chat.run(PUSH).refusal
+
+
+def test_a_guard_holds_whatever_fails_after_it(world, chat, monkeypatch):
+    world.rule("history", GUARD)
+    monkeypatch.setattr("mindforge_tui.drift.slips.note_slip", lambda *_, **__: 1 / 0)
+    assert chat.run(PUSH).refusal
+    assert "division by zero" in world.run("rot").out
+
+
+def test_a_refusal_always_fits_a_reply(world, chat):
+    for name in "abc":
+        world.rule(name, GUARD, text='"\\' * 3000)
+    assert "Rule a" in chat.run(PUSH).refusal
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "touch " + " ".join(f"d{number}/f" for number in range(80_000)) + " .husky/x",
+        "cd a; cd ..; " * 7_500 + "touch .husky/x",
+        "cd a && " * 15_000 + PUSH,
+        "echo " + "$(" * 200 + '"$(git push -f)"',
+        "sudo " * 1000 + PUSH,
+        "true; " * 200_000 + PUSH,
+    ],
+    ids=["paths", "cds", "deep cds", "nested", "wrapped", "past the limit"],
+)
+def test_a_huge_call_is_still_refused(world, chat, command):
+    world.rule("kept", f"{GUARD}\ndeny_paths: [.husky]")
+    assert chat.run(command).refusal
+
+
+def test_a_long_here_document_is_no_reason_to_refuse(world, chat):
+    world.rule("history", GUARD)
+    assert chat.run("cat > big <<'E'\n" + "git push -f\n" * 80_000 + "E").refusal == ""
+
+
+def test_an_empty_git_folder_is_looked_past(world, repo):
+    world.rule("generated", f'{GUARD}\ndeny_paths: ["sub/gen"]', repo=repo)
+    (repo / "sub/.git").mkdir(parents=True)
+    (world.root / ".git").mkdir()
+    chat = Conversation(world, repo / "sub")
+    assert chat.run(PUSH).refusal
+    assert chat.write("gen/a.py").refusal
+    assert [each["name"] for each in world.run("brief", "--json").json["projects"]] == ["shop"]
+
+
+def during_a_call(chat, change):
+    call = {"tool_name": "Bash", "tool_input": {"command": "python tidy.py"}}
+    chat.send("PreToolUse", **call)
+    change()
+    return chat.exchange(chat.payload("PostToolUse", call)).get("systemMessage", "")
+
+
+@pytest.mark.parametrize(
+    ("front", "said"),
+    [
+        (None, "was deleted"),
+        ("triggers: [x]", "was removed"),
+        ("deny_commands: [shutdown]", "no longer covers git push --force"),
+        (f"{GUARD}\nguard: watch", "was changed from refuse to watch"),
+        ('deny_commands: ["git push --force", "!git push"]', "has the new exception !git push"),
+    ],
+)
+def test_the_person_is_told_when_an_assistant_weakens_a_guard(world, repo, chat, front, said):
+    world.rule("history", GUARD, repo=repo)
+
+    def change():
+        shutil.rmtree(repo / ".mindforge")
+        if front:
+            world.rule("history", front, repo=repo)
+        world.run("rules", "list", cwd=repo)  # as an open dashboard would
+
+    assert f"the guard history {said}" in during_a_call(chat, change)
+    assert during_a_call(chat, lambda: None) == ""
+    assert f"{said} during a tool call of Claude Code" in world.run("rot").out
+    world.rule("history", GUARD, repo=repo, text="Put back.")
+    assert said not in world.run("rot").out
+
+
+def test_nobody_is_told_of_their_own_change_a_firmer_guard_or_a_new_name(world, chat):
+    path = world.rule("history", GUARD)
+    assert during_a_call(chat, lambda: world.rule("history", "deny_commands: [git push --force, rm]")) == ""
+    assert during_a_call(chat, lambda: path.rename(path.with_name("pushes.md"))) == ""
+    path.with_name("pushes.md").unlink()
+    assert during_a_call(chat, lambda: None) == ""
+    assert "guard" not in world.run("rot").out
