@@ -1,0 +1,71 @@
+"""What a check's own summary says, for when a pipe has hidden its exit code. A line of its log is no summary."""
+
+import re
+from typing import Literal
+
+from mindforge_tui.text.text import clean
+
+Result = Literal["passed", "failed", ""]
+
+_EDGE_CHARS = 30_000
+_LINE_CHARS = 300
+_SOME = r"[1-9]\d*"
+# A line that only counts: `=== 2 failed, 10 passed in 1.2s ===`, `Tests: 1 failed | 3 passed (4)`, `2 failing`.
+_COUNTS = (
+    r"(?:[=✖✗×-]+ *|(?:tests?|test suites|test files|errors|summary):? +)?"
+    r"(?:\d+ (?:tests? )?[a-z]+(?:[,;|] *| +\| +| *))+(?:in \S+.*|\(.*|=*|\.|:)"
+)
+_COUNTS_A_FAILURE = rf"\b{_SOME} (?:tests? )?(?:failed|failing|fail|failures?|errors?|issues?)\b"
+_COUNTS_A_PASS = rf"\b{_SOME} (?:tests? )?(?:passed|passing|pass|examples?)\b|^0 issues"
+_FAILED = (
+    r"FAIL(?:$|\s+\S)",  # go, jest, vitest
+    r"--- FAIL: |panic: test timed out",
+    r"(?:FAILED|ERROR) \S+\.py(?:::|$| - )",  # pytest
+    r"\S+\.py [.sx]*[FE][.sxFE]* *\[ *\d+%\]|[.sx]*[FE][.sxFE]* +\[ *\d+%\]|=* *no tests ran",
+    r"FAILED \((?:failures|errors)=",  # unittest
+    r"test result: FAILED|error: could not compile|error: test failed|error\[E\d+\]",  # cargo
+    rf"Found {_SOME} errors?\b(?! \(\d+ fixed, 0 remaining)",  # ruff, mypy, tsc, biome
+    r"\S+ ?[:-] error TS\d+:|Would reformat: |\d+ files? would be reformatted|\[warn\] Code style issues",
+    rf"(?:#|ℹ) fail {_SOME}$|\(fail\) ",  # node, bun
+    rf"Tests run: \d+, Failures: {_SOME}|FAILURES!|Failed! +- |(?:\[\w+\] )?BUILD FAIL",
+    r".*\.{5}Failed$",  # pre-commit
+    r"g?make(?:\[\d+\])?: \*\*\* |npm (?:ERR!|error) |ELIFECYCLE |error Command failed with exit code",
+    r'error: script "\S+" exited with code|error: Recipe `|ERROR task failed|ERR_PNPM_',
+)
+_PASSED = (
+    r"ok\s+\S+\s|PASS(?:$|\s)|OK(?:$| \()|test result: ok|All checks passed|Success: no issues",
+    r"(?:\[\w+\] )?BUILD SUCCESS|Passed! +- |(?:#|ℹ) fail 0$",
+)
+# With no summary at all, these say that the check never got as far as one.
+_NEVER_RAN = (
+    r"\S*sh: .*(?:not found|No such file|Permission denied)|\S+: No module named |\S+: error: |ERROR: ",
+    r"Traceback \(most recent|ImportError while loading|error: (?:Failed to spawn|unexpected argument|no such command)",
+    r"mise ERROR |Error: (?:unknown (?:flag|command)|can't load config)",
+    r"(?:vet: )?\S+\.\w+:\d+(?::\d+: |: error)(?!warning)",
+    rf"(?i:exit(?:[ _]?(?:code|status))?|rc|status)[ :=]+{_SOME}$",
+)
+# mise, turbo and compose put a name before each line.
+_TASK_NAME = r"^(?:\[[\w:/@.-]+\] +|[\w@/-]+:(?:test|lint|build|check)[\w:-]*: +)(?=.)"
+
+
+def summary_of(output: str) -> Result:
+    """Empty when the output has none."""
+    if len(output) > 2 * _EDGE_CHARS:
+        output = f"{output[:_EDGE_CHARS]}\n{output[-_EDGE_CHARS:]}"
+    lines = [line.strip()[:_LINE_CHARS] for line in clean(output.replace("\r", "\n")).split("\n")]
+    lines = [re.sub(_TASK_NAME, "", line) if "]" in line or ":" in line else line for line in lines if line]
+    counts = [line for line in lines if _only_counts(line)]
+    if any(re.search(_COUNTS_A_FAILURE, line) for line in counts) or _any_opens(lines, _FAILED):
+        return "failed"
+    if any(re.search(_COUNTS_A_PASS, line) for line in counts) or _any_opens(lines, _PASSED):
+        return "passed"
+    return "failed" if _any_opens(lines, _NEVER_RAN) else ""
+
+
+def _only_counts(line: str) -> bool:
+    return re.fullmatch(_COUNTS, line, re.IGNORECASE) is not None
+
+
+def _any_opens(lines: list[str], patterns: tuple[str, ...]) -> bool:
+    opening = re.compile("|".join(patterns))
+    return any(map(opening.match, lines))
