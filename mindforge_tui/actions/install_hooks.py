@@ -6,13 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.actions.chores import BACKUP_MARK, backups_folder
-from mindforge_tui.assistants.registry import (
-    NAMES,
-    assistant,
-    assistants_in_use,
-    assistants_named,
-    sign_of_assistant_shell,
-)
+from mindforge_tui.actions.person import require_a_person
+from mindforge_tui.assistants.registry import NAMES, assistant, assistants_in_use, assistants_named
 from mindforge_tui.assistants.setup import SettingsChange
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import CARRIED_OVER, Config
@@ -23,10 +18,6 @@ from mindforge_tui.system.files import read_bytes
 _CARRIED = {"tone": ("tone", "rewrite"), "chime": ("chime", True), "session-start": ("notify", True)}
 
 
-class NotAPerson(Failure):
-    pass
-
-
 class Installed(NamedTuple):
     files: list[Path]
     backups: list[Path]
@@ -34,12 +25,7 @@ class Installed(NamedTuple):
 
 
 def must_be_a_person(config: Config) -> None:
-    sign = sign_of_assistant_shell(config)
-    if sign:
-        raise NotAPerson(
-            f"refused: this is an assistant's shell ({sign} is set), and only a person changes hooks. "
-            "Run `mindforge hooks --install` in your own terminal"
-        )
+    require_a_person(config, "changes hooks", "hooks --install")
 
 
 def assistants_found(config: Config) -> list[str]:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from mindforge_tui.actions import install_hooks
-from mindforge_tui.actions.install_hooks import NotAPerson
+from mindforge_tui.actions.person import NotAPerson
 from mindforge_tui.actions.setup import Starter, l0_starter, plan_setup, template, write_starters
 from mindforge_tui.assistants.clients.claude import CLAUDE
 from mindforge_tui.assistants.registry import NAMES, assistant, assistants_in_use
