@@ -30,26 +30,80 @@ _OUTPUT = (
     "fatal:",
     "warning:",
 )
-# Claude Code's own tags all have a dash, as in <task-notification>. These are the other clients'.
-_CLIENTS_TAGS = ("subagent_notification", "turn_aborted", "environment_context", "user_shell_command", "hook_context")
+# What a client puts beside the person's words. Every tag that starts with `ide_` is one too.
+_CONTEXT_TAGS = (
+    "system-reminder",
+    "system_reminder",
+    "system-instruction",
+    "system_instruction",
+    "environment_context",
+    "hook_context",
+    "session_context",
+    "in-app-browser-context",
+)
+_PASTE_TAG = "pasted_content"
+# Claude Code's notices all have a dash, as in <task-notification>. These are the other clients'.
+_NOTICE_TAGS = (
+    "subagent_notification",
+    "system_notification",
+    "turn_aborted",
+    "user_shell_command",
+    "user_instructions",
+)
+_MADE_UP_OPENINGS = (
+    SENT_BACK,
+    GUARDED,
+    "This session is being continued",
+    "Your task is to create a detailed summary",
+    "The following is the Codex agent history",
+    "Implement the following plan:",
+    "Implement the plan as specified",
+    "PLEASE IMPLEMENT THIS PLAN",
+    "Base directory for this skill",
+    "Unknown skill",
+    "Tool loaded.",
+    "Caveat: The messages",
+    "Stop hook feedback",
+    "Operation stopped by hook",
+    "# AGENTS.md instructions",
+    "[Request interrupted",
+    "[Terminal ",
+    "@agent Continue",
+    "@agent Try Again",
+)
+# A person may start a sentence of their own with these, so they count only as the whole prompt.
+_MADE_UP_PROMPTS = ("Warmup", "Start implementation", "Continue from where you left off")
+_IMAGE_MARK = r"\[Image(?: #\d+|: (?:source|original)[^\]\n]{0,1000})\] ?"
+_CODEX_REQUEST = "## My request for Codex:"
+_GEMINI_FILES = "--- Content from referenced files ---"
 _LAST_SPACED_SCRIPT = 0xDFF
 _PUNCTUATION = "\"'()[]{}<>,;:.!?*«»“”‘’"
 
 
-def typed_by_person(prompt: str) -> str:
-    """Empty for a prompt that the client made up, such as a task's notification."""
-    text, *reminders = prompt.split("<system-reminder>")
-    for reminder in reminders:
-        text += reminder.partition("</system-reminder>")[2]
-    text = text.strip()
-    if text.startswith((SENT_BACK, GUARDED)) or _opens_with_a_clients_tag(text):
+def typed_by_person(prompt: str, *, pastes: bool = True) -> str:
+    """Without what the client added, and empty for a prompt that it made up, such as a task's notification.
+
+    What the client marks as pasted stays, without its wrapper, unless `pastes` is false.
+    """
+    text = prompt.partition(_GEMINI_FILES)[0]
+    if "<" in text:
+        text = _without_blocks(text, "|".join(_context_tags_in(text)))
+    if _CODEX_REQUEST in text:
+        text = text.partition(_CODEX_REQUEST)[2]
+    if "[Image" in text:
+        text = re.sub(_IMAGE_MARK, "", text)
+    if _is_made_up(text.strip()):
         return ""
-    return text
+    if f"<{_PASTE_TAG}" not in text:
+        return text.strip()
+    if pastes:
+        return re.sub(rf"</?{_PASTE_TAG}\b[^<>]*>", "", text).strip()
+    return _without_blocks(text, _PASTE_TAG).strip()
 
 
 def own_words(prompt: str, spared: tuple[str, ...] = ()) -> str:
     """Folded, ready for triggers. A word that starts with one of `spared` is not taken for a file."""
-    prose = f"\n{_GAP}\n".join(prose_parts(typed_by_person(prompt)))
+    prose = f"\n{_GAP}\n".join(prose_parts(typed_by_person(prompt, pastes=False)))
     if len(prose) > _HEAD + _TAIL:
         head = prose[:_HEAD].rpartition(" ")[0]
         tail = prose[-_TAIL:].partition(" ")[2]
@@ -64,11 +118,44 @@ def own_words(prompt: str, spared: tuple[str, ...] = ()) -> str:
     return fold(" ".join(words))
 
 
-def _opens_with_a_clients_tag(text: str) -> bool:
+def _context_tags_in(text: str) -> list[str]:
+    """As patterns."""
+    tags = [tag for tag in _CONTEXT_TAGS if f"<{tag}" in text]
+    if "<ide_" in text:
+        tags.append(r"ide_\w+")
+    return tags
+
+
+def _without_blocks(text: str, tags: str) -> str:
+    """A block that never closes takes the rest, unless its tag is only mentioned in the middle of a line."""
+    if not tags:
+        return text
+    kept = []
+    position = 0
+    never_closed = set()
+    for opening in re.finditer(rf"<({tags})(?: [^<>]*)?>", text):
+        tag = opening[1]
+        start = opening.start()
+        if start < position:
+            continue
+        closing = -1 if tag in never_closed else text.find(f"</{tag}", start)
+        if closing >= 0:
+            kept.append(text[position:start])
+            position = text.find(">", closing) + 1 or len(text)
+        elif start == position or text[start - 1] == "\n":
+            return "".join([*kept, text[position:start]])
+        else:
+            never_closed.add(tag)
+    return "".join([*kept, text[position:]])
+
+
+def _is_made_up(text: str) -> bool:
+    if text.startswith(_MADE_UP_OPENINGS) or text.removesuffix(".") in _MADE_UP_PROMPTS:
+        return True
     if not text.startswith("<"):
         return False
     tag = text[1:60].partition(">")[0].partition(" ")[0]
-    return tag in _CLIENTS_TAGS or ("-" in tag and tag.islower())
+    return tag in _NOTICE_TAGS or ("-" in tag and tag.islower())
 
 
 def _without_inline_code(line: str) -> str:
