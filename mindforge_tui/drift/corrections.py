@@ -5,7 +5,7 @@ import re
 
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.config import Config
-from mindforge_tui.rules.prompts import typed_by_person
+from mindforge_tui.rules.prompts import own_lines, typed_by_person
 from mindforge_tui.text.fences import outside_code
 
 _LONGEST = 4000
@@ -23,7 +23,12 @@ _PATTERNS: tuple[tuple[tuple[str, ...], str], ...] = (
         r"\bwe(?:'ve| have)? (?:already )?(?:discussed|talked about|been over|agreed on) (?:this|that)\b"
         r"(?! (?:at|with|in|on|during|and decided)\b)",
     ),
-    (("told you",), r"(?<!sorry, )(?<!sorry )\bi(?:'ve| have)? (?:already |just )?told you\b(?! (?:the )?wrong)"),
+    (
+        ("told you",),
+        # "I told you about the outage" only points back at something, unless it comes with "already" or "before".
+        r"(?<!sorry, )(?<!sorry )\bi(?:'ve| have)? (?:already told you|(?:just )?told you(?! (?:the )?wrong)"
+        r"(?! (?:about|of)\b(?![^.!?\n]*\b(?:already|before|twice|times)\b)))\b",
+    ),
     (("following",), rf"(?:{_START}|\byou(?:'re| are) (?:still )?|\byou )(?:not|aren'?t) following (?:our|my)\b"),
     (("work like",), r"\bwe (?:don'?t|do not) work like\b"),
     (
@@ -60,31 +65,57 @@ _PATTERNS: tuple[tuple[tuple[str, ...], str], ...] = (
         r"|\b(?:don'?t|do not|never) (?:ever )?do th\w+ again\b",
     ),
 )
+_ANGER_SIGNS = ("wtf", "ffs", "dam", "fuck", "sake")
 _ANGER = r"\b(?:wtf|ffs|damn ?it|dammit|goddamn\w*|fuck\w*|for god'?s sake)\b"
 # What is quoted is someone else's words, or words about words.
 _QUOTED = r'`[^`\n]*`|"[^"\n]*"|“[^”\n]*”|^>.*' r"|(?<!\w)'[^'\n]+'(?!\w)"
+# So is the rest of a clause after "the error says" or "the linter complains that".
+_REPORTED = (
+    r"(?:\b(?:says|reads|claims|complains|warns|prints|tells me|telling me|complaining)"
+    r"|(?<!\bi )(?<!\bwe )(?<!\byou )(?<!i'm )(?<!just )(?<!already )(?<!'ve )(?<!have )"
+    r"\b(?:said|saying|told me|complained|warned))\b[:,]?(?:(?! but )[^.,;!?\n])*"
+)
+_MARKUP = r"<(\w+)[^<>]*>[^<>]*</\1>"
+_NOT_THEIR_OWN = f"{_QUOTED}|{_REPORTED}|{_MARKUP}"
 
 
 def correction_in(config: Config, prompt: str, *, anger: bool = True) -> tuple[str | None, list[Problem]]:
     """The words that make it one. Without `anger`, swearing alone is none: it may be at a bug."""
-    text = outside_code(typed_by_person(prompt))[:_LONGEST].replace("’", "'")
-    if not text or text[0] == "<" or _is_slash_command(text):
+    text = text_to_judge(typed_by_person(prompt, pastes=False))
+    if not text:
         return None, []
-    lower = text.lower()
-    patterns = [pattern for signs, pattern in _PATTERNS if any(sign in lower for sign in signs)]
-    if anger:
-        patterns.append(_ANGER)
-    for pattern in patterns:
-        own_words = re.sub(_QUOTED, "...", text, flags=re.MULTILINE)
-        match = re.search(pattern, own_words, re.IGNORECASE | re.MULTILINE)
-        if match:
-            return match[0], []
+    words = correcting_words(text, anger=anger)
+    if words:
+        return words, []
     local_patterns = config.folder / "heard.local"
     if not os.path.exists(local_patterns):
         return None, []
     from mindforge_tui.system.patterns import search_patterns
 
     return search_patterns(local_patterns, text, re.IGNORECASE)
+
+
+def text_to_judge(typed: str) -> str:
+    """Its opening, without fenced code. Empty for a slash command."""
+    text = outside_code(typed)[:_LONGEST].replace("’", "'")
+    if text and _is_slash_command(text):
+        return ""
+    return text
+
+
+def correcting_words(text: str, *, anger: bool) -> str | None:
+    lower = text.lower()
+    patterns = [pattern for signs, pattern in _PATTERNS if any(sign in lower for sign in signs)]
+    if anger and any(sign in lower for sign in _ANGER_SIGNS):
+        patterns.append(_ANGER)
+    if not patterns:
+        return None
+    own_words = re.sub(_NOT_THEIR_OWN, "...", "\n".join(own_lines(text)), flags=re.IGNORECASE | re.MULTILINE)
+    for pattern in patterns:
+        match = re.search(pattern, own_words, re.IGNORECASE | re.MULTILINE)
+        if match:
+            return match[0]
+    return None
 
 
 def _is_slash_command(text: str) -> bool:

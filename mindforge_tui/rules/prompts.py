@@ -118,6 +118,11 @@ def own_words(prompt: str, spared: tuple[str, ...] = ()) -> str:
     return fold(" ".join(words))
 
 
+def own_lines(text: str) -> list[str]:
+    """The lines of a typed text that are no code or output. Backticks in a line are left as they are."""
+    return [line for part in prose_parts(text) for line in part.split("\n") if not _is_output(line)]
+
+
 def _context_tags_in(text: str) -> list[str]:
     """As patterns."""
     tags = [tag for tag in _CONTEXT_TAGS if f"<{tag}" in text]
