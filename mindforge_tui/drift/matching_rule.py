@@ -1,11 +1,12 @@
 """What a correction is about, and which rule already says so."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 
 from mindforge_tui.rules.rule import Rule
 from mindforge_tui.rules.triggers import fired_by_prompt
-from mindforge_tui.text.stems import EVERYDAY, stem, stems, telling_words
+from mindforge_tui.text.stems import EVERYDAY, stem, stems, telling_words, words_in
 
 # The words of correcting, which say nothing of the subject.
 _CORRECTING = stems(
@@ -13,7 +14,17 @@ _CORRECTING = stems(
     "talked wtf ffs damn dammit fuck fucking redacted earlier yesterday"
 )
 _EVERYDAY = frozenset(map(stem, EVERYDAY))
+_FAILING = stems("fails failure broken broke crash working see seeing missing issue problem happening")
+_OBJECTING = stems("revert undo back right correct sure remember next future going forward thought hmm")
+_INSTRUCTING = frozenset(
+    words_in(
+        "always never not dont didnt stop avoid use used using instead should shouldnt must remember why next revert"
+    )
+)
 _SHORT_RULE = 15
+_SHORT_SENTENCE = 3
+_MOST_READ = 600
+_MOST_SENTENCES = 4
 _MOST_SUGGESTED = 3
 
 
@@ -44,6 +55,46 @@ def matching_rule(rules: Iterable[Rule], correction: str) -> Rule | None:
             best = rule
             best_score = score
     return best
+
+
+def rule_for_pushback(rules: Iterable[Rule], said: str) -> Rule | None:
+    """Stricter than for a correction: most pushback is about the task, and only brushes a rule's subject."""
+    rules = list(rules)
+    for sentence in re.split(r"(?<=[.!?])\s+|\n", said[:_MOST_READ])[:_MOST_SENTENCES]:
+        subject = subject_of(sentence) - _OBJECTING
+        covering = [rule for rule in rules if _covers(rule, sentence, subject)]
+        if covering:
+            return max(covering, key=lambda rule: _closeness(_stems_of(rule, subject), subject))
+    return None
+
+
+def _covers(rule: Rule, sentence: str, subject: frozenset[str]) -> bool:
+    rule_stems = _stems_of(rule, subject)
+    shared = subject & rule_stems
+    says_it_again = len(shared) > 1 and len(shared) >= len(rule_stems) * 0.75
+    if says_it_again and len(subject) <= len(shared) * 2:
+        return True
+    if stems(sentence) & _FAILING:  # "the deploy still fails" breaks no rule about deploys
+        return False
+    if _INSTRUCTING.isdisjoint(words_in(sentence)):
+        return False
+    if len(subject) <= _SHORT_SENTENCE and _has_a_telling_trigger(rule, sentence):
+        return True
+    if len(shared) * 2 < len(subject) or len(rule_stems) > _SHORT_RULE * len(shared):
+        return False
+    if shared <= _EVERYDAY:
+        return len(shared) > 1 and shared == subject
+    return len(shared) > 1 or shared == subject
+
+
+def _has_a_telling_trigger(rule: Rule, sentence: str) -> bool:
+    telling = [start for start in rule.starts if stem(start) not in _EVERYDAY]
+    return bool(telling and fired_by_prompt([rule._replace(starts=telling)], sentence))
+
+
+def _closeness(rule_stems: frozenset[str], subject: frozenset[str]) -> tuple[int, int]:
+    """Among equals, the shorter rule."""
+    return len(subject & rule_stems), -len(rule_stems)
 
 
 def _stems_of(rule: Rule, subject: frozenset[str]) -> frozenset[str]:

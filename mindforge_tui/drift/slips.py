@@ -13,7 +13,7 @@ from mindforge_tui.storage.journal import Journal, Statement, set_moved_folder
 from mindforge_tui.system.clock import DAY, MINUTE, is_same_stamp
 from mindforge_tui.text.text import one_line
 
-Kind = Literal["note", "correction", "guard", "tone"]
+Kind = Literal["note", "correction", "guard", "tone", "pushback"]
 KINDS: tuple[Kind, ...] = ("note", "correction", "guard", "tone")
 KEPT_CHARS = 200
 _KEPT_FOR = 400 * DAY

@@ -10,7 +10,9 @@ from mindforge_tui.delivery.memory_items import memory_for_prompt, page_rows
 from mindforge_tui.delivery.receipt_log import ReceiptLog
 from mindforge_tui.delivery.transaction import event_transaction
 from mindforge_tui.drift.corrections import correction_in
+from mindforge_tui.drift.pushback import pushes_back
 from mindforge_tui.drift.reminders import is_from_a_guard, reminder_text, take_reminder
+from mindforge_tui.rules.prompts import typed_by_person
 from mindforge_tui.rules.triggers import fired_by_words, said_in
 from mindforge_tui.sessions.marks import marks_folder, safe_id
 
@@ -85,11 +87,11 @@ def _missed_at_the_start(gatherer: Gatherer, receipts: ReceiptLog, starts_late: 
 
 def _keep_note(config: Config, prompt: str, problems: list[str]) -> tuple[bool, str]:
     """A prompt that starts with `#` is a note. Returns whether one was kept, and what to tell the person."""
-    if not prompt.lstrip().startswith("#"):
+    if not typed_by_person(prompt, pastes=False).startswith("#"):
         return False, ""
     from mindforge_tui.memory.notes import keep_note, note_in
 
-    note = note_in(prompt)
+    note = note_in(typed_by_person(prompt))
     if not note:
         return False, ""
     try:
@@ -103,14 +105,17 @@ def _keep_note(config: Config, prompt: str, problems: list[str]) -> tuple[bool, 
 def _after_a_correction(gatherer: Gatherer, problems: list[str]) -> list[Item]:
     words, bad_patterns = correction_in(gatherer.config, gatherer.event.text or "", anger=False)
     problems += map(str, bad_patterns)
-    if words is None:
+    if words is None and not pushes_back(gatherer.event.text or ""):
         return []
-    from mindforge_tui.hooks.corrected import CORRECTED, on_correction
+    from mindforge_tui.hooks.corrected import on_correction, on_pushback
 
-    rule = on_correction(gatherer, words, problems, quiet=True)
+    if words is None:
+        rule = on_pushback(gatherer, problems)
+    else:
+        rule = on_correction(gatherer, words, problems, quiet=True)
     if rule is None:
         return []
-    return [Item("order", CORRECTED, gatherer.phrases("lapsed"), CORRECTED), rule]
+    return [Item("order", rule.trigger, gatherer.phrases("lapsed"), rule.trigger), rule]
 
 
 def _reminder(gatherer: Gatherer) -> list[Item]:
