@@ -229,3 +229,12 @@ def test_nobody_is_told_of_their_own_change_a_firmer_guard_or_a_new_name(world, 
     path.with_name("pushes.md").unlink()
     assert during_a_call(chat, lambda: None) == ""
     assert "guard" not in world.run("rot").out
+
+
+@pytest.mark.parametrize(
+    ("tool", "command"),
+    [("Monitor", PUSH), ("PowerShell", "git push `\n --force"), ("PowerShell", r"echo x > .husky\pre-commit")],
+)
+def test_claude_codes_other_shell_tools_are_guarded(world, chat, tool, command):
+    world.rule("kept", f"{GUARD}\ndeny_paths: [.husky]")
+    assert chat.send("PreToolUse", tool_name=tool, tool_input={"command": command}).refusal

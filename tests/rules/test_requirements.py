@@ -362,3 +362,21 @@ SUMMARIES = {
 
 def test_a_tools_own_summary_is_believed():
     assert {output: summary_of(output) for output in SUMMARIES} == SUMMARIES
+
+
+@pytest.mark.parametrize(
+    ("client", "tool", "arguments", "response"),
+    [
+        ("claude", "Monitor", {}, {"taskId": "m1"}),
+        ("claude", "Bash", {"run_in_background": True}, {"backgroundTaskId": "b1"}),
+        ("gemini", "run_shell_command", {"is_background": True}, {"llmContent": "It is running in the background."}),
+    ],
+)
+def test_a_check_that_was_only_started_has_not_passed(world, repo, client, tool, arguments, response):
+    world.rule("tests", "require: [pytest]")
+    chat = started(CONVERSATIONS[client](world, repo))
+    chat.write("a.py")
+    call = {"tool_name": tool, "tool_input": {"command": "pytest", **arguments}}
+    chat.send(chat.events["before"], **call)
+    chat.send(chat.events["after"], **call, tool_response=response)
+    assert "`pytest` has not passed" in lack(chat)

@@ -44,7 +44,7 @@ class ClaudeCode(Assistant):
         "Interrupt": "notice",
         "Stop": "stop",
     }
-    shell_tools = ("Bash",)
+    shell_tools = ("Bash", "Monitor", "PowerShell")
     write_tools = ("Write", "Edit", "MultiEdit", "NotebookEdit")
     takes_rules_at = "before_tool"
 
@@ -97,12 +97,16 @@ class ClaudeCode(Assistant):
             return event._replace(state="waiting", waiting_for=_first_question(payload))
         return event
 
+    def tool(self, payload: Payload) -> Tool:
+        return super().tool(payload)._replace(is_powershell=payload.get("tool_name") == "PowerShell")
+
     def with_result(self, tool: Tool, payload: Payload) -> Tool:
         response = table_in(payload, "tool_response")
         output = (text_in(payload, "error"), text_in(response, "stdout"), text_in(response, "stderr"))
         unfinished = payload.get("is_interrupt") or response.get("interrupted") or response.get("backgroundTaskId")
+        only_started = payload.get("tool_name") == "Monitor"
         failed = payload.get("hook_event_name") == "PostToolUseFailure"
-        return tool._replace(output="\n".join(output), failed=failed, interrupted=bool(unfinished))
+        return tool._replace(output="\n".join(output), failed=failed, interrupted=bool(unfinished or only_started))
 
     def notice(self, event: Event, payload: Payload) -> Event:
         if event.name == "Interrupt":

@@ -91,7 +91,8 @@ class Gemini(Assistant):
         if tool.command and has_code and after[:4].split()[:1] not in ([], ["0"]):
             failed = True
         output = output.replace("<untrusted_context>\n", "", 1).removeprefix("Output: ")
-        return tool._replace(output=output, failed=failed)
+        only_started = table_in(payload, "tool_input").get("is_background") is True
+        return tool._replace(output=output, failed=failed, interrupted=only_started)
 
     def notice(self, event: Event, payload: Payload) -> Event:
         waiting_for = text_in(payload.get("details"), "command", "title") or text_in(payload, "message")
