@@ -152,7 +152,16 @@ class Assistant(Protocol):
 
     def can_ask(self, event: Event) -> bool:
         """Would the person be asked about this call if we said so? Where not, it is refused."""
-        return False
+        return event.shows_prompts
+
+    def runs_in_a_terminal(self, *unattended_flags: str) -> bool:
+        """For a client whose events do not say whether anyone is there. False if its process cannot be found."""
+        from mindforge_tui.system.processes import client_process, has_terminal
+
+        pid, arguments = client_process(self.name, ask_ps=True)
+        if not pid or any(word.partition("=")[0] in unattended_flags for word in arguments):
+            return False
+        return has_terminal(pid)
 
     def last_reply(self, event: Event) -> str:
         return event.text or ""

@@ -32,6 +32,7 @@ class Event(NamedTuple):
     transcript: str = ""
     pid: int = 0
     unattended: bool = False
+    shows_prompts: bool = False  # this event says that the client can put a question to the person
     turn: str = ""
     text: str | None = None  # the prompt, the last reply, a loaded file's path; None when the client did not say
     after_block: bool = False  # this reply is the answer to one that was sent back

@@ -155,6 +155,26 @@ def client_process(name: str, *, ask_ps: bool) -> tuple[int, list[str]]:
     return 0, []
 
 
+def has_terminal(pid: int) -> bool:
+    """Does it read from one, and write to one? Without /proc, only whether it has one at all can be told."""
+    if not _has_proc():
+        return _has_terminal_by_psutil(pid)
+    try:
+        streams = [os.readlink(f"{_PROC}/{pid}/fd/{number}") for number in (0, 1)]
+    except OSError:
+        return False
+    return all(stream.startswith(("/dev/pts/", "/dev/tty")) for stream in streams)
+
+
+def _has_terminal_by_psutil(pid: int) -> bool:
+    import psutil
+
+    try:
+        return sys.platform != "win32" and psutil.Process(pid).terminal() is not None
+    except psutil.Error:
+        return False
+
+
 def _programs_in(words: list[str]) -> list[str]:
     """A command line's program, and for an interpreter its script too."""
     not_flags = [word for word in words if not word.startswith("-")]

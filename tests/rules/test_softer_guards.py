@@ -64,3 +64,23 @@ def test_projects_reaches_a_worktree(world, chat, entry):
 def test_a_refusal_does_not_forbid_the_way_that_the_rule_names(world, chat, text, forbids_another_way):
     world.rule("npm", "deny_commands: [npm]", text=text)
     assert ("Do not look for another way" in chat.run("npm install").refusal) == forbids_another_way
+
+
+@pytest.mark.parametrize(
+    ("entry_point", "mode", "decision"),
+    [
+        ("cli", "default", "ask"),
+        ("cli", "bypassPermissions", "ask"),
+        ("cli", "dontAsk", "deny"),
+        ("sdk-cli", "default", "deny"),
+        ("", "default", "deny"),
+    ],
+)
+def test_claude_code_asks_only_where_someone_is_there(world, chat, entry_point, mode, decision):
+    world.rule("deploys", "guard: ask\ndeny_commands: [terraform apply]")
+    chat.env["CLAUDE_CODE_ENTRYPOINT"] = entry_point
+    call = {"tool_name": "Bash", "tool_input": {"command": "terraform apply"}, "permission_mode": mode}
+    reply = chat.exchange(chat.payload("PreToolUse", call))["hookSpecificOutput"]
+    assert reply["permissionDecision"] == decision
+    assert "TEXT-deploys" in reply["permissionDecisionReason"]
+    assert outcomes(world) == ["asked" if decision == "ask" else "refused"]

@@ -88,10 +88,13 @@ class ClaudeCode(Assistant):
     def event(self, config: Config, payload: Payload) -> Event:
         event = super().event(config, payload)
         pid = config.env.get("CLAUDE_PID", "")
+        entry_point = config.env.get("CLAUDE_CODE_ENTRYPOINT", "")  # another program that runs its hooks sets none
+        unattended = entry_point.startswith("sdk")
         event = event._replace(
             session=event.session or self.session_in_shell(config),
             pid=int(pid) if pid.isdecimal() else 0,
-            unattended=config.env.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk"),
+            unattended=unattended,
+            shows_prompts=bool(entry_point) and not unattended and payload.get("permission_mode") != "dontAsk",
         )
         if text_in(payload, "tool_name") == "AskUserQuestion" and event.kind in ("before_tool", "notice"):
             return event._replace(state="waiting", waiting_for=_first_question(payload))

@@ -146,6 +146,9 @@ class Copilot(Assistant):
             return event._replace(kind="")
         return event._replace(state="waiting", waiting_for=text_in(payload, "message"), alerts=True)
 
+    def can_ask(self, event: Event) -> bool:
+        return self.runs_in_a_terminal("-p", "--prompt", "--autopilot")
+
     def last_reply(self, event: Event) -> str:
         """It is not in the event, and the transcript is written a moment behind."""
         deadline = time.monotonic() + _TRANSCRIPT_WAIT_S

@@ -98,9 +98,14 @@ class Gemini(Assistant):
         waiting_for = text_in(payload.get("details"), "command", "title") or text_in(payload, "message")
         return event._replace(state="waiting", waiting_for=waiting_for, alerts=True)
 
+    def can_ask(self, event: Event) -> bool:
+        return self.runs_in_a_terminal("-p", "--prompt")
+
     def reply_fields(self, event: Event, answer: Reply) -> dict[str, Any]:
         if answer.refuse:
             return {"decision": "deny", "reason": answer.refuse}
+        if answer.ask:
+            return {"decision": "ask", "reason": answer.ask, "systemMessage": answer.ask}
         if event.kind == "subagent" and answer.context:
             # These replace the call's arguments, so all of them go back.
             task = f"{answer.context}\n\n{event.tool.arguments['prompt']}"
