@@ -1,5 +1,7 @@
 """The assistant has finished a reply."""
 
+from pathlib import Path
+
 from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.base.errors import Failure
@@ -15,6 +17,7 @@ from mindforge_tui.rules.guards import Catch, catches_in_reply
 from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.rules.prompts import GUARDED, SENT_BACK
 from mindforge_tui.rules.refusals import turn_sent_back
+from mindforge_tui.rules.requirements.store import followed_rules
 from mindforge_tui.rules.rule import STOP, Rule
 from mindforge_tui.rules.rules import rules_here
 from mindforge_tui.storage.journal import Journal
@@ -65,13 +68,26 @@ def check_tone(config: Config, event: Event) -> Reply:
 
 
 def _with_requirements(config: Config, transaction: Transaction, rules: list[Rule], ruling: Ruling) -> Ruling:
-    due = [rule for rule in rules if STOP in rule.before]
-    if not due or transaction.event.agent:
+    if transaction.event.agent:
+        return ruling
+    due = [rule for rule in (*rules, *_followed_elsewhere(config, transaction, rules)) if STOP in rule.before]
+    if not due:
         return ruling
     from mindforge_tui.hooks.requiring import judge_stop
 
     judgement = judge_stop(config, transaction, due)
     return Ruling([*handled(config, transaction.event, judgement.unmet), *ruling.handled], judgement.met)
+
+
+def _followed_elsewhere(config: Config, transaction: Transaction, rules: list[Rule]) -> list[Rule]:
+    """The requirements of other projects in which this session has edited."""
+    known = {rule.file for rule in rules}
+    found = []
+    for file, tree in followed_rules(transaction.journal, transaction.session):
+        if file not in known:
+            found += [rule for rule in rules_here(config.at(Path(tree))).rules if rule.file == file]
+            known |= {rule.file for rule in found}
+    return found
 
 
 def _send_back(config: Config, event: Event, text: str, catches: list[Catch]) -> Reply:

@@ -28,6 +28,7 @@ _MOST_WRITES_LOCATED = 20
 _LARGE_CHARS = 50_000
 _SECONDS_TO_READ = 1.8
 _LONGEST_COMMAND = 1_000_000
+_SIGNS_OF_LEAVING = ("cd ", " -C ", "../", ".mindforge")
 _UNREAD = f"a call was not checked: it was past {_LONGEST_COMMAND:,} characters, or took too long to read"
 
 
@@ -93,10 +94,11 @@ def _after(config: Config, event: Event, takes_rules: bool) -> Reply:
         lessons = _keep_events(config, transaction, captured) if captured else []
         text = _send(config, transaction, triggered, lessons)
     notice = ""
-    if here.weakened:
+    weakened = [*here.weakened, *call.weakened_elsewhere] if call else here.weakened
+    if weakened:
         from mindforge_tui.rules.weakened import report_weakened
 
-        notice = report_weakened(config, here.weakened, assistant(event.assistant).title)
+        notice = report_weakened(config, weakened, assistant(event.assistant).title)
     return Reply(text, notice, problems=transaction.problems)
 
 
@@ -150,9 +152,9 @@ def _due_before(call: "ToolCall", rules: list[Rule]) -> list[Rule]:
 
 
 def _may_leave(config: Config, tool: Tool, trees: set[str]) -> bool:
-    """Another project may have requirements where this one has none."""
+    """Another project may have requirements where this one has none, or may have lost a guard."""
     if tool.command:
-        return "cd " in tool.command or " -C " in tool.command or bool(tool.folder)
+        return bool(tool.folder) or any(sign in tool.command for sign in _SIGNS_OF_LEAVING)
     checkout = locate(config.cwd)
     return bool(trees - {str(checkout.top)} if checkout else trees)
 

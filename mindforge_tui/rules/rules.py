@@ -29,15 +29,20 @@ def rules_in_reach(config: Config) -> Rules:
     checkout = locate(config.cwd)
     if not checkout:
         return personal
+    return _joined(rules_of_trees(config, [checkout.top, checkout.project]), personal)
+
+
+def rules_of_trees(config: Config, tops: list[Path]) -> Rules:
+    """Of one project, each rule once. Rules that were never committed are in the main checkout only."""
+    found = no_rules()
     by_place: dict[str, Rule] = {}
-    # Rules that were never committed are in the main checkout only.
-    for top in dict.fromkeys((checkout.top, checkout.project)):
+    for top in dict.fromkeys(tops):
         of_project = project_rules(config, top)
         for rule in of_project.rules:
             by_place.setdefault(rule.file.removeprefix(str(top)), rule)
-        personal.problems.extend(of_project.problems)
-        personal.weakened.extend(of_project.weakened)
-    return personal._replace(rules=[*by_place.values(), *personal.rules])
+        found.problems.extend(of_project.problems)
+        found.weakened.extend(of_project.weakened)
+    return found._replace(rules=list(by_place.values()))
 
 
 def holding_here(config: Config, rules: list[Rule]) -> list[Rule]:

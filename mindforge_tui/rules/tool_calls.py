@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mindforge_tui.assistants.event import Tool
 from mindforge_tui.assistants.payloads import patched_files
+from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import Checkout, locate
 from mindforge_tui.rules.call_files import Disk, File, Mention, mentions_of
 from mindforge_tui.rules.rule import Rule
-from mindforge_tui.rules.rules import holds_in, personal_rules, project_rules
+from mindforge_tui.rules.rule_folder import Rules
+from mindforge_tui.rules.rules import holds_in, personal_rules, rules_of_trees
 from mindforge_tui.text import globs
 
 if TYPE_CHECKING:
@@ -52,15 +55,30 @@ class ToolCall:
     @cached_property
     def foreign_rules(self) -> list[Rule]:
         """Another project's rules hold for its files and in its folders, wherever the session stands."""
-        checkouts = {*map(self._disk.checkout_of, set(self.folders)), *(file.checkout for file in self.files)}
-        away = sorted(each for each in checkouts if each and not self._is_here(each))[:_MOST_OTHER_PROJECTS]
-        if not away:
+        if not self._other_projects:
             return []
-        of_repos = (rule for checkout in away for rule in project_rules(self.config, checkout.top).rules)
+        of_repos = (rule for project in self._other_projects for rule in project.rules)
         personal = personal_rules(self.config).rules
         return [
             *(rule for rule in of_repos if rule.scope == "project"),
             *(rule for rule in personal if not self._holds_in(rule, None)),
+        ]
+
+    @property
+    def weakened_elsewhere(self) -> list[Problem]:
+        return [guard for project in self._other_projects for guard in project.weakened]
+
+    @cached_property
+    def _other_projects(self) -> list[Rules]:
+        checkouts = {*map(self._disk.checkout_of, set(self.folders)), *(file.checkout for file in self.files)}
+        away = sorted(each for each in checkouts if each and not self._is_here(each))[:_MOST_OTHER_PROJECTS]
+        tops_by_project: dict[Path, list[Path]] = {}
+        for checkout in away:
+            tops_by_project.setdefault(checkout.project, []).append(checkout.top)
+        # The main checkout's copy of a rule holds in all of the project's trees, so of several it goes first.
+        return [
+            rules_of_trees(self.config, [project, *tops] if len(tops) > 1 else [*tops, project])
+            for project, tops in tops_by_project.items()
         ]
 
     def checkout_at(self, place: int) -> Checkout | None:

@@ -238,3 +238,31 @@ def test_nobody_is_told_of_their_own_change_a_firmer_guard_or_a_new_name(world, 
 def test_claude_codes_other_shell_tools_are_guarded(world, chat, tool, command):
     world.rule("kept", f"{GUARD}\ndeny_paths: [.husky]")
     assert chat.send("PreToolUse", tool_name=tool, tool_input={"command": command}).refusal
+
+
+def test_the_person_is_told_when_another_projects_guard_goes(world, repo):
+    path = world.rule("history", GUARD, repo=repo)
+    chat = Conversation(world, world.repo("blog", remote=False))
+    call = {"tool_name": "Bash", "tool_input": {"command": f"rm {path}"}}
+    chat.send("PreToolUse", **call)
+    path.unlink()
+    assert "the guard history was deleted" in chat.exchange(chat.payload("PostToolUse", call))["systemMessage"]
+
+
+def test_a_rule_comes_once_for_a_call_in_several_places(world, repo):
+    world.rule("sql", 'paths: ["*.sql"]', repo=repo)
+    world.git(repo, "add", "-A")
+    world.git(repo, "commit", "-m", "a rule")
+    world.git(repo, "worktree", "add", "-q", world.root / "topic")
+    world.rule("both", 'paths: ["*.sql"]\nprojects: [shop, blog]')
+    chat = Conversation(world, world.repo("blog", remote=False))
+    context = chat.run("touch a.sql ../shop/a.sql ../topic/a.sql").context
+    assert context.count("TEXT-sql") == 1
+    assert context.count("TEXT-both") == 1
+
+
+def test_a_guard_that_was_never_committed_holds_in_another_projects_worktree(world, repo):
+    world.git(repo, "worktree", "add", "-q", world.root / "topic")
+    world.rule("history", GUARD, repo=repo)
+    chat = Conversation(world, world.repo("blog", remote=False))
+    assert chat.run(f"cd ../topic && {PUSH}").refusal

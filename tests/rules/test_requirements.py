@@ -380,3 +380,11 @@ def test_a_check_that_was_only_started_has_not_passed(world, repo, client, tool,
     chat.send(chat.events["before"], **call)
     chat.send(chat.events["after"], **call, tool_response=response)
     assert "`pytest` has not passed" in lack(chat)
+
+
+def test_another_projects_requirement_sends_the_turn_back_once(world, repo):
+    world.rule("tests", "require: [pytest]\nbefore: [stop]", repo=repo)
+    chat = started(Conversation(world, world.repo("blog", remote=False)))
+    chat.write("../shop/a.py")
+    assert "`pytest` has not passed" in chat.stop()
+    assert chat.stop() == ""

@@ -14,6 +14,11 @@ def saved_progress(journal: Journal, session: str) -> dict[str, Any]:
         return {}
 
 
+def followed_rules(journal: Journal, session: str) -> list[tuple[str, str]]:
+    """Each rule's file, with a working tree in which the session has progress on it."""
+    return [(file, tree) for file, tree, _ in saved_progress(journal, session).get("standings", [])]
+
+
 def save_progress(journal: Journal, session: str, progress: dict[str, Any]) -> None:
     journal.write("INSERT OR REPLACE INTO requirements VALUES (?, ?)", session, json.dumps(progress))
 
