@@ -388,3 +388,26 @@ def test_another_projects_requirement_sends_the_turn_back_once(world, repo):
     chat.write("../shop/a.py")
     assert "`pytest` has not passed" in chat.stop()
     assert chat.stop() == ""
+
+
+def test_a_commit_in_a_scratch_repository_is_not_the_projects(world, chat):
+    chat.write("a.py")
+    assert lack(chat, f"cd {world.home} && git init trial && cd trial && {COMMIT}") == ""
+    assert lack(chat, f"cd $(mktemp -d) && git init && {COMMIT}") == ""
+    assert lack(chat, f"git init {world.home}/trial && {COMMIT}")
+    assert lack(chat, f'cd "$PROJECT" && {COMMIT}')
+
+
+def test_a_linters_failure_is_not_laid_on_green_tests(chat):
+    chat.write("a.py")
+    chat.run("pytest; ruff check", "1 failed, 2 passed in 0.1s\nFound 1 error.", code=1)
+    assert lack(chat)
+    chat.run("pytest && ruff check", "3 passed in 0.1s\nFound 1 error.", code=1)
+    assert lack(chat) == ""
+
+
+def test_another_tools_settings_are_no_code(chat):
+    chat.write(".github/workflows/ci.yml")
+    assert lack(chat) == ""
+    chat.write(".github/scripts/release.py")
+    assert lack(chat)

@@ -8,6 +8,7 @@ _LEFT_BY_TOOLS = "log out err tmp bak orig rej patch diff pid pyc prof cov lcov 
 _NOT_CODE = frozenset(f"{_PROSE} {_MEDIA} {_LEFT_BY_TOOLS}".split())
 # A shell command that writes one of these is far more often keeping some output.
 _DATA = frozenset({"json", "jsonl", "xml", "csv", "tsv", "html", "db", "sqlite"})
+_SETTINGS = ("json", "yaml", "yml")
 _PROSE_NAMES = ("readme", "license", "licence", "changelog", "changes", "notice", "authors", "contributing", "todo")
 _BUILD_FILES = ("cmakelists.txt", "makefile", "dockerfile", "justfile", "rakefile", "gemfile", "package.json")
 _NOT_THE_PROJECTS = DISPOSABLE | {".git", ".claude", ".codex", ".gemini", ".opencode", ".mindforge", "coverage"}
@@ -24,6 +25,8 @@ def is_code(path: str, *, by_shell: bool) -> bool:
     stem, _, extension = name.rpartition(".")
     if not stem:
         return not by_shell and name not in _PROSE_NAMES and name not in _SETTINGS_OF_GIT
+    if folders and folders[0].startswith(".") and extension in _SETTINGS:  # `.github/workflows/ci.yml`
+        return False
     if by_shell and (extension in _DATA or not extension.isalnum()):
         return False
     return extension not in _NOT_CODE

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _MOST_SENT_BACK_IN_A_TURN = 2
 _MOST_MOMENTS = 20
+_MOST_LOOKED_BACK = 100
 NOT_FROM_THE_START = "the hooks did not see this session's start, so its earlier edits are unknown"
 
 
@@ -163,9 +164,18 @@ def moments_in(call: ToolCall, rule: Rule) -> list[int]:
 
 
 def tree_at(call: ToolCall, place: int) -> str:
-    """A command that runs in no repository counts for the session's."""
-    checkout = call.checkout_at(place) or call.here
+    """A command that runs in no repository counts for the session's, unless the call makes one there."""
+    checkout = call.checkout_at(place)
+    folder = call.folders[place]
+    if (not checkout or "$" in folder) and folder != str(call.config.cwd) and _makes_a_repository(call, place):
+        return folder
+    checkout = checkout or call.here
     return str(checkout.top if checkout else call.config.cwd)
+
+
+def _makes_a_repository(call: ToolCall, before: int) -> bool:
+    earlier = call.commands[max(0, before - _MOST_LOOKED_BACK) : before]
+    return any(command.words[:2] in (["git", "init"], ["git", "clone"]) for command in earlier)
 
 
 def _runs(call: ToolCall, rule: Rule) -> "Runs":

@@ -7,10 +7,12 @@ from pathlib import Path
 from mindforge_tui.rules.requirements.checks import Checks
 from mindforge_tui.rules.requirements.scripts import Scripts
 from mindforge_tui.rules.rule import Rule
+from mindforge_tui.rules.shell.commands import Command
 from mindforge_tui.rules.shell.flow import Flow
 from mindforge_tui.rules.tool_calls import ToolCall
 
 _MOST_COMMANDS = 500
+_SIGNS_OF_A_LINTER = ("lint", "typecheck", "ruff", "mypy", "tsc", "biome", "prettier")
 
 
 class Runs:
@@ -75,6 +77,8 @@ class Runs:
             return "passed" if not tool.failed or " changed, " in tool.output else ""
         if tool.failed and decides_the_exit_code and self._is_alone(place):
             return "failed"
+        if self._summary == "failed" and self._only_a_linter_failed(place):
+            return "passed"
         if self._summary:
             return self._summary if self._summary == "passed" or len(self._checks_run) == 1 else ""
         # A linter that has nothing to say prints nothing.
@@ -97,6 +101,15 @@ class Runs:
         commands = [self._call.commands[place] for place, patterns in self._patterns.items() if patterns]
         return {id(command.outer[0] if command.outer else command) for command in commands}
 
+    def _only_a_linter_failed(self, place: int) -> bool:
+        """As in `npm test && npm run lint`, where the tests' own summary is green."""
+        from mindforge_tui.rules.requirements.summaries import tests_passed
+
+        command = self._call.commands[place]
+        if _lints(command) or not any("test" in word for word in command.words[:3]):
+            return False
+        return any(map(_lints, self._call.commands)) and tests_passed(self._call.tool.output)
+
     def _is_alone(self, place: int) -> bool:
         """Nothing after it can have been what failed."""
         return self._call.commands[place].then != "&&" and len(self._checks_run) == 1
@@ -115,3 +128,7 @@ class Runs:
 
         commands = run_by_git_hook(self._call.commands[place], checkout, self._call.config.home)
         return [pattern for command in commands for pattern in self._checks(place).run_by(command, checkout.top)]
+
+
+def _lints(command: Command) -> bool:
+    return any(sign in word for word in command.words[:3] for sign in _SIGNS_OF_A_LINTER)

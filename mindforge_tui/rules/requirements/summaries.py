@@ -17,23 +17,29 @@ _COUNTS = (
 )
 _COUNTS_A_FAILURE = rf"\b{_SOME} (?:tests? )?(?:failed|failing|fail|failures?|errors?|issues?)\b"
 _COUNTS_A_PASS = rf"\b{_SOME} (?:tests? )?(?:passed|passing|pass|examples?)\b|^0 issues"
-_FAILED = (
+_TESTS_FAILED = (
     r"FAIL(?:$|\s+\S)",  # go, jest, vitest
     r"--- FAIL: |panic: test timed out",
     r"(?:FAILED|ERROR) \S+\.py(?:::|$| - )",  # pytest
     r"\S+\.py [.sx]*[FE][.sxFE]* *\[ *\d+%\]|[.sx]*[FE][.sxFE]* +\[ *\d+%\]|=* *no tests ran",
     r"FAILED \((?:failures|errors)=",  # unittest
     r"test result: FAILED|error: could not compile|error: test failed|error\[E\d+\]",  # cargo
-    rf"Found {_SOME} errors?\b(?! \(\d+ fixed, 0 remaining)",  # ruff, mypy, tsc, biome
-    r"\S+ ?[:-] error TS\d+:|Would reformat: |\d+ files? would be reformatted|\[warn\] Code style issues",
     rf"(?:#|ℹ) fail {_SOME}$|\(fail\) ",  # node, bun
     rf"Tests run: \d+, Failures: {_SOME}|FAILURES!|Failed! +- |(?:\[\w+\] )?BUILD FAIL",
+    r'error: script "test\S*" exited with code',
+)
+_FAILED = (
+    *_TESTS_FAILED,
+    rf"Found {_SOME} errors?\b(?! \(\d+ fixed, 0 remaining)",  # ruff, mypy, tsc, biome
+    r"\S+ ?[:-] error TS\d+:|Would reformat: |\d+ files? would be reformatted|\[warn\] Code style issues",
     r".*\.{5}Failed$",  # pre-commit
     r"g?make(?:\[\d+\])?: \*\*\* |npm (?:ERR!|error) |ELIFECYCLE |error Command failed with exit code",
     r'error: script "\S+" exited with code|error: Recipe `|ERROR task failed|ERR_PNPM_',
 )
+_TESTS_PASSED = (r"ok\s+\S+\s|PASS(?:$|\s)|OK(?:$| \()|test result: ok",)
 _PASSED = (
-    r"ok\s+\S+\s|PASS(?:$|\s)|OK(?:$| \()|test result: ok|All checks passed|Success: no issues",
+    *_TESTS_PASSED,
+    r"All checks passed|Success: no issues",
     r"(?:\[\w+\] )?BUILD SUCCESS|Passed! +- |(?:#|ℹ) fail 0$",
 )
 # With no summary at all, these say that the check never got as far as one.
@@ -50,16 +56,29 @@ _TASK_NAME = r"^(?:\[[\w:/@.-]+\] +|[\w@/-]+:(?:test|lint|build|check)[\w:-]*: +
 
 def summary_of(output: str) -> Result:
     """Empty when the output has none."""
-    if len(output) > 2 * _EDGE_CHARS:
-        output = f"{output[:_EDGE_CHARS]}\n{output[-_EDGE_CHARS:]}"
-    lines = [line.strip()[:_LINE_CHARS] for line in clean(output.replace("\r", "\n")).split("\n")]
-    lines = [re.sub(_TASK_NAME, "", line) if "]" in line or ":" in line else line for line in lines if line]
+    lines = _lines_of(output)
     counts = [line for line in lines if _only_counts(line)]
     if any(re.search(_COUNTS_A_FAILURE, line) for line in counts) or _any_opens(lines, _FAILED):
         return "failed"
     if any(re.search(_COUNTS_A_PASS, line) for line in counts) or _any_opens(lines, _PASSED):
         return "passed"
     return "failed" if _any_opens(lines, _NEVER_RAN) else ""
+
+
+def tests_passed(output: str) -> bool:
+    """By the test runner's own lines, whatever a linter in the same call has said."""
+    lines = _lines_of(output)
+    counts = [line for line in lines if _only_counts(line) and "issue" not in line]
+    if any(re.search(_COUNTS_A_FAILURE, line) for line in counts) or _any_opens(lines, _TESTS_FAILED):
+        return False
+    return any(re.search(_COUNTS_A_PASS, line) for line in counts) or _any_opens(lines, _TESTS_PASSED)
+
+
+def _lines_of(output: str) -> list[str]:
+    if len(output) > 2 * _EDGE_CHARS:
+        output = f"{output[:_EDGE_CHARS]}\n{output[-_EDGE_CHARS:]}"
+    lines = [line.strip()[:_LINE_CHARS] for line in clean(output.replace("\r", "\n")).split("\n")]
+    return [re.sub(_TASK_NAME, "", line) if "]" in line or ":" in line else line for line in lines if line]
 
 
 def _only_counts(line: str) -> bool:
