@@ -73,7 +73,7 @@ _MADE_UP_OPENINGS = (
 )
 # A person may start a sentence of their own with these, so they count only as the whole prompt.
 _MADE_UP_PROMPTS = ("Warmup", "Start implementation", "Continue from where you left off")
-_IMAGE_MARK = r"\[Image(?: #\d+|: (?:source|original)[^\]\n]{0,1000})\] ?"
+_IMAGE_MARK = r"\[Image(?: #\d+|: (?:source|original)[^\[\]\n]*)\] ?"
 _CODEX_REQUEST = "## My request for Codex:"
 _GEMINI_FILES = "--- Content from referenced files ---"
 _LAST_SPACED_SCRIPT = 0xDFF
@@ -137,20 +137,18 @@ def _without_blocks(text: str, tags: str) -> str:
         return text
     kept = []
     position = 0
-    never_closed = set()
+    last_closing = {closing[1]: closing.start() for closing in re.finditer(rf"</({tags})", text)}
     for opening in re.finditer(rf"<({tags})(?: [^<>]*)?>", text):
         tag = opening[1]
         start = opening.start()
         if start < position:
             continue
-        closing = -1 if tag in never_closed else text.find(f"</{tag}", start)
-        if closing >= 0:
+        if last_closing.get(tag, 0) > start:
+            closing = text.find(f"</{tag}", start)
             kept.append(text[position:start])
             position = text.find(">", closing) + 1 or len(text)
         elif start == position or text[start - 1] == "\n":
             return "".join([*kept, text[position:start]])
-        else:
-            never_closed.add(tag)
     return "".join([*kept, text[position:]])
 
 
