@@ -158,6 +158,6 @@ def test_what_a_client_added_fires_nothing(world, chat):
 def test_the_words_after_an_ide_tag_count_as_they_would_alone(world, chat):
     assert "Use pnpm" in chat.say(f"{OPENED}set up pnpm")
     chat.say(f"{OPENED}#staging sleeps at night")
-    assert "staging sleeps at night" in world.run("recall", "staging", cwd=chat.folder).out
+    assert "staging sleeps at night" in (world.config().folder / "notes.md").read_text()
     chat.say(f"{OPENED}no, use tabs")
     assert [lapse["text"] for lapse in report(world)["lapses"]] == ["no, use tabs"]
