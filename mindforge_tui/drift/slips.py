@@ -9,7 +9,8 @@ from typing import Literal, NamedTuple
 from mindforge_tui.config.config import Config
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.projects.locate import project_of
-from mindforge_tui.storage.journal import Journal, Statement, set_moved_folder
+from mindforge_tui.storage.database import Statement, set_moved_folder
+from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system.clock import DAY, MINUTE, is_same_stamp
 from mindforge_tui.text.text import one_line
 

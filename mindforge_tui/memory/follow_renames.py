@@ -16,7 +16,8 @@ from mindforge_tui.projects.known import (
     save_project,
 )
 from mindforge_tui.projects.renames import record_rename
-from mindforge_tui.storage.journal import Journal, Statement
+from mindforge_tui.storage.database import Statement
+from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.writes import locked
 
 

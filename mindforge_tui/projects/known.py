@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.projects.locate import checkout_at
-from mindforge_tui.storage.journal import Journal, Statement
+from mindforge_tui.storage.database import Statement
+from mindforge_tui.storage.journal import Journal
 
 
 class KnownProject(NamedTuple):

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.repo import STILL_LOOKING
 from mindforge_tui.rot.finding import Facts, Finding
-from mindforge_tui.storage.journal import Journal, Statement
+from mindforge_tui.storage.database import Statement
+from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.writes import edit_lines, locked
 from mindforge_tui.system import clock
 from mindforge_tui.system.files import text_or_empty

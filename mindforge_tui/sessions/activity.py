@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from mindforge_tui.assistants.event import Event, State
 from mindforge_tui.privacy.secrets import redact
-from mindforge_tui.storage.journal import Journal, Statement, set_moved_folder
+from mindforge_tui.storage.database import Statement, set_moved_folder
+from mindforge_tui.storage.journal import Journal
 from mindforge_tui.text.text import one_line
 
 _LONGEST_QUESTION = 200

@@ -25,7 +25,7 @@ from mindforge_tui.sessions.ended import EndedSession, Work
 from mindforge_tui.sessions.log import Log
 from mindforge_tui.sessions.session import Session, in_order_of_need
 from mindforge_tui.sessions.wip import WipNote
-from mindforge_tui.storage.journal import Statement
+from mindforge_tui.storage.database import Statement
 from mindforge_tui.system.paths import short
 from mindforge_tui.text.text import one_line
 

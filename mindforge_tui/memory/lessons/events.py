@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mindforge_tui.config.config import Config
-from mindforge_tui.storage.journal import Journal, Statement, set_moved_folder
+from mindforge_tui.storage.database import Statement, set_moved_folder
+from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system.clock import DAY
 from mindforge_tui.text.text import count, some
 

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from mindforge_tui.config.config import Config
 from mindforge_tui.memory.lessons.events import kept_since
-from mindforge_tui.storage.journal import Journal, Statement, set_moved_folder
+from mindforge_tui.storage.database import Statement, set_moved_folder
+from mindforge_tui.storage.journal import Journal
 
 _DELETE_LOOSE_CITATIONS: Statement = ("DELETE FROM citations WHERE lesson NOT IN (SELECT id FROM proposals)", ())
 

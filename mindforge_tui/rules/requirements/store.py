@@ -3,7 +3,8 @@
 import json
 from typing import Any
 
-from mindforge_tui.storage.journal import Journal, Statement
+from mindforge_tui.storage.database import Statement
+from mindforge_tui.storage.journal import Journal
 
 
 def saved_progress(journal: Journal, session: str) -> dict[str, Any]:
