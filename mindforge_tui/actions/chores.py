@@ -8,6 +8,7 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.delivery.receipt_log import has_old_receipts, prune_receipts
 from mindforge_tui.drift.sent_back import has_old_sent_back, prune_sent_back
 from mindforge_tui.drift.slips import has_old_slips, prune_slips
+from mindforge_tui.history.erasing import has_expired_sessions, prune_history
 from mindforge_tui.memory.lessons.events import has_old_events, prune_events
 from mindforge_tui.memory.lessons.proposals import has_old_proposals, prune_proposals
 from mindforge_tui.memory.lessons.providers.usage import has_old_calls, prune_calls
@@ -49,7 +50,7 @@ def chores_are_due(config: Config, journal: Journal) -> bool:
     if isinstance(last, int | float) and 0 <= config.now() - last < _EVERY:
         return False
     cache.save(_stamp(config), config.now())
-    if _has_old_rows(config, journal) or _old_files(config):
+    if _has_old_rows(config, journal) or _old_files(config) or has_expired_sessions(config):
         return True
     logged = split_lines(text_or_empty(rot_log(config)))
     return _without_old_findings(config, logged) != logged
@@ -60,6 +61,7 @@ def do_chores(config: Config) -> None:
         journal.overwrite_deleted()
         with journal.together():
             _prune_rows(config, journal)
+    prune_history(config)
     edit_lines(config.state, rot_log(config), lambda lines: _without_old_findings(config, lines))
     for path in _old_files(config):
         with suppress(OSError):

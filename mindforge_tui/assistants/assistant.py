@@ -12,6 +12,7 @@ from mindforge_tui.assistants.payloads import Payload, patched_files, text_in
 from mindforge_tui.config.config import Config
 
 if TYPE_CHECKING:
+    from mindforge_tui.assistants.past import Transcripts
     from mindforge_tui.assistants.setup import Setup
 
 _STATE_AFTER: Mapping[Kind, State] = {
@@ -59,6 +60,10 @@ class Assistant(Protocol):
     @abstractmethod
     def setup(self, config: Config) -> "Setup":
         """Installing and checking. Import it in here: hooks should not pay for it."""
+
+    def transcripts(self, config: Config) -> "Transcripts | None":
+        """Its own records of past sessions. Import it in here, too."""
+        return None
 
     @abstractmethod
     def global_file(self, config: Config) -> Path:

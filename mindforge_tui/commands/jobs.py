@@ -16,7 +16,7 @@ from mindforge_tui.snapshot.read import read_inventory
 from mindforge_tui.storage.hook_problems import note_outcome
 
 _TIME_LIMIT_S = 60
-_DISTIL_LIMIT_S = 900
+_LONG_LIMIT_S = 900
 
 
 def _github(config: Config) -> None:
@@ -30,10 +30,22 @@ def _distil(config: Config) -> None:
     from mindforge_tui.actions.distil import distil
 
     try:
-        distil(config, lambda _: None, wait=_DISTIL_LIMIT_S / 2)
+        distil(config, lambda _: None, wait=_LONG_LIMIT_S / 2)
         note_outcome(config.state, "distil", "")
     except Failure as failure:
         note_outcome(config.state, "distil", str(failure))
+
+
+def _history(config: Config) -> None:
+    from mindforge_tui.history.importing import import_history
+
+    if not config.settings.history:
+        return
+    try:
+        import_history(config)
+        note_outcome(config.state, "history", "")
+    except Failure as failure:
+        note_outcome(config.state, "history", str(failure))
 
 
 JOBS: dict[str, Callable[[Config], None]] = {
@@ -41,17 +53,20 @@ JOBS: dict[str, Callable[[Config], None]] = {
     "chime": play_chime,
     "chores": do_chores,
     "distil": _distil,
+    "history": _history,
 }
+# These wait their turn: the one that is running may have begun before what started this one.
+_LONG_JOBS = ("distil", "history")
 
 
 def run_job(name: str, config: Config) -> int:
-    seconds = _DISTIL_LIMIT_S if name == "distil" else _TIME_LIMIT_S
+    seconds = _LONG_LIMIT_S if name in _LONG_JOBS else _TIME_LIMIT_S
     limit = threading.Timer(seconds, os._exit, [1])
     limit.daemon = True
     limit.start()
     try:
         config.state.mkdir(parents=True, exist_ok=True)
-        if name == "distil":  # it waits its turn: the one that is running may have begun before this session ended
+        if name in _LONG_JOBS:
             JOBS[name](config)
         else:
             with FileLock(config.state / f".mindforge-{name}.lock", timeout=0):

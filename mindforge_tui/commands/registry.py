@@ -23,6 +23,7 @@ COMMANDS = {
     "wrap": Command("Close the session with what it was for, and check for loose ends.", warns=True),
     "wip": Command("Leave, show or clear an in-flight note.", warns=True),
     "drift": Command("Log that the assistant strayed, or report by rule, project and week.", warns=True),
+    "history": Command("Past sessions, from your assistants' own transcripts.", warns=True),
     "log": Command("The last sessions.", warns=True),
     "init": Command("Find your repos, write the starter files and offer the hooks.", warns=True),
     "hooks": Command("Check, print, install or remove the hook entries."),
@@ -165,6 +166,10 @@ def _handler(name: str) -> Callable[[Invocation], int | None]:
             from mindforge_tui.commands.drift import drift
 
             return drift
+        case "history":
+            from mindforge_tui.commands.history import history
+
+            return history
         case "log":
             from mindforge_tui.commands.log import log
 

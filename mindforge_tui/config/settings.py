@@ -41,6 +41,8 @@ class Settings(NamedTuple):
     capture: bool = True
     capture_off: tuple[Path, ...] = ()
     capture_days: int = 30
+    history: bool = False
+    history_days: int = 400
     auto_accept: bool = False
     provider: str = ""  # unset, only the built-in miner runs
     model: str = ""
@@ -169,6 +171,8 @@ _READERS: dict[str, Callable[[Any, Path], Any]] = {
     "capture": _switch,
     "capture_off": _roots,
     "capture_days": _positive,
+    "history": _switch,
+    "history_days": _positive,
     "auto_accept": _switch,
     "provider": _provider,
     "model": _text,

@@ -4,6 +4,7 @@ from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
 from mindforge_tui.drift.slips import has_slips_since
+from mindforge_tui.history.keeping_current import catch_up_later
 from mindforge_tui.memory.lessons.events import has_unmined_events
 from mindforge_tui.rules.requirements.store import forgetting_progress
 from mindforge_tui.sessions.capturing import is_captured
@@ -26,4 +27,5 @@ def on_end(config: Config, event: Event) -> Reply:
         has_news = has_unmined_events(journal) or has_slips_since(journal, event.session, config.now() - DAY)
     if has_news:
         start_job("distil", config.env, config.home)
+    catch_up_later(config)
     return Reply()

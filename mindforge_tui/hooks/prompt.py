@@ -55,7 +55,17 @@ def on_prompt(config: Config, event: Event) -> Reply:
             not_sent=not_sent,
         )
         text = receipts.send(offer, gatherer.phrases)
-    return Reply(text, notice, problems=(*transaction.problems, *problems))
+    reply = Reply(text, notice, problems=(*transaction.problems, *problems))
+    if config.settings.history:
+        return reply._replace(afterwards=lambda: _keep_for_history(config, event, transaction.activity.prompts))
+    return reply
+
+
+def _keep_for_history(config: Config, event: Event, number: int) -> tuple[str, ...]:
+    from mindforge_tui.history.live import keep_prompt
+
+    keep_prompt(config, event, number)
+    return ()
 
 
 def after_compaction(gatherer: Gatherer, receipts: ReceiptLog) -> list[Item]:

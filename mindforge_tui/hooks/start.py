@@ -17,6 +17,7 @@ from mindforge_tui.delivery.memory_items import page_rows
 from mindforge_tui.delivery.receipt_log import DROPPED
 from mindforge_tui.delivery.transaction import Transaction, event_transaction
 from mindforge_tui.delivery.traps import traps_item
+from mindforge_tui.history.keeping_current import catch_up_later
 from mindforge_tui.hooks.prompt import after_compaction
 from mindforge_tui.projects.hazards import read_hazards
 from mindforge_tui.render.lines import UNICODE, TextStyle
@@ -40,6 +41,7 @@ def on_start(config: Config, event: Event, text_style: TextStyle = UNICODE, *, w
         reply = _without_briefing(gatherer)
     else:
         reply = _with_briefing(gatherer, deadline, problems, text_style, with_banner)
+    catch_up_later(config)
     return reply._replace(problems=(*reply.problems, *problems))
 
 

@@ -38,7 +38,18 @@ def on_stop(config: Config, event: Event) -> Reply:
     reply = _send_back(config, event, text, ruling.catches("sent back"))
     if not reply.send_back and config.settings.tone not in ("", "off"):
         reply = check_tone(config, event)
+    if config.settings.history:
+        reply = reply._replace(afterwards=lambda: _keep_for_history(config, event, text))
     return reply._replace(problems=(*transaction.problems, *reply.problems, *map(str, bad_patterns)))
+
+
+def _keep_for_history(config: Config, event: Event, text: str) -> tuple[str, ...]:
+    from mindforge_tui.history.keeping_current import BETWEEN_TURNS_S, catch_up_later
+    from mindforge_tui.history.live import keep_reply
+
+    keep_reply(config, event, text or assistant(event.assistant).last_reply(event))
+    catch_up_later(config, not_within=BETWEEN_TURNS_S)
+    return ()
 
 
 def check_tone(config: Config, event: Event) -> Reply:

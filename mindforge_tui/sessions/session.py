@@ -19,7 +19,8 @@ from mindforge_tui.sessions.activity import Activity, read_activity
 from mindforge_tui.sessions.log import parse_row
 from mindforge_tui.sessions.mark_reading import Mark, read_mark, read_marks
 from mindforge_tui.sessions.marks import marks_folder
-from mindforge_tui.storage.journal import Journal, Statement, set_moved_folder
+from mindforge_tui.storage.database import Statement, set_moved_folder
+from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system import clock, processes
 from mindforge_tui.system.files import modified
 
@@ -124,6 +125,15 @@ def rows_of_others(journal: Journal, session: str) -> set[str]:
 def projects_by_row(journal: Journal) -> dict[str, str]:
     """The project's folder for each line of the log that belongs to a session in a project."""
     return dict(journal.rows("SELECT row, path FROM sessions JOIN projects ON projects.id = project"))
+
+
+def rows_by_session(journal: Journal) -> dict[str, str]:
+    return dict(journal.rows("SELECT id, row FROM sessions WHERE row != ''"))
+
+
+def projects_of_folders(journal: Journal) -> dict[str, str]:
+    """The project of each folder that a session began in."""
+    return dict(journal.rows("SELECT DISTINCT folder, path FROM sessions JOIN projects ON projects.id = project"))
 
 
 def moving_sessions(old_project_id: int, old: str, new: str) -> list[Statement]:

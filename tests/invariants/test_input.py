@@ -11,8 +11,8 @@ from chat import Chat
 from driving import dashboard
 from world import context
 
+from mindforge_tui.history.error_lines import error_in
 from mindforge_tui.memory.brain import header, page
-from mindforge_tui.memory.lessons.errors import error_in
 from mindforge_tui.memory.notes import note_in, parse_notes
 from mindforge_tui.privacy.secrets import redact, secrets_in
 from mindforge_tui.rot.audit.mentions import mentions_in

@@ -13,6 +13,7 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.system.files import children
 
 if TYPE_CHECKING:
+    from mindforge_tui.assistants.past import Transcripts
     from mindforge_tui.assistants.setup import Setup
 
 # These subagents are given no CLAUDE.md and no rules folder.
@@ -65,6 +66,11 @@ class ClaudeCode(Assistant):
         if any(map(os.path.lexists, signs)):
             return True
         return any(children(project, ".jsonl") for project in children(config.claude_folder / "projects"))
+
+    def transcripts(self, config: Config) -> "Transcripts":
+        from mindforge_tui.assistants.clients.claude_past import ClaudeTranscripts
+
+        return ClaudeTranscripts(self, self.folder(config))
 
     def global_file(self, config: Config) -> Path:
         return own_file(config, "CLAUDE.md")

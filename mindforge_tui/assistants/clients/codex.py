@@ -13,6 +13,7 @@ from mindforge_tui.system.files import repo_top
 from mindforge_tui.system.paths import expand
 
 if TYPE_CHECKING:
+    from mindforge_tui.assistants.past import Transcripts
     from mindforge_tui.assistants.setup import Setup
 
 _TAIL_BYTES = 256 * 1024
@@ -57,6 +58,11 @@ class Codex(Assistant):
         from mindforge_tui.assistants.clients.codex_setup import CodexSetup
 
         return CodexSetup(self, config)
+
+    def transcripts(self, config: Config) -> "Transcripts":
+        from mindforge_tui.assistants.clients.codex_past import CodexTranscripts
+
+        return CodexTranscripts(self.folder(config))
 
     def global_file(self, config: Config) -> Path:
         found = instructions([self.folder(config)])

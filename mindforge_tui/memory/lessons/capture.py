@@ -6,6 +6,7 @@ from pathlib import Path
 from mindforge_tui.assistants.event import Tool
 from mindforge_tui.config.config import Config
 from mindforge_tui.memory.lessons.events import ToolEvent
+from mindforge_tui.privacy.contents import without_contents
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.projects.locate import locate
 from mindforge_tui.sessions.capturing import is_captured
@@ -43,7 +44,7 @@ def _edited_paths(config: Config, tool: Tool, top: Path) -> list[str]:
 
 
 def _command_event(blank: ToolEvent, tool: Tool) -> ToolEvent:
-    command = redact(_without_contents(tool.command[:_SCANNED_CHARS]))
+    command = redact(without_contents(tool.command[:_SCANNED_CHARS]))
     text = cut(command.strip().replace("\n", "; "), _COMMAND_CHARS)
     event = blank._replace(kind="command", text=one_line(text))
     if tool.interrupted:
@@ -52,33 +53,10 @@ def _command_event(blank: ToolEvent, tool: Tool) -> ToolEvent:
     hides_exit_code = "|" in tool.command or "; echo" in tool.command
     if tool.failed is False and not hides_exit_code:
         return event
-    from mindforge_tui.memory.lessons.errors import error_in
+    from mindforge_tui.history.error_lines import error_in
 
     error = error_in(event.text, tool.output, failed=bool(tool.failed))
     if error is None:
         return event
     lines, signature = error
     return event._replace(outcome="failed", error=lines, signature=signature)
-
-
-def _without_contents(command: str) -> str:
-    """What a command writes into a file is that file's contents."""
-    prints = "echo " in command or "printf " in command
-    redirects = ">" in command or "|" in command
-    if (prints and redirects) or "<<" in command or "write" in command:
-        command = _with_contents_cut(command)
-    return command.replace("\\\n", " ")
-
-
-def _with_contents_cut(command: str) -> str:
-    import re
-
-    arguments = r"""(?:'[^']*(?:'|\Z)|"(?:[^"\\]|\\.)*(?:"|\Z)|[^'">|;&\n])+"""
-    here_document = r"(?s)(<<-? *['\"\\]?(\w+)['\"]?[^\n]*)\n.*?(?:\n\s*\2\b|\Z)"
-    printed_text = rf"(?s)\b(echo|printf) (?>{arguments})(?=>|\|(?!\|)|\Z)"
-    script_that_writes = r"(?s)( -[ce] +['\"]).*write\w*\(.*"
-    here_string = rf"(?s)<<< *(?>{arguments})"
-    command = re.sub(here_document, r"\1 [...]", command)
-    command = re.sub(printed_text, r"\1 [...] ", command)
-    command = re.sub(script_that_writes, r"\1[...]", command)
-    return re.sub(here_string, "<<< [...] ", command)

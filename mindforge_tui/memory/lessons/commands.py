@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from mindforge_tui.memory.lessons.errors import PRINTERS
+from mindforge_tui.history.error_lines import PRINTERS
 from mindforge_tui.memory.lessons.events import ToolEvent
 
 _LOOKERS = PRINTERS | {"ls", "find", "fd", "pwd", "which", "type", "wc", "tree", "file", "stat", "test", "[", "sleep"}

@@ -1,0 +1,55 @@
+"""What a hook keeps at once, so that a live session has a title and its last words are never waiting for an import."""
+
+from mindforge_tui.assistants.event import Event
+from mindforge_tui.config.config import Config
+from mindforge_tui.drift.pushback import pushes_back
+from mindforge_tui.history import past_sessions, said
+from mindforge_tui.history.database import History
+from mindforge_tui.history.forgotten import read_forgotten
+from mindforge_tui.projects.locate import locate, real
+from mindforge_tui.rules.prompts import typed_by_person
+from mindforge_tui.sessions.capturing import is_captured
+from mindforge_tui.text.text import one_line
+
+# The transcript has it too, so a hook does not wait long for an import.
+_WAIT_S = 0.2
+_TITLES_TRIED = 6
+
+
+def keep_prompt(config: Config, event: Event, number: int) -> None:
+    """`number` counts the session's prompts, this one too."""
+    text = typed_by_person(event.text or "")
+    if said.is_a_request(text):
+        pushback = pushes_back(event.text or "", is_first=number <= 1)
+        _keep(config, event, "prompt", text, pushback=pushback, names_it=number <= _TITLES_TRIED)
+
+
+def keep_reply(config: Config, event: Event, text: str) -> None:
+    if text.strip():
+        _keep(config, event, "reply", text, pushback=False, names_it=False)
+
+
+def _keep(config: Config, event: Event, kind: said.Kind, text: str, *, pushback: bool, names_it: bool) -> None:
+    session = one_line(event.session)
+    checkout = locate(config.cwd)
+    project = one_line(str(checkout.project if checkout else real(config.cwd)))
+    if not config.settings.history or not session or event.agent or not is_captured(config, config.cwd):
+        return
+    forgotten = read_forgotten(config)
+    if session in forgotten.sessions or forgotten.has_project(project):
+        return
+    now = config.now()
+    text = said.as_kept(text, kind)
+    key = hash((session, now, text))  # no transcript will repeat it, so any number will do
+    statements = [
+        past_sessions.adding_session(session, event.assistant, project, one_line(str(config.cwd)), event.unattended),
+        past_sessions.setting_branch(session, checkout.branch() if checkout else ""),
+        *said.adding_said(key, session, now, kind, text, said.Origin.HOOK, pushback=pushback),
+        *past_sessions.summing_up(session),
+    ]
+    if names_it:
+        from mindforge_tui.history.titles import title_from
+
+        statements.append(past_sessions.offering_title(session, *title_from(text), replaces_equal=False))
+    with History(config.state, wait=_WAIT_S) as history:
+        history.write_all(statements)

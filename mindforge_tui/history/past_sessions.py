@@ -1,0 +1,116 @@
+"""The history's table `past_sessions`: one row for each session, whichever way we heard of it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from mindforge_tui.config.config import Config
+from mindforge_tui.history.database import History, kept_since
+from mindforge_tui.projects.renames import names_of
+from mindforge_tui.storage.database import Statement
+
+_NO_LIMIT = -1
+# Its number, from its id.
+NUMBER_OF = "(SELECT number FROM past_sessions WHERE id = ?)"
+
+
+class PastSession(NamedTuple):
+    """Its fields are the table's columns."""
+
+    number: int
+    id: str  # the client's
+    assistant: str
+    project: str  # the main repository's folder; outside one, the folder itself; empty if the client did not say
+    folder: str
+    branch: str
+    started: float
+    ended: float
+    title: str  # without regard to a wrap: see `wraps.with_wraps`
+    title_rank: int
+    unattended: bool
+    has_transcript: bool  # or else we have only its prompts
+    prompts: int
+    edits: int
+    commands: int
+
+
+def past_sessions(
+    config: Config, history: History, project: Path | None = None, newest: int = _NO_LIMIT
+) -> list[PastSession]:
+    """The newest first. With no project, every one's."""
+    where = "ended >= ?"
+    folders = names_of(config, project) if project else []
+    if folders:
+        where += f" AND project IN ({', '.join('?' * len(folders))})"
+    sql = f"SELECT * FROM past_sessions WHERE {where} ORDER BY ended DESC, number DESC LIMIT ?"
+    return [PastSession(*row) for row in history.rows(sql, kept_since(config), *folders, newest)]
+
+
+def sessions_with_ids(config: Config, history: History, ids: Sequence[str]) -> list[PastSession]:
+    sql = f"SELECT * FROM past_sessions WHERE ended >= ? AND id IN ({', '.join('?' * len(ids))})"
+    return [PastSession(*row) for row in history.rows(sql, kept_since(config), *ids)]
+
+
+def every_session(history: History) -> list[PastSession]:
+    """Expired ones too."""
+    return [PastSession(*row) for row in history.rows("SELECT * FROM past_sessions")]
+
+
+def expired_sessions(config: Config, history: History) -> list[PastSession]:
+    rows = history.rows("SELECT * FROM past_sessions WHERE ended < ?", kept_since(config))
+    return [PastSession(*row) for row in rows]
+
+
+def past_projects(config: Config, history: History) -> dict[str, float]:
+    """Each project's folder, and when a person last worked there."""
+    sql = "SELECT project, max(ended) FROM past_sessions WHERE ended >= ? AND project != '' AND NOT unattended"
+    return dict(history.rows(f"{sql} GROUP BY project", kept_since(config)))
+
+
+def projects_by_folder(history: History) -> dict[str, str]:
+    return dict(history.rows("SELECT DISTINCT folder, project FROM past_sessions WHERE folder != project"))
+
+
+def is_within_a_transcript(history: History, project: str, at: float) -> bool:
+    sql = "SELECT 1 FROM past_sessions WHERE project = ? AND ended >= ? - 60 AND started <= ? + 60 AND has_transcript"
+    return bool(history.rows(f"{sql} LIMIT 1", project, at, at))
+
+
+def adding_session(session: str, assistant: str, project: str, folder: str, unattended: bool) -> Statement:
+    """A session stays in the project where it began."""
+    sql = """INSERT INTO past_sessions (id, assistant, project, folder, unattended) VALUES (?, ?, ?, ?, ?)
+        ON CONFLICT (id) DO UPDATE SET unattended = unattended AND excluded.unattended,
+            project = iif(project = '', excluded.project, project),
+            folder = iif(folder = '', excluded.folder, folder)"""
+    return sql, (session, assistant, project, folder, unattended)
+
+
+def setting_branch(session: str, branch: str) -> Statement:
+    return "UPDATE past_sessions SET branch = ?1 WHERE id = ?2 AND ?1 NOT IN ('', 'HEAD')", (branch, session)
+
+
+def marking_transcript(session: str) -> Statement:
+    return "UPDATE past_sessions SET has_transcript = 1 WHERE id = ?", (session,)
+
+
+def offering_title(session: str, title: str, rank: int, *, replaces_equal: bool) -> Statement:
+    sql = "UPDATE past_sessions SET title = ?1, title_rank = ?2 WHERE id = ?3 AND title_rank < ?2 + ?4"
+    return sql, (title, rank, session, replaces_equal)
+
+
+def summing_up(session: str) -> list[Statement]:
+    """Its times and counts, from its rows. A session with none, such as a fork that only repeats, goes."""
+    said = "FROM said WHERE session = past_sessions.number"
+    done = "FROM done WHERE session = past_sessions.number"
+    sql = f"""UPDATE past_sessions SET
+        started = coalesce((SELECT min(at) FROM (SELECT at {said} UNION ALL SELECT at {done})), 0),
+        ended = coalesce((SELECT max(at) FROM (SELECT at {said} UNION ALL SELECT at {done})), 0),
+        prompts = (SELECT count(*) {said} AND kind != 'reply'),
+        edits = (SELECT count(DISTINCT text) {done} AND kind = 'edit'),
+        commands = (SELECT count(*) {done} AND kind = 'command')
+        WHERE id = ?"""
+    return [(sql, (session,)), ("DELETE FROM past_sessions WHERE id = ? AND ended = 0", (session,))]
+
+
+def erasing_session(number: int) -> Statement:
+    return "DELETE FROM past_sessions WHERE number = ?", (number,)
