@@ -4,8 +4,10 @@ from mindforge_tui.actions.drift import note_drift, rules_that_can_slip
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.commands.invocation import Caller, Invocation
 from mindforge_tui.drift.report import dismiss, read_report
+from mindforge_tui.history.pushback_rates import read_pushback_rates
 from mindforge_tui.render import drift as render
-from mindforge_tui.render.lines import line
+from mindforge_tui.render.lines import blocks, line
+from mindforge_tui.render.pushback import pushback_data, pushback_lines
 
 
 def drift(invocation: Invocation) -> None:
@@ -41,4 +43,8 @@ def _report(caller: Caller) -> None:
     rules = rules_that_can_slip(config)
     report = read_report(config)
     lines = render.report_lines(report, rules, config.now(), caller.console.text_style)
-    caller.console.report(lines, render.report_data(report, rules, config.now()))
+    data = render.report_data(report, rules, config.now())
+    rates = read_pushback_rates(config)
+    if rates.total.prompts and not report.slips and not report.problems:
+        lines = []  # "No drift yet" would gainsay what follows
+    caller.console.report(blocks(lines, pushback_lines(rates)), {**data, "pushback": pushback_data(rates)})

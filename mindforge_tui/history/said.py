@@ -73,6 +73,11 @@ def said_since(history: History, number: int = 0) -> Iterator[Said]:
         number = rows[-1][0]
 
 
+def pushback_marks(history: History) -> list[tuple[int, float, bool]]:
+    """For every prompt: its session, its time, and whether it pushed back."""
+    return history.rows("SELECT session, at, pushback FROM said WHERE kind != 'reply'")
+
+
 def prompt_keys(history: History, session: int) -> list[int]:
     return [key for (key,) in history.rows("SELECT key FROM said WHERE session = ? AND kind != 'reply'", session)]
 

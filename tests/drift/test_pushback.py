@@ -161,3 +161,27 @@ def test_the_words_after_an_ide_tag_count_as_they_would_alone(world, chat):
     assert "staging sleeps at night" in (world.config().folder / "notes.md").read_text()
     chat.say(f"{OPENED}no, use tabs")
     assert [lapse["text"] for lapse in report(world)["lapses"]] == ["no, use tabs"]
+
+
+def test_the_report_counts_the_prompts_that_pushed_back(world, chat):
+    assert report(world)["pushback"] is None
+    world.write(world.config().folder / "config.toml", "history = true\n")
+    world.set_time("2026-03-02 10:00")
+    for prompt in ("add a legend", "the legend is still missing", "thanks"):
+        chat.say(prompt)
+    world.set_time("2026-03-10 10:00")
+    other = Chat(world, world.repo("two"), "t")
+    other.start()
+    other.say("add a footer")
+
+    counted = report(world)["pushback"]
+    assert (counted["pushback"], counted["prompts"]) == (1, 4)
+    assert counted["weeks"] == [
+        {"monday": "2026-03-02", "pushback": 1, "prompts": 3},
+        {"monday": "2026-03-09", "pushback": 0, "prompts": 1},
+    ]
+    assert [project["prompts"] for project in counted["projects"]] == [3, 1]
+    text = world.run("drift", "--report").out
+    assert "2026-03-02  1 of 3 prompts (33%)" in text
+    assert "two  0 of 1 prompt (0%)" in text
+    assert "No drift yet" not in text
