@@ -25,6 +25,7 @@ from mindforge_tui.projects.pool import RepoPool, Repos
 from mindforge_tui.projects.queue import queue_file
 from mindforge_tui.projects.repo import STILL_LOOKING, read_repo
 from mindforge_tui.rot.snoozes import snoozes_file
+from mindforge_tui.rules.pauses import pauses_file
 from mindforge_tui.rules.rules import PROJECT_FOLDER, global_folder
 from mindforge_tui.rules.tiers import LISTS
 from mindforge_tui.sessions.log import log_file
@@ -195,6 +196,7 @@ def _watched_files(config: Config, rule_files: list[Path]) -> list[str]:
     roots, _ = find_roots(config)
     files = [*roots, *config_files(config), hook_problems_folder(config.state)]
     # Projects and sessions.
+    files.append(pauses_file(config))
     files += [queue_file(config), answers_file(config), details_file(config), snoozes_file(config)]
     files += [log_file(config), marks_folder(config), *children(marks_folder(config))]
     files += [note_file(config, ""), notes_folder(config), *children(notes_folder(config))]

@@ -9,9 +9,10 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.drift.matching_rule import suggested_name, suggested_triggers
 from mindforge_tui.drift.report import SlipGroup, decision_lines, decisions_file
 from mindforge_tui.drift.slips import Slip
+from mindforge_tui.rules.places import entries_for, places_of
 from mindforge_tui.rules.rule import Rule
 from mindforge_tui.rules.rule_edits import new_rule, rule_text
-from mindforge_tui.rules.rules import global_folder
+from mindforge_tui.rules.rules import global_folder, holds_in
 from mindforge_tui.rules.tiers import Agreement, read_agreement
 from mindforge_tui.storage.undoable import FileEdit, move, present_text, take_back_unfinished
 from mindforge_tui.storage.writes import locked
@@ -33,8 +34,7 @@ def orders_in(agreement: Agreement) -> list[Rule]:
     """All that can move down. A line of always.txt is a rule that is named by its words."""
     file = str(agreement.orders_file)
     lines = [Rule(name=text, file=file, scope="global", text=text, always=True) for text in agreement.orders]
-    rules = [rule for rule in agreement.rules if rule.always and rule.scope == "global"]
-    return [*lines, *rules]
+    return [*lines, *agreement.always_rules]
 
 
 def find_order(agreement: Agreement, named: str) -> Rule:
@@ -57,13 +57,20 @@ def triggers_for(order: Rule) -> tuple[str, ...]:
 
 def needs_room(config: Config, agreement: Agreement, before: Rule | None, after: Rule) -> bool:
     """Whether the change would add an order to an L0 that is full."""
+    return bool(_full_places(config, agreement, before, after))
+
+
+def _full_places(config: Config, agreement: Agreement, before: Rule | None, after: Rule) -> list[Path]:
+    """The projects that have no room, of those where the rule would be a new order."""
     if not after.always or after.scope != "global":
-        return False
-    if before and before.always:
-        return False
+        return []
     if after.text.strip() in agreement.orders:
-        return False  # it takes that line's place
-    return agreement.order_count >= config.settings.always_max
+        return []  # it takes that line's place
+    home = config.home
+    places = [place for place in places_of([*agreement.always_rules, after], home) if holds_in(after, place, home)]
+    if before and before.always:
+        places = [place for place in places if not holds_in(before, place, home)]
+    return [place for place in places if agreement.order_count_in(place) >= config.settings.always_max]
 
 
 def draft_of(config: Config, group: SlipGroup) -> Rule:
@@ -73,7 +80,9 @@ def draft_of(config: Config, group: SlipGroup) -> Rule:
             return _unused_rule(config, suggested_name(order))._replace(text=order, always=True)
     rule = _unused_rule(config, suggested_name(group.last.text))
     text = f'"{group.last.text}" ({clock.day(group.last.at or config.now())})'
-    return rule._replace(text=text, triggers=suggested_triggers(*(slip.text for slip in group.slips)))
+    triggers = suggested_triggers(*(slip.text for slip in group.slips))
+    projects = entries_for(config, (Path(slip.project) for slip in group.slips if slip.project))
+    return rule._replace(text=text, triggers=triggers, projects=projects)
 
 
 def promote(
@@ -86,6 +95,7 @@ def promote(
         edits: list[FileEdit] = []
         what = f"promoted {after.name} to {_tier_of(after)}: {after.when}"
         if down:
+            _must_make_room(config, down.order, _full_places(config, agreement, before, after))
             edits, demoted = _demotion_edits(config, down, taken=after.name)
             what += f"; {demoted}"
         elif needs_room(config, agreement, before, after):
@@ -107,6 +117,11 @@ def demote(config: Config, down: Demotion) -> str:
         edits, what = _demotion_edits(config, down)
         move(config.state, what, edits)
     return what
+
+
+def _must_make_room(config: Config, order: Rule, full_places: list[Path]) -> None:
+    if not all(holds_in(order, place, config.home) for place in full_places):
+        raise BadInput(f"{order.name} holds only in {' and '.join(order.projects)}, so moving it down is not enough")
 
 
 def _tier_of(rule: Rule) -> str:

@@ -43,6 +43,11 @@ def context(invocation: Invocation) -> None:
         "holds": [receipt.name for receipt in holdings.holds],
         "did_not_get": [receipt.name for receipt in holdings.missed],
         "not_triggered": holdings.untriggered,
+        "guards": [
+            {"name": receipt.name, "outcome": receipt.outcome, "what": receipt.trigger}
+            for receipt in receipts
+            if receipt.kind == "guard"
+        ],
         "receipts": list(map(data.receipt, receipts)),
     }
     invocation.console.report(lines, report)

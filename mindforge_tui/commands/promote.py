@@ -11,10 +11,11 @@ from mindforge_tui.commands.invocation import Caller, ask, is_interactive
 from mindforge_tui.drift.report import SlipGroup, read_report, slip_id
 from mindforge_tui.drift.slips import Slip
 from mindforge_tui.render.lines import Line, line
+from mindforge_tui.rules.places import unknown_projects
 from mindforge_tui.rules.rule import Rule
 from mindforge_tui.rules.rule_edits import new_rule
-from mindforge_tui.rules.rule_files import split_commas
-from mindforge_tui.rules.rules import PROJECT_FOLDER, global_folder, rules_here
+from mindforge_tui.rules.rule_files import as_requirement, split_commas
+from mindforge_tui.rules.rules import PROJECT_FOLDER, global_folder, rules_in_reach
 from mindforge_tui.rules.tiers import Agreement, read_agreement
 from mindforge_tui.storage import undoable
 from mindforge_tui.text.text import cut, one_line
@@ -37,6 +38,9 @@ def rule_from_options(caller: Caller, options: argparse.Namespace, name: str) ->
 
 def _with_options(rule: Rule, options: argparse.Namespace) -> Rule:
     """They add to what the rule has."""
+    if options.everywhere and options.projects:
+        raise BadInput("give --projects or --everywhere, not both")
+    projects = _added(rule.projects, _split_each(options.projects))
     return rule._replace(
         always=rule.always or options.always,
         triggers=_added(rule.triggers, _split_each(options.trigger)),
@@ -45,7 +49,19 @@ def _with_options(rule: Rule, options: argparse.Namespace) -> Rule:
         deny_commands=_added(rule.deny_commands, options.deny_command),
         deny_paths=_added(rule.deny_paths, _split_each(options.deny_path)),
         deny_reply=_added(rule.deny_reply, options.deny_reply),
+        require=tuple(dict.fromkeys((*rule.require, *map(as_requirement, options.require)))),
+        require_edit=_added(rule.require_edit, _split_each(options.require_edit)),
+        after=_added(rule.after, _split_each(options.after)),
+        before=_added(rule.before, options.before),
+        guard=options.guard or rule.guard,
+        projects=() if options.everywhere else projects,
     )
+
+
+def warn_of_unknown_projects(caller: Caller, rule: Rule) -> None:
+    """It is no refusal: the project may not have been cloned yet."""
+    for problem in unknown_projects(caller.config, [rule]):
+        caller.warn(problem.what)
 
 
 def _added(present: Sequence[str], more: list[str]) -> tuple[str, ...]:
@@ -71,6 +87,7 @@ def promote(caller: Caller, options: argparse.Namespace, words: list[str]) -> in
             return 1
         down = _ask_what_moves_down(caller, agreement)
     _report_move(caller, moving.promote(caller.config, before, after, down=down, said=slips))
+    warn_of_unknown_projects(caller, after)
     return 0
 
 
@@ -89,7 +106,7 @@ def _promotion(caller: Caller, options: argparse.Namespace, words: list[str]) ->
     """The words are a rule's name, or a correction's id with an optional name and text for its rule."""
     named, *name_and_text = words
     # Reversed, so that the first rule of a name wins.
-    rules = {rule.name: rule for rule in reversed(rules_here(caller.config).rules)}
+    rules = {rule.name: rule for rule in reversed(rules_in_reach(caller.config).rules)}
     report = read_report(caller.config)
     if named in rules:
         about_it = [group for group in report.groups if group.rule == named]
@@ -105,9 +122,9 @@ def _promotion(caller: Caller, options: argparse.Namespace, words: list[str]) ->
 
 def _strengthened(before: Rule, options: argparse.Namespace, slips: tuple[Slip, ...]) -> _Promotion:
     """With the options' triggers and guards; without any, it goes into L0."""
-    asked_for = _with_options(Rule(name="", file="", scope="global", text=""), options)
+    blank = Rule(name="", file="", scope="global", text="")
     after = before._replace(always=True)
-    if asked_for.has_trigger or asked_for.guards:
+    if _with_options(blank, options) != blank or options.guard or options.everywhere:
         after = _with_options(before, options)
     if after.when == before.when:
         raise BadInput(f"{before.name} is already so ({before.when}); a guard is the next step: --deny-command")
@@ -119,6 +136,8 @@ def _rule_for(caller: Caller, options: argparse.Namespace, group: SlipGroup, nam
     draft = moving.draft_of(caller.config, group)
     name, *text = name_and_text or [draft.name]
     rule = rule_from_options(caller, options, name)._replace(text=" ".join(text) or draft.text)
+    if not (options.projects or options.everywhere or options.project):
+        rule = rule._replace(projects=draft.projects)
     if rule.has_trigger or rule.always:
         return rule
     return rule._replace(triggers=draft.triggers, always=draft.always)

@@ -3,22 +3,27 @@
 import argparse
 from collections.abc import Callable
 from pathlib import Path
+from typing import get_args
 
 from mindforge_tui.actions.rules import keep_rule
 from mindforge_tui.actions.starter_l2 import NAME, l2_file, write_starter_l2
 from mindforge_tui.base.errors import BadInput
-from mindforge_tui.commands import promote
+from mindforge_tui.commands import pause, promote
 from mindforge_tui.commands.invocation import Caller, Invocation
 from mindforge_tui.commands.try_rules import try_rules
 from mindforge_tui.delivery.receipt_log import last_fired
 from mindforge_tui.desktop.editor import editor_command, run_editor
 from mindforge_tui.render import data
 from mindforge_tui.render.findings import problem_line
-from mindforge_tui.render.lines import line
-from mindforge_tui.render.rules import rule_line
+from mindforge_tui.render.lines import Line, blocks, line, section
+from mindforge_tui.render.rules import rule_line, rule_notes
+from mindforge_tui.rules.pauses import paused_until
+from mindforge_tui.rules.places import unknown_projects
+from mindforge_tui.rules.rule import Mode, Rule
 from mindforge_tui.rules.rule_files import read_rule
 from mindforge_tui.rules.rule_folder import Rules
-from mindforge_tui.rules.rules import rules_here
+from mindforge_tui.rules.rules import holding_here, rules_in_reach
+from mindforge_tui.rules.weakened import weakened_guards
 from mindforge_tui.snapshot import tidy_problems
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.undoable import take_back_unfinished
@@ -30,13 +35,16 @@ _USAGE = """%(prog)s [list]
        %(prog)s add NAME TEXT [WHEN] [--project]
        %(prog)s edit [NAME]        without a name, the project's instruction file
        %(prog)s test [PROMPT] [--path FILE] [--command COMMAND] [--reply TEXT]
+       %(prog)s pause NAME [DURATION]                      rest its guard: 30m, 2h, 1d; an hour by default
+       %(prog)s resume NAME
        %(prog)s promote RULE [WHEN] [--demote ORDER]       without WHEN, into L0
        %(prog)s promote ID [NAME [TEXT]] [WHEN] [--project] [--demote ORDER]
        %(prog)s demote [ORDER] [--trigger WORD]            without ORDER, list them
        %(prog)s undo               the last promotion or demotion
        %(prog)s init               write a project's first instruction file
 
-WHEN is any of --trigger, --path, --command, --always and the --deny options.
+WHEN is any of --trigger, --path, --command, --always, the --deny and --require options,
+--after, --before, --guard, --projects and --everywhere.
 ID is a correction's, from `mindforge drift --report`."""
 _NO_RULES = 'no rules yet; try: mindforge rules add migrations "Never edit one that shipped." --trigger migrat'
 _MOST_NAME_CELLS = 24
@@ -50,6 +58,8 @@ def rules(invocation: Invocation) -> int:
         "add": _add,
         "edit": _edit,
         "test": try_rules,
+        "pause": pause.pause,
+        "resume": pause.resume,
         "init": _init,
         "promote": promote.promote,
         "demote": promote.demote,
@@ -71,8 +81,16 @@ def _parse(invocation: Invocation) -> tuple[argparse.Namespace, list[str]]:
         ("--deny-command", "COMMAND", "refuse this command"),
         ("--deny-path", "GLOB", "refuse writing this file"),
         ("--deny-reply", "REGEX", "send back a reply that has this"),
+        ("--require", "COMMAND", 'this must have passed since the last edit; "pytest or tox" takes either'),
+        ("--require-edit", "GLOB", "such a file must be edited along with the code"),
+        ("--after", "GLOB", "the edits that make a requirement due; default: any code"),
+        ("--before", "COMMAND", "when it must be met: a command, or stop for a turn's end; default: git commit"),
+        ("--projects", "NAME", "your own rule holds only in this project"),
     ):
         add(flag, metavar=metavar, action="append", default=[], help=help)
+    add("--guard", choices=get_args(Mode), help="what the guard does with a catch; default: refuse")
+    add("--everywhere", action="store_true", help="with promote: it holds in every project")
+    add("--for", dest="duration", metavar="DURATION", help="with pause: for how long")
     add("--always", action="store_true", help="send it to every session and subagent")
     add("--project", action="store_true", help="keep it in this repo's .mindforge/rules")
     add("--demote", metavar="ORDER", help="what leaves a full L0: its name, its number or some of its words")
@@ -82,18 +100,31 @@ def _parse(invocation: Invocation) -> tuple[argparse.Namespace, list[str]]:
 
 def _list(caller: Caller, _options: argparse.Namespace, _words: list[str]) -> int:
     config = caller.config
-    here = rules_here(config)
+    in_reach = rules_in_reach(config)
+    here = holding_here(config, in_reach.rules)
+    elsewhere = [rule for rule in in_reach.rules if rule.projects and rule not in here]
+    paused = paused_until(config)
+    now = config.now()
     with Journal(config.state, create=False) as journal:
         fired = last_fired(journal)
-    widest_name = max((width(rule.name) for rule in here.rules), default=0)
+    widest_name = max((width(rule.name) for rule in in_reach.rules), default=0)
     name_cells = min(widest_name, _MOST_NAME_CELLS)
-    lines = [rule_line(rule, fired, config.now(), caller.console.text_style, name_cells) for rule in here.rules]
+
+    def row(rule: Rule) -> Line:
+        return rule_line(rule, fired, now, caller.console.text_style, name_cells, rule_notes(rule, paused, now))
+
+    def fields(rule: Rule) -> data.Data:
+        return {**data.rule(rule, fired.get(rule.file)), "paused_until": data.moment(paused.get(rule.file))}
+
+    lines = blocks(list(map(row, here)), section("Only in other projects", list(map(row, elsewhere))))
     if not lines:
         lines.append(line(_NO_RULES))
-    problems = tidy_problems(config, here.problems)
+    unknown = unknown_projects(config, in_reach.rules)
+    problems = tidy_problems(config, [*in_reach.problems, *unknown, *weakened_guards(config)])
     lines += map(problem_line, problems)
     listed = {
-        "rules": [data.rule(rule, fired.get(rule.file)) for rule in here.rules],
+        "rules": list(map(fields, here)),
+        "elsewhere": list(map(fields, elsewhere)),
         "problems": list(map(data.problem, problems)),
     }
     caller.console.report(lines, listed)
@@ -108,6 +139,7 @@ def _add(caller: Caller, options: argparse.Namespace, words: list[str]) -> int:
     keep_rule(caller.config, None, rule)
     message = f"added {short(rule.file, caller.config.home)}: {rule.when}"
     caller.console.report([line(message)], data.rule(rule, fired=None))
+    promote.warn_of_unknown_projects(caller, rule)
     return 0
 
 
@@ -117,11 +149,13 @@ def _edit(caller: Caller, _options: argparse.Namespace, words: list[str]) -> int
         top = caller.repo_top()
         run_editor(config, editor_command(config, l2_file(top) or top / NAME))
         return 0
-    here = rules_here(config)
+    here = rules_in_reach(config)
     path = _file_named(here, " ".join(words).removesuffix(".md"))
     run_editor(config, editor_command(config, path))
     scopes = [rule.scope for rule in here.rules if rule.file == str(path)]
     edited, problems = read_rule(path, scopes[0] if scopes else "global")
+    if edited:
+        problems += unknown_projects(config, [edited])
     for problem in tidy_problems(config, problems):
         caller.warn(str(problem))
     return 0 if edited else 1

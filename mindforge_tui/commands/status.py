@@ -13,10 +13,14 @@ from mindforge_tui.projects.issues import read_issue_states
 from mindforge_tui.render import data
 from mindforge_tui.render.findings import problem_line
 from mindforge_tui.render.lines import Line, TextStyle, blocks, line, section
+from mindforge_tui.render.rules import pause_words
 from mindforge_tui.render.sessions import open_line
 from mindforge_tui.render.status import assistant_lines, learning_lines
+from mindforge_tui.rules.pauses import paused_as_written
 from mindforge_tui.rules.phrases import Phrases
-from mindforge_tui.rules.rules import rules_here
+from mindforge_tui.rules.places import unknown_projects
+from mindforge_tui.rules.rules import rules_in_reach
+from mindforge_tui.rules.weakened import weakened_guards
 from mindforge_tui.sessions.activity import last_hook_runs
 from mindforge_tui.sessions.session import Session, in_order_of_need
 from mindforge_tui.snapshot import tidy_problems
@@ -36,6 +40,7 @@ class _Status(NamedTuple):
     journal_failure: str
     learning: Learning
     token_rejected: str  # GitHub's refusal, if there was one
+    paused: dict[str, float]  # until when, by the rule's file
     problems: tuple[Problem, ...]
 
 
@@ -51,11 +56,14 @@ def _read_status(config: Config) -> _Status:
         last_ran = last_hook_runs(journal)
         learning = read_learning(config, journal)
     names = dict.fromkeys([*assistants_in_use(config), *last_ran])
+    rules = rules_in_reach(config)
     problems = [
         *setting_problems(config),
         *session_problems,
         *read_hook_problems(config.state, config.now()),
-        *rules_here(config).problems,
+        *rules.problems,
+        *unknown_projects(config, rules.rules),
+        *weakened_guards(config),
         *Phrases(config).problems,
     ]
     return _Status(
@@ -67,6 +75,7 @@ def _read_status(config: Config) -> _Status:
         journal_failure=journal.failure,
         learning=learning,
         token_rejected=_token_rejection(config),
+        paused=paused_as_written(config),
         problems=tidy_problems(config, problems),
     )
 
@@ -92,12 +101,19 @@ def _lines(config: Config, state: _Status, text_style: TextStyle) -> list[Line]:
         groups.append([line("No assistant is in use yet.")])
     live = [open_line(session, now, text_style) for session in state.live]
     groups.append(section("Live sessions", live or [line("  none")]))
+    paused = [_pause_line(config, file, until) for file, until in state.paused.items()]
+    groups.append(section("Paused guards", paused))
     groups.append(section("Journal", [_journal_line(config, state)]))
     groups.append(learning_lines(state.learning, now))
     if state.token_rejected:
         groups.append(section("GitHub", [line((f"  {state.token_rejected}", "bad"))]))
     groups.append(section("Problems", list(map(problem_line, state.problems))))
     return blocks(*groups)
+
+
+def _pause_line(config: Config, file: str, until: float) -> Line:
+    where = f"  ({short(file, config.home)})"
+    return line(f"  {Path(file).stem}: ", (pause_words(until, config.now()), "warn"), (where, "dim"))
 
 
 def _journal_line(config: Config, state: _Status) -> Line:
@@ -125,5 +141,8 @@ def _data(state: _Status) -> data.Data:
         },
         "distillation": {**state.learning._asdict(), "usage": state.learning.usage._asdict()},
         "github_token_rejected": bool(state.token_rejected),
+        "paused": [
+            {"name": Path(file).stem, "file": file, "until": data.moment(until)} for file, until in state.paused.items()
+        ],
         "problems": list(map(data.problem, state.problems)),
     }

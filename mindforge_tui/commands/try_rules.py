@@ -12,7 +12,9 @@ from mindforge_tui.delivery.choose import RULE_CHARS, within_rule_budget
 from mindforge_tui.delivery.items import Item, rule_item
 from mindforge_tui.render.findings import problem_line
 from mindforge_tui.render.lines import Line, line
-from mindforge_tui.rules.guards import Catch, catches_in_call, catches_in_reply
+from mindforge_tui.render.rules import outcome_line
+from mindforge_tui.rules.dry_run import DryRun, Outcome
+from mindforge_tui.rules.pauses import paused_until
 from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.rules.prompts import typed_by_person
 from mindforge_tui.rules.rule import Rule
@@ -30,7 +32,7 @@ class _Trial(NamedTuple):
     fired: list[Rule]
     sent: list[Item]
     held_back: list[Item]
-    refused: list[Catch]
+    outcomes: list[Outcome]
     near_misses: list[tuple[str, str]]  # a rule's name, and why it did not fire
     problems: tuple[Problem, ...]
 
@@ -43,22 +45,27 @@ def try_rules(caller: Caller, options: argparse.Namespace, words: list[str]) -> 
     prompt = " ".join(words)
     if not (prompt or options.path or options.command or options.reply):
         raise BadInput('give a prompt, a --path, a --command or a --reply: rules test "add a migration"')
-    tool = Tool("\n".join(options.command), writes=tuple(options.path))
-    trial = _try(caller.config, prompt, tool, options.reply)
+    trial = _try(caller.config, prompt, options.path, options.command, options.reply)
     caller.console.report(_lines(trial, prompt), _data(trial))
     return 0
 
 
-def _try(config: Config, prompt: str, tool: Tool, reply: str) -> _Trial:
+def _try(config: Config, prompt: str, paths: list[str], commands: list[str], reply: str) -> _Trial:
     rules, problems, _ = rules_here(config)
-    call = ToolCall(config, tool)
+    call = ToolCall(config, Tool("\n".join(commands), writes=tuple(paths)))
     by_prompt = fired_by_prompt(rules, prompt)
     prompted = [rule for rule, _ in by_prompt]
     by_call = [(rule, trigger) for rule, trigger in fired_by_call(call, rules) if rule not in prompted]
     fired = prompted + [rule for rule, _ in by_call]
     phrases = Phrases(config)
     sent, held_back = within_rule_budget([rule_item(rule, trigger, phrases) for rule, trigger in by_prompt + by_call])
-    sent_back, slow_patterns = catches_in_reply(reply, rules)
+    dry_run = DryRun(config, rules, paused_until(config))
+    if paths:
+        dry_run.edit(paths)
+    for command in commands:
+        dry_run.run(command)
+    if reply:
+        dry_run.stop(reply)
     prose = said_in(rules, prompt)
     quiet = [rule for rule in rules if not rule.always and rule not in fired]
     reasons = [(rule.name, _near_miss(rule, prompt, prose)) for rule in quiet]
@@ -68,9 +75,9 @@ def _try(config: Config, prompt: str, tool: Tool, reply: str) -> _Trial:
         fired=fired,
         sent=sent,
         held_back=held_back,
-        refused=[*catches_in_call(call, rules), *sent_back],
+        outcomes=dry_run.outcomes,
         near_misses=[(name, why) for name, why in reasons if why],
-        problems=tidy_problems(config, [*problems, *slow_patterns]),
+        problems=tidy_problems(config, [*problems, *dry_run.problems]),
     )
 
 
@@ -91,8 +98,7 @@ def _lines(trial: _Trial, prompt: str) -> list[Line]:
     lines = []
     if prompt:
         lines.append(line(("read as  ", "dim"), cut(one_line(trial.prose.replace("\0", "[...]")), 300)))
-    for refusal in trial.refused:
-        lines.append(line(("refused  ", "bad"), f"{refusal.rule.name}: {one_line(refusal.what)}"))
+    lines += [outcome_line(each, f"{each.name}: ") for each in trial.outcomes]
     for item in trial.sent:
         lines.append(line(("fires    ", "good"), f"{item.name}: {item.trigger}, {len(item.text)} chars"))
     for item in trial.held_back:
@@ -106,7 +112,7 @@ def _lines(trial: _Trial, prompt: str) -> list[Line]:
     if native:
         note = f"Claude Code loads {some(native)} by itself; we send it to the others"
         lines.append(line(("note     ", "dim"), note))
-    if not trial.fired and not trial.refused:
+    if not trial.fired and not trial.outcomes:
         lines.append(line(f"nothing would fire, of {count(len(trial.rules), 'rule')}"))
     lines += map(problem_line, trial.problems)
     return lines
@@ -115,7 +121,8 @@ def _lines(trial: _Trial, prompt: str) -> list[Line]:
 def _data(trial: _Trial) -> dict[str, Any]:
     return {
         "fires": [{"name": item.name, "trigger": item.trigger, "chars": len(item.text)} for item in trial.sent],
-        "refused": [{"name": refusal.rule.name, "what": refusal.what} for refusal in trial.refused],
+        "refused": [{"name": each.name, "what": each.what} for each in trial.outcomes if each.outcome == "refused"],
+        "guards": [each._asdict() for each in trial.outcomes],
         "held_back": [{"name": item.name, "trigger": item.trigger} for item in trial.held_back],
         "near_misses": [{"name": name, "why": why} for name, why in trial.near_misses],
         "always": trial.always,

@@ -133,6 +133,8 @@ def advice_for(slips: list[Slip], rule: Rule | None) -> str:
         return f"{NEVER_ARRIVED}: give it a better trigger"
     if arrivals[LOST]:
         return LOST
+    if rule and rule.guard == "watch" and any(slip.outcome == "watched" for slip in slips):
+        return "it only watches: if these catches are right, let it refuse"
     return ""
 
 

@@ -17,6 +17,7 @@ from mindforge_tui.text.text import count
 
 NO_PROJECT = "no project"
 _NOUNS = {"note": "note", "correction": "correction", "guard": "refusal", "tone": "tone alert"}
+_GUARD_NOUNS = {"asked": "question", "watched": "watched slip", "sent back": "returned turn"}
 _MOST_GROUPS = 20
 _MOST_LISTED = 100
 
@@ -30,7 +31,12 @@ def project_name(folder: str) -> str:
 
 
 def by_kind(slips: Iterable[Slip]) -> str:
-    return ", ".join(count(number, _NOUNS[kind]) for kind, number in _counts(slips).items() if number)
+    in_order = sorted(slips, key=lambda slip: KINDS.index(slip.kind))
+    return ", ".join(count(number, noun) for noun, number in Counter(map(_noun, in_order)).items())
+
+
+def _noun(slip: Slip) -> str:
+    return _GUARD_NOUNS.get(slip.outcome, _NOUNS[slip.kind])
 
 
 def _counts(slips: Iterable[Slip]) -> dict[str, int]:
@@ -54,7 +60,7 @@ def slip_lines(slips: Sequence[Slip], text_style: TextStyle) -> list[Line]:
     lines = []
     for slip in reversed(slips[-_MOST_LISTED:]):
         when = clock.stamp(slip.at) if slip.at else ""
-        about = text_style.join(when, _NOUNS[slip.kind], Path(slip.project).name, _about_its_rule(slip))
+        about = text_style.join(when, _noun(slip), Path(slip.project).name, _about_its_rule(slip))
         lines += [line((about, "dim")), line(f"  {slip.text}")]
     if len(slips) > _MOST_LISTED:
         lines.append(line((f"and {len(slips) - _MOST_LISTED} earlier", "dim")))
@@ -158,6 +164,7 @@ def _rule_data(rule_slips: RuleSlips, rules: Sequence[Rule]) -> dict[str, Any]:
         "after": rule_slips.after,
         "advice": rule_slips.advice(rule_named(rules, rule_slips.name)) or None,
         **_counts(rule_slips.slips),
+        "outcomes": dict(Counter(slip.outcome or "refused" for slip in rule_slips.slips if slip.kind == "guard")),
     }
 
 

@@ -1,14 +1,14 @@
 """Rules and tiers as lines."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mindforge_tui.assistants.event import Tool
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.config.config import Config
 from mindforge_tui.render.drift import rule_slip_lines
-from mindforge_tui.render.lines import UNICODE, Line, TextStyle, blocks, line
-from mindforge_tui.rules.guards import catches_in_call
+from mindforge_tui.render.lines import UNICODE, Line, Style, TextStyle, blocks, line
 from mindforge_tui.rules.rule import Rule
 from mindforge_tui.rules.tiers import L0_BUDGET, L1_BUDGET, L2_BUDGET
 from mindforge_tui.rules.tool_calls import ToolCall
@@ -18,6 +18,11 @@ from mindforge_tui.system import clock
 from mindforge_tui.system.paths import short
 from mindforge_tui.text.cells import pad
 from mindforge_tui.text.text import one_line
+
+if TYPE_CHECKING:
+    from mindforge_tui.rules.dry_run import Outcome
+
+_OUTCOME_STYLES: dict[str, Style] = {"refused": "bad", "met": "good", "watched": "dim", "not due": "dim"}
 
 
 class Gauge(NamedTuple):
@@ -34,7 +39,9 @@ def gauges(snapshot: Snapshot) -> list[Gauge]:
     for file in agreement.l0:
         rows.append(Gauge("L0", short(file.path, snapshot.home), file.path, _used(file.lines), L0_BUDGET))
     most_orders = snapshot.settings.always_max
-    rows.append(Gauge("L0", "standing orders", agreement.orders_file, agreement.order_count, most_orders))
+    project = agreement.fullest_place.name
+    name = f"standing orders in {project}" if project else "standing orders"
+    rows.append(Gauge("L0", name, agreement.orders_file, agreement.order_count, most_orders))
     if agreement.rules:
         longest = max(agreement.rules, key=_line_count)
         name = f"{longest.name}, the longest rule"
@@ -68,14 +75,44 @@ def last_fired(rule: Rule, fired: dict[str, float], now: float) -> str:
     return clock.ago(fired[rule.file], now) if rule.file in fired else "never"
 
 
-def rule_line(rule: Rule, fired: dict[str, float], now: float, text_style: TextStyle, name_cells: int = 0) -> Line:
+def pause_words(until: float, now: float) -> str:
+    end = clock.stamp(until) if clock.days_between(now, until) else clock.minute(until)
+    return f"paused until {end}"
+
+
+def rule_notes(rule: Rule, paused: dict[str, float], now: float) -> list[str]:
+    """Why its guard is not as its file says."""
+    notes = []
+    if paused.get(rule.file, 0) > now:
+        notes.append(pause_words(paused[rule.file], now))
+    if rule.broken:
+        notes.append("file broken, guard kept")
+    return notes
+
+
+def rule_line(
+    rule: Rule,
+    fired: dict[str, float],
+    now: float,
+    text_style: TextStyle,
+    name_cells: int = 0,
+    notes: Sequence[str] = (),
+) -> Line:
     about = text_style.join(owner(rule), f"last sent {last_fired(rule, fired, now)}")
-    return line("  ", (pad(rule.name, name_cells), "accent"), f"  {rule.when}", (f"  ({about})", "dim"))
+    noted = "".join(f"  [{note}]" for note in notes)
+    name = pad(rule.name, name_cells)
+    return line("  ", (name, "accent"), (noted, "warn"), f"  {rule.when}", (f"  ({about})", "dim"))
+
+
+def outcome_line(outcome: "Outcome", opening: str = "") -> Line:
+    style = _OUTCOME_STYLES.get(outcome.outcome, "warn")
+    return line((f"{outcome.outcome:<9}", style), f"{opening}{one_line(outcome.what)}")
 
 
 def rule_detail(snapshot: Snapshot, rule: Rule, text_style: TextStyle = UNICODE) -> list[Line]:
     facts = {
         "when": rule.when,
+        "guard": "; ".join(rule_notes(rule, snapshot.agreement.paused, snapshot.now)),
         "sent": last_fired(rule, snapshot.dashboard.fired, snapshot.now),
         "file": one_line(short(rule.file, snapshot.home)),
     }
@@ -91,12 +128,17 @@ def rule_detail(snapshot: Snapshot, rule: Rule, text_style: TextStyle = UNICODE)
 
 def trial_lines(config: Config, rule: Rule, text: str) -> list[Line]:
     """What a rule that is still being written would do with this, taken as a prompt, a command and a path."""
-    rule = rule._replace(repo="")
+    from mindforge_tui.rules.dry_run import DryRun  # the first frame does without
+
+    rule = rule._replace(repo="", projects=())
     paths = () if " " in text else (text,)
     call = ToolCall(config, Tool(text, writes=paths))
-    refusals = catches_in_call(call, [rule])
+    dry_run = DryRun(config, [rule])
+    dry_run.run(text)
+    if paths and not dry_run.outcomes:
+        dry_run.edit(paths)
     fired = [*fired_by_prompt([rule], text), *fired_by_call(call, [rule])]
-    lines = [line(("refused  ", "bad"), refusal.what) for refusal in refusals if refusal.rule == rule]
+    lines = [outcome_line(outcome) for outcome in dry_run.outcomes if outcome.name == rule.name]
     lines += [line(("arrives  ", "good"), trigger) for fired_rule, trigger in fired if fired_rule == rule]
     if lines:
         return lines

@@ -29,6 +29,9 @@ def l0_fits(facts: Facts) -> Iterator[Finding]:
     orders = facts.agreement.order_count
     if orders > facts.settings.always_max:
         message = f"L0 has {orders} standing orders, over its budget of {facts.settings.always_max}"
+        project = facts.agreement.fullest_place.name
+        if project:
+            message += f" (in {project})"
         mend = Mend("Give some of them triggers instead: `mindforge rules add`.")
         evidence = ("Each line of always.txt and each `always` rule is an order.",)
         yield Finding("R5", "orders", message, mend, evidence)

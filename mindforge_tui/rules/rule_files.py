@@ -88,6 +88,18 @@ def split_commas(text: str) -> tuple[str, ...]:
     return tuple(part.strip() for part in parts if part.strip())
 
 
+def as_requirement(text: str) -> str | tuple[str, ...]:
+    """An entry of `require` as it is typed on one line: `pytest or tox`. An `or` inside quotes is the command's."""
+    alternatives = [""]
+    for piece in re.findall(r""""[^"]*"|'[^']*'| or |.""", text):
+        if piece == " or ":
+            alternatives.append("")
+        else:
+            alternatives[-1] += piece
+    given = tuple(each.strip() for each in alternatives if each.strip())
+    return given if len(given) > 1 else text.strip()
+
+
 def _keys_of(front: str, scope: Scope) -> Keys:
     try:
         return keys_in(front)

@@ -10,9 +10,11 @@ from mindforge_tui.assistants.instruction_files import L2_NAMES, existing
 from mindforge_tui.assistants.registry import assistant, assistants_in_use
 from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.config.config import Config
+from mindforge_tui.rules.pauses import paused_until
 from mindforge_tui.rules.phrases import Phrases
+from mindforge_tui.rules.places import places_of, unknown_projects
 from mindforge_tui.rules.rule import Rule
-from mindforge_tui.rules.rules import personal_rules, project_rules
+from mindforge_tui.rules.rules import holds_in, personal_rules, project_rules
 from mindforge_tui.rules.weakened import weakened_guards
 from mindforge_tui.system.files import read_text
 from mindforge_tui.text.text import content_lines, one_line, split_lines
@@ -37,11 +39,25 @@ class Agreement(NamedTuple):
     scope: str
     nudge: str
     problems: tuple[Problem, ...]
+    home: Path
+    paused: dict[str, float]  # until when, by the rule's file
+
+    @property
+    def always_rules(self) -> list[Rule]:
+        """Each of the person's own counts as an order, where it holds."""
+        return [rule for rule in self.rules if rule.always and rule.scope == "global"]
+
+    @property
+    def fullest_place(self) -> Path:
+        return max(places_of(self.always_rules, self.home), key=self.order_count_in)
 
     @property
     def order_count(self) -> int:
-        """An `always` rule of the person's own counts as an order."""
-        return len(self.orders) + sum(rule.always and rule.scope == "global" for rule in self.rules)
+        """In the project that has the most."""
+        return self.order_count_in(self.fullest_place)
+
+    def order_count_in(self, place: Path) -> int:
+        return len(self.orders) + sum(holds_in(rule, place, self.home) for rule in self.always_rules)
 
 
 def l0_files(config: Config) -> tuple[InstructionFile, ...]:
@@ -64,6 +80,7 @@ def read_agreement(config: Config, repos: Iterable[Path] = ()) -> Agreement:
     problems += Phrases(config).problems
     orders, persona, nudges = (_lines_of(config.state / name, problems) for name in LISTS)
     tops = list(dict.fromkeys(repos))
+    problems += unknown_projects(config, rules, tops)
     for top in tops:
         of_project = project_rules(config, top)
         rules += of_project.rules
@@ -78,6 +95,8 @@ def read_agreement(config: Config, repos: Iterable[Path] = ()) -> Agreement:
         scope=persona[0] if persona else "",
         nudge=nudges[day_of_year % len(nudges)] if nudges else "",
         problems=tuple(problems),
+        home=config.home,
+        paused=paused_until(config),
     )
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from textual.widget import AwaitMount
 
+from mindforge_tui.actions.pause import USUAL_DURATION, pause, resume
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.drift.report import RuleSlips, SlipGroup
@@ -15,7 +16,7 @@ from mindforge_tui.memory.recall.index import Doc
 from mindforge_tui.projects.discover import Project, queue_name
 from mindforge_tui.projects.queue import QueueRow, queue_file
 from mindforge_tui.render.lines import BLANK, line
-from mindforge_tui.render.rules import Gauge
+from mindforge_tui.render.rules import Gauge, pause_words
 from mindforge_tui.render.sessions import resume_command
 from mindforge_tui.rot.finding import Finding
 from mindforge_tui.rot.snoozes import snoozes_file
@@ -23,6 +24,7 @@ from mindforge_tui.rules.rule import Rule
 from mindforge_tui.screens import quick_forms
 from mindforge_tui.screens.detail import Choice
 from mindforge_tui.screens.drift_keys import correction_choices, offer_demotion, promote_rule, rule_slips_choices
+from mindforge_tui.screens.form_dialog import FormDialog, Question
 from mindforge_tui.screens.lesson_keys import lesson_choices
 from mindforge_tui.screens.memory_keys import doc_choices
 from mindforge_tui.screens.ui_context import UiContext
@@ -119,10 +121,31 @@ def _rule_choices(ui: UiContext, rule: Rule) -> list[Choice]:
         Choice("n", "Change", lambda: edit_rule(ui, rule)),
         Choice("p", "Promote", lambda: promote_rule(ui, rule)),
     ]
+    if ui.snapshot.agreement.paused.get(rule.file, 0) > ui.snapshot.now:
+        choices.insert(0, Choice("z", "Resume", lambda: _resume_guard(ui, rule)))
+    elif rule.guards:
+        choices.append(Choice("z", "Pause", lambda: _offer_pause(ui, rule)))
     if rule.always and not rule.repo:
         choices.append(Choice("m", "Move down", lambda: offer_demotion(ui, rule)))
     choices.append(ui.editor_choice(Path(rule.file)))
     return choices
+
+
+def _offer_pause(ui: UiContext, rule: Rule) -> AwaitMount:
+    def change(answers: list[str]) -> str:
+        until = pause(ui.config, rule, answers[0])
+        return f"{rule.name} is {pause_words(until, ui.config.now())}."
+
+    question = Question("For how long? (30m, 2h, 1d)", USUAL_DURATION)
+    return ui.ask(FormDialog(f"Pause {rule.name}", [question], change))
+
+
+def _resume_guard(ui: UiContext, rule: Rule) -> None:
+    def change() -> str:
+        resume(ui.config, rule)
+        return f"{rule.name} is on again."
+
+    ui.change(change)
 
 
 def edit_row(ui: UiContext, project: Project | None) -> AwaitMount:

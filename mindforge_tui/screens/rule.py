@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from textual import on
 from textual.app import ComposeResult
@@ -18,9 +18,9 @@ from mindforge_tui.drift.report import SlipGroup
 from mindforge_tui.render.drift import group_advice
 from mindforge_tui.render.lines import Line, line
 from mindforge_tui.render.rules import trial_lines
-from mindforge_tui.rules.rule import Rule
+from mindforge_tui.rules.rule import Mode, Rule
 from mindforge_tui.rules.rule_edits import new_rule
-from mindforge_tui.rules.rule_files import split_commas, starts_of
+from mindforge_tui.rules.rule_files import as_requirement, split_commas, starts_of
 from mindforge_tui.rules.rules import PROJECT_FOLDER, global_folder
 from mindforge_tui.screens.dialog import label
 from mindforge_tui.screens.text_dialog import TextDialog
@@ -44,6 +44,7 @@ _GLOBAL_TIERS = {
     Tier("", always=False): "L1: when triggered",
     Tier("", always=True): "L0: always; it counts as an order",
 }
+_GUARD_MODES = (("Refuse it", "refuse"), ("Ask me", "ask"), ("Only watch and count", "watch"))
 
 
 class ListField(Field):
@@ -73,6 +74,18 @@ class PatternsField(ListField):
     def _split(self) -> tuple[str, ...]:
         pattern = self.value.strip()
         return (pattern,) if pattern else ()
+
+
+class RequireField(ListField):
+    """`pytest or tox` is one entry, with its alternatives."""
+
+    def __init__(self, require: Sequence[str | Sequence[str]], example: str, *, id: str) -> None:
+        self._as_given = {entry if isinstance(entry, str) else " or ".join(entry): entry for entry in require}
+        super().__init__(tuple(self._as_given), example, id=id)
+
+    @property
+    def require(self) -> Sequence[str | Sequence[str]]:
+        return tuple(self._as_given.get(entry) or as_requirement(entry) for entry in self.entries)
 
 
 class RuleDialog(TextDialog):
@@ -120,6 +133,9 @@ class RuleDialog(TextDialog):
             yield Select(orders, prompt="choose one", compact=True, id="down")
             yield label("Its triggers from now on")
             yield Field(id="down-triggers", replace=False)
+        with Vertical(id="where"):
+            yield label("Only in these projects (empty: everywhere)")
+            yield ListField(draft.projects, "shop, ~/code/api", id="projects")
 
         yield from self._list_fields()
         yield label("Try it on a prompt, a command or a path")
@@ -140,6 +156,17 @@ class RuleDialog(TextDialog):
         yield ListField(draft.deny_paths, "**/*.lock", id="deny_paths")
         yield label("Guard: send back a reply that matches")
         yield PatternsField(draft.deny_reply, "^Great question", id="deny_reply")
+        yield label("Guard: require that these have passed")
+        yield RequireField(draft.require, "pytest or tox, ruff check", id="require")
+        yield label("Guard: require an edit of")
+        yield ListField(draft.require_edit, "CHANGELOG.md", id="require_edit")
+        with Vertical(id="due"):
+            yield label("Required after an edit of (empty: any code)")
+            yield ListField(draft.after, "src/**", id="after")
+            yield label("Required before (empty: git commit)")
+            yield ListField(draft.before, "git push, stop", id="before")
+        yield label("When the guard catches something")
+        yield Select(_GUARD_MODES, value=draft.guard, allow_blank=False, compact=True, id="guard")
 
     def _quoted(self, group: SlipGroup) -> list[Line]:
         lines = []
@@ -192,6 +219,12 @@ class RuleDialog(TextDialog):
             deny_commands=entries("#deny_commands"),
             deny_paths=entries("#deny_paths"),
             deny_reply=entries("#deny_reply"),
+            projects=entries("#projects") if scope == "global" else (),
+            guard=cast(Mode, self.query_one("#guard", Select).value),
+            require=self.query_one("#require", RequireField).require,
+            require_edit=entries("#require_edit"),
+            after=entries("#after"),
+            before=entries("#before"),
         )
 
     def _needs_room(self) -> bool:
@@ -206,10 +239,14 @@ class RuleDialog(TextDialog):
 
     @on(Input.Changed)
     @on(Select.Changed, "#tier")
+    @on(Select.Changed, "#guard")
     def _redraw(self) -> None:
+        typed = self._typed_rule()
+        self.query_one("#where").display = typed.scope == "global"
+        self.query_one("#due").display = bool(typed.requires or typed.after or typed.before)
         self.query_one("#room").display = self._needs_room()
         trial = self.query_one("#trial", Input).value.strip()
-        verdict = trial_lines(self._config, self._typed_rule(), trial) if trial else []
+        verdict = trial_lines(self._config, typed, trial) if trial else []
         self.query_one("#verdict", Prose).show(verdict)
         if self.focused and self.focused.id == "trial":
             self.call_after_refresh(self.action_scroll, "end")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.render.lines import Line, Style, TextStyle, line
-from mindforge_tui.render.rules import Gauge, gauges, last_fired, owner
+from mindforge_tui.render.rules import Gauge, gauges, last_fired, owner, rule_notes
 from mindforge_tui.rules.rule import Rule
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.text.cells import width
@@ -54,8 +54,12 @@ def _rule_entry(snapshot: Snapshot, rule: Rule, name_width: int, text_style: Tex
     fired = last_fired(rule, snapshot.dashboard.fired, snapshot.now)
     if text_style.width < AMPLE:
         fired = fired.removesuffix(" ago")
-    row = spread(name, (rule.when, when_style), line((fired, "dim")), text_style)
-    return PaneEntry(rule.file, rule, [row], f"{_name(rule)} {rule.when} {rule.text[:2000]}")
+    notes = rule_notes(rule, snapshot.agreement.paused, snapshot.now)
+    when = "; ".join([*notes, rule.when])
+    if notes:
+        when_style = "warn"
+    row = spread(name, (when, when_style), line((fired, "dim")), text_style)
+    return PaneEntry(rule.file, rule, [row], f"{_name(rule)} {when} {rule.text[:2000]}")
 
 
 def _problem_entry(problem: Problem, text_style: TextStyle) -> PaneEntry:

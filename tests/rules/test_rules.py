@@ -142,7 +142,7 @@ async def test_a_rule_is_added_in_the_tab_and_then_fires(world):
         await ui.press("right_square_bracket")
         await ui.sees("30/60", "0/10", "No rules yet")
         await ui.press("a")
-        for text in ("db", "Add a new one.", "", "migrat"):
+        for text in ("db", "Add a new one.", "", "", "migrat"):
             await ui.type(text)
             await ui.press("tab")
         await ui.press("ctrl+s")

@@ -16,6 +16,7 @@ from mindforge_tui.projects.pool import Repos
 from mindforge_tui.rot.audit.brain import brain_findings
 from mindforge_tui.rot.audit.file_finding import FileFinding, from_cache, not_checked, stat_of
 from mindforge_tui.rules.rule import Rule
+from mindforge_tui.rules.rules import holds_in
 from mindforge_tui.storage import cache
 from mindforge_tui.system.time_limit import OutOfTime, time_limit
 
@@ -40,8 +41,9 @@ def read_audits(
         key = f"{shared_key} {present} {_checksum(project_rules)}"
         repo = repos[top] if top else None
         why_no_git = repo.why if isinstance(repo, Unreadable) else ""
+        holding = [rule for rule in personal_rules if not top or holds_in(rule, top, config.home)]
         try:
-            audits[top] = _audit(config, assistants, [*personal_rules, *project_rules], top, key, why_no_git, deadline)
+            audits[top] = _audit(config, assistants, [*holding, *project_rules], top, key, why_no_git, deadline)
         except OutOfTime:
             what = "was not checked, for lack of time"
             audits[top] = [not_checked("R15", "time", top or config.folder, what, "`mindforge rot` takes the time.")]

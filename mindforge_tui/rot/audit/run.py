@@ -17,6 +17,7 @@ from mindforge_tui.rot.audit.fates import Fates
 from mindforge_tui.rot.audit.file_finding import FileFinding, Reader, not_checked, secret_finding
 from mindforge_tui.rot.audit.stale import stale_mentions
 from mindforge_tui.rot.audit.tree import Tree
+from mindforge_tui.rules.places import hold_together
 from mindforge_tui.rules.rule import Rule
 from mindforge_tui.system.paths import short
 
@@ -118,6 +119,8 @@ class Audit:
     def _load_together(self, one: Path, other: Path) -> bool:
         first = self.rules.get(one)
         second = self.rules.get(other)
+        if first and second and not hold_together(first, second, self.config.home):
+            return False
         if first and second and not (first.always or second.always) and first.repo == second.repo:
             return _share_a_trigger(first, second)
         if any(file in self.rules or file in self.sent_to_all for file in (one, other)):

@@ -51,6 +51,11 @@ class Progress:
         standings = [[*key, standing._asdict()] for key, standing in self._standings.items()]
         return {"saw_start": self.saw_start, "sent_back": self._sent_back, "standings": standings}
 
+    def edit_awaiting(self, rule: Rule) -> str:
+        """The edit that last made it due, in any tree. Empty if none has."""
+        edits = [standing.edit for (file, _), standing in self._standings.items() if file == rule.file]
+        return next(filter(None, edits), "")
+
     def judge_call(self, call: ToolCall, rules: Sequence[Rule]) -> Judgement:
         """Before it runs. In `pytest && git commit`, the commit is only reached if the tests pass."""
         judgement = Judgement([], [], [])
