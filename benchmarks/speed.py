@@ -19,6 +19,7 @@ BENCHMARKS = (
     "dashboard:refreshes",
     "inputs:inputs",
     "hooks:hooks",
+    "requirements:requirements",
 )
 
 

@@ -11,7 +11,7 @@ from lab import Lab
 
 
 def stock(lab: Lab) -> None:
-    _write_rules(lab)
+    write_rules(lab)
     _write_pages(lab)
     lab.write(lab.home / ".config/mindforge/config.toml", 'projects = ["~/Programs"]\n')
     lab.write(lab.state / "always.txt", "An order.\n" * 8)
@@ -20,7 +20,7 @@ def stock(lab: Lab) -> None:
     _add_events(lab)
 
 
-def _write_rules(lab: Lab) -> None:
+def write_rules(lab: Lab) -> None:
     for number in range(300):
         header = [
             f'triggers: [topic{number}x, "other words {number}"]',
