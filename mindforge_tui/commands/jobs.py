@@ -11,6 +11,7 @@ from mindforge_tui.actions.github import issues_due, refresh_issues
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
 from mindforge_tui.desktop.notifications import play_chime
+from mindforge_tui.memory.recall.automatic import index_ahead
 from mindforge_tui.projects.pool import read_repos
 from mindforge_tui.snapshot.read import read_inventory
 from mindforge_tui.storage.hook_problems import note_outcome
@@ -53,6 +54,7 @@ JOBS: dict[str, Callable[[Config], None]] = {
     "chime": play_chime,
     "chores": do_chores,
     "distil": _distil,
+    "index": index_ahead,
     "history": _history,
 }
 # These wait their turn: the one that is running may have begun before what started this one.

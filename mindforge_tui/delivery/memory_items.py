@@ -1,17 +1,41 @@
 """Notes, pages and lessons as items for an assistant."""
 
+import sqlite3
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
 from mindforge_tui.config.config import Config
 from mindforge_tui.delivery.choose import MEMORY_CHARS
 from mindforge_tui.delivery.items import Item
 from mindforge_tui.memory.recall.automatic import active_pages, learned_from, matches_for_prompt
 from mindforge_tui.memory.recall.index import Doc
 from mindforge_tui.rules.phrases import Phrases
+from mindforge_tui.system.time_limit import OutOfTime, time_limit
 from mindforge_tui.text.text import cut
+
+T = TypeVar("T")
 
 _EXCERPT_CHARS = 390
 _LESSON_CHARS = 320
 _TITLE_CHARS = 120
 _MOST_LESSONS = 2
+
+
+def if_in_time(config: Config, look_up: Callable[[], list[T]], seconds: float, problems: list[str]) -> list[T]:
+    """Nothing, if the index is slow or broken: orders and rules must not wait for it. A job catches it up."""
+    try:
+        with time_limit(seconds):
+            return look_up()
+    except sqlite3.Error as error:
+        problems.append(f"notes and pages were not searched: {error}")
+    except OutOfTime:
+        from mindforge_tui.system.processes import start_job
+
+        problems.append("notes and pages were not searched: they are still being indexed")
+        with suppress(OSError):
+            start_job("index", config.env, config.cwd)
+    return []
 
 
 def memory_for_prompt(config: Config, said: str, phrases: Phrases) -> list[tuple[Item, Item]]:

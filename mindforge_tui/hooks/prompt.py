@@ -6,7 +6,7 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.delivery.choose import Offer
 from mindforge_tui.delivery.gather import Gatherer
 from mindforge_tui.delivery.items import Item
-from mindforge_tui.delivery.memory_items import memory_for_prompt, page_rows
+from mindforge_tui.delivery.memory_items import if_in_time, memory_for_prompt, page_rows
 from mindforge_tui.delivery.receipt_log import ReceiptLog
 from mindforge_tui.delivery.transaction import event_transaction
 from mindforge_tui.drift.corrections import correction_in
@@ -15,6 +15,10 @@ from mindforge_tui.drift.reminders import is_from_a_guard, reminder_text, take_r
 from mindforge_tui.rules.prompts import typed_by_person
 from mindforge_tui.rules.triggers import fired_by_words, said_in
 from mindforge_tui.sessions.marks import marks_folder, safe_id
+
+# Together they leave the rules a third of the hook's time.
+_MEMORY_S = 1.0
+_PAGES_S = 0.4
 
 
 def on_prompt(config: Config, event: Event) -> Reply:
@@ -35,7 +39,7 @@ def on_prompt(config: Config, event: Event) -> Reply:
     if is_noted:
         urgent.append(Item("reminder", "noted", gatherer.phrases("noted"), "a prompt that starts with #"))
     else:
-        memory = memory_for_prompt(config, said, gatherer.phrases)
+        memory = if_in_time(config, lambda: memory_for_prompt(config, said, gatherer.phrases), _MEMORY_S, problems)
     standing, not_sent = gatherer.always_on()
 
     with event_transaction(config, event) as transaction:
@@ -51,7 +55,7 @@ def on_prompt(config: Config, event: Event) -> Reply:
             triggered=triggered,
             memory=memory,
             standing=standing,
-            pages=page_rows(config) if has_nothing else (),
+            pages=if_in_time(config, lambda: page_rows(config), _PAGES_S, problems) if has_nothing else (),
             not_sent=not_sent,
         )
         text = receipts.send(offer, gatherer.phrases)

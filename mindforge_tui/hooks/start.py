@@ -13,7 +13,7 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.delivery.choose import NO_ROOM, Offer
 from mindforge_tui.delivery.gather import Gatherer
 from mindforge_tui.delivery.items import Item, decided
-from mindforge_tui.delivery.memory_items import page_rows
+from mindforge_tui.delivery.memory_items import if_in_time, page_rows
 from mindforge_tui.delivery.receipt_log import DROPPED
 from mindforge_tui.delivery.transaction import Transaction, event_transaction
 from mindforge_tui.delivery.traps import traps_item
@@ -27,6 +27,7 @@ from mindforge_tui.sessions.marks import safe_id
 # Of the five seconds that a session start may take, git and the status script get this many.
 _LOOK_BY_S = 3.0
 _HAZARDS_S = 0.5
+_PAGES_S = 1.5
 
 
 def on_start(config: Config, event: Event, text_style: TextStyle = UNICODE, *, with_banner: bool = True) -> Reply:
@@ -38,20 +39,20 @@ def on_start(config: Config, event: Event, text_style: TextStyle = UNICODE, *, w
         problems.append(f"this session was NOT recorded: {failure}")
     gatherer = Gatherer(config, event)
     if event.source == "compact" or event.unattended:  # they have heard the briefing, or nobody is there to
-        reply = _without_briefing(gatherer)
+        reply = _without_briefing(gatherer, problems)
     else:
         reply = _with_briefing(gatherer, deadline, problems, text_style, with_banner)
     catch_up_later(config)
     return reply._replace(problems=(*reply.problems, *problems))
 
 
-def _without_briefing(gatherer: Gatherer) -> Reply:
+def _without_briefing(gatherer: Gatherer, problems: list[str]) -> Reply:
     event = gatherer.event
     always_on, not_sent = gatherer.always_on()
     files = [item for item in always_on if item.kind == "file"]
     items = [item for item in always_on if item.kind != "file"]
     traps = _traps(gatherer)
-    pages = _pages(gatherer)
+    pages = _pages(gatherer, problems)
     with event_transaction(gatherer.config, event) as transaction:
         _note_a_fresh_start(transaction)
         receipts = transaction.receipts()
@@ -75,7 +76,7 @@ def _with_briefing(
     event = gatherer.event
     items, not_sent = gatherer.always_on()
     items += _traps(gatherer)
-    pages = _pages(gatherer)
+    pages = _pages(gatherer, problems)
     shown_problems = [Problem(str(config.state), problem) for problem in problems]
     snapshot, banner = look_around(config, deadline, shown_problems, with_banner=with_banner)
     others = tuple(session for session in snapshot.sessions if session.id != safe_id(event.session))
@@ -109,8 +110,10 @@ def _traps(gatherer: Gatherer) -> list[Item]:
     return traps_item(gatherer.config, gatherer.phrases, _hazards_in)
 
 
-def _pages(gatherer: Gatherer) -> list[str]:
-    return [] if gatherer.event.source == "resume" else page_rows(gatherer.config)
+def _pages(gatherer: Gatherer, problems: list[str]) -> list[str]:
+    if gatherer.event.source == "resume":
+        return []
+    return if_in_time(gatherer.config, lambda: page_rows(gatherer.config), _PAGES_S, problems)
 
 
 def _hazards_in(top: Path) -> list[str]:

@@ -17,6 +17,7 @@ from mindforge_tui.text.text import clean
 from mindforge_tui.text.words import starts_a_word
 
 _WAIT_S = 0.3
+_JOB_WAIT_S = 10
 _MOST_CANDIDATES = 30
 _MOST_FOUND = 16
 _MOST_TAGGED = 500
@@ -75,6 +76,18 @@ def matches_for_prompt(config: Config, said: str) -> list[tuple[Doc, str]]:
         pages.folder_stat = ""
         return _matching(config, [pages, *sources], names, said)
     return matches
+
+
+def index_ahead(config: Config) -> None:
+    """All that a hook in this folder would ask about."""
+    names = _project_names(config)
+    sources = personal_sources(config, [])
+    if names[0]:
+        sources += memory_sources(config, names, [])
+    brain = _brain_here(config)
+    if brain:
+        sources.append(page_source(brain, names[0], []))
+    with_index(config, sources, lambda db: None, _JOB_WAIT_S)
 
 
 def _project_names(config: Config) -> list[str]:
