@@ -4,10 +4,12 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.config import Config
 from mindforge_tui.sessions.marks import marks_folder
 from mindforge_tui.system import clock
 from mindforge_tui.system.files import children, modified, text_or_empty
+from mindforge_tui.system.sync_copies import is_sync_copy
 
 
 class Mark(NamedTuple):
@@ -32,4 +34,20 @@ def read_mark(path: Path) -> Mark | None:
 
 
 def read_marks(config: Config) -> list[Mark]:
-    return list(filter(None, map(read_mark, children(marks_folder(config)))))
+    paths = [path for path in children(marks_folder(config)) if not _is_a_copy(path)]
+    return list(filter(None, map(read_mark, paths)))
+
+
+def sync_copy_problems(config: Config) -> list[Problem]:
+    """Of the marks, and of the logs and lists beside them. None of these copies is read."""
+    marks = filter(_is_a_copy, children(marks_folder(config)))
+    others = filter(is_sync_copy, [*children(config.state), *children(config.folder)])
+    return [
+        *(Problem(str(path), "is a copy that a sync left, and no session; delete it") for path in marks),
+        *(Problem(str(path), "is a copy that a sync left, and is not read; merge and delete it") for path in others),
+    ]
+
+
+def _is_a_copy(mark: Path) -> bool:
+    """A numbered copy outlives its mark, but no mark has a space in its name."""
+    return " " in mark.name or is_sync_copy(mark)

@@ -32,6 +32,7 @@ from mindforge_tui.rules.tiers import read_agreement
 from mindforge_tui.sessions.ended import ended_sessions, measure_work, unwrapped
 from mindforge_tui.sessions.lifecycle import unwrapped_row
 from mindforge_tui.sessions.log import Log, read_log
+from mindforge_tui.sessions.mark_reading import sync_copy_problems
 from mindforge_tui.sessions.missed_hooks import read_missed_hooks
 from mindforge_tui.sessions.session import Session, read_sessions, sharing_a_tree
 from mindforge_tui.sessions.wip import WipNote, read_notes
@@ -150,7 +151,7 @@ def _without_findings(
     notes, note_problems = read_notes(config)
     agreement = read_agreement(_caching(config), in_play)
     problems = [*setting_problems(config), *inventory.queue.problems, *inventory.log.problems(_MOST_ENDED)]
-    problems += [*inventory.problems, *note_problems, *agreement.problems]
+    problems += [*inventory.problems, *note_problems, *agreement.problems, *sync_copy_problems(config)]
     return Snapshot(
         now=now,
         home=config.home,

@@ -266,3 +266,16 @@ def test_a_guard_that_was_never_committed_holds_in_another_projects_worktree(wor
     world.rule("history", GUARD, repo=repo)
     chat = Conversation(world, world.repo("blog", remote=False))
     assert chat.run(f"cd ../topic && {PUSH}").refusal
+
+
+def test_a_syncs_copies_of_marks_and_logs_are_reported_and_are_no_sessions(world, repo):
+    world.start("real", repo)
+    copies = ["marks/real (conflicted copy)", "marks/real.sync-conflict-20260105-1", "marks/gone 2"]
+    for name in copies:
+        world.write(world.state / name, world.read("marks/real"))
+    world.write(world.state / "sessions (conflicted copy).log", "")
+    status = world.run("status", "--json").json
+    assert [session["id"] for session in status["sessions"]] == ["real"]
+    reported = world.run("rot", "--json").out
+    for name in [*copies, "sessions (conflicted copy).log"]:
+        assert name in reported
