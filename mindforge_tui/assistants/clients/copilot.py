@@ -181,6 +181,10 @@ class Copilot(Assistant):
             return text_in(payload, "session_id", "sessionId")
         if self._is_session(config, parent):
             return parent
+        # The search below can come before the transcript is written, so the event's own word goes first.
+        transcript_folder = Path(text_in(payload, "transcript_path", "transcriptPath")).parent.name
+        if transcript_folder and self._is_session(config, transcript_folder):
+            return transcript_folder
         for folder in newest_in(self._sessions_folder(config), _MOST_SESSIONS):
             if any(last_rows(folder / "events.jsonl", parent)):
                 return folder.name
