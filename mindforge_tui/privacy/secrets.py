@@ -58,6 +58,8 @@ _IN_CONTEXT: tuple[tuple[str, tuple[str, ...], str], ...] = (
     ),
     ("PASSWORD", ("password",), r"(\bpassword (?:is )?)(?=\S{0,100}[\d!@#$%^&*])(?!\[)\S{6,}"),
 )
+_ALL_SIGNS = ("<private>", *{sign for _, signs, _ in (*TOKENS, *_IN_CONTEXT) for sign in signs})
+_LONG_CHARS = 500
 _PLACEHOLDER = (
     r"xxxx|\.\.\.|\*\*\*|example|your[-_]|[-_]here|dummy|fake|placeholder|change-?me|redacted|password|secret"
 )
@@ -68,6 +70,9 @@ _LOCAL_HOST = r"@(?:localhost|127\.|\w+[:/\s])"
 def redact(text: str, mark: str = "[REDACTED-{kind}]") -> str:
     """Commit hashes and the names of variables survive."""
     lower = text.lower()
+    present = {sign for sign in _ALL_SIGNS if sign in lower}
+    if not present:
+        return text
     # A name that only ends a sentence's word, as in "passes" or "keyboard", starts no search.
     names = (*_NAME_SIGNS, "password", "passwd")
     may_name_one = "=" in text or ":" in text or any(f"{name} " in lower for name in names)
@@ -77,9 +82,25 @@ def redact(text: str, mark: str = "[REDACTED-{kind}]") -> str:
         for kind, signs, pattern in table:
             if signs is _NAME_SIGNS and not may_name_one:
                 continue
-            if any(sign in lower for sign in signs):
-                text = re.sub(pattern, kept + mark.format(kind=kind), text, flags=re.IGNORECASE)
+            if not present.isdisjoint(signs):
+                in_one_line = present.intersection(signs) if signs is _NAME_SIGNS else set()
+                text = _replaced(pattern, kept + mark.format(kind=kind), text, in_one_line)
     return text
+
+
+def _replaced(pattern: str, replacement: str, text: str, signs: set[str]) -> str:
+    """With `signs`, a long text is searched only in the lines that have one: these patterns are slow."""
+    compiled = re.compile(pattern, re.IGNORECASE)
+    if not signs or len(text) < _LONG_CHARS:
+        return compiled.sub(replacement, text)
+    lines = re.split(r"\n(?<![:=\s]\n)", text)  # a value may stand on the line after its name
+    for at, line in enumerate(lines):
+        lower = line.lower()
+        for sign in signs:
+            if sign in lower:
+                lines[at] = compiled.sub(replacement, line)
+                break
+    return "\n".join(lines)
 
 
 def secrets_in(text: str) -> list[tuple[int, str]]:
