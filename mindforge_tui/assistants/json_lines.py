@@ -29,6 +29,10 @@ class Rows(ABC):
     def entries(self, row: Payload) -> Iterable[Entry] | None:
         """None for a row that it does not know."""
 
+    def is_noise(self, line: bytes) -> bool:
+        start = line[:400]
+        return any(noise in start for noise in self.noise)
+
     def last_entries(self) -> Iterable[Entry]:
         """What is left when the file ends."""
         return ()
@@ -51,13 +55,13 @@ def read_rows(source: Source, bookmark: str, rows: Rows) -> Iterator[Entry]:
     entries_seen = 0
     strange = 0
     too_long = 0
-    with open(source.name, "rb") as file:
+    with open(source.name, "rb", buffering=1 << 20) as file:
         turn_start = _place_in(file, bookmark)
         for offset, line in _lines(file, turn_start):
             if line is None:
                 too_long += 1
                 continue
-            if any(noise in line[:400] for noise in rows.noise):
+            if rows.is_noise(line):
                 continue
             row = _parsed(line)
             entries = None if row is None else rows.entries(row)

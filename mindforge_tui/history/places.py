@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.config.config import Config
-from mindforge_tui.projects.locate import checkout_at, is_repo, locate
+from mindforge_tui.projects.locate import checkout_at, is_repo, locate, real
 from mindforge_tui.sessions.capturing import is_captured
-from mindforge_tui.system.files import children, text_or_empty
+from mindforge_tui.system.files import children, repo_top, text_or_empty
 from mindforge_tui.text.text import one_line
 
 # Folders that hold worktrees: `.claude/worktrees`, `shop.worktrees`, `shop__worktrees`, `workspaces`.
 _HOLDS_WORKTREES = r"(?i)(?:^|[._-])(?:work_?trees?|workspaces|wt|trees)$"
+_MOST_NEIGHBOURS = 500
 
 
 class Place(NamedTuple):
@@ -36,14 +37,20 @@ class Places:
         self._remembered = remembered
         self._known = known
         self._places: dict[str, Place] = {}
+        self._tried: set[tuple[str, str, str, int]] = set()
         self._kept: dict[str, bool] = {}
+        self._configs: dict[Path | None, Config] = {}
+        self._repos: dict[Path, list[Path]] = {}
 
     def of(self, folder: str, branch: str = "", remote: str = "") -> Place:
         if not folder or not os.path.isabs(folder):
             return Place(one_line(folder), folder)
         if folder not in self._places or not self._places[folder].is_certain:
-            place = self._on_disk(folder) or self._of_gone(folder, branch, remote)
-            self._places[folder] = place._replace(project=one_line(place.project))
+            clues = (folder, branch, remote, len(self._known))
+            if clues not in self._tried:
+                self._tried.add(clues)
+                place = self._on_disk(folder) or self._of_gone(folder, branch, remote)
+                self._places[folder] = place._replace(project=one_line(place.project))
         return self._places[folder]
 
     def may_keep(self, folder: str) -> bool:
@@ -58,7 +65,10 @@ class Places:
 
     def _config_at(self, folder: Path) -> Config:
         existing = next((above for above in (folder, *folder.parents) if os.path.isdir(above)), self._config.home)
-        return self._config.at(existing)
+        top = repo_top(existing)
+        if top not in self._configs:
+            self._configs[top] = self._config.at(existing)
+        return self._configs[top]
 
     def _on_disk(self, folder: str) -> Place | None:
         if not os.path.isdir(folder):
@@ -92,7 +102,10 @@ class Places:
         yield from sorted(self._known | beside, key=lambda project: (-len(project.name), project))
 
     def _repos_in(self, folder: Path) -> list[Path]:
-        return [checkout_at(Path(os.path.realpath(each))).project for each in children(folder)[:500] if is_repo(each)]
+        if folder not in self._repos:
+            repos = filter(is_repo, children(folder)[:_MOST_NEIGHBOURS])
+            self._repos[folder] = [checkout_at(real(repo)).project for repo in repos]
+        return self._repos[folder]
 
 
 def _worktree_in(path: Path, top: Path) -> Path | None:

@@ -1,9 +1,10 @@
 """Keeping what one transcript says: without what may not be kept, and each row once however often it is read."""
 
 import os
+from functools import lru_cache
 from typing import NamedTuple
 
-from mindforge_tui.assistants.past import Called, Entry, Opened, Replied, Source, Titled, Typed
+from mindforge_tui.assistants.past import Called, Entry, Opened, Replied, Source, Titled, TitleRank, Typed
 from mindforge_tui.drift.pushback import pushes_back
 from mindforge_tui.history import past_sessions, said
 from mindforge_tui.history.database import History
@@ -52,6 +53,7 @@ class Recorder:
         self._turn = 0  # the key of the row that opened it
         self._reply: Replied | None = None
         self._titles: list[Titled] = []
+        self._titled: set[str] = set()  # the sessions that a prompt has named
         self._prompts: dict[str, int] = {}  # of each session, so far
 
     @property
@@ -141,8 +143,10 @@ class Recorder:
         kind: said.Kind = "during" if typed.during else "prompt"
         text = said.as_kept(text, kind)
         earlier = self._earlier_prompts(typed.at)
-        if earlier < _TITLES_TRIED:
+        if earlier < _TITLES_TRIED and self.session not in self._titled:
             title, rank = title_from(text)
+            if rank == TitleRank.TELLING_PROMPT:
+                self._titled.add(self.session)
             self._add(past_sessions.offering_title(self.session, title, rank, replaces_equal=False))
         if said.is_a_request(text):
             self._prompts[self.session] = earlier + 1
@@ -197,5 +201,6 @@ class Recorder:
         self._titles = []
 
 
+@lru_cache(maxsize=4096)
 def _kept_line(text: str) -> str:
     return one_line(redact(clean(text[:1000])))

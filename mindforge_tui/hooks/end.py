@@ -27,5 +27,5 @@ def on_end(config: Config, event: Event) -> Reply:
         has_news = has_unmined_events(journal) or has_slips_since(journal, event.session, config.now() - DAY)
     if has_news:
         start_job("distil", config.env, config.home)
-    catch_up_later(config)
+    catch_up_later(config, "end")
     return Reply()

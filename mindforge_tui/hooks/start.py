@@ -42,7 +42,7 @@ def on_start(config: Config, event: Event, text_style: TextStyle = UNICODE, *, w
         reply = _without_briefing(gatherer, problems)
     else:
         reply = _with_briefing(gatherer, deadline, problems, text_style, with_banner)
-    catch_up_later(config)
+    catch_up_later(config, "start")
     return reply._replace(problems=(*reply.problems, *problems))
 
 

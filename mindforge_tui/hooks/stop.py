@@ -44,11 +44,11 @@ def on_stop(config: Config, event: Event) -> Reply:
 
 
 def _keep_for_history(config: Config, event: Event, text: str) -> tuple[str, ...]:
-    from mindforge_tui.history.keeping_current import BETWEEN_TURNS_S, catch_up_later
+    from mindforge_tui.history.keeping_current import catch_up_later
     from mindforge_tui.history.live import keep_reply
 
     keep_reply(config, event, text or assistant(event.assistant).last_reply(event))
-    catch_up_later(config, not_within=BETWEEN_TURNS_S)
+    catch_up_later(config, "turn")
     return ()
 
 

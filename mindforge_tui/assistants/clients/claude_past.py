@@ -14,6 +14,7 @@ from mindforge_tui.assistants.payloads import Payload, table_in, text_in
 from mindforge_tui.system.clock import day
 
 _SCRIPTED = ("sdk-cli", "sdk-py")
+_LARGE_LINE = 3000
 _PLAN = "Implement the following plan:"
 _DECLINED = ("The user doesn't want to", "<tool_use_error>", "[Request interrupted", "Permission to use", "mindforge ")
 _REASON = "the user said:\n"
@@ -54,6 +55,13 @@ class _TranscriptRows(Rows):
         self._summaries: dict[str, str] = {}  # by the row that each ends at, which may be another session's
         self._rows: set[str] = set()
         self._said_during: set[str] = set()
+
+    def is_noise(self, line: bytes) -> bool:
+        """Half of a transcript is what its files held when they were read."""
+        is_a_large_result = len(line) > _LARGE_LINE and b'"type":"tool_result"' in line[:1000]
+        if is_a_large_result and not self._waiting and _DECLINED[0].encode() not in line[:1000]:
+            return True
+        return super().is_noise(line)
 
     def entries(self, row: Payload) -> Iterable[Entry] | None:
         self.version = self.version or text_in(row, "version")
