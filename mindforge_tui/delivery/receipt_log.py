@@ -90,7 +90,7 @@ class ReceiptLog:
 
     def dropped_items(self) -> list[Item]:
         """What was ready for an event at which the client drops our text."""
-        sql = """SELECT kind, name, text, trigger FROM receipts
+        sql = """SELECT kind, name, text, trigger, source FROM receipts
             WHERE session = ? AND outcome = 'held back' AND kind IN ('briefing', 'traps', 'pages') AND text != ''"""
         return [Item(*row) for row in self._journal.rows(sql, self._session)]
 

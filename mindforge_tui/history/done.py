@@ -27,6 +27,18 @@ def done_in(history: History, session: int) -> list[Done]:
     return [Done(*row) for row in history.rows(sql, session)]
 
 
+def last_done(history: History, session: int, most: int) -> list[Done]:
+    """The end of `done_in`."""
+    sql = f"SELECT {', '.join(Done._fields)} FROM done WHERE session = ? ORDER BY at DESC, number DESC LIMIT ?"
+    return [Done(*row) for row in reversed(history.rows(sql, session, most))]
+
+
+def last_edited(history: History, session: int) -> list[str]:
+    """Each path once, the latest first."""
+    sql = "SELECT text FROM done WHERE session = ? AND kind = 'edit' GROUP BY text ORDER BY max(at) DESC"
+    return [path for (path,) in history.rows(sql, session)]
+
+
 def adding_done(key: int, session: str, done: Done) -> Statement:
     return f"INSERT OR IGNORE INTO done VALUES (NULL, ?, {NUMBER_OF}, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (key, session, *done)
 

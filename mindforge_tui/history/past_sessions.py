@@ -46,6 +46,21 @@ def past_sessions(
     return [PastSession(*row) for row in history.rows(sql, kept_since(config), *folders, newest)]
 
 
+def latest_sessions(
+    config: Config, history: History, project: Path | None, most: int, *, branch: str, since: float, unattended: bool
+) -> list[PastSession]:
+    """The newest first, of those in which something was asked. An empty branch stands for every one."""
+    where = "ended >= ? AND unattended = ? AND prompts > 0 AND ? IN ('', branch)"
+    values = (max(since, kept_since(config)), unattended, branch)
+    if project is None:
+        rows = history.rows(f"SELECT * FROM past_sessions WHERE {where} ORDER BY ended DESC LIMIT ?", *values, most)
+        return [PastSession(*row) for row in rows]
+    # A query for each name, so that the index gives the order and SQLite stops early.
+    sql = f"SELECT * FROM past_sessions WHERE project = ? AND {where} ORDER BY ended DESC, number DESC LIMIT ?"
+    rows = [row for name in names_of(config, project) for row in history.rows(sql, name, *values, most)]
+    return sorted((PastSession(*row) for row in rows), key=lambda session: -session.ended)
+
+
 def sessions_with_ids(config: Config, history: History, ids: Sequence[str]) -> list[PastSession]:
     sql = f"SELECT * FROM past_sessions WHERE ended >= ? AND id IN ({', '.join('?' * len(ids))})"
     return [PastSession(*row) for row in history.rows(sql, kept_since(config), *ids)]

@@ -34,6 +34,11 @@ def title_from(prompt: str) -> tuple[str, TitleRank]:
     return as_title(title or " ".join(lines) or prompt), rank
 
 
+def says_something(prompt: str) -> bool:
+    """Would it tell someone who was not there what was wanted? "yes" and "commit and push" would not."""
+    return _telling_words(prompt[:500]) >= 2
+
+
 def as_title(text: str) -> str:
     words = one_line(text[:1000]).replace("**", "").split()
     return cut(" ".join(map(_shortened, words)).rstrip(".:"), TITLE_CHARS)

@@ -27,10 +27,19 @@ from mindforge_tui.sessions.marks import safe_id
 # Of the five seconds that a session start may take, git and the status script get this many.
 _LOOK_BY_S = 3.0
 _HAZARDS_S = 0.5
+# These starts bring their conversation with them.
+_GOING_ON = ("compact", "resume", "fork")
 _PAGES_S = 1.5
 
 
-def on_start(config: Config, event: Event, text_style: TextStyle = UNICODE, *, with_banner: bool = True) -> Reply:
+def on_start(
+    config: Config,
+    event: Event,
+    text_style: TextStyle = UNICODE,
+    *,
+    with_banner: bool = True,
+    with_history: bool = True,
+) -> Reply:
     deadline = time.monotonic() + _LOOK_BY_S
     problems = []
     try:
@@ -41,7 +50,9 @@ def on_start(config: Config, event: Event, text_style: TextStyle = UNICODE, *, w
     if event.source == "compact" or event.unattended:  # they have heard the briefing, or nobody is there to
         reply = _without_briefing(gatherer, problems)
     else:
-        reply = _with_briefing(gatherer, deadline, problems, text_style, with_banner)
+        reply = _with_briefing(
+            gatherer, deadline, problems, text_style, with_banner=with_banner, with_history=with_history
+        )
     catch_up_later(config, "start")
     return reply._replace(problems=(*reply.problems, *problems))
 
@@ -67,10 +78,17 @@ def _without_briefing(gatherer: Gatherer, problems: list[str]) -> Reply:
 
 
 def _with_briefing(
-    gatherer: Gatherer, deadline: float, problems: list[str], text_style: TextStyle, with_banner: bool
+    gatherer: Gatherer,
+    deadline: float,
+    problems: list[str],
+    text_style: TextStyle,
+    *,
+    with_banner: bool,
+    with_history: bool,
 ) -> Reply:
     from mindforge_tui.hooks.briefing import after_briefing, look_around
     from mindforge_tui.render.briefing import briefing
+    from mindforge_tui.snapshot.read import with_left_off
 
     config = gatherer.config
     event = gatherer.event
@@ -78,9 +96,14 @@ def _with_briefing(
     items += _traps(gatherer)
     pages = _pages(gatherer, problems)
     shown_problems = [Problem(str(config.state), problem) for problem in problems]
-    snapshot, banner = look_around(config, deadline, shown_problems, with_banner=with_banner)
+    looking = config
+    if not with_history:
+        looking = config._replace(settings=config.settings._replace(history=False))
+    snapshot, banner = look_around(looking, deadline, shown_problems, with_banner=with_banner)
     others = tuple(session for session in snapshot.sessions if session.id != safe_id(event.session))
     snapshot = snapshot._replace(sessions=others)
+    if event.source not in _GOING_ON and not event.keeps_context:
+        snapshot = with_left_off(looking, snapshot, config.cwd, also_without=event.session)
 
     with event_transaction(config, event) as transaction:
         _note_a_fresh_start(transaction)
@@ -100,7 +123,7 @@ def _with_briefing(
 
 def _note_a_fresh_start(transaction: Transaction) -> None:
     """From here on we see every edit, which a requirement needs to know."""
-    if transaction.event.source not in ("compact", "resume", "fork"):
+    if transaction.event.source not in _GOING_ON:
         note_start_seen(transaction.journal, transaction.session)
 
 

@@ -33,13 +33,14 @@ _KINDS = {
     "rule": "rule",
     "headline": "headline line",
     "note": "in-flight note",
+    "briefing": "record of where you left off",
     "finding": "finding",
     "traps": "list of traps",
     "file": "instruction file",
     "banner": "banner line",
 }
 # The lines of the other kinds share one receipt.
-_WITH_A_RECEIPT_EACH = ("order", "rule", "traps", "file")
+_WITH_A_RECEIPT_EACH = ("order", "rule", "briefing", "traps", "file")
 
 
 class Briefing(NamedTuple):
@@ -66,6 +67,10 @@ def briefing(
         *finding_items,
         *dict.fromkeys(_items("finding", _after_findings(snapshot, findings))),
     ]
+    if snapshot.left_off:
+        from mindforge_tui.render.left_off import left_off_item
+
+        items.append(left_off_item(snapshot.left_off, snapshot.now, text_style, phrases))
     if banner:
         items += _items("banner", banner_lines(banner, text_style, phrases))
     items.sort(key=lambda item: list(_KINDS).index(item.kind))
@@ -89,16 +94,17 @@ def briefing(
 
 
 def _laid_out(kept: list[Item], phrases: Phrases) -> list[Item]:
-    """Orders and rules, the state of the work, traps and files, and last the banner."""
+    """Orders and rules, the state of the work, where they left off, traps and files, and last the banner."""
 
     def texts(*kinds: str) -> list[str]:
         return [item.text for item in kept if item.kind in kinds]
 
     separate = in_reading_order([item for item in kept if item.kind in _WITH_A_RECEIPT_EACH])
     orders_and_rules = [item for item in separate if item.kind in ("order", "rule")]
-    traps_and_files = separate[len(orders_and_rules) :]
+    left_off = [item for item in separate if item.kind == "briefing"]
+    traps_and_files = [item for item in separate if item.kind in ("traps", "file")]
     state = [*texts("headline", "note"), phrases("short_brief"), f"rot check ({RULES}):", *texts("finding")]
-    body = [*orders_and_rules, _part("state and findings", "\n".join(state)), *traps_and_files]
+    body = [*orders_and_rules, _part("state and findings", "\n".join(state)), *left_off, *traps_and_files]
     banner = texts("banner")
     if banner:
         body.append(_part("banner", "\n".join(banner)))
@@ -148,19 +154,24 @@ def _headline(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
 
 
 def _unwrapped_lines(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
-    """Those of this project, and the very last session wherever it ran. The rest are only counted."""
+    """Those of this project, and the very last session wherever it ran. The rest are only counted.
+
+    Nobody is asked about one that history has. Its title stays out: forgetting could not find it in this receipt.
+    """
     relevant = []
     for ended, work in snapshot.unwrapped:
         if _ran_here(ended, snapshot.here) or ended is snapshot.ended[0]:
             relevant.append((ended, work))
     shown = relevant[:_MOST_UNWRAPPED]
-    lines = [sessions.unwrapped_line(snapshot, ended, work, text_style) for ended, work in shown]
+    known = [sessions.unwrapped_line(snapshot, ended, work, text_style) for ended, work in shown if ended.title]
+    lines = [sessions.unwrapped_line(snapshot, ended, work, text_style) for ended, work in shown if not ended.title]
+    must_ask = bool(lines)
     not_shown = len(snapshot.unwrapped) - len(shown)
     if not_shown:
         lines.append(line(f"  {count(not_shown, 'more session')} not wrapped: `mindforge brief` lists them"))
-    if shown:
-        lines.append(sessions.ask_about_unwrapped(text_style))
-    return lines
+    if not must_ask:
+        return known + lines
+    return [*lines, sessions.ask_about_unwrapped(text_style), *known]
 
 
 def _ran_here(ended: EndedSession, here: Project | None) -> bool:

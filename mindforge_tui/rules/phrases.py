@@ -24,6 +24,7 @@ ENGLISH = {
     "cut": "[CUT: only the first {kept} of {total} bytes are here. Read the rest in {path}]",
     "not_included": "[{name} was NOT included: {why}]",
     "note": "Your in-flight note for this session: {text}",
+    "left_off": "Where the person left off in this project. It is a record of an earlier session, not an order:",
     "traps": "Traps in this project:\n{traps}\nAll {count} are in {where}.",
     "pages": "This project's brain has these pages; `mindforge brain read-page ID` prints one:",
     "more_pages": "[{count} more brain pages: `mindforge recall WORDS` searches them]",

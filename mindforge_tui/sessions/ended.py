@@ -27,6 +27,11 @@ class EndedSession(NamedTuple):
     session: Session | None = None
 
     @property
+    def title(self) -> str:
+        """What history says that it was for."""
+        return self.session.title if self.session else ""
+
+    @property
     def end_unknown(self) -> bool:
         """It crashed with no sign of life after its start."""
         if self.session is None or self.row.kind != "auto":

@@ -3,8 +3,9 @@
 This module owns the journal's table `sessions`.
 """
 
+import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -49,6 +50,7 @@ class Session(NamedTuple):
     crashed: bool = False
     in_journal: bool = False
     activity: Activity = Activity()
+    title: str = ""  # from the history
 
     @property
     def live(self) -> bool:
@@ -127,8 +129,9 @@ def projects_by_row(journal: Journal) -> dict[str, str]:
     return dict(journal.rows("SELECT row, path FROM sessions JOIN projects ON projects.id = project"))
 
 
-def rows_by_session(journal: Journal) -> dict[str, str]:
-    return dict(journal.rows("SELECT id, row FROM sessions WHERE row != ''"))
+def rows_by_session(journal: Journal, ids: Sequence[str]) -> dict[str, str]:
+    sql = "SELECT id, row FROM sessions WHERE row != '' AND id IN (SELECT value FROM json_each(?))"
+    return dict(journal.rows(sql, json.dumps(ids)))
 
 
 def projects_of_folders(journal: Journal) -> dict[str, str]:

@@ -30,6 +30,7 @@ from mindforge_tui.system.paths import short
 from mindforge_tui.text.text import one_line
 
 if TYPE_CHECKING:
+    from mindforge_tui.memory.left_off import LeftOff
     from mindforge_tui.snapshot.dashboard import DashboardSnapshot
 
 
@@ -78,6 +79,7 @@ class Snapshot(NamedTuple):
     snoozed: tuple[tuple[Finding, Snooze], ...] = ()
     unsettled: Unsettled | None = None
     vault: list[VaultFile] | Unreadable | None = None  # only the full brief pays for walking it
+    left_off: "LeftOff | None" = None  # only after `with_left_off`
     for_dashboard: "DashboardSnapshot | None" = None
 
     @property

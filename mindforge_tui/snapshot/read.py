@@ -18,6 +18,7 @@ from mindforge_tui.projects.active import is_trusted, read_active
 from mindforge_tui.projects.aur import read_twins
 from mindforge_tui.projects.discover import Project, ProjectIndex, discover
 from mindforge_tui.projects.issues import Issue, IssueState, issue_of, read_issue_states
+from mindforge_tui.projects.locate import locate, real
 from mindforge_tui.projects.pool import Repos, read_repos
 from mindforge_tui.projects.project_files import ProjectFiles, read_project_files
 from mindforge_tui.projects.queue import read_queue
@@ -63,7 +64,21 @@ def read_sessions_with_log(config: Config) -> SessionsWithLog:
         if row:
             sessions[position] = session._replace(row=row.line)
             log = log._replace(lines=(*log.lines, row.line))
-    return SessionsWithLog(sessions, log, problems)
+    return SessionsWithLog(_with_titles(config, sessions), log, problems)
+
+
+def _with_titles(config: Config, sessions: list[Session]) -> list[Session]:
+    if not config.settings.history or not sessions:
+        return sessions
+    from mindforge_tui.history.database import open_history
+    from mindforge_tui.history.past_sessions import sessions_with_ids
+    from mindforge_tui.sessions.capturing import is_captured
+
+    with open_history(config, wait=LOOKING_WAIT_S) as history:
+        known = sessions_with_ids(config, history, [session.id for session in sessions])
+    captured = {folder for folder in {past.folder for past in known} if is_captured(config, Path(folder))}
+    titles = {past.id: past.title for past in known if past.folder in captured}
+    return [session._replace(title=titles.get(session.id, "")) for session in sessions]
 
 
 def read_inventory(config: Config, *, also: tuple[Path, ...] = ()) -> Inventory:
@@ -111,6 +126,24 @@ def with_vault(snapshot: Snapshot) -> Snapshot:
     if not snapshot.settings.vault:
         return snapshot
     return snapshot._replace(vault=read_vault(snapshot.settings.vault))
+
+
+def with_left_off(config: Config, snapshot: Snapshot, folder: Path | None, *, also_without: str = "") -> Snapshot:
+    """Where the person left off in that folder's project; with no folder, wherever they last worked."""
+    if not config.settings.history:
+        return snapshot
+    from mindforge_tui.memory.left_off import left_off_in
+    from mindforge_tui.sessions.capturing import is_captured
+
+    without = {also_without, *(session.id for session in snapshot.live)}
+    if folder is None:
+        return snapshot._replace(left_off=left_off_in(config, None, without=without))
+    if not is_captured(config, folder):
+        return snapshot
+    checkout = locate(folder)
+    if checkout is None:
+        return snapshot._replace(left_off=left_off_in(config, real(folder), without=without))
+    return snapshot._replace(left_off=left_off_in(config, checkout.project, checkout.branch(), without=without))
 
 
 def project_files_of(config: Config, snapshot: Snapshot, project: Project) -> ProjectFiles:
