@@ -77,7 +77,7 @@ def _after(config: Config, event: Event, takes_rules: bool) -> Reply:
     here = rules_here(config)
     trees = _working_trees(config, tool)
     call = None
-    is_wanted = takes_rules or any(rule.requires for rule in here.rules) or _may_leave(config, tool, trees)
+    is_wanted = takes_rules or _may_bear_on_requirements(tool, here.rules) or _may_leave(config, tool, trees)
     if is_wanted and len(tool.command) <= _LONGEST_COMMAND:
         from mindforge_tui.rules.tool_calls import ToolCall
 
@@ -149,6 +149,15 @@ def _due_before(call: "ToolCall", rules: list[Rule]) -> list[Rule]:
         if call.runs(rule, [moment for moment in rule.due_before if moment != STOP]):
             due.append(rule)
     return due
+
+
+def _may_bear_on_requirements(tool: Tool, rules: list[Rule]) -> bool:
+    requirements = [rule for rule in rules if rule.requires]
+    if not requirements or not tool.command:
+        return bool(requirements)
+    from mindforge_tui.rules.only_looks import only_looks
+
+    return not only_looks(tool.command, requirements)
 
 
 def _may_leave(config: Config, tool: Tool, trees: set[str]) -> bool:

@@ -411,3 +411,14 @@ def test_another_tools_settings_are_no_code(chat):
     assert lack(chat) == ""
     chat.write(".github/scripts/release.py")
     assert lack(chat)
+
+
+def test_a_command_that_begins_by_looking_is_still_followed(world, chat):
+    for edit in ("cat x > a.py", "ls 2>&1 | tee a.py", "echo `touch a.py`", "git status\nrm a.py"):
+        chat.run("ls && pytest")
+        assert lack(chat) == ""
+        chat.run(edit)
+        assert lack(chat), edit
+    world.rule("tests", "require: [git diff]")
+    chat.run("git diff | head")
+    assert lack(chat) == ""
