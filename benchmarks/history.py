@@ -119,7 +119,7 @@ def _with_ours(home: Lab) -> list[dict]:
     for prompt in _kept_prompts(home):
         if not prompt["during_a_turn"]:
             ours.setdefault(_opening(prompt["text"]), []).append(prompt)
-    typed = Path(os.environ[PEOPLE], f"{home.home.name}.prompts.jsonl").read_text().splitlines()
+    typed = Path(os.environ[PEOPLE], f"{home.repos[0].parent.parent.name}.prompts.jsonl").read_text().splitlines()
     prompts = [json.loads(line) for line in typed]
     for prompt in prompts:
         same = ours.get(_opening(prompt["text"]), [])

@@ -52,7 +52,7 @@ def real_people(lab: Lab) -> list[Lab]:
         return []
     people = []
     for home in sorted(path for path in Path(os.environ[PEOPLE]).resolve().iterdir() if path.is_dir()):
-        person = lab.sibling(f"people/{home.name}")
+        person = lab.sibling(f"person-{home.name}")
         shutil.rmtree(person.home, ignore_errors=True)
         person.write(person.home / ".config/mindforge/config.toml", f'history = true\nprojects = ["{home}/code"]\n')
         person.env |= {"CLAUDE_CONFIG_DIR": str(home / ".claude"), "CODEX_HOME": str(home / ".codex")}
