@@ -25,7 +25,7 @@ def main(arguments: list[str], now: Callable[[], float] = time.time) -> int:
     command = arguments[0] if arguments else ""
     config = None
     try:
-        config = load_config(now=now, caches=command == "hook")
+        config = load_config(now=now, caches=command == "hook")._replace(in_hook=command == "hook")
         code = _dispatch(arguments, config)
         sys.stdout.flush()
         return code

@@ -36,6 +36,7 @@ class Config(NamedTuple):
     problems: tuple[Problem, ...]
     origins: Mapping[str, str]  # for each setting that is set, where
     caches: bool = False  # keep what was parsed: for hooks, which run hundreds of times an hour
+    in_hook: bool = False
     read_only: bool = False  # reading a snapshot saves no cache
 
     @property
@@ -52,7 +53,8 @@ class Config(NamedTuple):
         return self.state if self.caches else None
 
     def reload(self) -> "Config":
-        return load_config(self.env, self.cwd, self.now, caches=self.caches)._replace(read_only=self.read_only)
+        fresh = load_config(self.env, self.cwd, self.now, caches=self.caches)
+        return fresh._replace(in_hook=self.in_hook, read_only=self.read_only)
 
     def frozen(self) -> "Config":
         """With the clock stopped, for records that must bear one time."""

@@ -25,7 +25,8 @@ class LastGoodGuards:
         self._saved = _load(file)
         self._guards = dict(self._saved)
         # Only a hook lets a guard go, as only a hook can tell whether an assistant did it.
-        self._may_weaken = config.caches
+        self._may_weaken = config.in_hook
+        self.has_unreported_loss = False
 
     def has(self, name: str) -> bool:
         return name in self._guards
@@ -67,6 +68,7 @@ class LastGoodGuards:
 
     def _weaken(self, name: str, last: Rule, loss: str) -> None:
         if not self._may_weaken:
+            self.has_unreported_loss = True
             return
         del self._guards[name]
         if loss:

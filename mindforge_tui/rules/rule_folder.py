@@ -89,7 +89,7 @@ class _Compiled:
             self.rules = [files[name][0] for name in self.stats]
             self.problems = [files[name][1] for name in self.stats]
             last_good.save()
-            if self._config.cache_under:
+            if self._config.cache_under and not last_good.has_unreported_loss:  # or no hook would look again
                 cache.save(self._file, (self.stats, self.rules, self.problems), self._key)
         return last_good.weakened
 

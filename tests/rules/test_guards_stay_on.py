@@ -213,7 +213,7 @@ def test_the_person_is_told_when_an_assistant_weakens_a_guard(world, repo, chat,
         shutil.rmtree(repo / ".mindforge")
         if front:
             world.rule("history", front, repo=repo)
-        world.run("rules", "list", cwd=repo)  # as an open dashboard would
+        world.run("brief", cwd=repo)  # as an open dashboard would
 
     assert f"the guard history {said}" in during_a_call(chat, change)
     assert during_a_call(chat, lambda: None) == ""
