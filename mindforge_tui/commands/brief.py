@@ -8,7 +8,14 @@ from mindforge_tui.render import data
 from mindforge_tui.render.brief import full_brief, headline
 from mindforge_tui.render.lines import line
 from mindforge_tui.render.project import project_brief
-from mindforge_tui.snapshot.read import project_files_of, read_headline, read_inventory, read_snapshot, with_vault
+from mindforge_tui.snapshot.read import (
+    project_files_of,
+    read_headline,
+    read_inventory,
+    read_snapshot,
+    with_left_off,
+    with_vault,
+)
 from mindforge_tui.snapshot.settle import collect, settle_inventory
 
 
@@ -35,7 +42,9 @@ def _show_headline(caller: Caller) -> None:
 
 
 def show_everything(caller: Caller) -> None:
-    snapshot = with_vault(collect(caller.config))
+    config = caller.config
+    snapshot = with_vault(collect(config))
+    snapshot = with_left_off(config, snapshot, config.cwd if project_of(config.cwd) else None)
     if caller.console.as_json:
         caller.console.json(data.brief(snapshot))
     else:
@@ -51,6 +60,9 @@ def show_project(caller: Caller, name: str) -> int:
         return 2
     repos = read_repos(config, [project.repo] if project.repo else [])
     snapshot = read_snapshot(config._replace(read_only=True), inventory, repos)
+    if project.folder:
+        is_here = here is not None and here == project.repo  # then this worktree's branch counts
+        snapshot = with_left_off(config, snapshot, config.cwd if is_here else project.folder)
     project_files = project_files_of(config, snapshot, project)
     lines = project_brief(snapshot, project, project_files, caller.console.text_style)
     caller.console.report(lines, data.project_brief(snapshot, project, project_files))

@@ -49,8 +49,8 @@ def past_sessions(
 def latest_sessions(
     config: Config, history: History, project: Path | None, most: int, *, branch: str, since: float, unattended: bool
 ) -> list[PastSession]:
-    """The newest first, of those in which something was asked. An empty branch stands for every one."""
-    where = "ended >= ? AND unattended = ? AND prompts > 0 AND ? IN ('', branch)"
+    """The newest first, of those in which something was asked or done. An empty branch stands for every one."""
+    where = "ended >= ? AND unattended = ? AND prompts + edits + commands > 0 AND ? IN ('', branch)"
     values = (max(since, kept_since(config)), unattended, branch)
     if project is None:
         rows = history.rows(f"SELECT * FROM past_sessions WHERE {where} ORDER BY ended DESC LIMIT ?", *values, most)

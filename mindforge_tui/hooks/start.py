@@ -23,6 +23,7 @@ from mindforge_tui.projects.hazards import read_hazards
 from mindforge_tui.render.lines import UNICODE, TextStyle
 from mindforge_tui.rules.requirements.store import note_start_seen
 from mindforge_tui.sessions.marks import safe_id
+from mindforge_tui.sessions.session import Session
 
 # Of the five seconds that a session start may take, git and the status script get this many.
 _LOOK_BY_S = 3.0
@@ -101,9 +102,9 @@ def _with_briefing(
         looking = config._replace(settings=config.settings._replace(history=False))
     snapshot, banner = look_around(looking, deadline, shown_problems, with_banner=with_banner)
     others = tuple(session for session in snapshot.sessions if session.id != safe_id(event.session))
-    snapshot = snapshot._replace(sessions=others)
     if event.source not in _GOING_ON and not event.keeps_context:
-        snapshot = with_left_off(looking, snapshot, config.cwd, also_without=event.session)
+        snapshot = with_left_off(looking, snapshot, config.cwd, without=_going_on(event, snapshot.live))
+    snapshot = snapshot._replace(sessions=others)
 
     with event_transaction(config, event) as transaction:
         _note_a_fresh_start(transaction)
@@ -119,6 +120,14 @@ def _with_briefing(
     with suppress(Failure, OSError):  # the briefing matters more than any of this
         after_briefing(config, snapshot, result.findings)
     return Reply("" if event.drops_context else result.text, problems=transaction.problems)
+
+
+def _going_on(event: Event, live: list[Session]) -> set[str]:
+    """This session and the other live ones. One that `/clear` has just replaced is over, with or without its end."""
+    if event.source == "clear":
+        processes = {session.process for session in live if session.id == safe_id(event.session)} - {""}
+        live = [session for session in live if session.process not in processes]
+    return {event.session, *(session.id for session in live)}
 
 
 def _note_a_fresh_start(transaction: Transaction) -> None:

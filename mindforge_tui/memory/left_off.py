@@ -1,9 +1,11 @@
 """Where the person left off: the facts of one past session, and which session of a project that is."""
 
+import os
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from mindforge_tui.assistants.past import TitleRank
 from mindforge_tui.config.config import Config
 from mindforge_tui.history.database import History, open_history
 from mindforge_tui.history.done import last_done, last_edited
@@ -11,7 +13,7 @@ from mindforge_tui.history.past_sessions import PastSession, latest_sessions, se
 from mindforge_tui.history.said import Said, last_said
 from mindforge_tui.history.titles import says_something
 from mindforge_tui.history.wraps import wraps_of
-from mindforge_tui.memory.lessons.commands import still_failing
+from mindforge_tui.memory.failing import Failing, left_failing
 from mindforge_tui.memory.lessons.events import ToolEvent, of_session
 from mindforge_tui.sessions.capturing import is_captured
 from mindforge_tui.sessions.log import LogRow
@@ -29,11 +31,6 @@ _REAL_COMMANDS = 12
 _REAL_CHARS = 240
 
 
-class Failing(NamedTuple):
-    command: str
-    error: str
-
-
 class LeftOff(NamedTuple):
     """The texts are whole, as history keeps them. Each face cuts them to its own room."""
 
@@ -46,6 +43,7 @@ class LeftOff(NamedTuple):
     wrap: LogRow | None
     last_words: str
     request: str  # the last prompt that says something, where the last words do not
+    earlier_reply: str  # what such last words answered
     reply: str
     is_answered: bool  # or else the reply came before the last words
     edited: tuple[str, ...]  # the latest first
@@ -95,8 +93,9 @@ class _Chooser(NamedTuple):
         return next(filter(self._is_real, on_branch), newest)
 
     def _latest(self, *, branch: str = "", since: float = 0, unattended: bool = False) -> Iterator[PastSession]:
+        most = _SESSIONS_TRIED + len(self.without)
         sessions = latest_sessions(
-            self.config, self.history, self.project, _SESSIONS_TRIED, branch=branch, since=since, unattended=unattended
+            self.config, self.history, self.project, most, branch=branch, since=since, unattended=unattended
         )
         for session in sessions:
             if session.id not in self.without and is_captured(self.config, Path(session.folder)):
@@ -111,7 +110,7 @@ class _Chooser(NamedTuple):
             return True
         unread = _unread_events(self.config, self.journal, session, 0) if not session.has_transcript else []
         edits = session.edits + sum(event.kind == "edit" for event in unread)
-        if not telling:  # "go on", or a slash command
+        if not telling and session.title_rank < TitleRank.TELLING_PROMPT:  # "go on", or a slash command
             return edits > 1
         return edits > 0 or session.commands + len(unread) >= _REAL_COMMANDS
 
@@ -125,7 +124,11 @@ def _facts(config: Config, history: History, journal: Journal, session: PastSess
     prompts = [prompt.text for prompt in _prompts(said)]
     last_words = prompts[0] if prompts else ""
     request = next(filter(says_something, prompts), "")
-    reply = next((each.text for each in said if each.kind == "reply"), "")
+    replies = [each.text for each in said if each.kind == "reply"]
+    is_answered = bool(said) and said[0].kind == "reply"
+    earlier_reply = ""
+    if is_answered and request != last_words and len(replies) > 1:
+        earlier_reply = replies[1]
     wrap = wraps_of(journal, [session.id]).get(session.id)
     events = _events(config, history, journal, session)
     edited = [event.text for event in reversed(events) if event.kind == "edit"]
@@ -140,11 +143,18 @@ def _facts(config: Config, history: History, journal: Journal, session: PastSess
         wrap=wrap,
         last_words=last_words,
         request="" if request == last_words else request,
-        reply=reply,
-        is_answered=bool(said) and said[0].kind == "reply",
-        edited=tuple(dict.fromkeys(edited)),
-        failing=tuple(Failing(event.text, event.error) for event in still_failing(events)),
+        earlier_reply=earlier_reply,
+        reply=replies[0] if replies else "",
+        is_answered=is_answered,
+        edited=_of_the_project(edited),
+        failing=left_failing(events),
     )
+
+
+def _of_the_project(paths: list[str]) -> tuple[str, ...]:
+    """Each once. Those outside it, such as a client's plans, count only where there are no others."""
+    inside = [path for path in paths if not os.path.isabs(path)]
+    return tuple(dict.fromkeys(inside or paths))
 
 
 def _events(config: Config, history: History, journal: Journal, session: PastSession) -> list[ToolEvent]:

@@ -72,7 +72,10 @@ def state_of_work(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
     lines += last_session_lines(snapshot, text_style)
     if snapshot.unwrapped:
         lines += [sessions.unwrapped_line(snapshot, ended, work, text_style) for ended, work in snapshot.unwrapped]
-        lines.append(sessions.ask_about_unwrapped(text_style))
+        if all(ended.title for ended, _ in snapshot.unwrapped):
+            lines.append(sessions.how_to_wrap_later(text_style))
+        else:
+            lines.append(sessions.ask_about_unwrapped(text_style))
     lines.append(repos.git_line(snapshot, text_style))
     lines += [sessions.note_line(snapshot, note, text_style) for note in snapshot.notes]
     return lines
@@ -96,6 +99,7 @@ def full_brief(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
         _last_time(snapshot, text_style),
         _open_sessions(snapshot, text_style),
         *(_in_flight(snapshot, note, text_style) for note in snapshot.notes),
+        sessions.left_off_block(snapshot, text_style),
         _projects(snapshot, text_style),
         _recommended(snapshot, text_style),
         _state(snapshot),

@@ -143,7 +143,9 @@ def _headline(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
     lines = [brief.date_line(snapshot, text_style)]
     if snapshot.here:
         lines.append(line(f"project: {snapshot.here.name}"))
-        lines += [line("  ", *spans) for spans in where_you_left_it(snapshot, snapshot.here, text_style)]
+        lines += [
+            line("  ", *spans) for spans in where_you_left_it(snapshot, snapshot.here, text_style, with_titles=False)
+        ]
     lines += brief.hooks_lines(snapshot)
     lines += brief.last_session_lines(snapshot, text_style)
     lines += _unwrapped_lines(snapshot, text_style)
@@ -163,8 +165,14 @@ def _unwrapped_lines(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
         if _ran_here(ended, snapshot.here) or ended is snapshot.ended[0]:
             relevant.append((ended, work))
     shown = relevant[:_MOST_UNWRAPPED]
-    known = [sessions.unwrapped_line(snapshot, ended, work, text_style) for ended, work in shown if ended.title]
-    lines = [sessions.unwrapped_line(snapshot, ended, work, text_style) for ended, work in shown if not ended.title]
+    known = []
+    lines = []
+    for ended, work in shown:
+        untitled = sessions.unwrapped_line(snapshot, ended, work, text_style, with_title=False)
+        if ended.title:
+            known.append(untitled)
+        else:
+            lines.append(untitled)
     must_ask = bool(lines)
     not_shown = len(snapshot.unwrapped) - len(shown)
     if not_shown:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from mindforge_tui.actions.wrap import Wrapped
 from mindforge_tui.assistants.health import HookHealth
@@ -23,6 +23,9 @@ from mindforge_tui.sessions.session import Session
 from mindforge_tui.sessions.wip import WipNote
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
+
+if TYPE_CHECKING:
+    from mindforge_tui.memory.left_off import LeftOff
 
 Data = dict[str, Any]
 T = TypeVar("T")
@@ -52,6 +55,7 @@ def ended_session(entry: EndedSession) -> Data:
 def session(value: Session) -> Data:
     return {
         "id": value.id,
+        "title": value.title or None,
         "assistant": value.assistant,
         "project": value.project,
         "folder": value.folder or None,
@@ -63,6 +67,15 @@ def session(value: Session) -> Data:
         "asks": value.activity.asks or None,
         "prompts": value.activity.prompts,
         "compactions": value.activity.compactions,
+    }
+
+
+def left_off(value: "LeftOff") -> Data:
+    return {
+        **value._asdict(),
+        "ended": moment(value.ended),
+        "wrap": _or_null(row, value.wrap),
+        "failing": [failing._asdict() for failing in value.failing],
     }
 
 
@@ -160,6 +173,7 @@ def project_brief(snapshot: Snapshot, value: Project, files: ProjectFiles) -> Da
         **project(snapshot, value),
         "last_session": _or_null(row, last),
         "in_flight": list(map(note, notes_of(snapshot, value))),
+        "left_off": _or_null(left_off, snapshot.left_off),
         **project_files(files),
         "findings": list(map(finding, findings_of(snapshot, value))),
         "recommended": first_thing(snapshot, value),
@@ -211,6 +225,7 @@ def _unwrapped(entry: EndedSession, work: Work) -> Data:
 def brief(snapshot: Snapshot) -> Data:
     return {
         **headline(snapshot),
+        "left_off": _or_null(left_off, snapshot.left_off),
         "projects": [project(snapshot, value) for value in snapshot.project_index.projects],
         "recommended": [{"project": queued.project, "next": queued.next} for queued in snapshot.queue.recommended()],
         "issues": [

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.delivery.items import Item
-from mindforge_tui.memory.left_off import Failing, LeftOff
+from mindforge_tui.memory.failing import Failing
+from mindforge_tui.memory.left_off import LeftOff
 from mindforge_tui.render.lines import Line, TextStyle, line, title
 from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.system import clock
@@ -40,16 +41,22 @@ def left_off_item(left_off: LeftOff, now: float, text_style: TextStyle, phrases:
     return Item("briefing", "where you left off", text, "session start", f"history:{left_off.session}")
 
 
-def left_off_lines(left_off: LeftOff | None, now: float, text_style: TextStyle, place: str = "") -> list[Line]:
-    """For the person. `place` names the project, where that is not plain."""
-    if left_off is None:
-        return []
+def left_off_lines(left_off: LeftOff, now: float, text_style: TextStyle, place: str) -> list[Line]:
+    """For the person. `place` names the project."""
     facts = _fitted(_facts(left_off, now, text_style, "you"), MOST_CHARS)
     heading = title(text_style.join("Where you left off", place))
     return [heading, *(line((f"  {fact.label}: ", "dim"), fact.text) for fact in facts)]
 
 
-def files_text(paths: tuple[str, ...]) -> str:
+def wrap_bullets(left_off: LeftOff, commits: list[str]) -> list[str]:
+    """What a wrap of that session could say. `commits` are their subjects."""
+    bullets = list(dict.fromkeys(commits))
+    if left_off.edited:
+        bullets.append(f"edited {_files_text(left_off.edited)}")
+    return bullets + [f"still failing: {_failing_text(failing)}" for failing in left_off.failing[:_MOST_FAILING]]
+
+
+def _files_text(paths: tuple[str, ...]) -> str:
     """As many as fit, and a count of the rest."""
     names = [_short_path(path) for path in paths]
     shown = min(len(names), 8)
@@ -58,7 +65,7 @@ def files_text(paths: tuple[str, ...]) -> str:
     return some(names, shown)
 
 
-def failing_text(failing: Failing) -> str:
+def _failing_text(failing: Failing) -> str:
     command = f"`{cut(one_line(failing.command), _COMMAND_CHARS)}`"
     error = one_line(failing.error.partition("\n")[0])
     return f"{command} ({cut(error, _ERROR_CHARS)})" if error else command
@@ -72,14 +79,15 @@ def _facts(left_off: LeftOff, now: float, text_style: TextStyle, who: str) -> li
         facts.append(Fact("about", cut(left_off.title, _TITLE_CHARS)))
     facts.append(Fact("when", _when_and_where(left_off, now, text_style)))
     facts.append(Fact(f"{who} had asked", left_off.request, is_quoted=True))
+    facts.append(Fact("reply", _as_prose(left_off.earlier_reply), is_quoted=True))
     last_words = Fact(f"{who} last said", left_off.last_words, is_quoted=True)
     reply = _as_prose(left_off.reply)
     if left_off.is_answered:
         facts += [last_words, Fact("closing reply", reply, is_quoted=True)]
     else:
         facts += [Fact("last reply", reply, is_quoted=True), last_words._replace(label=f"{who} last said (no reply)")]
-    facts.append(Fact("edited", files_text(left_off.edited)))
-    facts.append(Fact("still failing", some(list(map(failing_text, left_off.failing)), _MOST_FAILING)))
+    facts.append(Fact("edited", _files_text(left_off.edited)))
+    facts.append(Fact("still failing", some(list(map(_failing_text, left_off.failing)), _MOST_FAILING)))
     return [fact._replace(text=" ".join(one_line(fact.text).split())) for fact in facts if fact.text.strip()]
 
 
@@ -119,11 +127,12 @@ def _both_ends(text: str, most: int) -> str:
 def _as_prose(reply: str) -> str:
     """Without the Markdown that only takes room on one line."""
     text = re.sub(r"(?m)^\s*(?:#+ |```.*|[-|:─= ]{3,}$)", "", reply)
+    text = re.sub(r"\[([^][\n]+)\]\([^()\s]+\)", r"\1", text)
     return text.replace("**", "")
 
 
 def _short_path(path: str) -> str:
-    if len(path) <= 40:
+    if len(path) <= 60:
         return path
     return cut(".../" + "/".join(path.split("/")[-2:]), 80)
 

@@ -31,6 +31,7 @@ def project_body(
     notes = [sessions.note_line(snapshot, note, text_style) for note in notes_of(snapshot, project)]
     return blocks(
         [*where_you_left_it(snapshot, project, text_style), *notes],
+        sessions.left_off_block(snapshot, text_style),
         status_block(project_files, text_style),
         hazards_block(project_files.hazards, text_style),
         [title("Rot check (this project)"), *_rot_lines(snapshot, project)],
@@ -52,13 +53,15 @@ def notes_of(snapshot: Snapshot, project: Project) -> list[WipNote]:
     return [note for note in snapshot.notes if note.project and note.project == project.repo]
 
 
-def where_you_left_it(snapshot: Snapshot, project: Project, text_style: TextStyle) -> list[Line]:
+def where_you_left_it(
+    snapshot: Snapshot, project: Project, text_style: TextStyle, *, with_titles: bool = True
+) -> list[Line]:
     lines = [_git_line(snapshot, project, text_style)]
     repo = repos.repo_of(snapshot, project)
     if repo:
         lines.append(_branch_line(snapshot, repo, text_style))
         lines += _worktree_lines(snapshot, repo, text_style)
-    lines += _session_lines(snapshot, project, text_style)
+    lines += _session_lines(snapshot, project, text_style, with_titles)
     row = project.row
     queued = text_style.join(row.next, row.dependency, row.ref) if row else "no line"
     lines.append(line(("queue: ", "dim"), queued))
@@ -101,7 +104,7 @@ def _worktree_lines(snapshot: Snapshot, repo: Repo, text_style: TextStyle) -> li
     return lines
 
 
-def _session_lines(snapshot: Snapshot, project: Project, text_style: TextStyle) -> list[Line]:
+def _session_lines(snapshot: Snapshot, project: Project, text_style: TextStyle, with_titles: bool) -> list[Line]:
     row = last_on(project, snapshot.log, snapshot.sessions)
     last_session = "none in the log"
     if row:
@@ -110,7 +113,10 @@ def _session_lines(snapshot: Snapshot, project: Project, text_style: TextStyle) 
 
     live = [session for session in snapshot.live if ran_in(project, session)]
     if live:
-        ages = [f"{session.short_id} for {clock.span(snapshot.now - session.started)}" for session in live]
+        ages = []
+        for session in live:
+            name = f'"{session.title}"' if with_titles and session.title else session.short_id
+            ages.append(f"{name} for {clock.span(snapshot.now - session.started)}")
         lines.append(line(("open sessions: ", "dim"), ", ".join(ages)))
     return lines
 

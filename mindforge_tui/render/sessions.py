@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterable
+from pathlib import Path
 
 from mindforge_tui.actions.wrap import Wrapped
 from mindforge_tui.actions.wrap_checks import WrapCheck
@@ -18,6 +19,7 @@ from mindforge_tui.text.text import count, cut, one_line, some
 
 HEADLINE_NOTE_CHARS = 900
 _MOST_SUBJECTS = 3
+_WRAP_LATER = '`mindforge wrap --previous --row DATE START "<focus>"`'
 
 
 def times(row: LogRow, text_style: TextStyle) -> str:
@@ -69,6 +71,7 @@ def state_word(session: Session) -> Span:
 def open_line(session: Session, now: float, text_style: TextStyle) -> Line:
     length = clock.span((session.ended or now) - session.started)
     parts = [
+        session.title,
         _folder_name(session),
         session.branch,
         session.assistant,
@@ -125,15 +128,31 @@ def work_summary(snapshot: Snapshot, work: Work) -> str:
     return summary
 
 
-def unwrapped_line(snapshot: Snapshot, ended: EndedSession, work: Work, text_style: TextStyle) -> Line:
+def unwrapped_line(
+    snapshot: Snapshot, ended: EndedSession, work: Work, text_style: TextStyle, *, with_title: bool = True
+) -> Line:
+    title = ended.title if with_title else ""
     when = f"{ended.row.date} {times(ended.row, text_style)}{true_length(ended)}"
-    about = text_style.join(when, session_place(snapshot, ended.session), work_summary(snapshot, work))
+    about = text_style.join(when, session_place(snapshot, ended.session), title, work_summary(snapshot, work))
     return line(("  not wrapped: ", "warn"), about)
 
 
+def left_off_block(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
+    left_off = snapshot.left_off
+    if left_off is None:
+        return []
+    from mindforge_tui.render.left_off import left_off_lines  # only those with history pay for it
+
+    place = snapshot.project_index.name_of(Path(left_off.project)) if left_off.project else ""
+    return left_off_lines(left_off, snapshot.now, text_style, place)
+
+
+def how_to_wrap_later(text_style: TextStyle) -> Line:
+    return line((f"  {text_style.arrow} to wrap one, run {_WRAP_LATER}", "dim"))
+
+
 def ask_about_unwrapped(text_style: TextStyle) -> Line:
-    how = '`mindforge wrap --previous --row DATE START "<focus>"`'
-    advice = f"ask the person what it was for, then run {how} (or --dismiss for the focus)"
+    advice = f"ask the person what it was for, then run {_WRAP_LATER} (or --dismiss for the focus)"
     return line((f"  {text_style.arrow} {advice}", "dim"))
 
 

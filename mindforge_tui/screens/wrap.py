@@ -13,8 +13,10 @@ from textual.widgets import Input, Select, TextArea
 from mindforge_tui.actions.wrap import Wrapped, notes_to_clear, wrap, wrap_earlier
 from mindforge_tui.actions.wrap_checks import WrapCheck, measure
 from mindforge_tui.config.config import Config
+from mindforge_tui.memory.left_off import LeftOff, left_off_by
 from mindforge_tui.projects.commits import Commit
 from mindforge_tui.projects.queue import QueueRow
+from mindforge_tui.render.left_off import wrap_bullets
 from mindforge_tui.render.lines import Line, Span, TextStyle, line
 from mindforge_tui.render.sessions import check_line, session_place, times
 from mindforge_tui.screens.background import in_background, on_screen
@@ -108,6 +110,7 @@ class WrapDialog(Dialog[Wrapped]):
         self._ticket = 0  # tells the results for this pick from late ones for an earlier pick
         self._checks: list[WrapCheck] = []
         self._commits: list[Commit] = []
+        self._left_off: LeftOff | None = None
         self._measured = False
         self._fill_when_measured = False
 
@@ -131,11 +134,13 @@ class WrapDialog(Dialog[Wrapped]):
         text_style = self._text_style
         if isinstance(target, Session):
             state = "wrapped" if target.wrapped else f"open {clock.span(snapshot.now - target.started)}"
-            return text_style.join(session_place(snapshot, target), state, target.branch, target.short_id)
+            return text_style.join(
+                session_place(snapshot, target), state, target.branch, target.title or target.short_id
+            )
         if isinstance(target, EndedSession):
             month_and_day = target.row.date[5:]
             when = f"{month_and_day} {times(target.row, text_style)}"
-            return text_style.join(when, session_place(snapshot, target.session), "not wrapped")
+            return text_style.join(when, session_place(snapshot, target.session), "not wrapped", target.title)
         return "no session: a row that starts now"
 
     @on(Select.Changed)
@@ -151,22 +156,33 @@ class WrapDialog(Dialog[Wrapped]):
                 self._typed_tasks[answer.row.project] = answer.edited.next
         await self.query_one("#rows").remove_children()
 
-        self._prefill(self._target)
+        session = self._target.session if isinstance(self._target, EndedSession) else self._target
+        self._left_off = left_off_by(self._config, session.id) if session else None
+        self._prefill()
         work = partial(self._measure, self._target, self._ticket)
         in_background(self, work, partial(self._finish_measuring, self._ticket), self.show_problem)
         self._draw()
 
-    def _prefill(self, target: Target) -> None:
-        """A second wrap corrects the first, so it starts from those words, unless the person has typed their own."""
-        if self._typed() != self._prefilled:
+    def _prefill(self) -> None:
+        """Never over what the person has typed."""
+        typed = self._typed()
+        if typed != self._prefilled:
             return
-        self._prefilled = _words_of_first_wrap(target)
-        if self._typed() == self._prefilled:
-            return
-        focus = self.query_one("#focus", Input)
-        focus.value = self._prefilled.focus
-        self.query_one(TextArea).text = self._prefilled.bullets
-        focus.action_end()
+        self._prefilled = self._first_draft()
+        if typed.bullets != self._prefilled.bullets:
+            self.query_one(TextArea).text = self._prefilled.bullets
+        if typed.focus != self._prefilled.focus:
+            focus = self.query_one("#focus", Input)
+            focus.value = self._prefilled.focus
+            focus.action_end()
+
+    def _first_draft(self) -> Draft:
+        """A second wrap corrects the first, so it starts from those words. A first one starts from the history."""
+        earlier = _words_of_first_wrap(self._target)
+        if earlier.focus or self._left_off is None:
+            return earlier
+        bullets = wrap_bullets(self._left_off, [commit.subject for commit in self._commits])
+        return Draft(self._left_off.title, "\n".join(bullets))
 
     def _measure(self, target: Target, ticket: int) -> list[Commit]:
         """Runs in the background. Shows each check as it comes, and returns the session's commits."""
@@ -194,6 +210,7 @@ class WrapDialog(Dialog[Wrapped]):
             return
         self._commits = commits
         self._measured = True
+        self._prefill()
         if self._fill_when_measured:
             self.action_fill()
         self._draw()

@@ -128,14 +128,20 @@ def with_vault(snapshot: Snapshot) -> Snapshot:
     return snapshot._replace(vault=read_vault(snapshot.settings.vault))
 
 
-def with_left_off(config: Config, snapshot: Snapshot, folder: Path | None, *, also_without: str = "") -> Snapshot:
-    """Where the person left off in that folder's project; with no folder, wherever they last worked."""
+def with_left_off(
+    config: Config, snapshot: Snapshot, folder: Path | None, *, without: set[str] | None = None
+) -> Snapshot:
+    """Where the person left off in that folder's project; with no folder, wherever they last worked.
+
+    `without` are the sessions that do not count: by default, the live ones.
+    """
     if not config.settings.history:
         return snapshot
     from mindforge_tui.memory.left_off import left_off_in
     from mindforge_tui.sessions.capturing import is_captured
 
-    without = {also_without, *(session.id for session in snapshot.live)}
+    if without is None:
+        without = {session.id for session in snapshot.live}
     if folder is None:
         return snapshot._replace(left_off=left_off_in(config, None, without=without))
     if not is_captured(config, folder):

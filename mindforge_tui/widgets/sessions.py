@@ -42,10 +42,15 @@ def sessions(snapshot: Snapshot, text_style: TextStyle) -> Listing:
 
 def _live_entry(snapshot: Snapshot, session: Session, text_style: TextStyle) -> PaneEntry:
     activity = session.activity
-    about = text_style.join(session_place(snapshot, session) or session.short_id, session.branch)
+    place = session_place(snapshot, session)
+    if session.title:
+        about = text_style.join(place, session.title, session.branch)
+    else:
+        about = text_style.join(place or session.short_id, session.branch)
     right = _live_facts(session, snapshot.now, text_style)
     if session.id in snapshot.sharing_a_tree:
-        about = text_style.join(about, session.id[:4])
+        if not session.title:
+            about = text_style.join(about, session.id[:4])
         right = line(("& ", "warn"), *right)
 
     state, state_style = state_word(session)
@@ -83,7 +88,7 @@ def _ended_entry(
     outcome, outcome_style = _outcome(ended, work, roomy=text_style.width >= ROOMY)
 
     row = spread(line((when, "dim")), summary, line((outcome, outcome_style)), text_style)
-    words = " ".join((log_row.date, day, place, log_row.focus, *log_row.bullets, outcome))
+    words = " ".join((log_row.date, day, place, ended.title, log_row.focus, *log_row.bullets, outcome))
     return PaneEntry(key, ended, [row], words)
 
 
@@ -99,7 +104,7 @@ def _day(row: LogRow, now: float) -> str:
 def _summary(ended: EndedSession, place: str, work: Work | None, text_style: TextStyle) -> Span:
     if ended.row.unwrapped:
         commits = count(len(work.commits), "commit") if work and work.commits else ""
-        return (text_style.join(place, commits) or clock.span(ended.seconds), "dim")
+        return (text_style.join(place, ended.title, commits) or clock.span(ended.seconds), "dim")
     if ended.row.focus == DISMISSED:
         return (DISMISSED, "dim")
     return (ended.row.focus, "")

@@ -7,6 +7,10 @@ from conversations import CONVERSATIONS, Conversation
 from transcripts import ClaudeTranscript, CodexTranscript
 from world import DAY, HOUR
 
+from mindforge_tui.history.titles import title_from
+from mindforge_tui.memory.failing import left_failing
+from mindforge_tui.memory.lessons.events import ToolEvent
+
 ASKED = "make the importer retry failed rows"
 
 
@@ -44,6 +48,7 @@ def test_another_assistant_is_told_the_facts_with_a_receipt(world, repo):
     assert when.endswith("Codex · on main")
     assert rest == [
         'the person had asked: "the backoff is half done, finish the jitter"',
+        'reply: "Shall I go on?"',
         'the person last said: "yes"',
         'closing reply: "One test is red."',
         "edited: src/importer.py",
@@ -137,3 +142,85 @@ def test_nothing_is_told_once_it_is_switched_off(world, repo, setting):
     chat = Conversation(world, repo)
     chat.env = {f"MINDFORGE_{setting}": str(repo) if setting == "CAPTURE_OFF" else "0"}
     assert ASKED not in chat.start()
+
+
+def test_a_session_that_began_from_a_plan_is_real(world, repo):
+    worked(world, repo, ago=2 * DAY)
+    ClaudeTranscript(world, repo).say("Implement the following plan:\n\n# Index the orders table").edit("schema.sql")
+    assert "Index the orders table" in told(world, repo)
+
+
+def test_a_cleared_session_is_over_even_if_its_end_was_not_heard(world, repo):
+    worked(world, repo, session="old")
+    world.run("history", "import")
+    pid = world.assistant_process().pid
+    world.start("old", repo, pid)
+    chat = Conversation(world, repo)
+    chat.env = {"CLAUDE_PID": str(pid)}
+    assert ASKED in record_in(chat.send("SessionStart", source="clear").context)
+
+
+def test_a_wrap_and_a_note_come_first(world, repo):
+    worked(world, repo, session="old")
+    world.start("old", repo)
+    world.run("wrap", "retries", "backoff added", session="old", cwd=repo)
+    world.end("old")
+    world.run("wip", "do not release", cwd=repo)
+    world.run("history", "import")
+    briefing = Conversation(world, repo).start()
+    assert record_in(briefing).split("\n  ")[1] == "wrapped as: retries; backoff added"
+    assert briefing.index("do not release") < briefing.index("Where the person left off")
+
+
+@pytest.mark.parametrize(
+    ("commands", "expected"),
+    [
+        (["!pytest", "git add .", "git commit", "git push"], ["pytest"]),
+        (["!pytest", "pytest tests/a.py"], ["pytest"]),
+        (["!pytest tests/a.py 2>&1 | tail", "make test"], []),
+        (["!npm run lint && npm test", "npm run lint"], ["npm run lint && npm test"]),
+        (["!pytest", "git commit -m 'mend the test'"], ["pytest"]),
+        (["!rg 'one|two' src"], []),
+        (["!./deploy.sh", "git status"], ["./deploy.sh"]),
+        (["!sqlite3 db .dump", "git add .", "git commit", "git push"], []),
+    ],
+)
+def test_what_counts_as_still_failing(commands, expected):
+    events = [
+        ToolEvent(number, 0, "s", "", "command", command.lstrip("!"), "failed" if command[0] == "!" else "ok")
+        for number, command in enumerate(commands)
+    ]
+    assert [failing.command for failing in left_failing(events)] == expected
+
+
+@pytest.mark.parametrize(
+    ("prompt", "title"),
+    [
+        ("I have the shop running locally. The cart forgets its last item.", "The cart forgets its last item"),
+        ("I have a problem with the shop's cart. It forgets its last item.", "I have a problem with the shop's cart"),
+        ("➜  shop git:(main) ✗ make deploy", "make deploy"),
+    ],
+)
+def test_a_title_starts_at_the_point(prompt, title):
+    assert title_from(prompt)[0] == title
+
+
+def test_a_git_chore_does_not_name_the_session(world, repo):
+    ClaudeTranscript(world, repo).say("Create a new branch and switch to it").say(ASKED)
+    assert f"about: {ASKED}" in told(world, repo)
+
+
+@pytest.mark.parametrize("words", [["brief"], ["brief", "shop"]])
+def test_the_brief_shows_it_and_names_live_sessions(world, repo, words):
+    chat = worked(world, repo)
+    worked(world, repo, "rename the billing tables", HOUR, session="open")
+    world.start("open", repo)
+    world.run("history", "import")
+    text = world.run(*words).out
+    assert f"Where you left off · shop\n  about: {ASKED}" in text
+    assert "rename the billing tables" in text
+    left_off = world.run(*words, "--json").json["left_off"]
+    assert left_off["session"] == chat.id
+    assert left_off["edited"] == ["src/importer.py"]
+    assert "rename the billing tables" in world.run("log", "--open").out
+    assert "billing" not in Conversation(world, repo, "new").start()

@@ -3,6 +3,7 @@
 import pytest
 from driving import dashboard
 from textual import events
+from transcripts import ClaudeTranscript
 from world import HOUR, MINUTE
 
 pytestmark = pytest.mark.anyio
@@ -115,3 +116,18 @@ async def test_a_burst_of_keys_keeps_its_order(world):
             ui.app.post_message(events.Key(key, key if len(key) == 1 else None))
         await ui.sees("Logged.")
     assert world.read("drift.log").endswith("\tthXe\n")
+
+
+async def test_the_wrap_dialog_opens_filled_in_from_the_history(world, worked):
+    chat = ClaudeTranscript(world, worked, 15 * MINUTE, "a").say("retry the failed rows")
+    chat.edit("importer.py").run("pytest", "KeyError: 'row'", code=1)
+    world.run("history", "import")
+    async with dashboard(world, (120, 36)) as ui:
+        await ui.sees("one · retry the failed rows")
+        await ui.press("w")
+        await ui.sees("from 2 commits")
+        await ui.press("ctrl+s")
+        await ui.sees("Wrapped")
+    ((_, _, _, focus, bullets, *_),) = world.rows()
+    assert focus == "retry the failed rows"
+    assert bullets == "Add retries|Back off|edited importer.py|still failing: `pytest` (KeyError: 'row')"
