@@ -67,7 +67,10 @@ def apply(config: Config, changes: list[SettingsChange], *, install: bool = True
 
 def _settings_to_carry(changes: list[SettingsChange]) -> dict[str, object]:
     replaced = {command for change in changes for command in change.replaced_commands}
-    return {setting: value for command, (setting, value) in _CARRIED.items() if command in replaced}
+    carried = {setting: value for command, (setting, value) in _CARRIED.items() if command in replaced}
+    if carried:
+        carried["briefing"] = "recite"
+    return carried
 
 
 def _write(config: Config, change: SettingsChange) -> None:

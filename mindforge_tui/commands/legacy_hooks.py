@@ -51,6 +51,8 @@ def session_start(invocation: Invocation) -> None:
     options = invocation.parse(lenient=True)
     event = _session_event(invocation.config)
     config = _with_defaults(invocation.config.at(event.folder), notify=True)
+    if not config.settings.briefing:
+        config = config._replace(settings=config.settings._replace(briefing="recite"))
     uncut = invocation.console.text_style._replace(width=0)
     # The bash tool's block has `active` as an entry of its own.
     text = on_start(config, event, uncut, with_banner=False, with_history=False).context

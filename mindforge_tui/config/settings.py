@@ -18,6 +18,7 @@ class Settings(NamedTuple):
     vault: Path | None = None
     scope: Path | None = None
     assistants: tuple[str, ...] = ()  # unset, those that have left their files in home
+    briefing: str = ""  # unset, see `recites`
     always_max: int = 10
     min_session_min: int = 2
     mark_ttl_h: int = 12
@@ -137,6 +138,13 @@ def _tone(value: Any, _: Path) -> str:
     raise ValueError("rewrite, remind or off")
 
 
+def _briefing(value: Any, _: Path) -> str:
+    word = _word(value)
+    if word not in ("quiet", "recite"):
+        raise ValueError("quiet or recite")
+    return word
+
+
 def _chime(value: Any, home: Path) -> Path | bool:
     """The bash tool's variable of this name is the sound file."""
     if _word(value) in _SWITCH:
@@ -164,6 +172,7 @@ _READERS: dict[str, Callable[[Any, Path], Any]] = {
     "offline": _switch,
     "status_timeout": _positive,
     "assistants": _assistants,
+    "briefing": _briefing,
     "tone": _tone,
     "chime": _chime,
     "chime_player": _program,

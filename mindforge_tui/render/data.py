@@ -102,6 +102,7 @@ def finding(value: Finding) -> Data:
         "project": value.project or None,
         "since": clock.day(value.since),
         "day": value.day,
+        "weight": value.weight,
         "escalated": value.escalated,
         "evidence": value.evidence,
         "mend": value.mend._asdict(),
@@ -109,7 +110,7 @@ def finding(value: Finding) -> Data:
 
 
 def problem(value: Problem) -> Data:
-    return {"file": value.where, "line": value.line or None, "message": value.what}
+    return {"file": value.where, "line": value.line or None, "message": value.what, "weight": value.weight}
 
 
 def rot(snapshot: Snapshot) -> Data:

@@ -36,7 +36,10 @@ def problem_line(problem: Problem) -> Line:
 
 
 def rot_lines(snapshot: Snapshot) -> list[Line]:
-    lines = [*map(finding_line, snapshot.findings), *map(problem_line, snapshot.problems)]
+    listed: list[Finding | Problem] = [*snapshot.findings, *snapshot.problems]
+    if not snapshot.recites:
+        listed.sort(key=lambda entry: entry.weight != "urgent")
+    lines = [finding_line(entry) if isinstance(entry, Finding) else problem_line(entry) for entry in listed]
     if not lines:
         lines.append(line(("  nothing rotting", "good")))
     return lines + snoozed_count(snapshot)

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from mindforge_tui.assistants.health import HookHealth
+from mindforge_tui.base.problem import Weight
 from mindforge_tui.config.settings import Settings
 from mindforge_tui.memory.folder import Memory
 from mindforge_tui.projects.aur import Twins
@@ -17,6 +18,8 @@ from mindforge_tui.sessions.ended import EndedSession
 from mindforge_tui.sessions.missed_hooks import MissedHooks
 
 ESCALATES_ON_DAY = 3
+# Work that could be lost, hooks that are missing or silent, and secrets.
+_URGENT_RULES = ("R3", "R10", "R16", "R17")
 
 
 class Mend(NamedTuple):
@@ -43,6 +46,7 @@ class Finding(NamedTuple):
     since: float = 0.0
     day: int = 1
     new: bool = True
+    recited: bool = False  # under `briefing = "recite"`, where a tidy finding escalates too
 
     @property
     def key(self) -> tuple[str, str]:
@@ -51,7 +55,14 @@ class Finding(NamedTuple):
         return self.rule, self.subject
 
     @property
+    def weight(self) -> Weight:
+        """A check that could not look keeps its rule's weight: what it would have found is no less urgent."""
+        return "urgent" if self.rule in _URGENT_RULES else "tidy"
+
+    @property
     def escalated(self) -> bool:
+        if self.weight == "tidy" and not self.recited:
+            return False
         return not self.unknown and self.day >= ESCALATES_ON_DAY
 
 

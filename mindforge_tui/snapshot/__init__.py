@@ -75,7 +75,8 @@ class Snapshot(NamedTuple):
     timings: dict[str, float]
     first_run: bool
     sharing_a_tree: frozenset[str]
-    findings: tuple[Finding, ...] = ()
+    recites: bool = False
+    findings: tuple[Finding, ...] = ()  # urgent ones first, unless it recites
     snoozed: tuple[tuple[Finding, Snooze], ...] = ()
     unsettled: Unsettled | None = None
     vault: list[VaultFile] | Unreadable | None = None  # only the full brief pays for walking it

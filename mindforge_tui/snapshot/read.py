@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mindforge_tui.actions.setup import is_first_run
 from mindforge_tui.assistants.clients.claude import CLAUDE
+from mindforge_tui.assistants.reciting import recites
 from mindforge_tui.assistants.registry import assistant, assistants_in_use, setting_problems
 from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.config.config import Config
@@ -213,6 +214,7 @@ def _without_findings(
         timings={},
         first_run=is_first_run(config),
         sharing_a_tree=sharing_a_tree(sessions),
+        recites=recites(config),
     )
 
 
@@ -286,6 +288,10 @@ def _with_findings(config: Config, snapshot: Snapshot, facts: Facts, snoozes: li
     with Journal(config.state, create=False, wait=LOOKING_WAIT_S) as journal:
         findings, age_changes = with_ages(config, journal, facts, findings)
         journal_problems = journal.problems(facts.now)
+    if snapshot.recites:
+        findings = [finding._replace(recited=True) for finding in findings]
+    else:
+        findings.sort(key=lambda finding: finding.weight != "urgent")
     asleep = {finding.key: snooze for finding in findings for snooze in snoozes if snooze.covers(finding, facts.now)}
     return snapshot._replace(
         findings=tuple(finding for finding in findings if finding.key not in asleep),
