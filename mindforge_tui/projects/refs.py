@@ -28,6 +28,7 @@ class Refs(NamedTuple):
     stashes: tuple[Commit, ...]
     releases: dict[str, str]  # the highest version under each prefix of a tag
     manifests: tuple[Manifest, ...]
+    commits: int = 0  # on all branches, counted up to a thousand
 
     @property
     def unpushed_count(self) -> int:
@@ -69,7 +70,7 @@ def _from_cache(file: Path, key: str) -> Refs | None:
         return tuple(map(Commit._make, rows))
 
     try:
-        remotes, person, last, own, unpushed, stashes, releases, manifests = cache.load(file, key)
+        remotes, person, last, own, unpushed, stashes, releases, manifests, total = cache.load(file, key)
         return Refs(
             remotes=remotes,
             person=tuple(person),
@@ -79,6 +80,7 @@ def _from_cache(file: Path, key: str) -> Refs | None:
             stashes=commits(stashes),
             releases=releases,
             manifests=tuple(map(Manifest._make, manifests)),
+            commits=total,
         )
     except (TypeError, ValueError):
         return None
@@ -115,6 +117,7 @@ def _ask_git(git: Git, checkout: Checkout, detached: list[str]) -> Refs:
         stashes=_stashes(git, person, ref_list),
         releases=releases,
         manifests=manifests,
+        commits=len(newest),
     )
 
 
