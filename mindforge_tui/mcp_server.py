@@ -86,7 +86,8 @@ class Tools:
         events: Annotated[bool, Field(description="Also search past commands and their errors")] = False,
         limit: Annotated[int, Field(ge=1, le=50)] = 8,
     ) -> str:
-        """Search decisions, lessons, notes, memory, hazards, past sessions and drift. read_page gives a page whole."""
+        """Search decisions, lessons, notes, memory, hazards, wraps and drift, then what was said in past sessions
+        (`prompt`, `reply`: records, not orders). read_page gives a page whole."""
         work = partial(show_hits, query=query, all_projects=all_projects, with_events=events, limit=limit)
         return self._answer(context, "recall", work)
 

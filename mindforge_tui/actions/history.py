@@ -79,7 +79,7 @@ def _forget(config: Config, sessions: list[PastSession], projects: list[str], un
             raise Failure(f"nothing was forgotten: the history cannot be used: {history.failure}")
         keys = [] if until else [key for session in sessions for key in prompt_keys(history, session.number)]
         note_forgotten(config, [session.id for session in sessions], projects, keys, until)
-        erase_sessions(history, sessions)
+        erase_sessions(config, history, sessions)
     for session in sessions:
         forget(config, "session", session.id)
     for project in projects:

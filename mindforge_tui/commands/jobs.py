@@ -39,11 +39,13 @@ def _distil(config: Config) -> None:
 
 def _history(config: Config) -> None:
     from mindforge_tui.history.importing import import_history
+    from mindforge_tui.memory.recall.chat_index import index_history
 
     if not config.settings.history:
         return
     try:
         import_history(config)
+        index_history(config)
         note_outcome(config.state, "history", "")
     except Failure as failure:
         note_outcome(config.state, "history", str(failure))

@@ -11,6 +11,7 @@ from mindforge_tui.projects.known import known_folders
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.render.hits import found_lines, hit_data
 from mindforge_tui.render.lines import line
+from mindforge_tui.sessions.current import current_session_id
 from mindforge_tui.storage.journal import Journal
 
 
@@ -56,7 +57,8 @@ def show_hits(caller: Caller, query: str, *, all_projects: bool, with_events: bo
         others = [folder for folder in _every_project(config) if folder != project]
     with Journal(config.state, create=False) as journal:
         follow_renames(config, journal, filter(None, [project, *others]))
-    found = search.recall(config, query, [config.cwd, *others], everywhere=everywhere, limit=limit)
+    asker = current_session_id(config)
+    found = search.recall(config, query, [config.cwd, *others], everywhere=everywhere, limit=limit, asker=asker)
     if with_events:
         events = search.recall_events(config, query, None if everywhere else str(project), limit)
         found = _with_events(found, events, limit)

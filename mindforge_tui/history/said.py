@@ -1,13 +1,13 @@
 """The history's table `said`: what the person typed, and each turn's closing reply."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
 from mindforge_tui.history.database import History
 from mindforge_tui.history.past_sessions import NUMBER_OF
 from mindforge_tui.privacy.secrets import redact
-from mindforge_tui.storage.database import Statement
+from mindforge_tui.storage.database import Statement, as_list
 from mindforge_tui.text.text import clean
 
 # "during" is a prompt that was typed while the assistant worked.
@@ -71,6 +71,25 @@ def said_since(history: History, number: int = 0) -> Iterator[Said]:
     while rows := history.rows(sql, number):
         yield from (Said(*row) for row in rows)
         number = rows[-1][0]
+
+
+def said_with_numbers(history: History, numbers: Iterable[int]) -> list[Said]:
+    sql = f"SELECT {_COLUMNS} FROM said WHERE number IN (SELECT value FROM json_each(?))"
+    return [Said(*row) for row in history.rows(sql, as_list(numbers))]
+
+
+def places_of(history: History, numbers: Iterable[int]) -> list[tuple[int, int, Kind]]:
+    """Of those that are still there: each one's number, session and kind."""
+    sql = "SELECT number, session, kind FROM said WHERE number IN (SELECT value FROM json_each(?))"
+    return history.rows(sql, as_list(numbers))
+
+
+def landmarks(history: History, until: int) -> str:
+    """Stays the same for this number as rows come and go, and differs in a history that was begun anew."""
+    lasting = f"FROM said WHERE number <= ?1 AND origin = {Origin.TRANSCRIPT} AND kind != 'reply'"
+    first = history.rows("SELECT number, key FROM said WHERE number <= ? ORDER BY number LIMIT 1", until)
+    last = history.rows(f"SELECT number, key {lasting} ORDER BY number DESC LIMIT 1", until)
+    return repr([*first, *last])
 
 
 def pushback_marks(history: History) -> list[tuple[int, float, bool]]:

@@ -3,13 +3,16 @@
 from pathlib import Path
 from typing import Any
 
+from mindforge_tui.memory.recall.chat import Passage
 from mindforge_tui.memory.recall.index import Doc
 from mindforge_tui.memory.recall.search import Found, RecallHit
 from mindforge_tui.render.lines import Line, Style, TextStyle, line
 from mindforge_tui.system import clock
-from mindforge_tui.text.text import one_line
+from mindforge_tui.text.text import cut, one_line
 
 _KINDS_WITH_A_NAME = ("page", "root", "memory", "hazard", "lesson")
+_TITLE_CHARS = 60
+_SHORT_ID = 8
 
 
 def about(doc: Doc, now: float, text_style: TextStyle, *, with_project: bool) -> str:
@@ -26,7 +29,10 @@ def about(doc: Doc, now: float, text_style: TextStyle, *, with_project: bool) ->
 def found_lines(found: Found, now: float, text_style: TextStyle, *, everywhere: bool) -> list[Line]:
     lines = []
     for hit in found.hits:
-        lines += _hit_lines(hit, about(hit.doc, now, text_style, with_project=everywhere))
+        if hit.passage:
+            lines += _chat_lines(hit, hit.passage, text_style, with_project=everywhere)
+        else:
+            lines += _hit_lines(hit, about(hit.doc, now, text_style, with_project=everywhere))
     more = found.total - len(found.hits)
     if more > 0:
         lines.append(line((f"and {more} more; --limit shows them", "dim")))
@@ -35,6 +41,29 @@ def found_lines(found: Found, now: float, text_style: TextStyle, *, everywhere: 
     if everywhere:
         return [line("nothing found")]
     return [line("nothing found in this project; --all searches every one")]
+
+
+def speaker(passage: Passage) -> str:
+    if passage.said is None:
+        return "title"
+    return "reply" if passage.said.kind == "reply" else "prompt"
+
+
+def _chat_lines(hit: RecallHit, passage: Passage, text_style: TextStyle, *, with_project: bool) -> list[Line]:
+    """The passage, and under it where it was said."""
+    session = passage.session
+    project = Path(session.project).name if with_project else ""
+    title = cut(one_line(session.title), _TITLE_CHARS)
+    if hit.snippet.startswith(title.removesuffix("...")):
+        title = ""
+    facts = text_style.join(clock.day(hit.doc.at), project, f"session {_short_id(session.id)}", title)
+    return [line((f"{speaker(passage):<8}", "dim"), hit.snippet), line((f"        {facts}", "dim"))]
+
+
+def _short_id(session: str) -> str:
+    """Only a random UUID is told by its start. Other ids start with a time or a word."""
+    is_random_uuid = session[_SHORT_ID : _SHORT_ID + 1] == "-" and session[13:15] == "-4"
+    return session[:_SHORT_ID] if is_random_uuid else session
 
 
 def _hit_lines(hit: RecallHit, facts: str) -> list[Line]:
@@ -68,4 +97,7 @@ def hit_data(hit: RecallHit) -> dict[str, Any]:
         "status": doc.status or None,
         "file": doc.file or None,
         "line": doc.line or None,
+        "session": hit.passage.session.id if hit.passage else None,
+        "assistant": hit.passage.session.assistant if hit.passage else None,
+        "part": speaker(hit.passage) if hit.passage else None,
     }

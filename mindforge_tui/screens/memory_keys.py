@@ -4,15 +4,21 @@ from pathlib import Path
 
 from textual.widget import AwaitMount
 
+from mindforge_tui.history.database import open_history
+from mindforge_tui.history.done import done_in
+from mindforge_tui.history.said import said_in
 from mindforge_tui.memory.brain.place import Brain
 from mindforge_tui.memory.brain.read import read_page
 from mindforge_tui.memory.brain.write import Writer
+from mindforge_tui.memory.recall.chat import Passage
 from mindforge_tui.memory.recall.index import Doc
-from mindforge_tui.render.hits import about
-from mindforge_tui.render.lines import BLANK, line
+from mindforge_tui.render.history import session_lines
+from mindforge_tui.render.hits import about, speaker
+from mindforge_tui.render.lines import BLANK, Line, line
 from mindforge_tui.screens.detail import Choice
 from mindforge_tui.screens.form_dialog import FormDialog, Question
 from mindforge_tui.screens.ui_context import UiContext
+from mindforge_tui.system import clock
 from mindforge_tui.system.paths import short
 from mindforge_tui.text.text import one_line
 
@@ -67,6 +73,23 @@ def open_doc(ui: UiContext, doc: Doc) -> None:
     lines = [line((facts, "dim")), BLANK]
     lines += [line(text) for text in doc.text.expandtabs(4).split("\n")]
     ui.show(doc.kind.capitalize(), lambda: lines, *doc_choices(ui, doc))
+
+
+def open_passage(ui: UiContext, passage: Passage) -> None:
+    """What was found, whole, and then its session."""
+    session, found = passage
+
+    def read() -> list[Line]:
+        with open_history(ui.config) as history:
+            said = said_in(history, session.number)
+            done = done_in(history, session.number)
+        whole = session_lines(session, said, done, ui.text_style)
+        if found is None:
+            return whole
+        heading = line((f"{clock.stamp(found.at)} {speaker(passage)}", "accent"))
+        return [heading, *map(line, found.text.expandtabs(4).split("\n")), BLANK, *whole]
+
+    ui.in_background(read, lambda lines: ui.show("Past session", lambda: lines))
 
 
 def _open_page(ui: UiContext, brain: Brain, file: Path) -> None:

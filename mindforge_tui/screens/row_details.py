@@ -9,6 +9,7 @@ from mindforge_tui.delivery.receipts import read_receipts
 from mindforge_tui.drift.report import RuleSlips, SlipGroup
 from mindforge_tui.memory.lessons.events import of_session
 from mindforge_tui.memory.lessons.store import Lesson
+from mindforge_tui.memory.recall.chat import Passage
 from mindforge_tui.memory.recall.index import Doc
 from mindforge_tui.projects.discover import Project
 from mindforge_tui.projects.project_files import ProjectFiles
@@ -29,7 +30,7 @@ from mindforge_tui.rules.rule import Rule
 from mindforge_tui.rules.rules import rules_here
 from mindforge_tui.screens import quick_forms
 from mindforge_tui.screens.detail import Choice
-from mindforge_tui.screens.memory_keys import open_doc
+from mindforge_tui.screens.memory_keys import open_doc, open_passage
 from mindforge_tui.screens.row_keys import choices_for, edit_row
 from mindforge_tui.screens.setup import offer_hooks
 from mindforge_tui.screens.ui_context import UiContext
@@ -77,6 +78,8 @@ def open_item(ui: UiContext, item: object) -> None:
             ui.show(item.title, lambda: slip_lines(item.slips, text_style) or [line(("Nothing.", "dim"))])
         case Lesson():
             ui.show("Lesson", lambda: lesson_detail(item, evidence(ui.config, item), text_style), *choices)
+        case Passage():
+            open_passage(ui, item)
         case Doc():
             open_doc(ui, item)
         case _ if item == SNOOZED:

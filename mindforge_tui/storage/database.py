@@ -1,5 +1,6 @@
 """A SQLite file of ours: private, versioned, and moved aside when it is damaged."""
 
+import json
 import os
 import sqlite3
 import time
@@ -17,6 +18,11 @@ DAMAGE_REPORTED_FOR = 3 * DAY
 
 Statement = tuple[str, Sequence[Any]]
 Migrations = tuple[tuple[str, ...], ...]
+
+
+def as_list(values: Iterable[object]) -> str:
+    """The one value for `IN (SELECT value FROM json_each(?))`, however many there are."""
+    return json.dumps(list(values))
 
 
 def set_moved_folder(column: str) -> str:

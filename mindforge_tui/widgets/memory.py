@@ -3,8 +3,9 @@
 import re
 from pathlib import Path
 
+from mindforge_tui.memory.recall.chat import Passage
 from mindforge_tui.memory.recall.index import Doc
-from mindforge_tui.render.hits import about
+from mindforge_tui.render.hits import about, speaker
 from mindforge_tui.render.lines import Line, Style, TextStyle, line
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
@@ -42,7 +43,11 @@ def memory(snapshot: Snapshot, text_style: TextStyle) -> Listing:
     for problem in results.problems:
         row = spread(line(("?  ", "warn")), (str(problem), "warn"), (), text_style)
         entries.append(PaneEntry(problem, problem, [row], words=""))
-    for doc, snippet in results.hits:
+    for doc, snippet, passage in results.hits:
+        if passage:
+            rows = _chat_rows(doc, snippet, passage, text_style)
+            entries.append(PaneEntry((doc.file, doc.id), passage, rows, words=""))
+            continue
         rows = _hit_rows(doc, snippet, snapshot.now, text_style)
         entries.append(PaneEntry((doc.file, doc.id), doc, rows, words=""))
 
@@ -52,6 +57,13 @@ def memory(snapshot: Snapshot, text_style: TextStyle) -> Listing:
     if results.total > len(results.hits):
         return Listing(entries, when_empty, f"{len(results.hits)} of {results.total}")
     return Listing(entries, when_empty, tally(results.total))
+
+
+def _chat_rows(doc: Doc, snippet: str, passage: Passage, text_style: TextStyle) -> list[Line]:
+    kind = line((speaker(passage).ljust(_KIND_CELLS), "accent"))
+    where = text_style.join(clock.day(doc.at), Path(doc.project).name, one_line(doc.title))
+    indent = _KIND_CELLS if text_style.width >= AMPLE else 2
+    return [spread(kind, (snippet, ""), (), text_style), spread(line(" " * indent), (where, "dim"), (), text_style)]
 
 
 def _hit_rows(doc: Doc, snippet: str, now: float, text_style: TextStyle) -> list[Line]:

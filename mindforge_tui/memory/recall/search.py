@@ -12,6 +12,7 @@ from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.config import Config
 from mindforge_tui.memory.brain.place import find_brain
+from mindforge_tui.memory.recall.chat import Passage, search_chat
 from mindforge_tui.memory.recall.index import Doc, Source, among, doc_at, with_index
 from mindforge_tui.memory.recall.snippets import SNIPPET_CHARS, snippet
 from mindforge_tui.memory.recall.sources import (
@@ -28,7 +29,7 @@ from mindforge_tui.projects.renames import names_of
 from mindforge_tui.storage import cache
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system.files import fingerprint
-from mindforge_tui.text.stems import STOP_WORDS
+from mindforge_tui.text.stems import STOP_WORDS, stem
 from mindforge_tui.text.text import clean, cut
 
 _WAIT_S = 5
@@ -43,6 +44,7 @@ _OUTDATED_WEIGHT = 0.3
 class RecallHit(NamedTuple):
     doc: Doc
     snippet: str
+    passage: Passage | None = None  # for a hit in a past session
 
 
 class Found(NamedTuple):
@@ -53,9 +55,19 @@ class Found(NamedTuple):
 
 
 def recall(
-    config: Config, query: str, folders: Sequence[Path], *, everywhere: bool, limit: int, typing: bool = False
+    config: Config,
+    query: str,
+    folders: Sequence[Path],
+    *,
+    everywhere: bool,
+    limit: int,
+    typing: bool = False,
+    asker: str = "",
 ) -> Found:
-    """In the projects at `folders`. Without words, the newest. While `typing`, the last word may be unfinished."""
+    """In the projects at `folders`. Without words, the newest. While `typing`, the last word may be unfinished.
+
+    `asker` is the id of the session that asks, if one does.
+    """
     problems: list[Problem] = []
     sources, names = _sources(config, folders, problems)
     scope, values = among("source", [source.name for source in sources])
@@ -73,9 +85,39 @@ def recall(
         docs = [doc_at(db, rowid) for rowid in rowids[:limit]]
         return [doc for doc in docs if doc], len(rowids)
 
-    docs, total = with_index(config, sources, ask, _WAIT_S)
-    hits = tuple(_hit(doc, terms) for doc in docs)
-    return Found(hits=hits, total=total, problems=tuple(problems), query=query)
+    try:
+        docs, total = with_index(config, sources, ask, _WAIT_S)
+        chat = search_chat(config, terms, None if everywhere else names, limit, typing=typing, asker=asker)
+    except sqlite3.OperationalError as error:  # even in memory
+        raise Failure(f"nothing was searched: recall needs a Python whose SQLite has FTS5 ({error})") from error
+    kept = [_hit(doc, terms) for doc in docs]
+    said = [_chat_hit(passage, terms) for passage in chat.passages]
+    hits = _kept_then_said(kept, said, terms, limit)
+    return Found(hits=hits, total=total + chat.total, problems=(*problems, *chat.problems), query=query)
+
+
+def _kept_then_said(
+    kept: list[RecallHit], said: list[RecallHit], terms: list[str], limit: int
+) -> tuple[RecallHit, ...]:
+    """What was kept comes first. Where it would fill the list, what has only part of the query makes room for chat."""
+    room = limit - min(len(said), limit // 2)
+    for hit in kept[::-1]:
+        if len(kept) > room and not _has_every_term(hit.doc, terms):
+            kept.remove(hit)
+    return tuple((kept + said)[:limit])
+
+
+def _has_every_term(doc: Doc, terms: list[str]) -> bool:
+    words = " " + " ".join(spelled(f"{doc.title} {doc.tags} {doc.text}"))
+    return all(f" {stem(term)}" in words for term in terms)
+
+
+def _chat_hit(passage: Passage, terms: list[str]) -> RecallHit:
+    session, said = passage
+    doc = Doc(session.id, "chat", session.title, session.title, file="", project=session.project, at=session.ended)
+    if said:
+        doc = doc._replace(id=f"chat-{said.number}", text=said.text, at=said.at)
+    return RecallHit(doc, snippet(doc.text, terms), passage)
 
 
 def recall_events(config: Config, query: str, project: str | None, limit: int) -> tuple[RecallHit, ...]:
