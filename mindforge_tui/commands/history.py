@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
+from mindforge_tui.actions import forgetting
 from mindforge_tui.actions import history as changes
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.commands.invocation import Caller, Invocation
@@ -16,6 +17,7 @@ from mindforge_tui.history.importing import import_history
 from mindforge_tui.history.past_sessions import PastSession, every_session, past_sessions
 from mindforge_tui.history.said import said_in
 from mindforge_tui.history.wraps import with_wraps
+from mindforge_tui.memory.lessons.events import known_projects
 from mindforge_tui.projects.discover import discover
 from mindforge_tui.projects.locate import project_of, real
 from mindforge_tui.projects.queue import read_queue
@@ -137,24 +139,34 @@ def _forget(caller: Caller, options: argparse.Namespace, _words: list[str]) -> N
     if sum(map(bool, (options.session, options.project, options.all))) != 1:
         raise BadInput("say what to forget, with one of --session ID, --project NAME and --all")
     if options.session:
-        sessions = changes.forget_session(config, options.session)
+        erased = forgetting.forget_session(config, options.session)
         never_again = "It is never read again."
     elif options.project:
         with open_history(config) as kept:
             project = _project_named(config, kept, options.project)
-        sessions = changes.forget_project(config, project)
+        erased = forgetting.forget_project(config, project)
         listed_in = short(forgotten_file(config), config.home)
         never_again = f"No session of {project.name} is read again, later ones included, while {listed_in} lists it."
     else:
-        sessions = changes.forget_everything(config)
+        erased = forgetting.forget_everything(config)
         never_again = "Nothing from before now is read again."
         if config.settings.history:
             never_again += " New sessions are still kept; `mindforge history off` stops that."
-    lines = [
-        line(f"Forgot {count(len(sessions), 'session')}. {never_again}"),
-        line("Your own wraps, notes and rules stay, and so do the assistants' own transcripts."),
-    ]
-    caller.console.report(lines, {"forgotten": len(sessions), "kept": "your own wraps, notes and rules stay"})
+    lines = [line(f"Forgot {count(erased.sessions, 'session')}. {never_again}")]
+    if erased.corrections:
+        lines.append(
+            line(f"Took {count(erased.corrections, 'correction')} that the hooks had quoted out of drift.log.")
+        )
+    if erased.damaged_copies:
+        lines.append(line(f"Deleted {count(erased.damaged_copies, 'damaged database')} that had been moved aside."))
+    lines.append(line("Your own wraps, notes and rules stay, and so do the assistants' own transcripts."))
+    data = {
+        "forgotten": erased.sessions,
+        "corrections": erased.corrections,
+        "damaged_copies": erased.damaged_copies,
+        "kept": "your own wraps, notes and rules stay",
+    }
+    caller.console.report(lines, data)
 
 
 def _off(caller: Caller, _options: argparse.Namespace, _words: list[str]) -> None:
@@ -168,6 +180,8 @@ def _project_named(config: Config, kept: History, name: str) -> Path:
     if name.startswith("."):
         name = str(project_of(config.cwd / name) or real(config.cwd / name))
     known = {Path(session.project) for session in every_session(kept) if session.project}
+    with Journal(config.state, create=False) as journal:
+        known |= {Path(folder) for folder in known_projects(journal) if folder}
     known |= discover(config, read_queue(config)).names.keys()
     matches = sorted(project for project in known if names_project(name, project, config.home))
     if not matches:

@@ -11,6 +11,7 @@ from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.rules.sizes import ROOM_BYTES
 from mindforge_tui.sessions.activity import Activity
 from mindforge_tui.sessions.marks import safe_id
+from mindforge_tui.storage.database import IN_LIST, Statement, as_list
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system.clock import DAY
 
@@ -105,6 +106,27 @@ def last_fired(journal: Journal) -> dict[str, float]:
     """When each rule last went, by its file."""
     sql = f"SELECT source, max(at) FROM receipts WHERE kind = 'rule' AND outcome IN {ARRIVED} GROUP BY source"
     return dict(journal.rows(sql))
+
+
+def sessions_with_receipts(journal: Journal) -> list[str]:
+    return [session for (session,) in journal.rows("SELECT DISTINCT session FROM receipts")]
+
+
+def sessions_retold(journal: Journal, to: str | None = None) -> list[str]:
+    """The past sessions that this one, or any, was told about."""
+    sql = "SELECT DISTINCT source FROM receipts WHERE source GLOB 'history:*'"
+    rows = journal.rows(f"{sql} AND session = ?", to) if to else journal.rows(sql)
+    return [source.removeprefix("history:") for (source,) in rows]
+
+
+def forgetting_receipts(sessions: list[str]) -> list[Statement]:
+    """For `Journal.erase`: the words in these sessions' receipts, and in others' about them. The rows still count."""
+    blanks = "text = '', trigger = '(forgotten)', why = iif(kind = 'guard', '', why)"
+    about = as_list(f"history:{session}" for session in sessions)
+    return [
+        (f"UPDATE receipts SET {blanks} WHERE session {IN_LIST}", (as_list(sessions),)),
+        (f"UPDATE receipts SET {blanks}, name = '(forgotten)' WHERE source {IN_LIST}", (about,)),
+    ]
 
 
 def has_old_receipts(journal: Journal, now: float, open_sessions: Sequence[str]) -> bool:

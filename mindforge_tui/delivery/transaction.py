@@ -1,5 +1,6 @@
 """What every event does in the journal: note that it happened, in one transaction with all else that it writes."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -44,7 +45,26 @@ def event_transaction(config: Config, event: Event) -> Iterator[Transaction]:
     with Journal(config.state, wait=_WAIT_S) as journal, journal.together():
         transaction = Transaction(journal, event, config.now())
         yield transaction
+        if os.path.exists(config.state / "forgotten.txt"):  # most people have none, and load nothing for it
+            _leave_out_the_forgotten(config, transaction)
     touch(config, transaction.session)  # last: this is what the dashboard watches
+
+
+def _leave_out_the_forgotten(config: Config, transaction: Transaction) -> None:
+    """Asked last, with the journal still held: a forgetting has either been noted by now, or erases after us."""
+    from mindforge_tui.history.forgotten import forgotten_among
+
+    sessions = [transaction.event.session, transaction.session]
+    if transaction.event.kind in ("start", "prompt"):
+        from mindforge_tui.delivery.receipt_log import sessions_retold
+
+        sessions += sessions_retold(transaction.journal, transaction.session)
+    forgotten = forgotten_among(config, sessions)
+    if forgotten:
+        from mindforge_tui.delivery.traces import erasing_traces
+
+        transaction.journal.overwrite_deleted()
+        transaction.journal.write_all(erasing_traces(forgotten, []))
 
 
 def only_note_the_run(config: Config, event: Event) -> None:

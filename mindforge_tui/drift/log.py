@@ -1,5 +1,6 @@
 """drift.log: each time the assistant strayed from the agreement, in the person's words."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.drift.slips import as_kept, note_slip
 from mindforge_tui.sessions.timestamped_line import split_stamp
 from mindforge_tui.storage.journal import Journal
-from mindforge_tui.storage.writes import append_lines, locked
+from mindforge_tui.storage.writes import append_lines, edit_lines, locked
 from mindforge_tui.system import clock
 from mindforge_tui.system.files import text_or_empty
 from mindforge_tui.text.text import content_lines, one_line
@@ -74,6 +75,25 @@ def log_drift(config: Config, text: str, rule: str = "", session: str = "") -> i
 def log_correction(config: Config, session: str, redacted: str) -> None:
     with locked(config.state, 1):
         _append(config, f"{_CORRECTION}{one_line(session) or NO_SESSION}): {as_kept(redacted)}")
+
+
+def erase_corrections(config: Config, is_forgotten: Callable[[DriftLine], bool]) -> int:
+    """Only lines that a hook wrote, which quote a prompt. Returns how many."""
+    erased = []
+
+    def without_them(lines: list[str]) -> list[str]:
+        kept = []
+        for line in lines:
+            parsed = DriftLine(*split_stamp(line))
+            if parsed.corrected_in is not None and is_forgotten(parsed):
+                erased.append(line)
+            else:
+                kept.append(line)
+        return kept
+
+    if drift_file(config).exists():
+        edit_lines(config.state, drift_file(config), without_them)
+    return len(erased)
 
 
 def _append(config: Config, text: str) -> None:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from mindforge_tui.config.config import Config
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.projects.locate import project_of
-from mindforge_tui.storage.database import Statement, set_moved_folder
+from mindforge_tui.storage.database import IN_LIST, Statement, as_list, set_moved_folder
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system.clock import DAY, MINUTE, is_same_stamp
 from mindforge_tui.text.text import one_line
@@ -74,9 +74,14 @@ def prune_slips(journal: Journal, now: float) -> None:
     journal.write("DELETE FROM lapses WHERE at < ?", now - _KEPT_FOR)
 
 
-def forgetting_guarded_text(column: str, value: str) -> Statement:
+def forgetting_guarded_text(column: str, values: list[str]) -> Statement:
     """For `Journal.erase`: blanks what guards caught in one `project` or `session`. The slips still count."""
-    return f"UPDATE lapses SET text = '(forgotten)' WHERE kind = 'guard' AND {column} = ?", (value,)
+    return f"UPDATE lapses SET text = '(forgotten)' WHERE kind = 'guard' AND {column} {IN_LIST}", (as_list(values),)
+
+
+def erasing_corrections(column: str, values: list[str]) -> Statement:
+    """For `Journal.erase`. They quote prompts."""
+    return f"DELETE FROM lapses WHERE kind = 'correction' AND {column} {IN_LIST}", (as_list(values),)
 
 
 def has_slips_since(journal: Journal, session: str, since: float) -> bool:

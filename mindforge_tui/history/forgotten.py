@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.config.config import Config
-from mindforge_tui.system.files import read_text
+from mindforge_tui.system.files import read_text, text_or_empty
 from mindforge_tui.text.text import content_lines
 
 _HEADER = "# `mindforge history import` never reads these. To have one read again, delete its line."
@@ -40,6 +40,12 @@ def read_forgotten(config: Config) -> Forgotten:
     times = [float(each) for each in values["until"] if each.isascii() and each.isdecimal()]
     prompts = " ".join(values["prompts"]).split()
     return Forgotten(set(values["session"]), set(values["project"]), set(prompts), max(times, default=0))
+
+
+def forgotten_among(config: Config, sessions: Iterable[str]) -> list[str]:
+    """For a hook, which has no time to take the file apart."""
+    text = text_or_empty(forgotten_file(config)) + "\n"
+    return [session for session in sessions if f"session\t{session}\n" in text]
 
 
 def note_forgotten(

@@ -35,9 +35,6 @@ def _keep(config: Config, event: Event, kind: said.Kind, text: str, *, pushback:
     project = one_line(str(checkout.project if checkout else real(config.cwd)))
     if not config.settings.history or not session or event.agent or not is_captured(config, config.cwd):
         return
-    forgotten = read_forgotten(config)
-    if session in forgotten.sessions or forgotten.has_project(project):
-        return
     now = config.now()
     text = said.as_kept(text, kind)
     key = hash((session, now, text))  # no transcript will repeat it, so any number will do
@@ -51,5 +48,8 @@ def _keep(config: Config, event: Event, kind: said.Kind, text: str, *, pushback:
         from mindforge_tui.history.titles import title_from
 
         statements.append(past_sessions.offering_title(session, *title_from(text), replaces_equal=False))
-    with History(config.state, wait=_WAIT_S) as history:
-        history.write_all(statements)
+    with History(config.state, wait=_WAIT_S) as history, history.together():
+        # Asked with the history held: a forgetting has either been noted by now, or erases after us.
+        forgotten = read_forgotten(config)
+        if session not in forgotten.sessions and not forgotten.has_project(project) and now > forgotten.until:
+            history.write_all(statements)

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from mindforge_tui.history.database import History
 from mindforge_tui.history.past_sessions import NUMBER_OF
 from mindforge_tui.privacy.secrets import redact
-from mindforge_tui.storage.database import Statement, as_list
+from mindforge_tui.storage.database import IN_LIST, Statement, as_list
 from mindforge_tui.text.text import clean
 
 # "during" is a prompt that was typed while the assistant worked.
@@ -74,13 +74,13 @@ def said_since(history: History, number: int = 0) -> Iterator[Said]:
 
 
 def said_with_numbers(history: History, numbers: Iterable[int]) -> list[Said]:
-    sql = f"SELECT {_COLUMNS} FROM said WHERE number IN (SELECT value FROM json_each(?))"
+    sql = f"SELECT {_COLUMNS} FROM said WHERE number {IN_LIST}"
     return [Said(*row) for row in history.rows(sql, as_list(numbers))]
 
 
 def places_of(history: History, numbers: Iterable[int]) -> list[tuple[int, int, Kind]]:
     """Of those that are still there: each one's number, session and kind."""
-    sql = "SELECT number, session, kind FROM said WHERE number IN (SELECT value FROM json_each(?))"
+    sql = f"SELECT number, session, kind FROM said WHERE number {IN_LIST}"
     return history.rows(sql, as_list(numbers))
 
 

@@ -12,6 +12,7 @@ from mindforge_tui.drift.log import log_correction
 from mindforge_tui.drift.matching_rule import matching_rule, rule_for_pushback
 from mindforge_tui.drift.pushback import pushes_back
 from mindforge_tui.drift.slips import as_kept, note_slip, observed_slips
+from mindforge_tui.history.forgotten import forgotten_among
 from mindforge_tui.rules.prompts import own_lines, typed_by_person
 from mindforge_tui.rules.rule import Rule
 from mindforge_tui.sessions.activity import read_activity
@@ -63,6 +64,8 @@ def _keep(gatherer: Gatherer, said: str, rule: Item | None, quiet: bool) -> None
     config = gatherer.config.frozen()
     event = gatherer.event
     with locked(config.state, 1), Journal(config.state, wait=0.3) as journal:
+        if forgotten_among(config, [event.session]):
+            return
         for slip in observed_slips(journal, config.now() - _SAME_PROMPT_S):
             by_the_other_entry = slip.quiet != quiet
             if by_the_other_entry and slip.session == event.session and slip.text == said:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mindforge_tui.assistants.event import Event, State
 from mindforge_tui.privacy.secrets import redact
-from mindforge_tui.storage.database import Statement, set_moved_folder
+from mindforge_tui.storage.database import IN_LIST, Statement, as_list, set_moved_folder
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.text.text import one_line
 
@@ -100,6 +100,6 @@ def prune_activity(journal: Journal) -> None:
     )
 
 
-def forgetting_question(session: str) -> Statement:
+def forgetting_questions(sessions: list[str]) -> Statement:
     """For `Journal.erase`: what it waits for may quote a command."""
-    return "UPDATE activity SET asks = '' WHERE session = ?", (session,)
+    return f"UPDATE activity SET asks = '' WHERE session {IN_LIST}", (as_list(sessions),)

@@ -20,7 +20,7 @@ from mindforge_tui.sessions.activity import Activity, read_activity
 from mindforge_tui.sessions.log import parse_row
 from mindforge_tui.sessions.mark_reading import Mark, read_mark, read_marks
 from mindforge_tui.sessions.marks import marks_folder
-from mindforge_tui.storage.database import Statement, set_moved_folder
+from mindforge_tui.storage.database import IN_LIST, Statement, as_list, set_moved_folder
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system import clock, processes
 from mindforge_tui.system.files import modified
@@ -137,6 +137,18 @@ def rows_by_session(journal: Journal, ids: Sequence[str]) -> dict[str, str]:
 def projects_of_folders(journal: Journal) -> dict[str, str]:
     """The project of each folder that a session began in."""
     return dict(journal.rows("SELECT DISTINCT folder, path FROM sessions JOIN projects ON projects.id = project"))
+
+
+def projects_by_session(journal: Journal) -> dict[str, str]:
+    """Of every session that the hooks saw. Outside a project, its folder."""
+    sql = "SELECT s.id, coalesce(p.path, s.folder) FROM sessions s LEFT JOIN projects p ON p.id = s.project"
+    return dict(journal.rows(sql))
+
+
+def forgetting_details(sessions: list[str]) -> Statement:
+    """For `Journal.erase`. The row stays, since it ties a wrap to its project. An open session needs all of it."""
+    blanks = "branch = '', transcript = '', queue_at_start = ''"
+    return f"UPDATE sessions SET {blanks} WHERE ended IS NOT NULL AND id {IN_LIST}", (as_list(sessions),)
 
 
 def moving_sessions(old_project_id: int, old: str, new: str) -> list[Statement]:

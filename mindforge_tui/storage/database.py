@@ -16,12 +16,14 @@ from mindforge_tui.system.files import children, modified
 
 DAMAGE_REPORTED_FOR = 3 * DAY
 
+IN_LIST = "IN (SELECT value FROM json_each(?1))"
+
 Statement = tuple[str, Sequence[Any]]
 Migrations = tuple[tuple[str, ...], ...]
 
 
 def as_list(values: Iterable[object]) -> str:
-    """The one value for `IN (SELECT value FROM json_each(?))`, however many there are."""
+    """The one value for `IN_LIST`, however many there are."""
     return json.dumps(list(values))
 
 

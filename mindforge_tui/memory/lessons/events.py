@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mindforge_tui.config.config import Config
-from mindforge_tui.storage.database import Statement, set_moved_folder
+from mindforge_tui.storage.database import IN_LIST, Statement, as_list, set_moved_folder
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system.clock import DAY
 from mindforge_tui.text.text import count, some
@@ -157,9 +157,9 @@ def sessions_in(journal: Journal, project: str) -> list[str]:
     return [session for (session,) in journal.rows("SELECT DISTINCT session FROM events WHERE project = ?", project)]
 
 
-def erasing_events_of(column: str, value: str) -> Statement:
+def erasing_events_of(column: str, values: list[str]) -> Statement:
     """For `Journal.erase`. `column` is project or session."""
-    return f"DELETE FROM events WHERE {column} = ?", (value,)
+    return f"DELETE FROM events WHERE {column} {IN_LIST}", (as_list(values),)
 
 
 def has_old_events(config: Config, journal: Journal) -> bool:

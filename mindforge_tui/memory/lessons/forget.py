@@ -5,7 +5,7 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.drift.slips import forgetting_guarded_text
 from mindforge_tui.memory.lessons.events import count_events_of, erasing_events_of, sessions_in
 from mindforge_tui.memory.lessons.proposals import erasing_proposals_of
-from mindforge_tui.sessions.activity import forgetting_question
+from mindforge_tui.sessions.activity import forgetting_questions
 from mindforge_tui.storage.journal import Journal
 
 
@@ -16,10 +16,10 @@ def forget(config: Config, column: str, value: str) -> int:
         sessions = [value] if column == "session" else sessions_in(journal, value)
         journal.erase(
             [
-                *erasing_proposals_of(column, value),
-                *map(forgetting_question, sessions),
-                forgetting_guarded_text(column, value),
-                erasing_events_of(column, value),
+                *erasing_proposals_of(column, [value]),
+                forgetting_questions(sessions),
+                forgetting_guarded_text(column, [value]),
+                erasing_events_of(column, [value]),
             ]
         )
     if journal.failure:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from mindforge_tui.config.config import Config
 from mindforge_tui.memory.lessons.events import kept_since
-from mindforge_tui.storage.database import Statement, set_moved_folder
+from mindforge_tui.storage.database import IN_LIST, Statement, as_list, set_moved_folder
 from mindforge_tui.storage.journal import Journal
 
 _DELETE_LOOSE_CITATIONS: Statement = ("DELETE FROM citations WHERE lesson NOT IN (SELECT id FROM proposals)", ())
@@ -47,13 +47,13 @@ def save_proposal(journal: Journal, proposal: Proposal, newly_cited: list[str]) 
     journal.write_all(statements)
 
 
-def erasing_proposals_of(column: str, value: str) -> list[Statement]:
+def erasing_proposals_of(column: str, values: list[str]) -> list[Statement]:
     """For `Journal.erase`, before the events go: those that cite the events of a project or a session."""
-    events = f"SELECT CAST(id AS TEXT) FROM events WHERE {column} = ?1"
+    events = f"SELECT CAST(id AS TEXT) FROM events WHERE {column} {IN_LIST}"
     condition = f"id IN (SELECT lesson FROM citations WHERE event IN ({events}))"
     if column == "project":
-        condition += " OR project = ?1"
-    return [(f"DELETE FROM proposals WHERE {condition}", (value,)), _DELETE_LOOSE_CITATIONS]
+        condition += f" OR project {IN_LIST}"
+    return [(f"DELETE FROM proposals WHERE {condition}", (as_list(values),)), _DELETE_LOOSE_CITATIONS]
 
 
 def has_old_proposals(config: Config, journal: Journal) -> bool:
