@@ -1,5 +1,6 @@
 """What `recall` found, as lines and as JSON."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +63,7 @@ def _chat_lines(hit: RecallHit, passage: Passage, text_style: TextStyle, *, with
 
 def _short_id(session: str) -> str:
     """Only a random UUID is told by its start. Other ids start with a time or a word."""
-    is_random_uuid = session[_SHORT_ID : _SHORT_ID + 1] == "-" and session[13:15] == "-4"
+    is_random_uuid = re.match(r"[0-9a-f]{8}-[0-9a-f]{4}-[45]", session)
     return session[:_SHORT_ID] if is_random_uuid else session
 
 

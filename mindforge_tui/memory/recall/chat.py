@@ -25,7 +25,9 @@ _CLOSENESS_WEIGHT = 0.5
 _TITLE_WEIGHT = 0.2
 _TYPED_BONUS = 0.03
 _UNATTENDED_WEIGHT = 0.7
-_LEAST_SHARE = 0.5
+_LEAST_SHARE = 0.4
+# In "what did we decide about retries", these ask; they are rare in chat, and would outweigh the topic.
+_ASKING_WORDS = frozenset({"about", "ago", "decide", "decided", "discuss", "discussed", "remember", "said", "say"})
 _TITLE_ROW = 0  # no row of `said` has this number
 
 
@@ -50,6 +52,7 @@ def search_chat(
     config: Config, terms: list[str], projects: list[str] | None, limit: int, *, typing: bool, asker: str
 ) -> FoundInChat:
     """The best first. None stands for every project. `asker` is the session that asks, if one does."""
+    terms = [term for term in terms if term not in _ASKING_WORDS] or terms
     with open_history(config) as history:
         kept = past_sessions(config, history)
         sessions = {each.number: each for each in kept if projects is None or each.project in projects}
@@ -93,7 +96,7 @@ def _matches(db: sqlite3.Connection, terms: list[str], *, typing: bool) -> _Matc
 
 
 def _scored(db: sqlite3.Connection, searches: list[str]) -> _Matches:
-    """Chat has most words somewhere, so a text must have half of the query, in which a rare word counts for more."""
+    """Chat has most words somewhere, so a text must have much of the query, in which a rare word counts for more."""
     (size,) = db.execute("SELECT number FROM progress").fetchone()
     in_rows: defaultdict[int, float] = defaultdict(float)
     in_titles: defaultdict[int, float] = defaultdict(float)
