@@ -66,11 +66,12 @@ def search_chat(
         for session in sessions.values():
             if session.id == asker:
                 matches.rows.pop(_latest_prompt(history, session), None)
+                matches.titles.pop(session.number, None)
         ranked = _ranked(history, sessions, matches)
         passages, repeats = _passages(history, sessions, ranked, limit)
         problems = history.problems(config.now())
     if not matches.is_whole:
-        catch_up_later(config)
+        catch_up_later(config, "turn")
         problems.append(_still_indexing(history.path))
     return FoundInChat(_titled(config, passages), len(ranked) - repeats, problems)
 
