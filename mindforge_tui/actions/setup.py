@@ -18,7 +18,7 @@ from mindforge_tui.rules.phrases import ENGLISH
 from mindforge_tui.rules.tiers import l0_files
 from mindforge_tui.storage.writes import locked, write_text
 from mindforge_tui.system import clock
-from mindforge_tui.system.files import children
+from mindforge_tui.system.files import children, text_or_empty
 from mindforge_tui.system.paths import TEMPLATES, short
 from mindforge_tui.text.text import count, cut
 
@@ -34,15 +34,28 @@ class Starter(NamedTuple):
     path: Path
     text: str
     about: str
+    replaces: str = ""  # the whole text of a file that does not count as being there
 
     @property
     def exists(self) -> bool:
+        if self.replaces and text_or_empty(self.path) == self.replaces:
+            return False
         return os.path.lexists(self.path)
 
 
 def is_first_run(config: Config) -> bool:
-    signs_of_use = (config.folder / "config.toml", config.folder / "config", queue_file(config))
-    return not any(os.path.lexists(path) for path in signs_of_use)
+    signs_of_use = (config.folder / "config", queue_file(config))
+    return not _has_settings(config) and not any(os.path.lexists(path) for path in signs_of_use)
+
+
+def _has_settings(config: Config) -> bool:
+    return os.path.lexists(config.folder / "config.toml") and not _lone_history_setting(config)
+
+
+def _lone_history_setting(config: Config) -> str:
+    """The text of a config.toml that `history import` or `history off` made before any set-up."""
+    text = text_or_empty(config.folder / "config.toml")
+    return text if text.strip() in ("history = true", "history = false") else ""
 
 
 def template(name: str) -> str:
@@ -61,7 +74,7 @@ def template(name: str) -> str:
 def plan_setup(config: Config) -> list[Starter]:
     roots = config.settings.projects
     # A config.toml without roots means the usual folders; the queue must lead there and nowhere else.
-    if not roots and not os.path.lexists(config.folder / "config.toml"):
+    if not roots and not _has_settings(config):
         roots = _search_roots(config)
     with_roots = config._replace(settings=config.settings._replace(projects=roots))
     repos = read_repos(with_roots, list(discover(with_roots, Queue()).names), remember=False)
@@ -74,7 +87,7 @@ def plan_setup(config: Config) -> list[Starter]:
         (config.folder / "scrub.local", "words that no commit may hold"),
     )
     return [
-        Starter(config.folder / "config.toml", _config_text(config, roots), f"{count(len(repos), 'repo')} in {where}"),
+        _config_starter(config, roots, f"{count(len(repos), 'repo')} in {where}"),
         _queue_starter(with_roots, repos),
         *(Starter(path, template(path.name), about) for path, about in lists),
         Starter(scope_file(config), template("scope"), "names that belong in some notes only"),
@@ -93,6 +106,14 @@ def write_starters(config: Config, starters: list[Starter]) -> list[Starter]:
         for starter in missing:
             write_text(config.state, starter.path, starter.text)
     return missing
+
+
+def _config_starter(config: Config, roots: tuple[Path, ...], about: str) -> Starter:
+    text = _config_text(config, roots)
+    history = _lone_history_setting(config)
+    if history:
+        text += f"\n# Whether your past sessions are kept.\n{history}"
+    return Starter(config.folder / "config.toml", text, about, replaces=history)
 
 
 def _config_text(config: Config, roots: tuple[Path, ...]) -> str:

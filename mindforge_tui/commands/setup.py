@@ -9,12 +9,16 @@ from mindforge_tui.actions import install_hooks
 from mindforge_tui.actions.person import NotAPerson
 from mindforge_tui.actions.setup import Starter, l0_starter, plan_setup, template, write_starters
 from mindforge_tui.assistants.clients.claude import CLAUDE
-from mindforge_tui.assistants.registry import NAMES, assistant, assistants_in_use
+from mindforge_tui.assistants.registry import NAMES, assistant, assistants_in_use, sign_of_assistant_shell
 from mindforge_tui.assistants.setup import SettingsChange
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.base.verdict import Answer
+from mindforge_tui.commands.history import import_and_say
 from mindforge_tui.commands.invocation import Caller, Invocation, ask, is_interactive
+from mindforge_tui.history.database import kept_since
+from mindforge_tui.history.importing import find_transcripts
 from mindforge_tui.render import data
+from mindforge_tui.render.history import offer_lines
 from mindforge_tui.render.lines import BLANK, Line, line, title
 from mindforge_tui.render.setup import diff_lines, installed_lines, purpose_line, starter_lines
 from mindforge_tui.render.status import health_lines
@@ -31,16 +35,17 @@ def init(invocation: Invocation) -> int:
         action="store_true",
         help="install the hooks and the MCP server without asking; refused in an assistant's shell",
     )
+    add("--history", action="store_true", help="also keep your past sessions; refused in an assistant's shell")
     add("--l0", action="store_true", help="also write a starter L0, if you have none")
     add("--template", metavar="NAME", help="only print one starter file, such as L2 or handoff")
     options = invocation.parse()
     if options.template:
         print(template(options.template), end="")
         return 0
-    return _set_up(invocation, yes=options.yes, with_l0=options.l0)
+    return _set_up(invocation, yes=options.yes, with_l0=options.l0, with_history=options.history)
 
 
-def _set_up(caller: Caller, *, yes: bool, with_l0: bool) -> int:
+def _set_up(caller: Caller, *, yes: bool, with_l0: bool, with_history: bool) -> int:
     config = caller.config
     starters = plan_setup(config)
     l0 = l0_starter(config)
@@ -55,6 +60,7 @@ def _set_up(caller: Caller, *, yes: bool, with_l0: bool) -> int:
     mcp_heading = [BLANK, title("MCP: recall, notes, brain pages and wraps as tools")] if names else []
     _tell(caller, *mcp_heading)
     mcp_outcomes = _for_each(caller, names, partial(_change_mcp, caller, yes=yes, install=True))
+    history = _set_up_history(caller, wanted=with_history, may_ask=not yes)
     if names and not yes:
         _offer_l0(caller, l0)
     _tell(caller, BLANK, line("Next: run ", ("mindforge", "accent"), " beside your chat, and start a new session."))
@@ -62,9 +68,39 @@ def _set_up(caller: Caller, *, yes: bool, with_l0: bool) -> int:
     if caller.console.as_json:
         wrote = [starter.path for starter in written]
         kept = [starter.path for starter in starters if starter not in written]
-        caller.console.json({"wrote": wrote, "kept": kept, "hooks": hook_outcomes, "mcp": mcp_outcomes})
+        outcomes = {"hooks": hook_outcomes, "mcp": mcp_outcomes, "history": history}
+        caller.console.json({"wrote": wrote, "kept": kept, **outcomes})
     failed = any(outcome["result"] == "failed" for outcome in hook_outcomes.values())
-    return 1 if failed else 0
+    return 1 if failed or history["result"] in ("refused", "failed") else 0
+
+
+def _set_up_history(caller: Caller, *, wanted: bool, may_ask: bool) -> Outcome:
+    config = caller.config.reload()  # with the roots that were just written
+    if config.settings.history and not wanted:
+        return {"result": "unchanged"}
+    _tell(caller, BLANK)
+    if not wanted and not (may_ask and _agrees_to_history(caller)):
+        _tell(caller, line("History is off. `mindforge history import` reads your past sessions, and switches it on."))
+        return {"result": "off"}
+    try:
+        lines, imported = import_and_say(config)
+    except Failure as failure:
+        caller.warn(f"history was NOT imported: {failure}")
+        return {"result": "refused" if isinstance(failure, NotAPerson) else "failed", "reason": str(failure)}
+    _tell(caller, *lines)
+    return {"result": "imported", **imported}
+
+
+def _agrees_to_history(caller: Caller) -> bool:
+    """No transcript is read before the answer."""
+    config = caller.config
+    if caller.console.as_json or not is_interactive() or sign_of_assistant_shell(config) or not config.settings.capture:
+        return False
+    found, could_not_look = find_transcripts(config)
+    since = kept_since(config)
+    sessions = [each.assistant for each in found if each.source.is_session and each.source.modified >= since]
+    _tell(caller, *offer_lines(sessions, could_not_look, config.settings.history_days))
+    return _agrees("Keep this history?")
 
 
 def _offer_l0(caller: Caller, l0: Starter) -> None:

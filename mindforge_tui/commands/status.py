@@ -8,6 +8,7 @@ from mindforge_tui.assistants.registry import assistant, assistants_in_use, sett
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.commands.invocation import Invocation
 from mindforge_tui.config.config import Config
+from mindforge_tui.history.health import HistoryHealth, read_history_health
 from mindforge_tui.memory.lessons.health import Learning, read_learning
 from mindforge_tui.projects.issues import read_issue_states
 from mindforge_tui.render import data
@@ -29,6 +30,7 @@ from mindforge_tui.storage.hook_problems import read_hook_problems
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.schema import MIGRATIONS
 from mindforge_tui.system.paths import short
+from mindforge_tui.text.text import count
 
 
 class _Status(NamedTuple):
@@ -38,6 +40,7 @@ class _Status(NamedTuple):
     journal_path: Path
     journal_bytes: int
     journal_failure: str
+    history: HistoryHealth
     learning: Learning
     token_rejected: str  # GitHub's refusal, if there was one
     paused: dict[str, float]  # until when, by the rule's file
@@ -55,11 +58,13 @@ def _read_status(config: Config) -> _Status:
     with Journal(config.state, create=False) as journal:
         last_ran = last_hook_runs(journal)
         learning = read_learning(config, journal)
+    history = read_history_health(config)
     names = dict.fromkeys([*assistants_in_use(config), *last_ran])
     rules = rules_in_reach(config)
     problems = [
         *setting_problems(config),
         *session_problems,
+        *history.problems,
         *read_hook_problems(config.state, config.now()),
         *rules.problems,
         *unknown_projects(config, rules.rules),
@@ -73,6 +78,7 @@ def _read_status(config: Config) -> _Status:
         journal_path=journal.path,
         journal_bytes=_size(journal.path),
         journal_failure=journal.failure,
+        history=history,
         learning=learning,
         token_rejected=_token_rejection(config),
         paused=paused_as_written(config),
@@ -104,6 +110,7 @@ def _lines(config: Config, state: _Status, text_style: TextStyle) -> list[Line]:
     paused = [_pause_line(config, file, until) for file, until in state.paused.items()]
     groups.append(section("Paused guards", paused))
     groups.append(section("Journal", [_journal_line(config, state)]))
+    groups.append(section("History", _history_lines(config, state.history)))
     groups.append(learning_lines(state.learning, now))
     if state.token_rejected:
         groups.append(section("GitHub", [line((f"  {state.token_rejected}", "bad"))]))
@@ -125,6 +132,18 @@ def _journal_line(config: Config, state: _Status) -> Line:
     return line(where, f"{state.journal_bytes // 1024} KiB, schema {len(MIGRATIONS)}")
 
 
+def _history_lines(config: Config, history: HistoryHealth) -> list[Line]:
+    switch = "on" if history.is_on else "off (`mindforge history import` switches it on)"
+    where = short(history.path, config.home)
+    if history.failure:
+        summary = line(f"  {switch}; {where}: ", (history.failure, "bad"))
+    elif history.is_on or history.sessions:
+        summary = line(f"  {switch}; {count(history.sessions, 'session')} in {where}")
+    else:
+        summary = line(f"  {switch}")
+    return [summary, *(line(("  could not look: ", "warn"), why) for why in history.could_not_look)]
+
+
 def _data(state: _Status) -> data.Data:
     assistants = {}
     for name, health in state.hooks.items():
@@ -138,6 +157,13 @@ def _data(state: _Status) -> data.Data:
             "bytes": state.journal_bytes,
             "schema": len(MIGRATIONS),
             "fault": state.journal_failure or None,
+        },
+        "history": {
+            "on": state.history.is_on,
+            "path": state.history.path,
+            "sessions": None if state.history.failure else state.history.sessions,
+            "could_not_look": state.history.could_not_look,
+            "fault": state.history.failure or None,
         },
         "distillation": {**state.learning._asdict(), "usage": state.learning.usage._asdict()},
         "github_token_rejected": bool(state.token_rejected),

@@ -42,6 +42,22 @@ def found_lines(sessions: Sequence[PastSession], now: float) -> list[Line]:
     ]
 
 
+def offer_lines(sessions: Sequence[str], could_not_look: Sequence[str], days: int) -> list[Line]:
+    """What `init` says before it asks. `sessions` has each one's assistant."""
+    found = "No past sessions were found; new ones can be kept."
+    if sessions:
+        each = ", ".join(f"{assistant(name).title} {number}" for name, number in Counter(sessions).most_common())
+        found = f"Your assistants have {count(len(sessions), 'past session')} on this machine ({each})."
+    return [
+        title("History: where you left off, and recall of what was said"),
+        line(found),
+        *(line(("could not look: ", "warn"), why) for why in could_not_look),
+        line("mindforge would keep what you typed, each turn's closing reply, the commands and the edited paths,"),
+        line(f"of these and later sessions, for {count(days, 'day')}, in a file that only you can read."),
+        line("Secrets and the contents of files are left out. `mindforge history forget` erases it."),
+    ]
+
+
 def list_lines(sessions: Sequence[PastSession], ids: Sequence[str], *, with_projects: bool) -> list[Line]:
     """`ids` are all that a short id has to differ from."""
     short = short_ids(ids)
