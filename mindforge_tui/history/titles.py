@@ -21,8 +21,9 @@ _WORDS_OF_A_POINT = 4
 _EMPTY_WORDS = """a about again ahead all an and are at but can carry changes commit continue could did do doing done
 fine for go going good great hello help hey hi how i in is it just keep left let's lets look me much next no now of off
 ok okay on please pls proceed push resume right see so sounds status sure take test testing thank thanks that the them
-then there these this to try up was we were what what's where which why will with work working would yeah yep yes you
-branch checkout create latest main master merge new open pr pull switch"""
+then there these this to try up was we were what what's where which why will with work working would yeah yep yes you"""
+# Nor do these, by themselves.
+_CHORE_WORDS = "branch checkout create latest main master merge new open pr pull switch"
 
 
 def title_from(prompt: str) -> tuple[str, TitleRank]:
@@ -54,7 +55,7 @@ def _from_the_point(sentences: list[str]) -> list[str]:
     if len(sentences) < 2:
         return sentences
     first, second = sentences[:2]
-    if _telling_words(second) < _WORDS_OF_A_POINT:
+    if _telling_words(second) < _WORDS_OF_A_POINT or len(first) > TITLE_CHARS:
         return sentences
     is_described = re.search(r"(?i)^\S+ (?:\S+ )?(?:is|are) ", first) and not first.endswith("?")
     if re.match(_SCENE, first) or (is_described and re.match(r"(?i)how (?:can|do|should) ", second)):
@@ -73,7 +74,10 @@ def _telling_words(text: str) -> int:
     if any(map(has_no_spaces, text[:20])):
         return len(text) // 3
     empty = _EMPTY_WORDS.split()
-    return sum(word not in empty for word in re.findall(r"[\w'][\w'/.-]*\w", text.lower()))
+    words = [word for word in re.findall(r"[\w'][\w'/.-]*\w", text.lower()) if word not in empty]
+    if set(words) <= set(_CHORE_WORDS.split()):
+        return 0
+    return len(words)
 
 
 def _shortened(word: str) -> str:

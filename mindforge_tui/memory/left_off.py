@@ -102,7 +102,7 @@ class _Chooser(NamedTuple):
                 yield session
 
     def _is_real(self, session: PastSession) -> bool:
-        if wraps_of(self.journal, [session.id]):
+        if session.title_rank == TitleRank.PLAN or wraps_of(self.journal, [session.id]):
             return True
         said = last_said(self.history, session.number, _LAST_SAID)
         telling = [prompt.text for prompt in _prompts(said) if says_something(prompt.text)]
