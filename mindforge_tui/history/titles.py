@@ -15,7 +15,7 @@ _POLITE_OPENING = (
     r"(?:(?:can|could|would|will) (?:you|we)(?: please)? |i(?: want| need| would like|'d like)(?: you)? to |let'?s )?"
 )
 _SHELL_PROMPT = r"(?m)^(?:➜ +\S+ +(?:git:\(\S+\) +)?(?:✗ +)?|❯ )"
-_SCENE = r"(?i)(?:i|we) (?:already |currently )?have (?!to |.*\b(?:issue|problem|error|bug))"
+_SCENE = r"(?i)you are an? |(?:i|we) (?:already |currently )?have (?!to |.*\b(?:issue|problem|error|bug))"
 _WORDS_OF_A_POINT = 4
 # A prompt of only these says nothing of what the session was for.
 _EMPTY_WORDS = """a about again ahead all an and are at but can carry changes commit continue could did do doing done

@@ -1,23 +1,26 @@
 """Which of a session's failures are worth telling the next one. Most were a search or a try that it got past."""
 
 import re
+from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from mindforge_tui.memory.lessons.commands import is_looking, still_failing, words_of
 from mindforge_tui.memory.lessons.events import ToolEvent
 
 _QUOTED = r"""'[^']*'|"(?:\\.|[^"\\])*\""""
+# Words, not patterns: compiling those would cost a session start more than all else here.
 _CHECKS = {
-    "test": r"\b(?:py|vi|uni|c)?tests?\b(?![/.])|\b(?:jest|rspec|tox|nox|phpunit)\b",
-    "lint": r"\b(?:es|golangci-)?lint\b|\b(?:ruff|clippy|biome|flake8|vet)\b",
-    "types": r"\b(?:tsc|mypy|pyright|type-?check)\b",
-    "build": r"\b(?:build|compile)\b(?![/.])|^make\b",
-    "check": r"\b(?:check|verify|validate)\b(?![/.])",
+    "test": {"test", "tests", "pytest", "unittest", "vitest", "ctest", "jest", "rspec", "tox", "nox", "phpunit"},
+    "lint": {"lint", "eslint", "golangci-lint", "ruff", "clippy", "biome", "flake8", "vet"},
+    "types": {"tsc", "mypy", "pyright", "typecheck", "type-check"},
+    "build": {"build", "compile", "make"},
+    "check": {"check", "verify", "validate"},
 }
-_NARROWING = r"-run\b.*|-[kt]|--(?:filter|grep).*|(?!\./\.\.\.$)[^-].*[/.].*"
+_SELECTORS = ("-run", "-k", "-t", "--filter", "--grep")
 # A command that is no check matters only if the session ended on it.
 _LAST_STEPS = 3
-_NEVER_RAN = r"(?i)permission for this action|doesn't want to proceed|mindforge (?:refused|held)"
+_NEVER_RAN = ("permission for this action", "doesn't want to proceed", "mindforge refused", "mindforge held")
 
 
 class Failing(NamedTuple):
@@ -27,36 +30,60 @@ class Failing(NamedTuple):
 
 def left_failing(events: list[ToolEvent]) -> tuple[Failing, ...]:
     """The latest first. `events` are in their order, and so are their ids."""
-    if not any(event.failed for event in events):
+    commands = [event for event in events if event.kind == "command"]
+    failures = [command for command in commands if command.failed and not _never_ran(command)]
+    if not failures:
         return ()
-    steps = [event for event in events if event.kind == "command" and not is_looking(_unquoted(event.text))]
-    failing = []
-    for failure in still_failing(steps):
-        later = [step for step in steps if step.id > failure.id]
-        if not re.search(_NEVER_RAN, failure.error) and not _was_got_past(failure, later):
-            failing.append(Failing(" ".join(words_of(failure.text)), failure.error))
-    return tuple(failing)
+    last_steps = list(islice(filter(_is_a_step, reversed(commands)), _LAST_STEPS))
+    open_ones = [failure for failure in failures if _is_open(failure, commands, last_steps)]
+    # Comparing commands is slow, so only those that could have mended one of these are compared.
+    checks = {name for failure in open_ones for name in _checks_in(failure.text)}
+    passes = [
+        command
+        for command in commands
+        if command.outcome == "ok" and (command in last_steps or (checks and checks & _checks_in(command.text)))
+    ]
+    failing = still_failing(sorted([*open_ones, *passes]))
+    return tuple(Failing(" ".join(words_of(failure.text)), failure.error) for failure in failing)
 
 
-def _was_got_past(failure: ToolEvent, later: list[ToolEvent]) -> bool:
+def _never_ran(failure: ToolEvent) -> bool:
+    return any(words in failure.error.lower() for words in _NEVER_RAN)
+
+
+def _is_a_step(command: ToolEvent) -> bool:
+    return not is_looking(_unquoted(command.text))
+
+
+def _is_open(failure: ToolEvent, commands: list[ToolEvent], last_steps: list[ToolEvent]) -> bool:
     checks = _checks_in(failure.text)
     if not checks:
-        return len(later) >= _LAST_STEPS
-    for step in later:
-        if step.outcome == "ok" and not _is_narrower(step.text, failure.text):
-            checks -= _checks_in(step.text)
-    return not checks
+        return failure in last_steps
+    for later in commands:
+        if later.id <= failure.id or later.outcome != "ok":
+            continue
+        passed = checks & _checks_in(later.text)
+        if passed and _is_a_step(later) and not _is_narrower(later.text, failure.text):
+            checks -= passed
+        if not checks:
+            return False
+    return _is_a_step(failure)
 
 
-def _checks_in(command: str) -> set[str]:
-    first_line = " ".join(words_of(_unquoted(command).partition("\n")[0]))
-    return {name for name, pattern in _CHECKS.items() if re.search(pattern, first_line)}
+@lru_cache(maxsize=512)
+def _checks_in(command: str) -> frozenset[str]:
+    first_line = _unquoted(command.partition("\n")[0])
+    words = {word.rpartition("bin/")[2].partition(":")[0].rstrip(";") for word in first_line.split()}
+    names = {name for name, known in _CHECKS.items() if words & known}
+    if "make" in words and len(names) > 1:  # `make test` is a test
+        names.discard("build")
+    return frozenset(names)
 
 
 def _is_narrower(command: str, failed: str) -> bool:
     """One file's tests can pass while the suite is red."""
-    added = set(words_of(command)[1:]) - set(words_of(failed))
-    return any(re.fullmatch(_NARROWING, word) for word in added)
+    added = set(words_of(command)[1:]) - set(words_of(failed)) - {".", "./..."}
+    return any(word.partition("=")[0] in _SELECTORS or "/" in word or "." in word for word in added)
 
 
 def _unquoted(command: str) -> str:
