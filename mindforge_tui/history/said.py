@@ -123,7 +123,7 @@ def adding_said(
 def dropping_provisional(session: str) -> Statement:
     """What a hook or a log told goes once the transcript has told it, or has gone on past it."""
     is_the_same = "text = early.text AND (number > early.number OR abs(at - early.at) < 5)"
-    is_past_it = "at > early.at AND (kind != 'reply' OR early.kind != 'reply')"
+    is_past_it = "at > early.at"
     sql = f"""DELETE FROM said AS early WHERE session = {NUMBER_OF} AND origin != {Origin.TRANSCRIPT} AND EXISTS (
         SELECT 1 FROM said WHERE session = early.session AND origin = {Origin.TRANSCRIPT}
             AND (({is_the_same}) OR ({is_past_it})))"""
