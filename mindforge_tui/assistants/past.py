@@ -35,7 +35,7 @@ class Opened(NamedTuple):
     session: str  # the client's id; for a subagent, its parent's
     folder: str = ""
     branch: str = ""
-    unattended: bool = False
+    unattended: bool | None = False  # None if the transcript does not tell; a hook may have
     remote: str = ""  # the repository's address, if the client says
 
 

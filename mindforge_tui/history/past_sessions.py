@@ -91,10 +91,11 @@ def is_within_a_transcript(history: History, project: str, at: float) -> bool:
     return bool(history.rows(f"{sql} LIMIT 1", project, at, at))
 
 
-def adding_session(session: str, assistant: str, project: str, folder: str, unattended: bool) -> Statement:
+def adding_session(session: str, assistant: str, project: str, folder: str, unattended: bool | None) -> Statement:
     """A session stays in the project where it began."""
-    sql = """INSERT INTO past_sessions (id, assistant, project, folder, unattended) VALUES (?, ?, ?, ?, ?)
-        ON CONFLICT (id) DO UPDATE SET unattended = unattended AND excluded.unattended,
+    sql = """INSERT INTO past_sessions (id, assistant, project, folder, unattended)
+        VALUES (?1, ?2, ?3, ?4, coalesce(?5, 0))
+        ON CONFLICT (id) DO UPDATE SET unattended = unattended AND coalesce(?5, 1),
             project = iif(project = '', excluded.project, project),
             folder = iif(folder = '', excluded.folder, folder)"""
     return sql, (session, assistant, project, folder, unattended)

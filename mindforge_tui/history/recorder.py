@@ -120,7 +120,8 @@ class Recorder:
     def _add(self, *statements: Statement) -> None:
         if self.session not in self._touched:
             opened = self._opened
-            unattended = opened.unattended or not (self._source.is_session or self._source.is_log)
+            is_a_subagents = not (self._source.is_session or self._source.is_log)
+            unattended = is_a_subagents or opened.unattended
             folder = one_line(opened.folder)
             about = (self._assistant, self._place.project, folder, unattended)
             self._touched[self.session] = past_sessions.adding_session(self.session, *about)
