@@ -1,7 +1,10 @@
 """Transcripts in the clients' own formats, written into a throwaway home."""
 
+import copy
 import json
+import sqlite3
 import uuid
+from contextlib import closing
 from datetime import UTC, datetime
 
 from world import HOUR
@@ -100,6 +103,136 @@ class CodexTranscript(Transcript):
     def edit(self, name):
         patch = f"*** Begin Patch\n*** Update File: {name}\n+x\n*** End Patch"
         return self.call("apply_patch", {"input": patch}, "Exit code: 0\nOutput:\nSuccess.")
+
+
+class GeminiTranscript(Transcript):
+    def __init__(self, world, folder, ago=2 * HOUR, session=None, parent=None):
+        super().__init__(world, folder, ago, session)
+        self.store = world.home / ".gemini/tmp" / folder.name
+        world.write(self.store / ".project_root", str(folder))
+        name = f"{parent}/{self.id}" if parent else f"session-2026-01-02T09-00-{self.id[:8]}"
+        self.path = self.store / "chats" / f"{name}.jsonl"
+        self.append({"sessionId": self.id, "startTime": self.stamp(), "kind": "subagent" if parent else "main"})
+
+    def row(self, kind, content, **fields):
+        message = {"id": uuid.uuid4().hex, "timestamp": self.stamp(), "type": kind, "content": content}
+        return self.append({**message, **fields})
+
+    def say(self, text, **fields):
+        return self.row("user", [{"text": text}], **fields)
+
+    def reply(self, text, **fields):
+        return self.row("gemini", text, model="m", **fields)
+
+    def use(self, name, arguments, output=""):
+        call = {"id": uuid.uuid4().hex, "name": name, "args": arguments}
+        result = [{"functionResponse": {"response": {"output": output}}}]
+        self.reply("", id=call["id"], toolCalls=[{**call, "status": "scheduled"}])
+        self.reply("", id=call["id"], toolCalls=[{**call, "status": "success", "result": result}])
+        return self.row("user", result)
+
+    def run(self, command, output="", code=0):
+        ending = f"\nExit Code: {code}" if code else ""
+        return self.use("run_shell_command", {"command": command}, f"Output: {output}{ending}")
+
+    def edit(self, name):
+        return self.use("replace", {"file_path": name})
+
+    def subagent(self):
+        return GeminiTranscript(self.world, self.folder, self.world.now() - self.at, parent=self.id)
+
+
+class CopilotTranscript(Transcript):
+    def __init__(self, world, folder, ago=2 * HOUR, session=None):
+        super().__init__(world, folder, ago, session)
+        self.path = world.home / ".copilot/session-state" / self.id / "events.jsonl"
+        self.fields = {}
+        context = {"cwd": str(folder), "branch": "main"}
+        self.row("session.start", sessionId=self.id, copilotVersion="1.0.102", context=context)
+
+    def row(self, kind, **data):
+        return self.append({"type": kind, "data": data, "timestamp": self.stamp(), **self.fields})
+
+    def say(self, text, **data):
+        return self.row("user.message", content=text, **data)
+
+    def reply(self, text):
+        return self.row("assistant.message", content=text)
+
+    def use(self, name, arguments, output="", success=True):
+        call = uuid.uuid4().hex
+        self.row("tool.execution_start", toolCallId=call, toolName=name, arguments=arguments)
+        return self.row("tool.execution_complete", toolCallId=call, success=success, result={"content": output})
+
+    def run(self, command, output="", code=0):
+        return self.use("bash", {"command": command}, f"{output}\n<shellId: 0 completed with exit code {code}>")
+
+    def edit(self, name):
+        return self.use("edit", {"path": str(self.folder / name)})
+
+    def subagent(self):
+        helper = copy.copy(self)
+        helper.fields = {"agentId": uuid.uuid4().hex}
+        return helper
+
+
+class OpenCodeTranscript(Transcript):
+    TABLES = """
+        CREATE TABLE IF NOT EXISTS session (id, parent_id, directory, title, version, permission, time_updated);
+        CREATE TABLE IF NOT EXISTS message (id, session_id, data);
+        CREATE TABLE IF NOT EXISTS part (id, message_id, session_id, data);"""
+
+    def __init__(self, world, folder, ago=2 * HOUR, session=None, file="opencode.db", **columns):
+        super().__init__(world, folder, ago, session)
+        self.path = world.home / ".local/share/opencode" / file
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        usual = {"id": self.id, "directory": str(folder), "title": "New session - 2026-01-02T09:00:00.000Z"}
+        self.insert("session", **{**usual, "version": "1.19.5", "time_updated": self.at * 1000, **columns})
+
+    def sql(self, statement, *values):
+        with closing(sqlite3.connect(self.path)) as database, database:
+            database.executescript(f"PRAGMA synchronous = OFF; {self.TABLES}")
+            database.execute(statement, values)
+
+    def insert(self, table, **row):
+        self.sql(f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", *row.values())
+
+    def message(self, role, *parts, **fields):
+        self.at += 10
+        name = uuid.uuid4().hex
+        data = {"role": role, "time": {"created": int(self.at * 1000)}, **fields}
+        self.insert("message", id=name, session_id=self.id, data=json.dumps(data))
+        for number, part in enumerate(parts):
+            self.insert("part", id=f"{name}{number}", message_id=name, session_id=self.id, data=json.dumps(part))
+        return self
+
+    def say(self, text):
+        return self.message("user", {"type": "text", "text": text}, {"type": "text", "text": "OURS", "synthetic": True})
+
+    def reply(self, text, **fields):
+        return self.message("assistant", {"type": "text", "text": text}, **fields)
+
+    def use(self, name, arguments, **state):
+        state = {"status": "completed", "input": arguments, **state}
+        return self.message("assistant", {"type": "tool", "tool": name, "callID": "call_1", "state": state})
+
+    def run(self, command, output="", code=0):
+        return self.use("bash", {"command": command}, output=output, metadata={"exit": code})
+
+    def edit(self, name):
+        return self.use("edit", {"filePath": str(self.folder / name)})
+
+    def subagent(self):
+        return OpenCodeTranscript(self.world, self.folder, self.world.now() - self.at, parent_id=self.id)
+
+
+TRANSCRIPTS = {
+    "claude": ClaudeTranscript,
+    "codex": CodexTranscript,
+    "gemini": GeminiTranscript,
+    "opencode": OpenCodeTranscript,
+    "copilot": CopilotTranscript,
+}
 
 
 def imported(world):

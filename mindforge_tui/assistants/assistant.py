@@ -61,9 +61,9 @@ class Assistant(Protocol):
     def setup(self, config: Config) -> "Setup":
         """Installing and checking. Import it in here: hooks should not pay for it."""
 
-    def transcripts(self, config: Config) -> "Transcripts | None":
+    @abstractmethod
+    def transcripts(self, config: Config) -> "Transcripts":
         """Its own records of past sessions. Import it in here, too."""
-        return None
 
     @abstractmethod
     def global_file(self, config: Config) -> Path:

@@ -73,7 +73,9 @@ def read_rows(source: Source, bookmark: str, rows: Rows) -> Iterator[Entry]:
                 if isinstance(entry, Typed) and not entry.during and offset:
                     turn_start = offset
                 yield entry
-        yield from rows.last_entries()
+        for entry in rows.last_entries():
+            entries_seen += hasattr(entry, "at")
+            yield entry
         yield Bookmark(f"{turn_start} {_checksum_before(file, turn_start)}")
     if strange and not entries_seen and not turn_start:
         raise CannotRead(f"its format is not one that we know (version {rows.version or 'unknown'})")
@@ -101,6 +103,11 @@ def text_of(content: Any) -> str:
         return ""
     texts = (block.get("text") for block in content if isinstance(block, dict))
     return "\n".join(text for text in texts if isinstance(text, str))
+
+
+def tables_in(value: Any) -> list[Payload]:
+    """Those of a list."""
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
 
 
 def _lines(file: BinaryIO, start: int) -> Iterator[tuple[int, bytes | None]]:

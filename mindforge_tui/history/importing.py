@@ -53,7 +53,7 @@ def find_transcripts(config: Config) -> tuple[list[Found], list[str]]:
     for client in ASSISTANTS:
         reader = client.transcripts(config)
         try:
-            found += [Found(client.name, reader, source) for source in reader.sources()] if reader else []
+            found += [Found(client.name, reader, source) for source in reader.sources()]
         except (OSError, CannotRead) as error:
             could_not_look.append(f"{client.title}: {cause(error)}")
     return found, could_not_look

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from conversations import CONVERSATIONS
+from transcripts import TRANSCRIPTS, imported, prompts_of
 
 from mindforge_tui.assistants.registry import ASSISTANTS
 
@@ -140,6 +141,23 @@ def test_its_shell_is_known_as_its_session(world, chat):
     world.run("wip", "half done", cwd=chat.folder, env=chat.shell_env())
     (note,) = world.run("wip", "--json").json
     assert note["session"] == chat.session
+
+
+def test_its_transcript_is_imported_and_then_what_was_added_to_it(world, client):
+    repo = world.repo("one")
+    past = TRANSCRIPTS[client.name](world, repo).say("mend the build").run("make", "error: no compiler", code=2)
+    imported(world)
+    past.edit("Makefile").run("make").reply("It builds.").say("now the docs")
+    (session,) = imported(world)
+    assert session["id"] == past.id
+    assert session["assistant"] == client.name
+    assert session["project"] == str(repo)
+    assert session["title"] == "mend the build"
+    assert prompts_of(session) == ["mend the build", "now the docs"]
+    assert [reply["text"] for reply in session["replies"]] == ["It builds."]
+    assert [command["outcome"] for command in session["commands"]] == ["failed", "ok"]
+    assert session["commands"][0]["error"] == "error: no compiler"
+    assert session["edited"] == ["Makefile"]
 
 
 def test_it_has_its_column_in_the_manual(client):

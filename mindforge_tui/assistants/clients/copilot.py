@@ -16,6 +16,7 @@ from mindforge_tui.system.paths import expand
 
 if TYPE_CHECKING:
     from mindforge_tui.assistants.clients.copilot_setup import CopilotSetup
+    from mindforge_tui.assistants.past import Transcripts
 
 _GLOBAL_FILE = "copilot-instructions.md"
 _PROJECT_FILES = (f".github/{_GLOBAL_FILE}", "AGENTS.md", "CLAUDE.md", "GEMINI.md")
@@ -69,6 +70,11 @@ class Copilot(Assistant):
         from mindforge_tui.assistants.clients.copilot_setup import CopilotSetup
 
         return CopilotSetup(self, config)
+
+    def transcripts(self, config: Config) -> "Transcripts":
+        from mindforge_tui.assistants.clients.copilot_past import CopilotTranscripts
+
+        return CopilotTranscripts(self._sessions_folder(config))
 
     def global_file(self, config: Config) -> Path:
         return self.folder(config) / _GLOBAL_FILE

@@ -12,8 +12,10 @@ from mindforge_tui.assistants.payloads import Payload, table_in, text_in
 from mindforge_tui.assistants.transcripts import newest_in, written_since
 from mindforge_tui.config.config import Config
 from mindforge_tui.system.files import repo_top, text_or_empty
+from mindforge_tui.system.paths import expand
 
 if TYPE_CHECKING:
+    from mindforge_tui.assistants.past import Transcripts
     from mindforge_tui.assistants.setup import Setup
 
 
@@ -53,6 +55,12 @@ class Gemini(Assistant):
         from mindforge_tui.assistants.clients.gemini_setup import GeminiSetup
 
         return GeminiSetup(self, config)
+
+    def transcripts(self, config: Config) -> "Transcripts":
+        from mindforge_tui.assistants.clients.gemini_past import GeminiTranscripts
+
+        home = expand(config.env.get("GEMINI_CLI_HOME") or "~", config.home)
+        return GeminiTranscripts(self, config, home / ".gemini")
 
     def global_file(self, config: Config) -> Path:
         found = existing([self.folder(config)], *self._file_names(config))

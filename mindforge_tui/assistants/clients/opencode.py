@@ -15,6 +15,7 @@ from mindforge_tui.system.files import modified, repo_top
 from mindforge_tui.system.paths import expand
 
 if TYPE_CHECKING:
+    from mindforge_tui.assistants.past import Transcripts
     from mindforge_tui.assistants.setup import Setup
 
 
@@ -57,6 +58,11 @@ class OpenCode(Assistant):
     def in_use(self, config: Config) -> bool:
         return super().in_use(config) or os.path.isdir(config.home / ".local" / "share" / "opencode")
 
+    def transcripts(self, config: Config) -> "Transcripts":
+        from mindforge_tui.assistants.clients.opencode_past import OpenCodeTranscripts
+
+        return OpenCodeTranscripts(self, self._data_folder(config), config.env.get("OPENCODE_DB", ""))
+
     def global_file(self, config: Config) -> Path:
         own = self.folder(config) / "AGENTS.md"
         claudes = config.home / ".claude" / "CLAUDE.md"
@@ -72,7 +78,7 @@ class OpenCode(Assistant):
 
     def last_active(self, config: Config, since: float) -> dict[str, float]:
         """Its database changes whenever it is opened, so the sessions in it are asked."""
-        database = expand(config.env.get("XDG_DATA_HOME") or "~/.local/share", config.home) / "opencode" / "opencode.db"
+        database = self._data_folder(config) / "opencode.db"
         written = max(modified(database) or 0, modified(Path(f"{database}-wal")) or 0)
         if written <= since:
             return {}
@@ -92,6 +98,9 @@ class OpenCode(Assistant):
         exit_code = payload.get("exit")
         failed = exit_code != 0 if isinstance(exit_code, int) else None
         return tool._replace(output=text_in(payload, "tool_response"), failed=failed)
+
+    def _data_folder(self, config: Config) -> Path:
+        return expand(config.env.get("XDG_DATA_HOME") or "~/.local/share", config.home) / "opencode"
 
 
 OPENCODE = OpenCode()
