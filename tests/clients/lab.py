@@ -67,13 +67,13 @@ class Model:
 
 
 class Lab:
-    def __init__(self, world, client, search_path):
+    def __init__(self, world, client, search_path, project=None):
         assert [name for _, name in socket.if_nameindex() if _is_up(name)] == ["lo"], "run `scripts/test --clients`"
         self.program = shutil.which(client, path=search_path) or pytest.skip(f"{client} is not on PATH")
         self.world = world
         self.client = client
         self.model = Model()
-        self.project = world.repo("project")
+        self.project = project or world.repo("project")
         tools = {os.path.dirname(shutil.which(name, path=search_path) or "/") for name in ("node", "tmux")}
         os.environ.update(PATH=os.pathsep.join([os.environ["PATH"], *tools]), TERM="xterm-256color", SHELL="/bin/bash")
         os.environ["TMPDIR"] = str(world.write("../tmp/.keep", "").parent.resolve())

@@ -19,7 +19,7 @@ pytestmark = pytest.mark.clients
 @pytest.fixture
 def lab_for(world):
     labs = []
-    yield lambda client: labs.append(Lab(world, client, SEARCH_PATH)) or labs[-1]
+    yield lambda client, project=None: labs.append(Lab(world, client, SEARCH_PATH, project)) or labs[-1]
     for lab in labs:
         lab.close()
 
