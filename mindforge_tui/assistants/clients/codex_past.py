@@ -86,6 +86,10 @@ class _RolloutRows(Rows):
         self._turn = text_in(event, "turn_id") or self._turn
         if kind in ("user_message", "UserMessage"):
             return self._typed(kind, text_in(item, "message") or text_of(item.get("content")), at)
+        if kind == "FileChange" and item.get("status") == "completed":  # also a patch that a command applied
+            self._waiting.pop(text_in(item, "id"), None)
+            tool = Tool(writes=tuple(table_in(item, "changes")), failed=False)
+            return [Called(self._id_of(text_in(item, "id")), at, tool)]
         if self._is_subagent and kind != "CommandExecution":
             return ()
         if kind in ("agent_message", "AgentMessage"):
