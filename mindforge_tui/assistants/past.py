@@ -37,6 +37,7 @@ class Opened(NamedTuple):
     branch: str = ""
     unattended: bool | None = False  # None if the transcript does not tell; a hook may have
     remote: str = ""  # the repository's address, if the client says
+    folder_sha256: str = ""  # of the folder's path, where that is all that the client has kept
 
 
 class Titled(NamedTuple):

@@ -1,8 +1,10 @@
 """Which project a past session's folder belongs to, even after its worktree is gone."""
 
+import hashlib
 import os
 import re
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,6 +64,16 @@ class Places:
             folders = {Path(folder), Path(self.of(folder).project)}
             self._kept[folder] = all(is_captured(self._config_at(each), each) for each in folders)
         return self._kept[folder]
+
+    def folder_with_hash(self, sha256: str) -> str:
+        """Empty unless it is a folder that we know, or lies directly in one."""
+        return self._by_hash.get(sha256, "")
+
+    @cached_property
+    def _by_hash(self) -> dict[str, str]:
+        folders = {self._config.cwd, self._config.home, *self._known, *map(Path, self._remembered)}
+        folders.update([inner for folder in folders for inner in children(folder)[:500]])
+        return {hashlib.sha256(bytes(folder)).hexdigest(): str(folder) for folder in folders}
 
     def _config_at(self, folder: Path) -> Config:
         existing = next((above for above in (folder, *folder.parents) if os.path.isdir(above)), self._config.home)

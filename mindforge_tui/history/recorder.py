@@ -15,7 +15,7 @@ from mindforge_tui.history.outcomes import command_done
 from mindforge_tui.history.places import Place, Places
 from mindforge_tui.history.titles import as_title, title_from
 from mindforge_tui.privacy.secrets import redact
-from mindforge_tui.rules.prompts import typed_by_person
+from mindforge_tui.rules.prompts import GUARDED, SENT_BACK, typed_by_person
 from mindforge_tui.storage.database import Statement
 from mindforge_tui.text.text import clean, one_line
 
@@ -89,6 +89,8 @@ class Recorder:
 
     def _open(self, opened: Opened) -> None:
         places = self._limits.places
+        if opened.folder_sha256 and not opened.folder:
+            opened = opened._replace(folder=places.folder_with_hash(opened.folder_sha256))
         forgotten = self._limits.forgotten
         session = one_line(opened.session)[:_LONGEST_ID]
         place = places.of(opened.folder, opened.branch, opened.remote)
@@ -130,6 +132,8 @@ class Recorder:
         self._statements += statements
 
     def _take_prompt(self, typed: Typed) -> None:
+        if typed.text.startswith((GUARDED, SENT_BACK)):  # the turn goes on
+            return
         key = key_of(self._assistant, typed.id)
         if not typed.during:
             self._close_turn()

@@ -1,10 +1,10 @@
-"""What is particular to the records of Gemini CLI, OpenCode and Copilot CLI."""
+"""What is particular to each client's records."""
 
 import hashlib
 import json
 
 import pytest
-from transcripts import CopilotTranscript, GeminiTranscript, OpenCodeTranscript, imported, prompts_of
+from transcripts import CodexTranscript, CopilotTranscript, GeminiTranscript, OpenCodeTranscript, imported, prompts_of
 from world import HOUR
 
 
@@ -120,3 +120,11 @@ def test_copilots_name_is_the_title_unless_it_is_only_the_first_prompt(world, re
     world.write(chat.path.with_name("workspace.yaml"), f"name: {name}\n")
     (session,) = imported(world)
     assert session["title"] == title
+
+
+def test_a_patch_that_codex_applied_from_a_command_is_an_edit(world, repo):
+    chat = CodexTranscript(world, repo).say("add a total to the cart")
+    chat.item("FileChange", changes={str(repo / "cart.py"): {"type": "add"}}, status="completed")
+    chat.item("FileChange", changes={str(repo / "refused.py"): {"type": "add"}}, status="declined")
+    (session,) = imported(world)
+    assert session["edited"] == ["cart.py"]

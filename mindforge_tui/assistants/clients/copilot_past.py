@@ -9,7 +9,6 @@ from mindforge_tui.assistants.event import Tool
 from mindforge_tui.assistants.json_lines import Rows, read_rows, source_of, text_of, time_in
 from mindforge_tui.assistants.past import Called, Entry, Opened, Replied, Source, Titled, TitleRank, Typed
 from mindforge_tui.assistants.payloads import Payload, patched_files, table_in, text_in
-from mindforge_tui.rules.prompts import GUARDED, SENT_BACK
 from mindforge_tui.system.files import children, text_or_empty
 from mindforge_tui.text.text import one_line
 
@@ -147,7 +146,7 @@ class _EventRows(Rows):
 def _typed(row: Payload, data: Payload) -> list[Entry]:
     text = text_of(data.get("content"))
     is_from_the_person = text_in(data, "source") in ("", "user") and not data.get("isAutopilotContinuation")
-    if not is_from_the_person or text.startswith((GUARDED, SENT_BACK)):
+    if not is_from_the_person:
         return []
     at = time_in(row)
     return [Typed(f"{at} {text[:200]}", at, text, during=data.get("delivery") == "steering")]

@@ -60,7 +60,7 @@ class Gemini(Assistant):
         from mindforge_tui.assistants.clients.gemini_past import GeminiTranscripts
 
         home = expand(config.env.get("GEMINI_CLI_HOME") or "~", config.home)
-        return GeminiTranscripts(self, config, home / ".gemini")
+        return GeminiTranscripts(self, home / ".gemini")
 
     def global_file(self, config: Config) -> Path:
         found = existing([self.folder(config)], *self._file_names(config))

@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import os
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -11,11 +13,6 @@ from mindforge_tui.assistants.assistant import Assistant
 from mindforge_tui.assistants.json_lines import Rows, read_rows, source_of, tables_in, text_of, time_in
 from mindforge_tui.assistants.past import Called, CannotRead, Entry, Opened, Replied, Source, Titled, Typed
 from mindforge_tui.assistants.payloads import Payload, table_in, text_in
-from mindforge_tui.config.config import Config
-from mindforge_tui.projects.discover import find_roots
-from mindforge_tui.projects.known import known_folders
-from mindforge_tui.rules.prompts import typed_by_person
-from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system.files import children, text_or_empty
 
 _LARGEST_DOCUMENT = 64 << 20
@@ -27,9 +24,8 @@ _ITS_OWN_COMMANDS = "/model /chat /resume /memory /mcp /directory /dir /extensio
 
 
 class GeminiTranscripts:
-    def __init__(self, client: Assistant, config: Config, folder: Path) -> None:
+    def __init__(self, client: Assistant, folder: Path) -> None:
         self._client = client
-        self._config = config
         self._folder = folder
 
     def sources(self) -> list[Source]:
@@ -43,10 +39,10 @@ class GeminiTranscripts:
 
     def read(self, source: Source, bookmark: str) -> Iterator[Entry]:
         """Always from the start, as a later row changes what an earlier one means."""
-        folder = self._folder_of(Path(source.name).relative_to(self._folder / "tmp").parts[0])
+        place = self._place_of(Path(source.name).relative_to(self._folder / "tmp").parts[0])
         if source.is_log:
-            return _logged_prompts(_document(source), folder)
-        rows = _ChatRows(self._client, source, folder)
+            return _logged_prompts(_document(source), place)
+        rows = _ChatRows(self._client, source, place)
         if source.name.endswith(".jsonl"):
             return read_rows(source, "", rows)
         chat = _document(source)
@@ -55,29 +51,21 @@ class GeminiTranscripts:
         rows.entries(chat)
         return iter(rows.last_entries())
 
-    def _folder_of(self, name: str) -> str:
-        """No row tells it."""
-        marked = text_or_empty(self._folder / "tmp" / name / ".project_root").strip()
-        return marked or self._registered.get(name) or self._by_hash.get(name, "")
+    def _place_of(self, name: str) -> Opened:
+        """No row tells it. Older versions named a project's folder for the hash of its path."""
+        folder = text_or_empty(self._folder / "tmp" / name / ".project_root").strip()
+        for path, short_name in self._registered.items():
+            if not folder and name in (short_name, hashlib.sha256(os.fsencode(path)).hexdigest()):
+                folder = path
+        return Opened("", folder, unattended=None, folder_sha256=name)
 
     @cached_property
     def _registered(self) -> dict[str, str]:
         try:
             projects = json.loads(text_or_empty(self._folder / "projects.json"))["projects"]
-            return {name: folder for folder, name in projects.items()}
+            return dict(projects.items())
         except (ValueError, LookupError, TypeError, AttributeError):
             return {}
-
-    @cached_property
-    def _by_hash(self) -> dict[str, str]:
-        """Older versions named a project's folder for the SHA-256 of its path."""
-        config = self._config
-        with Journal(config.state, create=False) as journal:
-            folders = {config.cwd, config.home, *known_folders(journal), *map(Path, self._registered.values())}
-        for root in find_roots(config)[0]:
-            folders.update([root, *children(root)])
-        folders.update([inner for folder in folders for inner in children(folder)[:200]])
-        return {hashlib.sha256(bytes(folder)).hexdigest(): str(folder) for folder in folders}
 
 
 class _Message(NamedTuple):
@@ -87,12 +75,12 @@ class _Message(NamedTuple):
 
 
 class _ChatRows(Rows):
-    def __init__(self, client: Assistant, source: Source, folder: str) -> None:
+    def __init__(self, client: Assistant, source: Source, place: Opened) -> None:
         self._client = client
         self._source = source
         self._is_subagent = not source.is_session
         path = Path(source.name)
-        self._opened = Opened(path.parent.name if self._is_subagent else path.stem, folder, unattended=None)
+        self._opened = place._replace(session=path.parent.name if self._is_subagent else path.stem)
         self._title = ""
         self._at = 0.0
         self._messages: dict[str, _Message] = {}
@@ -177,9 +165,9 @@ class _ChatRows(Rows):
             self._messages[name] = _Message(list(self._of_model(row, name)), is_from_the_model="model" in row)
 
     def _of_user(self, row: Payload, name: str) -> _Message:
-        sent = typed_by_person(text_of(row.get("content")))
+        sent = _without_context(text_of(row.get("content")))
         shown = text_of(row.get("displayContent"))
-        text = typed_by_person(shown) if shown else sent
+        text = _without_context(shown) if shown else sent
         if not text or self._is_subagent or sent.startswith(_MADE_UP):
             return _Message([])
         if shown.startswith("<hook_context>"):  # only `-p` glues a hook's text to the prompt
@@ -206,6 +194,10 @@ class _ChatRows(Rows):
         return f"{owner} {name}"
 
 
+def _without_context(text: str) -> str:
+    return re.sub(r"(?s)<(hook_context|session_context)>.*?(?:</\1>|\Z)", "", text).strip()
+
+
 def _output_of(call: Payload) -> str:
     result = call.get("result")
     output = text_of(result) or text_in(result, "output")
@@ -227,7 +219,7 @@ def _document(source: Source) -> Any:
         raise CannotRead("it is not valid JSON (version unknown)") from None
 
 
-def _logged_prompts(log: Any, folder: str) -> Iterator[Entry]:
+def _logged_prompts(log: Any, place: Opened) -> Iterator[Entry]:
     if not isinstance(log, list):
         raise CannotRead("its log of prompts is in a format that we do not know (version unknown)")
     for row in tables_in(log):
@@ -235,5 +227,5 @@ def _logged_prompts(log: Any, folder: str) -> Iterator[Entry]:
         text = text_in(row, "message")
         if row.get("type", "user") == "user" and text.partition(" ")[0] not in _ITS_OWN_COMMANDS.split():
             at = time_in(row)
-            yield Opened(session, folder)
+            yield place._replace(session=session)
             yield Typed(f"log {session} {at} {text[:200]}", at, text)
