@@ -122,7 +122,7 @@ class DriftReport(NamedTuple):
 
 
 def advice_for(slips: list[Slip], rule: Rule | None) -> str:
-    arrivals = Counter(slip.arrival for slip in slips if slip.kind == "correction")
+    arrivals = Counter(slip.arrival for slip in slips if slip.kind in ("correction", "pushback"))
     if arrivals[IN_CONTEXT] and arrivals[IN_CONTEXT] >= arrivals[NEVER_ARRIVED]:
         if rule and rule.guards:
             return f"{IN_CONTEXT}: its guard missed this"
@@ -205,8 +205,8 @@ def _written_slips(config: Config, problems: list[Problem]) -> list[Slip]:
 
 
 def _merged(written: list[Slip], observed: list[Slip]) -> list[Slip]:
-    """Oldest first. The files have the last word; only what guards caught is in the journal alone."""
-    slips = [slip for slip in observed if slip.kind == "guard"]
+    """Oldest first. The files have the last word; only catches and pushback are in the journal alone."""
+    slips = [slip for slip in observed if slip.kind in ("guard", "pushback")]
     in_journal = ObservedSlips(observed)
     for slip in written:
         known = in_journal.take(slip.at, slip.kind, slip.text) or slip

@@ -15,7 +15,7 @@ from mindforge_tui.system.clock import DAY, MINUTE, is_same_stamp
 from mindforge_tui.text.text import one_line
 
 Kind = Literal["note", "correction", "guard", "tone", "pushback"]
-KINDS: tuple[Kind, ...] = ("note", "correction", "guard", "tone")
+KINDS: tuple[Kind, ...] = ("note", "correction", "pushback", "guard", "tone")
 KEPT_CHARS = 200
 _KEPT_FOR = 400 * DAY
 

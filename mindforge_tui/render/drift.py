@@ -16,7 +16,7 @@ from mindforge_tui.system import clock
 from mindforge_tui.text.text import count
 
 NO_PROJECT = "no project"
-_NOUNS = {"note": "note", "correction": "correction", "guard": "refusal", "tone": "tone alert"}
+_NOUNS = {"note": "note", "correction": "correction", "pushback": "pushback", "guard": "refusal", "tone": "tone alert"}
 _GUARD_NOUNS = {"asked": "question", "watched": "watched slip", "sent back": "returned turn"}
 _MOST_GROUPS = 20
 _MOST_LISTED = 100
@@ -61,7 +61,9 @@ def slip_lines(slips: Sequence[Slip], text_style: TextStyle) -> list[Line]:
     for slip in reversed(slips[-_MOST_LISTED:]):
         when = clock.stamp(slip.at) if slip.at else ""
         about = text_style.join(when, _noun(slip), Path(slip.project).name, _about_its_rule(slip))
-        lines += [line((about, "dim")), line(f"  {slip.text}")]
+        lines.append(line((about, "dim")))
+        if slip.text:  # the words of pushback are not kept
+            lines.append(line(f"  {slip.text}"))
     if len(slips) > _MOST_LISTED:
         lines.append(line((f"and {len(slips) - _MOST_LISTED} earlier", "dim")))
     return lines

@@ -139,6 +139,10 @@ def test_pushback_sends_its_rule_again_and_is_counted_without_its_words(world, c
     assert "Use pnpm" in chat.say("why did you use npm, zebra?")
     assert slips(world) == [("pushback", "", "packages", IN_CONTEXT)]
     assert report(world)["candidates"] == []
+    (rule,) = report(world)["rules"]
+    assert (rule["name"], rule["pushback"]) == ("packages", 1)
+    assert rule["advice"] == f"{IN_CONTEXT}: give it a guard"
+    assert "1 pushback" in world.run("drift", "--report").out
     kept = [path.read_bytes() for path in world.home.rglob("*") if path.is_file()]
     assert not any(b"zebra" in content for content in kept)
 
