@@ -102,7 +102,7 @@ def _with_briefing(
         looking = config._replace(settings=config.settings._replace(history=False))
     snapshot, banner = look_around(looking, deadline, shown_problems, with_banner=with_banner)
     others = tuple(session for session in snapshot.sessions if session.id != safe_id(event.session))
-    if event.source not in _GOING_ON and not event.keeps_context:
+    if event.source not in _GOING_ON:
         snapshot = with_left_off(looking, snapshot, config.cwd, without=_going_on(event, snapshot.live))
     snapshot = snapshot._replace(sessions=others)
 

@@ -108,6 +108,12 @@ def test_only_a_fresh_start_is_told(world, repo, source, is_told):
     assert (ASKED in Conversation(world, repo).send("SessionStart", source=source).context) is is_told
 
 
+def test_copilot_is_told_though_its_start_comes_with_the_first_prompt(world, repo):
+    worked(world, repo)
+    world.run("history", "import")
+    assert ASKED in CONVERSATIONS["copilot"](world, repo).send("SessionStart", source="new").context
+
+
 def test_it_goes_with_the_first_prompt_where_the_client_drops_it(world, repo):
     chat = worked(world, repo)
     world.run("history", "import")
