@@ -59,7 +59,10 @@ export const Mindforge = async ({ directory }) => {
         await hook("PermissionRequest", id, { tool_name: about.permission, tool_input })
       }
       if (parents.has(id)) return
-      if (type === "session.compacted") await begin(id, "compact")
+      if (type === "session.compacted") {
+        lastReply.delete(id) // it is the summary
+        await begin(id, "compact")
+      }
       if (type === "session.idle") {
         const last_assistant_message = lastReply.get(id) ?? ""
         lastReply.delete(id)

@@ -91,6 +91,7 @@ def test_a_chat_that_our_hooks_saw_too_is_kept_once(world, lab, client):
     wait_until_idle(world)
     lab.say(INTERACTIVE[client][2])
     time.sleep(4)
+    assert replies_of(imported(world)[0])[-1] == "First end."
     lab.model.script = ["Last end."]
     lab.say("now the index")
     lab.sees("Last end.")
