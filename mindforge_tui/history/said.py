@@ -122,7 +122,9 @@ def adding_said(
 
 def dropping_provisional(session: str) -> Statement:
     """What a hook or a log told goes once the transcript has told it, or has gone on past it."""
-    is_the_same = "text = early.text AND (number > early.number OR abs(at - early.at) < 5)"
+    # Gemini CLI gives its hook all that it said in the turn, which ends with the closing reply.
+    ends_alike = "kind = 'reply' AND early.kind = 'reply' AND instr(substr(early.text, -80), substr(text, -80))"
+    is_the_same = f"(text = early.text OR ({ends_alike})) AND (number > early.number OR abs(at - early.at) < 5)"
     is_past_it = "at > early.at"
     sql = f"""DELETE FROM said AS early WHERE session = {NUMBER_OF} AND origin != {Origin.TRANSCRIPT} AND EXISTS (
         SELECT 1 FROM said WHERE session = early.session AND origin = {Origin.TRANSCRIPT}

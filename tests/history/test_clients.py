@@ -4,7 +4,16 @@ import hashlib
 import json
 
 import pytest
-from transcripts import CodexTranscript, CopilotTranscript, GeminiTranscript, OpenCodeTranscript, imported, prompts_of
+from conversations import CONVERSATIONS
+from transcripts import (
+    CodexTranscript,
+    CopilotTranscript,
+    GeminiTranscript,
+    OpenCodeTranscript,
+    imported,
+    kept,
+    prompts_of,
+)
 from world import HOUR
 
 
@@ -39,6 +48,15 @@ def test_geminis_compaction_adds_nothing_and_a_resumption_loses_nothing(world, r
     assert prompts_of(session) == ["split the parser", "name the halves"]
     assert replies_of(session) == ["Split.", "Named."]
     assert session["title"] == "Parser split"
+
+
+def test_all_that_gemini_told_our_hook_of_a_turn_gives_way_to_its_closing_reply(world, repo, monkeypatch):
+    monkeypatch.setattr("mindforge_tui.history.keeping_current.start_job", lambda *_: None)
+    imported(world)
+    chat = GeminiTranscript(world, repo).say("split the parser").reply("Looking.").reply("Split.")
+    CONVERSATIONS["gemini"](world, repo, chat.id).send("AfterAgent", prompt_response="Looking.\nSplit.")
+    assert replies_of(kept(world)[0]) == ["Looking.\nSplit."]
+    assert replies_of(imported(world)[0]) == ["Split."]
 
 
 def test_what_gemini_adds_to_a_prompt_is_left_out(world, repo):
