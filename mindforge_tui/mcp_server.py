@@ -185,10 +185,17 @@ class Tools:
         bullets: list[str] | None = None,
         still_true: Annotated[list[str] | None, Field(description="Projects whose queue row needs no change")] = None,
         session: Annotated[str, Field(description="Only if it asks which session is meant")] = "",
+        next: Annotated[str, Field(description="One line: this project's next task, for the queue")] = "",
     ) -> str:
         """Close this session in the log, and check for loose ends. Tell the person what it reports as open."""
         work = partial(
-            wrap_session, focus=focus, bullets=bullets or [], named=session or None, still_true=still_true or []
+            wrap_session,
+            focus=focus,
+            bullets=bullets or [],
+            named=session or None,
+            still_true=still_true or [],
+            next_task=next or None,
+            over_mcp=True,
         )
         return self._answer(context, "wrap", work)
 

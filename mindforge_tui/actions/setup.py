@@ -8,19 +8,16 @@ from typing import NamedTuple
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.config.config import Config
 from mindforge_tui.privacy.scope import scope_file
-from mindforge_tui.projects.discover import discover, find_roots, queue_name
+from mindforge_tui.projects.discover import discover, find_roots
 from mindforge_tui.projects.locate import is_repo, project_of
-from mindforge_tui.projects.pool import Repos, read_repos
-from mindforge_tui.projects.queue import FROM_INIT, Queue, queue_file
-from mindforge_tui.projects.repo import Repo
-from mindforge_tui.projects.todo import read_todo
+from mindforge_tui.projects.pool import read_repos
+from mindforge_tui.projects.queue import Queue, queue_file
 from mindforge_tui.rules.phrases import ENGLISH
 from mindforge_tui.rules.tiers import l0_files
 from mindforge_tui.storage.writes import locked, write_text
-from mindforge_tui.system import clock
 from mindforge_tui.system.files import children, text_or_empty
 from mindforge_tui.system.paths import TEMPLATES, short
-from mindforge_tui.text.text import count, cut
+from mindforge_tui.text.text import count
 
 EXAMPLES = ("L0.md", "L1-guide.md", "L1-destructive-scripts.md", "L2.md", "handoff.md")
 
@@ -88,7 +85,7 @@ def plan_setup(config: Config) -> list[Starter]:
     )
     return [
         _config_starter(config, roots, f"{count(len(repos), 'repo')} in {where}"),
-        _queue_starter(with_roots, repos),
+        Starter(queue_file(config), template("queue"), "next tasks that you write yourself"),
         *(Starter(path, template(path.name), about) for path, about in lists),
         Starter(scope_file(config), template("scope"), "names that belong in some notes only"),
         *(Starter(config.folder / "templates" / name, template(name), "to copy from") for name in EXAMPLES),
@@ -146,29 +143,3 @@ def _search_roots(config: Config) -> tuple[Path, ...]:
     if here and not any(os.path.samefile(root, place) for root in roots for place in (here, here.parent)):
         roots.append(here)
     return tuple(roots)
-
-
-def _queue_starter(config: Config, repos: Repos) -> Starter:
-    """A row for each recently active repository, then a directive for each that says who wrote it."""
-    since = config.now() - config.settings.active_days * clock.DAY
-    worked_in = [repo for repo in repos.values() if isinstance(repo, Repo) and repo.refs.own]
-    worked_in.sort(key=lambda repo: repo.refs.own[0].time, reverse=True)
-    rows = []
-    directives = []
-    for repo in worked_in:
-        name = queue_name(config, repo.path)
-        if repo.refs.own[0].time >= since and name.isprintable():
-            rows.append(_queue_row(name, repo))
-            directives.append(f"{FROM_INIT} {name}")
-    text = template("queue") + "".join(f"{line}\n" for line in (*rows, *directives))
-    return Starter(queue_file(config), text, count(len(rows), "recently active repo"))
-
-
-def _queue_row(name: str, repo: Repo) -> str:
-    task = f"go on from: {repo.refs.own[0].subject}"
-    impact = 2
-    steps = read_todo(repo.path).open_steps
-    if steps:  # a step that someone wrote down beats our guess
-        task = steps[0].text or task
-        impact = 3
-    return f"{name}\t{cut(task, 100)}\t{impact}\tno\t-"

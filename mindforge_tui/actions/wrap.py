@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from mindforge_tui.actions.queue import Cells, set_row
 from mindforge_tui.actions.wrap_checks import WrapCheck, is_clean, measure
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.config.config import Config
@@ -33,6 +34,7 @@ class Wrapped(NamedTuple):
     cleared: tuple[WipNote, ...] = ()
     earlier: bool = False
     active: Path | None = None  # the project that it made active
+    queued: queue.QueueRow | None = None  # the row whose next task it set
 
     @property
     def clean(self) -> bool:
@@ -49,11 +51,18 @@ def wrap(
     still_true: Collection[str] = (),
     keep_wip: bool = False,
     shell_note: bool = False,
+    next_task: str | None = None,
+    by_assistant: bool = False,
 ) -> Wrapped:
     """`edits` are queue rows to save first. `shell_note` says that wip.md is this wrap's own note too."""
     focus, lines = _words(focus, bullets)
     for edit in edits:
         queue.save_row(config, edit)
+    queued = None
+    if next_task is not None:
+        in_project = config.at(_folder_of_project(config, session))
+        queued = set_row(in_project, ".", Cells(next_task), by_assistant=by_assistant)
+        still_true = [*still_true, queued.project]
     checks = tuple(measure(config, session, still_true))
     now = config.now()
     try:
@@ -68,7 +77,20 @@ def wrap(
             wrapped = _tidy_up(config, wrapped, finished)
     except Failure as failure:
         raise Failure(f"closeout NOT recorded: {failure}") from failure
-    return _activate_named_project(config, wrapped)
+    return _activate_named_project(config, wrapped._replace(queued=queued))
+
+
+def _folder_of_project(config: Config, session: Session | None) -> Path:
+    """The current folder, unless the session belongs to another project."""
+    if session is None or not session.folder:
+        return config.cwd
+    if session.project is None:
+        return config.cwd if session.id == current_session_id(config) else Path(session.folder)
+    if session.id == current_session_id(config) and project_of(config.cwd) == session.project:
+        return config.cwd
+    if session.checkout():
+        return Path(session.folder)
+    return session.project  # its worktree is gone
 
 
 def _record(

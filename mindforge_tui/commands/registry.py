@@ -20,6 +20,7 @@ class Command(NamedTuple):
 COMMANDS = {
     "brief": Command("What is true now, for everything or for one project."),
     "rot": Command("What has gone stale in silence. Also snoozes a finding."),
+    "queue": Command("What is next in each project. Also sets or removes a row.", warns=True),
     "wrap": Command("Close the session with what it was for, and check for loose ends.", warns=True),
     "wip": Command("Leave, show or clear an in-flight note.", warns=True),
     "drift": Command("Log that the assistant strayed, or report by rule, project and week.", warns=True),
@@ -154,6 +155,10 @@ def _handler(name: str) -> Callable[[Invocation], int | None]:
             from mindforge_tui.commands.rot import rot
 
             return rot
+        case "queue":
+            from mindforge_tui.commands.queue import queue
+
+            return queue
         case "wrap":
             from mindforge_tui.commands.wrap import wrap
 

@@ -13,7 +13,7 @@ from mindforge_tui.render import data
 from mindforge_tui.render.lines import line, plain
 from mindforge_tui.render.sessions import earlier_line, open_line, times, wrapped_lines
 from mindforge_tui.sessions.choose import SeveralOpen, SeveralUnwrapped, earlier_row, for_persons_shell
-from mindforge_tui.sessions.current import current_session, current_session_id
+from mindforge_tui.sessions.current import current_session, current_session_id, is_assistants_shell
 from mindforge_tui.sessions.ended import EndedSession, ended_sessions, unwrapped
 from mindforge_tui.sessions.lifecycle import new_session
 from mindforge_tui.sessions.marks import NO_SESSION
@@ -27,6 +27,7 @@ def wrap(invocation: Invocation) -> int:
     invocation.parser.epilog = "FOCUS is one line. BULLETS are joined by |; write \\| for a bar inside one."
     add = invocation.parser.add_argument
     add("--session", metavar="ID", help="the session to wrap; the start of its id is enough, or `none`")
+    add("--next", metavar="TEXT", help="this project's next task; adds its queue row if there is none")
     add("--keep-wip", action="store_true", help="keep the in-flight notes")
     add("--still-true", metavar="PROJECT", action="append", default=[], help="its queue row needs no change")
     add("--previous", action="store_true", help="wrap the last session that ended without a wrap")
@@ -36,9 +37,17 @@ def wrap(invocation: Invocation) -> int:
     focus, *rest = words or [""]
     bullets = _split_bullets(rest)
     if options.previous or options.row or options.dismiss:
+        if options.next is not None:
+            raise BadInput("--next goes with this session's wrap; for an earlier one, use `mindforge queue set`")
         return _wrap_earlier(invocation, options, focus, bullets)
     return wrap_session(
-        invocation, focus, bullets, named=options.session, still_true=options.still_true, keep_wip=options.keep_wip
+        invocation,
+        focus,
+        bullets,
+        named=options.session,
+        still_true=options.still_true,
+        keep_wip=options.keep_wip,
+        next_task=options.next,
     )
 
 
@@ -55,7 +64,15 @@ def _must_have(focus: str) -> None:
 
 
 def wrap_session(
-    caller: Caller, focus: str, bullets: list[str], *, named: str | None, still_true: list[str], keep_wip: bool = False
+    caller: Caller,
+    focus: str,
+    bullets: list[str],
+    *,
+    named: str | None,
+    still_true: list[str],
+    keep_wip: bool = False,
+    next_task: str | None = None,
+    over_mcp: bool = False,
 ) -> int:
     """The session that is named, or else the caller's."""
     _must_have(focus)
@@ -69,7 +86,15 @@ def wrap_session(
         return 1
     shell_note = not current_session_id(config) and not named
     wrapped = record_wrap(
-        config, session, focus, bullets, still_true=still_true, keep_wip=keep_wip, shell_note=shell_note
+        config,
+        session,
+        focus,
+        bullets,
+        still_true=still_true,
+        keep_wip=keep_wip,
+        shell_note=shell_note,
+        next_task=next_task,
+        by_assistant=over_mcp or is_assistants_shell(config),
     )
     lines = wrapped_lines(wrapped, text_style)
     if session and session.id not in (current_session_id(config), NO_SESSION):

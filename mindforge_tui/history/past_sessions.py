@@ -82,6 +82,18 @@ def past_projects(config: Config, history: History) -> dict[str, float]:
     return dict(history.rows(f"{sql} GROUP BY project", kept_since(config)))
 
 
+def last_of_each_project(config: Config, history: History) -> list[PastSession]:
+    """A person's last session in each. It hops through the index, so it costs by the project and not by the session."""
+    sql = """WITH RECURSIVE projects (name) AS (
+            SELECT min(project) FROM past_sessions WHERE project > ''
+            UNION ALL
+            SELECT (SELECT min(project) FROM past_sessions WHERE project > name) FROM projects WHERE name IS NOT NULL)
+        SELECT past_sessions.* FROM projects JOIN past_sessions ON number = (
+            SELECT number FROM past_sessions WHERE project = name AND ended >= ? AND NOT unattended AND prompts > 0
+            ORDER BY ended DESC LIMIT 1)"""
+    return [PastSession(*row) for row in history.rows(sql, kept_since(config))]
+
+
 def projects_by_folder(history: History) -> dict[str, str]:
     return dict(history.rows("SELECT DISTINCT folder, project FROM past_sessions WHERE folder != project"))
 

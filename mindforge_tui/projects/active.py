@@ -113,8 +113,9 @@ def is_trusted(config: Config, folder: Path, queue: Queue, project_index: Projec
     if "yes" in words:
         return True
     # A queue row is a yes too, if the person wrote it.
+    added_by_others = queue.from_init | queue.from_assistant
     return any(
-        project.row and project.folder in places and project.name not in queue.from_init
+        project.row and project.folder in places and project.name not in added_by_others
         for project in project_index.projects
     )
 

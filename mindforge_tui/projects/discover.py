@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mindforge_tui.base.errors import cause
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import checkout_at, is_repo, locate, project_of, real
+from mindforge_tui.projects.placeholders import is_placeholder
 from mindforge_tui.projects.queue import Queue, QueueRow
 from mindforge_tui.projects.repo import Repo
 from mindforge_tui.system.paths import expand, short
@@ -28,6 +29,7 @@ class Project(NamedTuple):
     repo: Path | None
     within: str = ""  # the folder's path inside a monorepo
     row: QueueRow | None = None
+    placeholder: QueueRow | None = None  # a row of queue.md that nobody wrote
 
 
 class ProjectIndex(NamedTuple):
@@ -55,7 +57,10 @@ class ProjectIndex(NamedTuple):
         return not names.isdisjoint(goes_by)
 
     def find(self, name: str) -> Project | None:
-        """In any case: a whole name wins over the last part of a name or folder."""
+        return next(iter(self.matching(name)), None)
+
+    def matching(self, name: str) -> list[Project]:
+        """Those that fit best. In any case: a whole name wins over the last part of a name or folder."""
         wanted = name.casefold().rstrip("/")
         best_first: tuple[Callable[[Project], bool], ...] = (
             lambda project: project.name == name,
@@ -64,13 +69,11 @@ class ProjectIndex(NamedTuple):
             lambda project: project.folder is not None and project.folder.name.casefold() == wanted,
         )
         for matches in best_first:
-            for project in self.projects:
-                if matches(project):
-                    return project
-        for repo, label in self.names.items():
-            if label.casefold() == wanted:
-                return Project(label, folder=repo, repo=repo)
-        return None
+            found = list(filter(matches, self.projects))
+            if found:
+                return found
+        named = [repo for repo, label in self.names.items() if label.casefold() == wanted]
+        return [Project(self.names[repo], folder=repo, repo=repo) for repo in named]
 
     def at(self, folder: Path) -> Project | None:
         """The project that someone in this folder is working on."""
@@ -112,10 +115,21 @@ def discover(config: Config, queue: Queue, also: Iterable[Path] = ()) -> Project
         wanted.append(project_of(config.cwd))
     others = {path for path in wanted if path and os.path.isdir(path)}
 
-    queued = [_project_of_row(config, row, roots, others) for row in queue.rows]
+    queued = []
+    placeholders = {}
+    for row in queue.rows:
+        project = _project_of_row(config, row, roots, others)
+        if not is_placeholder(queue, row, project.repo):
+            queued.append(project)
+        elif project.repo:
+            placeholders[project.repo] = row._replace(is_placeholder=True)
     with_rows = {project.repo for project in queued if project.repo}
-    names = _distinct_names(sorted(in_roots | others | with_rows))
-    without_rows = [Project(name, folder=path, repo=path) for path, name in names.items() if path not in with_rows]
+    names = _distinct_names(sorted(in_roots | others | with_rows | placeholders.keys()))
+    without_rows = [
+        Project(name, folder=path, repo=path, placeholder=placeholders.get(path))
+        for path, name in names.items()
+        if path not in with_rows
+    ]
     return ProjectIndex(
         roots=tuple(roots),
         bad_roots=tuple(bad_roots),

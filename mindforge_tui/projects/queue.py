@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.config.config import Config
+from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.projects.queue_cells import (
     COLUMNS,
     all_columns,
@@ -26,6 +27,7 @@ from mindforge_tui.text.text import one_line, split_lines
 HEADER = "# project\tnext task\timpact 1-5\tblocks:<what>, waits:<what> or no\t#issue or -"
 
 FROM_INIT = "@from-init"
+FROM_ASSISTANT = "@from-assistant"
 
 _NOT_A_ROW = ("#", "```", "<!--")
 _BLOCKS_BONUS = 2
@@ -40,6 +42,7 @@ class QueueRow(NamedTuple):
     ref: str = ""
     line: int = 0
     raw: str = ""  # to find the line again when it is edited
+    is_placeholder: bool = False
 
     @property
     def blocks(self) -> str:
@@ -72,7 +75,8 @@ class Queue(NamedTuple):
     local: frozenset[str] = frozenset()
     problems: tuple[Problem, ...] = ()
     why_unreadable: str = ""
-    from_init: frozenset[str] = frozenset()  # rows that the person did not write
+    from_init: frozenset[str] = frozenset()  # rows that `init` added
+    from_assistant: frozenset[str] = frozenset()  # rows that an assistant added
 
     def score(self, row: QueueRow) -> int:
         score = 10 * self.ranks.get(row.project, 0)
@@ -112,16 +116,16 @@ def parse_queue(text: str, where: str = "queue.md") -> Queue:
     lines = split_lines(text)
     rows = []
     problems = []
-    from_init = set()
+    marked: dict[str, set[str]] = defaultdict(set)
     directives: dict[str, list[str]] = defaultdict(list)
     for index, raw in enumerate(lines):
         line = tidy(raw)
         if not line or line.startswith(_NOT_A_ROW) or is_rule(line) or _heads_a_table(lines, index):
             continue
-        without_bars = line.strip("| ")
-        if without_bars.startswith(FROM_INIT):  # one name a line, as a name may hold spaces
-            from_init.add(without_bars.removeprefix(FROM_INIT).strip())
-        elif without_bars.startswith("@"):
+        mark, marked_name = _mark_in(line)
+        if mark:
+            marked[mark].add(marked_name)
+        elif line.strip("| ").startswith("@"):
             name, *words = _directive_words(line)
             directives[name.lower()] += words
         else:
@@ -139,8 +143,18 @@ def parse_queue(text: str, where: str = "queue.md") -> Queue:
         quiet=_names_in(directives["@quiet"]),
         local=_names_in(directives["@local"]),
         problems=tuple(problems),
-        from_init=frozenset(from_init),
+        from_init=frozenset(marked[FROM_INIT]),
+        from_assistant=frozenset(marked[FROM_ASSISTANT]),
     )
+
+
+def _mark_in(line: str) -> tuple[str, str]:
+    """The directive that says who added a row, and the row's name. One name a line, as a name may hold spaces."""
+    without_bars = tidy(line).strip("| \t")
+    for mark in (FROM_INIT, FROM_ASSISTANT):
+        if without_bars.lower().startswith(mark):
+            return mark, without_bars[len(mark) :].strip("| \t")
+    return "", ""
 
 
 def _heads_a_table(lines: list[str], index: int) -> bool:
@@ -170,20 +184,74 @@ def _names_in(words: list[str]) -> frozenset[str]:
     return frozenset(name for word in words for name in word.split(",") if name)
 
 
-def save_row(config: Config, row: QueueRow) -> None:
-    """Replace the line that `row` was read from, or add it if it is new. Every other line stays as it is."""
-    project = one_line(row.project)
-    if not project or project.startswith(("@", "|", *_NOT_A_ROW)):
+def save_row(config: Config, row: QueueRow, *, by_assistant: bool = False) -> QueueRow:
+    """Replace the line that `row` was read from, or add it if it is new. Every other row stays as it is.
+
+    Returns the row as it was written. One that an assistant adds is marked, and no edit takes the mark off.
+    """
+    row = row._replace(
+        project=one_line(row.project),
+        next=_fit_to_store(row.next),
+        dependency=_fit_to_store(row.dependency),
+        ref=_fit_to_store(row.ref),
+    )
+    if not row.project or row.project.startswith(("@", "|", *_NOT_A_ROW)):
         raise BadInput("a queue row needs a project name that does not start with #, @ or |")
-    if not one_line(row.next):
+    if not row.next:
         raise BadInput("a queue row needs its next task")
+    if not row.impact.isdigit():  # in so short a row, a run of spaces could be taken for a lost tab
+        row = row._replace(next=" ".join(row.next.split()))
+    is_new = not row.raw or row.is_placeholder
 
     def change(lines: list[str]) -> list[str]:
-        if row.raw:
-            return _with_row_replaced(lines, row)
-        return _with_row_added(lines, row)
+        lines = _with_row_replaced(lines, row) if row.raw else _with_row_added(lines, row)
+        if is_new and len(_rows_named(lines, row.project)) == 1:
+            lines = _without_marks(lines, row.project)
+        if is_new and by_assistant:
+            lines = [*lines, f"{FROM_ASSISTANT} {row.project}"]
+        _must_read_back(lines, row, marked=is_new and by_assistant)
+        return lines
 
     edit_lines(config.state, queue_file(config), change)
+    return row
+
+
+def remove_row(config: Config, row: QueueRow) -> None:
+    def change(lines: list[str]) -> list[str]:
+        at = _place_of(lines, row)
+        lines = [*lines[:at], *lines[at + 1 :]]
+        if _rows_named(lines, row.project):
+            return lines
+        return _without_marks(lines, row.project)
+
+    edit_lines(config.state, queue_file(config), change)
+
+
+def _fit_to_store(text: str) -> str:
+    return redact(one_line(text)).replace("\xa0", " ")
+
+
+def _rows_named(lines: list[str], name: str) -> list[QueueRow]:
+    return [row for row in parse_queue("\n".join(lines)).rows if row.project == name]
+
+
+def _without_marks(lines: list[str], name: str) -> list[str]:
+    marks = ((FROM_INIT, name), (FROM_ASSISTANT, name))
+    return [line for line in lines if _mark_in(line) not in marks]
+
+
+def _must_read_back(lines: list[str], row: QueueRow, *, marked: bool) -> None:
+    queue = parse_queue("\n".join(lines))
+    has_row = any((each.project, each.next) == (row.project, row.next) for each in queue.rows)
+    if not has_row or (marked and row.project not in queue.from_assistant):
+        raise BadInput(f"this row for {row.project} would not read back from queue.md as it is; nothing was written")
+
+
+def _place_of(lines: list[str], row: QueueRow) -> int:
+    if row.raw not in lines:
+        raise Failure(f"the row for {one_line(row.project)} was changed in queue.md meanwhile; open it again")
+    still_in_place = 1 <= row.line <= len(lines) and lines[row.line - 1] == row.raw
+    return row.line - 1 if still_in_place else lines.index(row.raw)
 
 
 def _cells_of(row: QueueRow) -> list[str]:
@@ -192,12 +260,10 @@ def _cells_of(row: QueueRow) -> list[str]:
 
 def _with_row_replaced(lines: list[str], row: QueueRow) -> list[str]:
     cells = _cells_of(row)
-    if row.raw not in lines:
-        if join_cells(cells, "tabs") in lines or join_cells(cells, "table") in lines:
-            return lines  # saved before, by a wrap that then failed and is being tried again
-        raise Failure(f"the row for {one_line(row.project)} was changed in queue.md meanwhile; open it again")
-    still_in_place = 1 <= row.line <= len(lines) and lines[row.line - 1] == row.raw
-    at = row.line - 1 if still_in_place else lines.index(row.raw)
+    is_saved = join_cells(cells, "tabs") in lines or join_cells(cells, "table") in lines
+    if is_saved and row.raw not in lines:
+        return lines  # by a wrap that then failed and is being tried again
+    at = _place_of(lines, row)
     layout = layout_at(lines, at)
     further_cells = split_cells(tidy(row.raw), layout)[COLUMNS:]
     return [*lines[:at], join_cells(cells + further_cells, layout), *lines[at + 1 :]]

@@ -22,6 +22,17 @@ def names_of(config: Config, project: Path) -> list[str]:
     return names
 
 
+def current_names(config: Config) -> dict[str, str]:
+    """For each folder that a project has left, where that project is now."""
+    current = {}
+    for _, line in content_lines(text_or_empty(_renames_file(config))):
+        _, _, new = line.partition("\t")
+        folder, *earlier = names_of(config, Path(new.strip()))
+        current.update(dict.fromkeys(earlier, folder))
+        current.pop(folder, None)
+    return current
+
+
 def record_rename(config: Config, old: str, new: str) -> None:
     from mindforge_tui.storage.writes import append_lines  # most hooks only read
 

@@ -11,6 +11,7 @@ from mindforge_tui.rules.phrases import ENGLISH
 from mindforge_tui.rules.tiers import L0_BUDGET
 from mindforge_tui.sessions.wip import WipNote
 from mindforge_tui.snapshot import Snapshot
+from mindforge_tui.snapshot.next_up import recommended
 from mindforge_tui.system import clock
 from mindforge_tui.system.paths import short
 from mindforge_tui.text.cells import fit, pad, width
@@ -132,18 +133,27 @@ def _in_flight(snapshot: Snapshot, note: WipNote, text_style: TextStyle) -> list
 
 
 def _projects(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
-    queued = [project for project in snapshot.project_index.projects if project.row]
-    others = repos.without_rows(snapshot)
-    shown = queued or others[:_MOST_WITHOUT_ROWS]
-    lines = [title("Projects")]
-    if not snapshot.queue.exists:
-        lines.append(line(("  no queue.md yet: press a in the dashboard to give a project its next task", "dim")))
+    return [title("Projects"), *_listed(snapshot, text_style)]
+
+
+def queue_lines(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
+    return blocks(_projects(snapshot, text_style), _recommended(snapshot, text_style))
+
+
+def _listed(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
+    listed = [entry.project for entry in snapshot.next_up]
+    others = repos.idle(snapshot)
+    shown = listed or others[:_MOST_WITHOUT_ROWS]
+    lines = []
     if shown:
         lines += _table(snapshot, shown, text_style)
     not_shown = [project.name for project in others if project not in shown]
     if not_shown:
-        label = "no queue row" if queued else "also"
+        label = "no queue row" if listed else "also"
         lines.append(line((f"  {label}: {some(not_shown, 8)}", "dim")))
+    if not any(entry.text for entry in snapshot.next_up):
+        lack = "no next task yet" if snapshot.queue.exists else "no queue.md yet"
+        lines.append(line((f'  {lack}: `mindforge queue set PROJECT "TEXT"` says what is next', "dim")))
     return lines
 
 
@@ -151,7 +161,7 @@ def _table(snapshot: Snapshot, projects: list[Project], text_style: TextStyle) -
     # A pipe has no cells, and counting them would import Rich at every session start.
     measure = width if text_style.width else len
     padded = pad if text_style.width else str.ljust
-    tasks = [project.row.next if project.row else "-" for project in projects]
+    tasks = [repos.next_words(snapshot.next_in(project)) or "-" for project in projects]
     states = [_state_cell(snapshot, project) for project in projects]
 
     least_name_width = 8 if 0 < text_style.width < 100 else 20
@@ -184,15 +194,16 @@ def _state_cell(snapshot: Snapshot, project: Project) -> Line:
 
 
 def _recommended(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
-    rows = snapshot.queue.recommended()
-    if not rows:
+    entries = recommended(snapshot.queue, snapshot.next_up)
+    if not entries:
         return []
     lines = [title("Recommended first")]
-    for row in rows:
-        lines.append(line("  ", (row.project, "accent"), f" {text_style.dash} {row.next}"))
-        if row.blocks:
+    for entry in entries:
+        lines.append(line("  ", (entry.project.name, "accent"), f" {text_style.dash} {repos.next_words(entry)}"))
+        row = entry.project.row
+        if row and row.blocks:
             lines.append(line((f"    unblocks {row.blocks}, so do it first", "dim")))
-        elif row.waits:
+        elif row and row.waits:
             lines.append(line((f"    waiting on {row.waits}", "dim")))
     return lines
 

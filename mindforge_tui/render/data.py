@@ -22,6 +22,7 @@ from mindforge_tui.sessions.log import LogRow
 from mindforge_tui.sessions.session import Session
 from mindforge_tui.sessions.wip import WipNote
 from mindforge_tui.snapshot import Snapshot
+from mindforge_tui.snapshot.next_up import NextUp, recommended
 from mindforge_tui.system import clock
 
 if TYPE_CHECKING:
@@ -131,8 +132,27 @@ def project(snapshot: Snapshot, value: Project) -> Data:
         "folder": value.folder,
         "repo": value.repo,
         "queue": _or_null(_queue_row, value.row),
+        "next": _or_null(_next, snapshot.next_in(value)),
         "git": _git(snapshot, value),
     }
+
+
+def _next(value: NextUp) -> Data:
+    return {"text": value.text or None, "source": value.source}
+
+
+def queue(snapshot: Snapshot) -> list[Data]:
+    best = recommended(snapshot.queue, snapshot.next_up)
+    return [{**project(snapshot, entry.project), "recommended": entry in best} for entry in snapshot.next_up]
+
+
+def _recommended(snapshot: Snapshot) -> list[Data]:
+    best = recommended(snapshot.queue, snapshot.next_up)
+    return [{"project": entry.project.name, "next": entry.text, "source": entry.source} for entry in best]
+
+
+def named_row(value: QueueRow) -> Data:
+    return {"project": value.project, **_queue_row(value)}
 
 
 def _queue_row(value: QueueRow) -> Data:
@@ -228,7 +248,7 @@ def brief(snapshot: Snapshot) -> Data:
         **headline(snapshot),
         "left_off": _or_null(left_off, snapshot.left_off),
         "projects": [project(snapshot, value) for value in snapshot.project_index.projects],
-        "recommended": [{"project": queued.project, "next": queued.next} for queued in snapshot.queue.recommended()],
+        "recommended": _recommended(snapshot),
         "issues": [
             {"issue": str(issue), "state": cached.state or None, "checked": moment(cached.at or None)}
             for issue, cached in snapshot.issue_states.items()
@@ -261,5 +281,6 @@ def wrapped(value: Wrapped) -> Data:
         "checks": [{"result": check.result, "text": check.text} for check in value.checks],
         "replaced": _or_null(row, value.replaced),
         "active_project": value.active,
+        "queued": _or_null(named_row, value.queued),
         "cleared": list(map(note, value.cleared)),
     }

@@ -63,7 +63,10 @@ def where_you_left_it(
         lines += _worktree_lines(snapshot, repo, text_style)
     lines += _session_lines(snapshot, project, text_style, with_titles)
     row = project.row
-    queued = text_style.join(row.next, row.dependency, row.ref) if row else "no line"
+    if row:
+        queued = text_style.join(row.next, row.dependency, row.ref)
+    else:
+        queued = text_style.join("no line", repos.next_words(snapshot.next_in(project)))
     lines.append(line(("queue: ", "dim"), queued))
     return lines
 
@@ -133,6 +136,7 @@ def first_thing(snapshot: Snapshot, project: Project) -> str:
     row = project.row
     if row and row.waits:
         return f"look at what it waits on: {row.waits}"
-    if row and row.next:
-        return row.next
+    entry = snapshot.next_in(project)
+    if entry and entry.text and not entry.scratch:
+        return repos.next_words(entry)
     return "add a queue line for it"

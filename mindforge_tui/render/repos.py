@@ -6,6 +6,7 @@ from mindforge_tui.projects.discover import Project
 from mindforge_tui.projects.repo import STILL_LOOKING, Repo
 from mindforge_tui.render.lines import Line, Span, TextStyle, line
 from mindforge_tui.snapshot import Snapshot
+from mindforge_tui.snapshot.next_up import NextUp
 from mindforge_tui.system import clock
 
 CLEAN: Span = ("clean", "good")
@@ -122,8 +123,19 @@ def last_commit_day(snapshot: Snapshot, project: Project) -> str:
     return "-"
 
 
-def without_rows(snapshot: Snapshot) -> list[Project]:
-    """The person's repositories that the queue does not name, the most recently worked on first."""
+def next_words(entry: NextUp | None) -> str:
+    """A task that the person did not write in the queue says where it is from."""
+    if entry is None:
+        return ""
+    if entry.source == "session":
+        return f"last session: {entry.text}"
+    if entry.source == "todo":
+        return f"TODO.md: {entry.text}"
+    return entry.text
+
+
+def idle(snapshot: Snapshot) -> list[Project]:
+    """The repositories that the queue does not list, the most recently worked on first."""
 
     def last_worked(project: Project) -> float:
         repo = repo_of(snapshot, project)
@@ -131,5 +143,6 @@ def without_rows(snapshot: Snapshot) -> list[Project]:
             return repo.refs.own[0].time
         return 0.0
 
-    projects = [project for project in snapshot.project_index.projects if not project.row]
+    listed = {entry.project for entry in snapshot.next_up}
+    projects = [project for project in snapshot.project_index.projects if project not in listed]
     return sorted(projects, key=last_worked, reverse=True)

@@ -202,6 +202,8 @@ def wrapped_lines(wrapped: Wrapped, text_style: TextStyle) -> list[Line]:
         replaces = f'  (replaces the earlier wrap, "{wrapped.replaced.focus}")'
     lines = [line(("wrapped: ", "bold"), row.focus, (replaces, "dim"))]
     lines += bullet_lines(row, text_style, "  ")
+    if wrapped.queued:
+        lines.append(line(f"queued: {wrapped.queued.project} {text_style.dash} {wrapped.queued.next}"))
     if wrapped.active:
         lines.append(line(f"active project: {one_line(wrapped.active.name)}"))
     lines += [check_line(check, text_style) for check in wrapped.checks]

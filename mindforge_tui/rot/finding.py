@@ -73,6 +73,7 @@ class Facts(NamedTuple):
     home: Path
     settings: Settings
     queue: Queue
+    with_a_next_task: frozenset[Path | None]  # repositories: from a row, the last session or TODO.md
     project_index: ProjectIndex
     repos: Repos
     twins: list[Twins]

@@ -123,12 +123,13 @@ def _version_still_newest(facts: Facts, project: Project) -> Iterator[Finding]:
 
 
 def active_repos_are_queued(facts: Facts) -> Iterator[Finding]:
-    if not facts.queue.rows:
-        return
+    """Only for someone who writes rows, and only where nothing else says what is next."""
     index = facts.project_index
+    if not any(project.row for project in index.projects):
+        return
     exempt = facts.queue.quiet.union(_aur_twins_of_queued(facts))
     for project in index.projects:
-        if project.row or project.repo not in index.in_roots:
+        if project.row or project.repo not in index.in_roots or project.repo in facts.with_a_next_task:
             continue
         repo = facts.repos.get(project.repo)
         if not isinstance(repo, Repo) or not repo.refs.own or index.is_listed(repo.path, exempt):

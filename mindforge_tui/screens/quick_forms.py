@@ -66,8 +66,10 @@ def row_form(config: Config, row: QueueRow) -> FormDialog:
             raise BadInput("the impact is a number from 1 to 5")
         if ref == row.ref:  # left alone, it follows the task
             ref = row.with_next(task).ref
-        save_row(config, row._replace(project=project, next=task, impact=impact, dependency=dependency, ref=ref))
-        return f"Queued for {project}: {task}"
+        saved = save_row(
+            config, row._replace(project=project, next=task, impact=impact, dependency=dependency, ref=ref)
+        )
+        return f"Queued for {saved.project}: {saved.next}"
 
     questions = [
         Question("Project", row.project, "a folder in your roots, or a path"),

@@ -8,13 +8,14 @@ from pathlib import Path
 from textual.widget import AwaitMount
 
 from mindforge_tui.actions.pause import USUAL_DURATION, pause, resume
+from mindforge_tui.actions.queue import new_row
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.drift.report import RuleSlips, SlipGroup
 from mindforge_tui.memory.lessons.store import Lesson
 from mindforge_tui.memory.recall.index import Doc
-from mindforge_tui.projects.discover import Project, queue_name
-from mindforge_tui.projects.queue import QueueRow, queue_file
+from mindforge_tui.projects.discover import Project
+from mindforge_tui.projects.queue import queue_file
 from mindforge_tui.render.lines import BLANK, line
 from mindforge_tui.render.rules import Gauge, pause_words
 from mindforge_tui.render.sessions import resume_command
@@ -152,11 +153,8 @@ def edit_row(ui: UiContext, project: Project | None) -> AwaitMount:
     """Opens the project's queue row, or a new one."""
     if project and project.row:
         return ui.ask(quick_forms.row_form(ui.config, project.row))
-    name = ""
-    if project and project.repo:
-        name = queue_name(ui.config, project.repo)
-    new_row = QueueRow(name, impact="3", dependency="no", ref="-")
-    return ui.ask(quick_forms.row_form(ui.config, new_row))
+    row = new_row(ui.config, project or Project("", folder=None, repo=None))
+    return ui.ask(quick_forms.row_form(ui.config, row))
 
 
 def edit_rule(ui: UiContext, rule: Rule | None) -> AwaitMount:

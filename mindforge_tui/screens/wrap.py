@@ -127,6 +127,7 @@ class WrapDialog(Dialog[Wrapped]):
         yield Prose(id="bullets-label", classes="label")
         yield TextBox(self.draft.bullets, "one a line")
         yield Vertical(id="rows")
+        yield Field("", "this project's next task, for the queue (optional)", id="next")
         yield Prose(id="checks")
 
     def _name_of(self, target: Target) -> str:
@@ -158,6 +159,7 @@ class WrapDialog(Dialog[Wrapped]):
 
         session = self._target.session if isinstance(self._target, EndedSession) else self._target
         self._left_off = left_off_by(self._config, session.id) if session else None
+        self.query_one("#next").display = not isinstance(self._target, EndedSession)
         self._prefill()
         work = partial(self._measure, self._target, self._ticket)
         in_background(self, work, partial(self._finish_measuring, self._ticket), self.show_problem)
@@ -281,8 +283,19 @@ class WrapDialog(Dialog[Wrapped]):
         edits = [answer.edited for answer in answers if answer.edited]
         still_true = [answer.row.project for answer in answers if answer.confirmed or answer.edited]
         keep_wip = self._keep_notes
+        next_task = self.query_one("#next", Input).value.strip() or None
         self.save(
-            partial(wrap, config, target, typed.focus, bullets, edits=edits, still_true=still_true, keep_wip=keep_wip)
+            partial(
+                wrap,
+                config,
+                target,
+                typed.focus,
+                bullets,
+                edits=edits,
+                still_true=still_true,
+                keep_wip=keep_wip,
+                next_task=next_task,
+            )
         )
 
 

@@ -20,6 +20,12 @@ def current_session_id(config: Config) -> str:
     return session
 
 
+def is_assistants_shell(config: Config) -> bool:
+    """Also where the assistant does not say which session it is."""
+    signs = [sign for client in ASSISTANTS for sign in client.shell_signs]
+    return any(map(config.env.get, signs)) or bool(current_session_id(config))
+
+
 def current_session(config: Config) -> tuple[str, str]:
     """The assistant and the session's id."""
     owners = {}

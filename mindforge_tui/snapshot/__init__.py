@@ -12,6 +12,7 @@ from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.config.config import Config
 from mindforge_tui.config.settings import Settings
 from mindforge_tui.drift.log import DriftLine
+from mindforge_tui.history.last_worked import LastWorked
 from mindforge_tui.memory.folder import Memory
 from mindforge_tui.memory.vault import VaultFile
 from mindforge_tui.projects.discover import Project, ProjectIndex
@@ -25,6 +26,7 @@ from mindforge_tui.sessions.ended import EndedSession, Work
 from mindforge_tui.sessions.log import Log
 from mindforge_tui.sessions.session import Session, in_order_of_need
 from mindforge_tui.sessions.wip import WipNote
+from mindforge_tui.snapshot.next_up import NextUp
 from mindforge_tui.storage.database import Statement
 from mindforge_tui.system.paths import short
 from mindforge_tui.text.text import one_line
@@ -43,6 +45,7 @@ class Inventory(NamedTuple):
     log: Log
     problems: list[Problem]
     also: tuple[Path, ...]  # the projects that the caller asked to have included
+    last_worked: dict[Path, LastWorked]
 
 
 class Unsettled(NamedTuple):
@@ -75,6 +78,7 @@ class Snapshot(NamedTuple):
     timings: dict[str, float]
     first_run: bool
     sharing_a_tree: frozenset[str]
+    next_up: tuple[NextUp, ...]  # the queue as it is listed
     recites: bool = False
     findings: tuple[Finding, ...] = ()  # urgent ones first, unless it recites
     snoozed: tuple[tuple[Finding, Snooze], ...] = ()
@@ -88,6 +92,10 @@ class Snapshot(NamedTuple):
         """What only the dashboard shows, and only its watcher gathers."""
         assert self.for_dashboard is not None
         return self.for_dashboard
+
+    def next_in(self, project: Project) -> NextUp | None:
+        """None for a project that has no row and is idle."""
+        return next((entry for entry in self.next_up if entry.project == project), None)
 
     @property
     def live(self) -> list[Session]:

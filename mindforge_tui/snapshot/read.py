@@ -13,6 +13,7 @@ from mindforge_tui.assistants.registry import assistant, assistants_in_use, sett
 from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.config.config import Config
 from mindforge_tui.drift.log import read_drift
+from mindforge_tui.history.last_worked import last_worked, lately_worked_in
 from mindforge_tui.memory.folder import Memory, read_memory
 from mindforge_tui.memory.vault import read_vault
 from mindforge_tui.projects.active import is_trusted, read_active
@@ -39,6 +40,7 @@ from mindforge_tui.sessions.missed_hooks import read_missed_hooks
 from mindforge_tui.sessions.session import Session, read_sessions, sharing_a_tree
 from mindforge_tui.sessions.wip import WipNote, read_notes
 from mindforge_tui.snapshot import Inventory, Snapshot, Unsettled, tidy_problems
+from mindforge_tui.snapshot.next_up import read_next_up
 from mindforge_tui.storage.hook_problems import read_hook_problems
 from mindforge_tui.storage.journal import LOOKING_WAIT_S, Journal
 from mindforge_tui.system.clock import DAY
@@ -90,8 +92,17 @@ def read_inventory(config: Config, *, also: tuple[Path, ...] = ()) -> Inventory:
     at_work = [session for session in sessions if session.live]
     at_work += [entry.session for entry in unwrapped(ended, config.now()) if entry.session]
     their_projects = [session.project for session in at_work if session.project]
-    project_index = discover(config, queue, [*also, *their_projects])
-    return Inventory(queue=queue, project_index=project_index, sessions=sessions, log=log, problems=problems, also=also)
+    worked = last_worked(config, sessions)
+    project_index = discover(config, queue, [*also, *their_projects, *lately_worked_in(config, worked)])
+    return Inventory(
+        queue=queue,
+        project_index=project_index,
+        sessions=sessions,
+        log=log,
+        problems=problems,
+        also=also,
+        last_worked=worked,
+    )
 
 
 def read_headline(config: Config) -> Snapshot:
@@ -214,6 +225,7 @@ def _without_findings(
         timings={},
         first_run=is_first_run(config),
         sharing_a_tree=sharing_a_tree(sessions),
+        next_up=read_next_up(config, inventory.queue, project_index, repos, inventory.last_worked),
         recites=recites(config),
     )
 
@@ -261,6 +273,7 @@ def _read_facts(config: Config, snapshot: Snapshot, in_play: list[Path], deadlin
         ended=snapshot.ended,
         project_memories=project_memories,
         audits=audits,
+        with_a_next_task=frozenset(entry.project.repo for entry in snapshot.next_up if entry.text),
         missed_hooks=read_missed_hooks(config, snapshot.hooks, list(snapshot.sessions)),
     )
 

@@ -25,7 +25,8 @@ _MOST_NOTE_ROWS = 3
 
 def queue(snapshot: Snapshot, text_style: TextStyle) -> Listing:
     queued = _queued_by_urgency(snapshot)
-    projects = [*queued, *repos.without_rows(snapshot)]
+    worked_in = [entry.project for entry in snapshot.next_up if not entry.project.row]
+    projects = [*queued, *worked_in, *repos.idle(snapshot)]
     longest_name = max((width(project.name) for project in projects), default=0)
     name_width = min(longest_name, max(10, text_style.width // 4))
 
@@ -61,6 +62,9 @@ def _queued_by_urgency(snapshot: Snapshot) -> list[Project]:
 def _task(snapshot: Snapshot, project: Project) -> Span:
     if project.row:
         return (project.row.next, "")
+    words = repos.next_words(snapshot.next_in(project))
+    if words:
+        return (words, "dim")
     repo = repos.repo_of(snapshot, project)
     if repo and repo.refs.last:
         return (f"no row, {clock.days_ago(repo.refs.last.time, snapshot.now)}", "dim")

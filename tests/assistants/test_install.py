@@ -185,8 +185,8 @@ def test_init_gets_a_newcomer_to_a_briefed_assistant(world, newcomer):
     config = tomllib.loads((world.home / ".config/mindforge/config.toml").read_text())
     assert config == {"projects": ["~/code/org", "~/hacking"]}
     brief = world.run("brief", "--json").json
-    rows = [(project["name"], project["queue"]["next"]) for project in brief["projects"] if project["queue"]]
-    assert rows == [("tidepool", "retry imports"), ("My App", "go on from: start")]
+    assert not any(project["queue"] for project in brief["projects"])
+    assert brief["recommended"] == [{"project": "tidepool", "next": "retry imports", "source": "todo"}]
     assert brief["findings"] == []
     assert brief["problems"] == []
     assert brief["always"] == []
@@ -196,7 +196,7 @@ def test_init_gets_a_newcomer_to_a_briefed_assistant(world, newcomer):
     assert not (world.home / ".claude/rules").exists()
 
 
-def test_a_row_that_init_wrote_allows_no_script(world, newcomer):
+def test_init_allows_no_script(world, newcomer):
     world.run("init")
     assert "was not run" in world.run("My App").out
     assert not list(world.home.rglob("ran"))

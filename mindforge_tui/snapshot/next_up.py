@@ -1,0 +1,79 @@
+"""What is next in each project: the person's own row, or else what their work says."""
+
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from mindforge_tui.config.config import Config
+from mindforge_tui.history.last_worked import LastWorked
+from mindforge_tui.privacy.secrets import redact
+from mindforge_tui.projects.discover import Project, ProjectIndex
+from mindforge_tui.projects.locate import real
+from mindforge_tui.projects.pool import Repos
+from mindforge_tui.projects.queue import Queue
+from mindforge_tui.projects.repo import Repo
+from mindforge_tui.projects.scratch import is_scratch
+from mindforge_tui.projects.todo import read_todo
+from mindforge_tui.system.clock import DAY
+from mindforge_tui.text.text import cut, one_line
+
+Source = Literal["row", "session", "todo", "none"]
+
+_MOST_RECOMMENDED = 2
+_LONGEST_TEXT = 100
+
+
+class NextUp(NamedTuple):
+    project: Project
+    text: str
+    source: Source
+    worked: float = 0  # its last commit or session; only without a row
+    scratch: bool = False
+
+
+def read_next_up(
+    config: Config, queue: Queue, index: ProjectIndex, repos: Repos, worked: dict[Path, LastWorked]
+) -> tuple[NextUp, ...]:
+    """The written rows in their order, then the other projects that are worked in, the latest first."""
+    written = [NextUp(project, project.row.next, "row") for project in index.projects if project.row]
+    since = config.now() - config.settings.active_days * DAY
+    unwritten = []
+    for project in index.projects:
+        if project.row or project.repo is None or index.is_listed(project.repo, queue.quiet):
+            continue
+        repo = repos.get(project.repo)
+        session = worked.get(project.repo, LastWorked(0, ""))
+        last_commit = repo.refs.own[0].time if isinstance(repo, Repo) and repo.refs.own else 0
+        last_work = max(session.at, last_commit)
+        if last_work < since:
+            continue
+        text, source = _what_the_work_says(project.repo, session, since)
+        scratch = isinstance(repo, Repo) and is_scratch(repo, index, {project.repo: session.at}, since)
+        unwritten.append(NextUp(project, cut(one_line(redact(text)), _LONGEST_TEXT), source, last_work, scratch))
+    unwritten.sort(key=lambda entry: entry.worked, reverse=True)
+    return (*written, *unwritten)
+
+
+def _what_the_work_says(repo: Path, session: LastWorked, since: float) -> tuple[str, Source]:
+    if session.about and session.at >= since:
+        return session.about, "session"
+    step = _first_open_step(repo)
+    if step:
+        return step, "todo"
+    if session.about:
+        return session.about, "session"
+    return "", "none"
+
+
+def _first_open_step(repo: Path) -> str:
+    if not real(repo / "TODO.md").is_relative_to(repo):  # a clone's link may lead anywhere
+        return ""
+    return next((step.text for step in read_todo(repo).open_steps if step.text), "")
+
+
+def recommended(queue: Queue, entries: tuple[NextUp, ...]) -> list[NextUp]:
+    """The best written rows. Where those are too few, the projects that were last worked in."""
+    by_row = {entry.project.row: entry for entry in entries if entry.project.row}
+    written = queue._replace(rows=tuple(by_row))
+    best = [by_row[row] for row in written.recommended()]
+    best += [entry for entry in entries if entry.source in ("session", "todo") and not entry.scratch]
+    return best[:_MOST_RECOMMENDED]
