@@ -1,4 +1,4 @@
-"""What a wrap measures. Clean or NOT clean is decided by the repositories that the session started in or changed."""
+"""What a wrap measures. Clean or NOT clean is decided by what the session touched."""
 
 import json
 from collections.abc import Collection, Iterator
@@ -16,10 +16,12 @@ from mindforge_tui.memory.vault import read_vault
 from mindforge_tui.privacy.scope import read_scope, scrub_files
 from mindforge_tui.projects.commits import Commit
 from mindforge_tui.projects.discover import discover
-from mindforge_tui.projects.locate import project_of
+from mindforge_tui.projects.git import GitFailed
+from mindforge_tui.projects.locate import locate, project_of
 from mindforge_tui.projects.pool import read_repos
 from mindforge_tui.projects.queue import QueueRow, queue_file, read_queue
 from mindforge_tui.projects.repo import Repo, own_commits
+from mindforge_tui.projects.touched import Reach, is_in_operation, uncommitted_by, unpushed_by
 from mindforge_tui.rules.tiers import read_agreement
 from mindforge_tui.sessions.activity import worked_in
 from mindforge_tui.sessions.current import current_session_id
@@ -61,26 +63,28 @@ def measure(config: Config, session: Session | None, still_true: Collection[str]
     yield from _tools(config, session)
 
 
-def _repos_of(config: Config, session: Session | None) -> set[Path]:
-    """Those that count, whether or not they changed."""
-    repos = []
+def _home_trees(config: Config, session: Session | None) -> set[str]:
+    """Where it started, and where it is wrapped. They count whether or not they changed."""
+    checkouts = []
     if session:
-        repos.append(session.project)
+        checkouts.append(session.checkout())
     # The current folder is the session's only if the wrap runs in its shell, or we know of no other.
     if session is None or not session.folder or session.id == current_session_id(config):
-        repos.append(project_of(config.cwd))
-    return set(filter(None, repos))
+        checkouts.append(locate(config.cwd))
+    return {str(checkout.top) for checkout in checkouts if checkout}
 
 
-def _left_to_others(config: Config, session: Session | None, since: int | None) -> Others:
+def _repos_of(trees: set[str]) -> set[Path]:
+    return set(filter(None, (project_of(Path(tree)) for tree in trees)))
+
+
+def _left_to_others(
+    config: Config, session: Session | None, since: int | None, sessions: list[Session], our_trees: set[str]
+) -> Others:
     """Where other sessions worked, and this one's tools did not."""
-    with Journal(config.state, create=False) as journal:
-        sessions = read_sessions(config, journal)
-        our_trees = worked_in(journal, session.id) if session else set()
-    our_projects = {project_of(Path(tree)) for tree in our_trees}
     now = config.now()
     others = others_at_work(session, (since or now, now), sessions)
-    return Others(projects=others.projects - our_projects, trees=others.trees - our_trees)
+    return Others(projects=others.projects - _repos_of(our_trees), trees=others.trees - our_trees)
 
 
 class _Repositories:
@@ -89,10 +93,18 @@ class _Repositories:
         self.session = session
         self.since = since  # None when the session's start is unknown
         self.still_true = still_true
-        self.session_repos = _repos_of(config, session)
-        self.others = _left_to_others(config, session, since)
+        with Journal(config.state, create=False) as journal:
+            sessions = read_sessions(config, journal)
+            tools_trees = worked_in(journal, session.id) if session else set()
+        home_trees = _home_trees(config, session)
+        self.session_repos = _repos_of(home_trees)
+        if session and session.project:
+            self.session_repos.add(session.project)
+        self.visited_repos = _repos_of(tools_trees)
+        self.others = _left_to_others(config, session, since, sessions, tools_trees)
+        self.reach = Reach(since or 0, home_trees | tools_trees, self.others.trees)
         self.queue = read_queue(config)
-        self.project_index = discover(config, self.queue, self.session_repos)
+        self.project_index = discover(config, self.queue, self.session_repos | self.visited_repos)
 
     def checks(self) -> Iterator[WrapCheck]:
         settled = []
@@ -101,25 +113,26 @@ class _Repositories:
             name = self.project_index.name_of(path)
             if isinstance(repo, Unreadable):
                 check = WrapCheck("unverified", f"{name}: cannot be read ({repo.why})")
-                if path in self.session_repos:
+                if path in self.session_repos | self.visited_repos:
                     yield check
                 else:
                     elsewhere.append(check.text)
                 continue
-            loose_ends = [*self._uncommitted(name, repo), *self._unpushed(name, repo)]
+            loose_ends = self._loose_ends(name, repo)
             if not loose_ends:
                 settled.append(path)
             if path in self.session_repos or self._changed(repo):
-                yield from loose_ends
+                if loose_ends:
+                    yield from self._judged(name, repo)
                 yield from self._since_start(name, repo)
             elif self.project_index.is_watched(repo):
-                elsewhere += [check.text for check in loose_ends]
+                elsewhere += loose_ends
         yield from self._summary(settled, elsewhere)
 
     def _read(self) -> Iterator[tuple[Path, Repo | Unreadable]]:
         """The session's own first, however long they take."""
-        ours = [path for path in self.project_index.names if path in self.session_repos]
-        rest = [path for path in self.project_index.names if path not in self.session_repos]
+        ours = [path for path in self.project_index.names if path in self.session_repos | self.visited_repos]
+        rest = [path for path in self.project_index.names if path not in ours]
         yield from read_repos(self.config, ours).items()
         yield from read_repos(self.config, rest, seconds=_WAIT_FOR_OTHERS_S).items()
 
@@ -144,29 +157,75 @@ class _Repositories:
         times += [tree.newest_change or 0 for tree in repo.trees]
         return max(times, default=0) >= self.since
 
+    def _where(self, repo: Repo, tree: Path) -> str:
+        return "" if tree == repo.path else f" in {short(tree, self.config.home)}"
+
+    def _unreadable_trees(self, name: str, repo: Repo) -> list[str]:
+        home = self.config.home
+        return [f"{name}: worktree {short(path, home)} cannot be read ({why})" for path, why in repo.unreadable_trees]
+
+    def _is_local(self, repo: Repo) -> bool:
+        return self.project_index.is_listed(repo.path, self.queue.local)
+
+    def _loose_ends(self, name: str, repo: Repo) -> list[str]:
+        """Whoever left them."""
+        ends = []
+        for tree in repo.trees:
+            if tree.dirty:
+                ends.append(f"{name}: {tree.dirty} uncommitted file(s){self._where(repo, tree.path)}")
+            if tree.operation:
+                ends.append(f"{name}: unfinished {tree.operation}{self._where(repo, tree.path)}")
+        ends += self._unreadable_trees(name, repo)
+        if self._is_local(repo):
+            return ends
+        if repo.has_nowhere_to_push:
+            ends.append(f"{name}: no remote")
+        if repo.refs.unpushed:
+            ends.append(f"{name}: {repo.refs.unpushed_count} unpushed commit(s)")
+        return ends
+
+    def _judged(self, name: str, repo: Repo) -> Iterator[WrapCheck]:
+        """The session's own loose ends are open, and the others are only mentioned."""
+        checks = [*self._uncommitted(name, repo), *self._unpushed(name, repo)]
+        if is_clean(checks):
+            yield WrapCheck("ok", f"{name}: nothing of the session's is uncommitted or unpushed")
+        yield from checks
+
     def _uncommitted(self, name: str, repo: Repo) -> Iterator[WrapCheck]:
         for tree in repo.trees:
-            where = "" if tree.path == repo.path else f" in {short(tree.path, self.config.home)}"
-            result: Result = "info" if str(tree.path) in self.others.trees else "open"
-            if tree.dirty:
-                yield WrapCheck(result, f"{name}: {tree.dirty} uncommitted file(s){where}")
+            where = self._where(repo, tree.path)
+            is_theirs = str(tree.path) in self.others.trees
+            ours = 0 if is_theirs else uncommitted_by(self.reach, tree)
+            if ours:
+                yield WrapCheck("open", f"{name}: {ours} uncommitted file(s){where}")
+            if tree.dirty > ours:
+                yield WrapCheck("info", f"{name}: {tree.dirty - ours} uncommitted file(s){where}, not this session's")
             if tree.operation:
-                yield WrapCheck(result, f"{name}: unfinished {tree.operation}{where}")
-        for path, why in repo.unreadable_trees:
-            yield WrapCheck("unverified", f"{name}: worktree {short(path, self.config.home)} cannot be read ({why})")
+                counts = not is_theirs and is_in_operation(self.reach, tree)
+                yield WrapCheck("open" if counts else "info", f"{name}: unfinished {tree.operation}{where}")
+        for text in self._unreadable_trees(name, repo):
+            yield WrapCheck("unverified", text)
 
     def _unpushed(self, name: str, repo: Repo) -> Iterator[WrapCheck]:
-        if self.project_index.is_listed(repo.path, self.queue.local):
+        if self._is_local(repo):
             return
         if repo.has_nowhere_to_push:
-            yield WrapCheck("open", f"{name}: no remote")
+            counts = repo.path in self.session_repos or self._commits(repo)
+            yield WrapCheck("open" if counts else "info", f"{name}: no remote")
+        try:
+            ours = unpushed_by(self.reach, repo, self.config.settings.git_timeout)
+        except GitFailed as reason:
+            yield WrapCheck("unverified", f"{name}: cannot tell whose its unpushed commits are ({reason})")
+            return
         their_branches = {tree.branch for tree in repo.trees if str(tree.path) in self.others.trees}
-        ours = sum(branch.commits for branch in repo.refs.unpushed if branch.branch not in their_branches)
-        theirs = repo.refs.unpushed_count - ours
+        theirs = sum(branch.commits for branch in repo.refs.unpushed if branch.branch in their_branches)
+        older = repo.refs.unpushed_count - ours - theirs
         if ours:
             yield WrapCheck("open", f"{name}: {ours} unpushed commit(s)")
         if theirs:
             yield WrapCheck("info", f"{name}: {theirs} unpushed commit(s) where another session works")
+        if older:
+            yield WrapCheck("info", f"{name}: {older} unpushed commit(s) on branches that this session was not on")
 
     def _commits(self, repo: Repo, within: str = "") -> list[Commit] | Unreadable:
         if self.since is None:

@@ -128,3 +128,72 @@ def test_a_worktree_session_that_has_ended_keeps_its_commits(world, repo):
     out = wrap(world)
     assert out.endswith("wrap clean\n")
     assert "this session" not in out
+
+
+def old_branch(world, repo, name="old"):
+    world.git(repo, "checkout", "-q", "-b", name, ago=70 * DAY)
+    world.commit(repo, ago=70 * DAY)
+    world.git(repo, "checkout", "-q", "main", ago=70 * DAY)
+
+
+def test_pushed_work_is_clean_whatever_else_lies_around(world, repo):
+    world.queue("one\tgo on from: start\t2\tno\t-", "@from-init one")
+    old_branch(world, repo)
+    world.write(repo / "README.md", "stashed", ago=9 * DAY)
+    world.git(repo, "stash", "-q", ago=9 * DAY)
+    world.write(repo / "scratch.txt", "x", ago=9 * DAY)
+    tree = world.home / "one-old"
+    world.git(repo, "worktree", "add", "-q", str(tree), "old", ago=9 * DAY)
+    world.write(tree / "README.md", "edited", ago=9 * DAY)
+    begin(world, repo)
+    world.commit(repo)
+    world.git(repo, "push", "-q")
+    out = wrap(world)
+    assert "1 unpushed commit(s) on branches that this session was not on" in out
+    assert out.endswith("wrap clean\n")
+
+
+def test_a_branch_that_it_visited_counts_under_any_name(world, repo):
+    old_branch(world, repo)
+    old_branch(world, repo, "unvisited")
+    world.git(repo, "branch", "same-commit", "old")
+    begin(world, repo)
+    world.git(repo, "checkout", "-q", "same-commit")
+    world.git(repo, "checkout", "-q", "-b", "gone", "main")
+    world.git(repo, "checkout", "-q", "main")
+    world.git(repo, "branch", "-d", "gone")
+    assert "  !   one: 1 unpushed commit(s)\n" in wrap(world)
+
+
+def test_a_commit_in_a_worktree_that_is_gone_counts(world, repo):
+    begin(world, repo)
+    tree = world.home / "one-fix"
+    world.git(repo, "worktree", "add", "-q", "-b", "fix", str(tree))
+    world.commit(tree)
+    world.git(repo, "worktree", "remove", str(tree))
+    assert "  !   one: 1 unpushed commit(s)\n" in wrap(world)
+
+
+def test_a_new_file_in_an_old_untracked_folder_counts(world, repo):
+    world.write(repo / "drafts/deep/plan.txt", "x", ago=DAY)
+    world.wait(HOUR)
+    begin(world, repo)
+    assert wrap(world).endswith("wrap clean\n")
+    world.write(repo / "drafts/deep/plan.txt", "y")
+    assert "  !   one: 1 uncommitted file(s)\n" in wrap(world)
+
+
+def test_next_answers_for_the_row_before_the_checks(world, repo):
+    world.queue("one\tthe legend\t4\tno\t-")
+    begin(world, repo)
+    world.commit(repo)
+    world.git(repo, "push", "-q")
+    assert wrap(world, "--next", "the scale bar").endswith("wrap clean\n")
+    assert world.read("queue.md") == "one\tthe scale bar\t4\tno\t-\n"
+
+
+def test_next_outside_a_project_records_nothing(world, repo):
+    begin(world, world.home)
+    assert world.run("wrap", "the focus", "--next", "a task", session="a").code == 2
+    assert world.rows() == []
+    assert not (world.state / "queue.md").exists()
