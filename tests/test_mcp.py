@@ -63,7 +63,8 @@ async def test_a_real_client_over_stdio(world):
         notes = {note["session"]: note["project"] for note in world.run("wip", "--json").json}
         assert notes == {"after-clear": str(repo), "theirs": str(other)}
         assert "logged" in await call("drift", text="guessed")
-        assert "wrap NOT clean" in await call("wrap", focus="the queue", bullets=["a|b"])
+        assert "wrap NOT clean" in await call("wrap", focus="the queue", bullets=["a|b"], next="the worker")
+    assert world.read("queue.md").endswith("\none\tthe worker\t3\tno\t-\n@from-assistant one\n")
     (row,) = world.run("log", "--json").json
     assert (row["session"], row["bullets"]) == ("after-clear", ["a|b"])
 

@@ -127,7 +127,7 @@ class WrapDialog(Dialog[Wrapped]):
         yield Prose(id="bullets-label", classes="label")
         yield TextBox(self.draft.bullets, "one a line")
         yield Vertical(id="rows")
-        yield Field("", "this project's next task, for the queue (optional)", id="next")
+        yield Field("", "next task for the queue, if any", id="next")
         yield Prose(id="checks")
 
     def _name_of(self, target: Target) -> str:

@@ -131,3 +131,15 @@ async def test_the_wrap_dialog_opens_filled_in_from_the_history(world, worked):
     ((_, _, _, focus, bullets, *_),) = world.rows()
     assert focus == "retry the failed rows"
     assert bullets == "Add retries|Back off|edited importer.py|still failing: `pytest` (KeyError: 'row')"
+
+
+async def test_the_wrap_adds_a_row_for_the_next_task(world):
+    world.start("a", world.repo("one"))
+    async with dashboard(world) as ui:
+        await ui.press("w")
+        await ui.type("retries")
+        await ui.press("tab", "tab")
+        await ui.type("a dry run")
+        await ui.press("ctrl+s")
+        await ui.sees("Wrapped: clean")
+    assert world.read("queue.md").endswith("\none\ta dry run\t3\tno\t-\n")
