@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mindforge_tui.config.config import Config
-from mindforge_tui.projects.commits import Commit, Person, log, the_person
+from mindforge_tui.projects.commits import Commit, Logged, Person, log, the_person
 from mindforge_tui.projects.git import Git
 from mindforge_tui.projects.locate import Checkout, linked_worktrees, ref_paths
 from mindforge_tui.projects.unpushed import Tips, Unpushed, find_unpushed
@@ -29,6 +29,7 @@ class Refs(NamedTuple):
     releases: dict[str, str]  # the highest version under each prefix of a tag
     manifests: tuple[Manifest, ...]
     commits: int = 0  # on all branches, counted up to a thousand
+    heads: tuple[Commit, ...] = ()  # what the working trees have checked out
 
     @property
     def unpushed_count(self) -> int:
@@ -46,23 +47,23 @@ class _RefList(NamedTuple):
         return {name.removeprefix(prefix): target for name, target in self.targets.items() if name.startswith(prefix)}
 
 
-def read_refs(config: Config, checkout: Checkout, detached: list[str], *, remember: bool) -> Refs:
+def read_refs(config: Config, checkout: Checkout, detached: list[str], heads: list[str], *, remember: bool) -> Refs:
     file = cache.file_for(config.state, "repo", str(checkout.top))
-    key = _cache_key(config, checkout, detached)
+    key = _cache_key(config, checkout, [*detached, *heads])
     cached = _from_cache(file, key)
     if cached:
         return cached
-    refs = _ask_git(Git(checkout.top, config.settings.git_timeout), checkout, detached)
+    refs = _ask_git(Git(checkout.top, config.settings.git_timeout), checkout, detached, heads)
     if remember:
         cache.save(file, refs, key)
     return refs
 
 
-def _cache_key(config: Config, checkout: Checkout, detached: list[str]) -> str:
+def _cache_key(config: Config, checkout: Checkout, heads: list[str]) -> str:
     user_config = (config.home / ".gitconfig", config.home / ".config" / "git" / "config")
     identity = sorted((name, value) for name, value in config.env.items() if name.startswith(("GIT_AUTHOR", "GIT_CON")))
     stats = [fingerprint(path) for path in (*ref_paths(checkout), *map(str, user_config))]
-    return repr((str(checkout.top), detached, identity, stats))
+    return repr((str(checkout.top), heads, identity, stats))
 
 
 def _from_cache(file: Path, key: str) -> Refs | None:
@@ -70,7 +71,7 @@ def _from_cache(file: Path, key: str) -> Refs | None:
         return tuple(map(Commit._make, rows))
 
     try:
-        remotes, person, last, own, unpushed, stashes, releases, manifests, total = cache.load(file, key)
+        remotes, person, last, own, unpushed, stashes, releases, manifests, total, heads = cache.load(file, key)
         return Refs(
             remotes=remotes,
             person=tuple(person),
@@ -81,12 +82,13 @@ def _from_cache(file: Path, key: str) -> Refs | None:
             releases=releases,
             manifests=tuple(map(Manifest._make, manifests)),
             commits=total,
+            heads=commits(heads),
         )
     except (TypeError, ValueError):
         return None
 
 
-def _ask_git(git: Git, checkout: Checkout, detached: list[str]) -> Refs:
+def _ask_git(git: Git, checkout: Checkout, detached: list[str], heads: list[str]) -> Refs:
     remotes, identities = _remotes_and_identities(git)
     person = the_person(checkout, identities)
     ref_list = _list_refs(git)
@@ -118,7 +120,16 @@ def _ask_git(git: Git, checkout: Checkout, detached: list[str]) -> Refs:
         releases=releases,
         manifests=manifests,
         commits=len(newest),
+        heads=_commits_named(git, person, heads, newest),
     )
+
+
+def _commits_named(git: Git, person: Person, ids: list[str], known: list[Logged]) -> tuple[Commit, ...]:
+    found = [entry.commit for entry in known if entry.commit.id in ids]
+    missing = set(ids) - {commit.id for commit in found}
+    if missing:
+        found += [entry.commit for entry in log(git, person, "--no-walk", *sorted(missing), "--")]
+    return tuple(found)
 
 
 def _default_branch(checkout: Checkout, ref_list: _RefList) -> str:

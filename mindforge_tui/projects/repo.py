@@ -38,6 +38,18 @@ class Repo(NamedTuple):
             return ""
         return self.trees[0].branch or "detached"
 
+    def seen_from(self, top: Path | None) -> "Repo":
+        """With the working tree at `top` first, if it is one of these: `branch` and `last_commit` are then its own."""
+        trees = sorted(self.trees, key=lambda tree: tree.path != top)
+        return self._replace(trees=tuple(trees))
+
+    @property
+    def last_commit(self) -> Commit | None:
+        """On `branch`. `refs.last` is the newest on any."""
+        if not self.trees:
+            return self.refs.last
+        return next((commit for commit in self.refs.heads if commit.id == self.trees[0].head), None)
+
     @property
     def has_nowhere_to_push(self) -> bool:
         return not self.refs.remotes and self.refs.last is not None
@@ -70,7 +82,8 @@ def _read_repo(config: Config, path: Path, remember: bool) -> Repo:
             trees.append(read_worktree(checkout, timeout, linked_tops - {checkout.top}))
         except GitFailed as reason:
             unreadable.append((checkout.top, str(reason)))
-    refs = read_refs(config, main, _detached_heads(trees), remember=remember)
+    heads = [tree.head for tree in trees if tree.head]
+    refs = read_refs(config, main, _detached_heads(trees), heads, remember=remember)
     return Repo(path, tuple(trees), tuple(unreadable), refs)
 
 

@@ -167,14 +167,15 @@ def _git(snapshot: Snapshot, value: Project) -> Data | None:
         return None
     if isinstance(repo, Unreadable):
         return {"could_not_look": repo.why}
+    from_here = repo.seen_from(snapshot.tree_here)
     return {
-        "branch": repo.branch,
+        "branch": from_here.branch,
         "dirty": repo.dirty,
         "shape": repo.shape,
         "unpushed": repo.refs.unpushed_count,
         "has_remote": bool(repo.refs.remotes),
         "stashes": len(repo.refs.stashes),
-        "last_commit": _or_null(commit, repo.refs.last),
+        "last_commit": _or_null(commit, from_here.last_commit),
         "worktrees": [{"path": tree.path, "branch": tree.branch or None, "dirty": tree.dirty} for tree in repo.trees],
     }
 

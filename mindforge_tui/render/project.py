@@ -59,6 +59,7 @@ def where_you_left_it(
     lines = [_git_line(snapshot, project, text_style)]
     repo = repos.repo_of(snapshot, project)
     if repo:
+        repo = repo.seen_from(snapshot.tree_here)
         lines.append(_branch_line(snapshot, repo, text_style))
         lines += _worktree_lines(snapshot, repo, text_style)
     lines += _session_lines(snapshot, project, text_style, with_titles)
@@ -82,7 +83,9 @@ def _git_line(snapshot: Snapshot, project: Project, text_style: TextStyle) -> Li
     push_state = repos.push_state(snapshot, project)
     if push_state:
         parts += [f" {text_style.dot} ", push_state]
-    last_commit = f" {text_style.dot} last commit {repos.last_commit_day(snapshot, project)}"
+    commit = state.seen_from(snapshot.tree_here).last_commit
+    day = clock.day(commit.time) if commit else "-"
+    last_commit = f" {text_style.dot} last commit {day}"
     if project.within:
         last_commit += f" (in {snapshot.project_index.name_of(project.repo)})"
     return line(("git: ", "dim"), *parts, last_commit)
@@ -90,7 +93,7 @@ def _git_line(snapshot: Snapshot, project: Project, text_style: TextStyle) -> Li
 
 def _branch_line(snapshot: Snapshot, repo: Repo, text_style: TextStyle) -> Line:
     parts = [repo.branch or "none"]
-    commit = repo.refs.last
+    commit = repo.last_commit
     if commit:
         parts.append(f"{cut(commit.subject, 160, text_style.more)} ({clock.ago(commit.time, snapshot.now)})")
     return line(("branch: ", "dim"), text_style.join(*parts))
@@ -99,7 +102,8 @@ def _branch_line(snapshot: Snapshot, repo: Repo, text_style: TextStyle) -> Line:
 def _worktree_lines(snapshot: Snapshot, repo: Repo, text_style: TextStyle) -> list[Line]:
     lines = []
     for tree in repo.trees:
-        if tree.path == repo.path:
+        is_the_one_described = tree is repo.trees[0] and tree.path in (repo.path, snapshot.tree_here)
+        if is_the_one_described:
             continue
         folder = one_line(short(tree.path, snapshot.home))
         state = f"dirty {tree.shape}" if tree.dirty else "clean"

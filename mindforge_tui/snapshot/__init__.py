@@ -80,6 +80,7 @@ class Snapshot(NamedTuple):
     sharing_a_tree: frozenset[str]
     next_up: tuple[NextUp, ...]  # the queue as it is listed
     recites: bool = False
+    tree_here: Path | None = None  # the top of the working tree that the current folder is in
     findings: tuple[Finding, ...] = ()  # urgent ones first, unless it recites
     snoozed: tuple[tuple[Finding, Snooze], ...] = ()
     unsettled: Unsettled | None = None

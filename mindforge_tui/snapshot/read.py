@@ -203,6 +203,7 @@ def _without_findings(
     agreement = read_agreement(_caching(config), in_play)
     problems = [*setting_problems(config), *inventory.queue.problems, *inventory.log.problems(_MOST_ENDED)]
     problems += [*inventory.problems, *note_problems, *agreement.problems, *sync_copy_problems(config)]
+    checkout = locate(config.cwd)
     return Snapshot(
         now=now,
         home=config.home,
@@ -227,6 +228,7 @@ def _without_findings(
         sharing_a_tree=sharing_a_tree(sessions),
         next_up=read_next_up(config, inventory.queue, project_index, repos, inventory.last_worked),
         recites=recites(config),
+        tree_here=checkout.top if checkout else None,
     )
 
 
