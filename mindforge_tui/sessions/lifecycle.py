@@ -16,6 +16,7 @@ from mindforge_tui.system import clock, processes
 
 # A hook must answer in time; what it cannot write now, the next look at the sessions makes up for.
 HOOK_LOCK_WAIT_S = 1.0
+_LONG_BREAK = 4 * clock.HOUR
 
 
 def new_session(config: Config, event: Event) -> Session:
@@ -37,20 +38,30 @@ def new_session(config: Config, event: Event) -> Session:
 
 
 def open_session(config: Config, journal: Journal, session: Session) -> Session:
-    """Call it with the state folder locked. A session that is already known keeps its start and its row."""
+    """Call it with the state folder locked. A known session keeps its row, and its start unless it rested overnight."""
     known = read_session(config, journal, session.id)
     if known and known.id == NO_SESSION and (not known.live or known.wrapped):
         # Without an id, a finished session and the next one can be told apart only by this.
         _close(config, journal, known)
         known = None
     wrapped_at = ""
-    if known:
+    if known and _rested_overnight(known, session.started):
+        session = session._replace(row=known.row, unattended=known.unattended and session.unattended)
+    elif known:
         wrapped_at = _wrapped_at(known)
         session = _resumed(known, session)
     save_session(journal, session)
     write_mark(config, session.id, session.started, wrapped_at)
     remove(config.state / ".session-start")  # the bash tool's oldest mark
     return session
+
+
+def _rested_overnight(known: Session, now: float) -> bool:
+    if known.live:
+        return False
+    # Not its transcript's time: resuming may have written to that already.
+    last_heard = known.mark.touched if known.mark else known.seen
+    return now - last_heard >= _LONG_BREAK and clock.day(known.started) < clock.day(now)
 
 
 def _wrapped_at(session: Session) -> str:

@@ -22,7 +22,12 @@ def put_row(config: Config, journal: Journal, session: Session | None, row: LogR
         at = _index_of_earlier_row(journal, session, row, lines) if session else None
         if at is None:
             return [*lines, row.line]
-        replaced = parse_row(lines[at])
+        earlier = parse_row(lines[at])
+        if earlier and earlier.date < row.date:  # it was resumed on a later day
+            if earlier.unwrapped:
+                return [*lines[:at], *lines[at + 1 :], row.line]
+            return [*lines, row.line]
+        replaced = earlier
         if replaced and replaced.kind == "wrapped":
             if row.kind != "wrapped":
                 return lines  # an automatic row never covers a person's words
