@@ -64,10 +64,14 @@ def _missed_by(
         transcripts = assistant(name).last_active(config, after)
     except OSError as error:
         return MissedHooks(name, Unreadable(f"its transcripts cannot be listed: {cause(error)}"), since=0)
-    # The bash tool's entries run only at a session's start, and a live client writes while it is idle.
+    # The bash tool's entries run only at a session's start, and a client writes while it is idle and as it exits.
     only_at_start = "rules" in health.absent
-    excused = [session.id for session in sessions if session.assistant == name and (only_at_start or session.live)]
-    times = [at for file, at in transcripts.items() if not any(session_id in file for session_id in excused)]
+    its_sessions = [session for session in sessions if session.assistant == name]
+    times = []
+    for file, at in transcripts.items():
+        owners = [session for session in its_sessions if session.id in file]
+        if not any(only_at_start or session.live or at <= session.seen + _GRACE for session in owners):
+            times.append(at)
     if not times:
         return None
     return MissedHooks(name, active=max(times), since=max(last_run, installed))
