@@ -44,6 +44,7 @@ class ClaudeCode(Assistant):
         "Notification": "notice",
         "Interrupt": "notice",
         "Stop": "stop",
+        "StopFailure": "notice",
     }
     shell_tools = ("Bash", "Monitor", "PowerShell")
     write_tools = ("Write", "Edit", "MultiEdit", "NotebookEdit")
@@ -118,7 +119,7 @@ class ClaudeCode(Assistant):
         return tool._replace(output="\n".join(output), failed=failed, interrupted=bool(unfinished or only_started))
 
     def notice(self, event: Event, payload: Payload) -> Event:
-        if event.name == "Interrupt":
+        if event.name in ("Interrupt", "StopFailure"):
             return event._replace(state="idle")
         if event.name == "PermissionRequest":
             return super().notice(event, payload)._replace(alerts=False)  # a notification follows

@@ -23,6 +23,7 @@ _SECONDS = {
     "PostToolUse": 5,
     "PermissionRequest": 5,
     "Stop": 5,
+    "Interrupt": 3,
 }
 _NOT_APPROVED = "not approved yet: start `codex` and trust the hooks when it asks; until then it skips them"
 
