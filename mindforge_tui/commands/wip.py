@@ -8,6 +8,7 @@ from mindforge_tui.render.lines import Line, TextStyle, line
 from mindforge_tui.sessions.current import current_session_id
 from mindforge_tui.sessions.marks import NO_SESSION
 from mindforge_tui.sessions.session import by_id
+from mindforge_tui.sessions.short_ids import short_ids
 from mindforge_tui.sessions.wip import WipNote, clear_note, leave_note, read_notes
 from mindforge_tui.snapshot.read import read_sessions_with_log
 from mindforge_tui.system import clock
@@ -78,7 +79,8 @@ def _show(caller: Caller, session: str) -> None:
     """That session's note first."""
     notes, problems = read_notes(caller.config)
     notes.sort(key=lambda note: note.session != session)
-    lines = [_note_line(note, caller.console.text_style) for note in notes]
+    short = short_ids(note.session for note in notes)
+    lines = [_note_line(note, short[note.session], caller.console.text_style) for note in notes]
     if not notes and not problems:
         lines.append(line("nothing in flight"))
     caller.console.report(lines, list(map(data.note, notes)))
@@ -86,10 +88,10 @@ def _show(caller: Caller, session: str) -> None:
         caller.warn(str(problem))
 
 
-def _note_line(note: WipNote, text_style: TextStyle) -> Line:
+def _note_line(note: WipNote, short_id: str, text_style: TextStyle) -> Line:
     as_stored = f"{clock.stamp(note.written)}\t{note.text}"
     if not note.session:
         return line(as_stored)
     project = note.project.name if note.project else ""
-    whose = text_style.join(project, note.branch, f"session {note.session[:8]}")
+    whose = text_style.join(project, note.branch, f"session {short_id}")
     return line(as_stored, (f"\t[{whose}]", "dim"))

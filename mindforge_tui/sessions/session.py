@@ -20,6 +20,7 @@ from mindforge_tui.sessions.activity import Activity, read_activity
 from mindforge_tui.sessions.log import parse_row
 from mindforge_tui.sessions.mark_reading import Mark, read_mark, read_marks
 from mindforge_tui.sessions.marks import marks_folder
+from mindforge_tui.sessions.short_ids import short_ids
 from mindforge_tui.storage.database import IN_LIST, Statement, as_list, set_moved_folder
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system import clock, processes
@@ -51,6 +52,7 @@ class Session(NamedTuple):
     in_journal: bool = False
     activity: Activity = Activity()
     title: str = ""  # from the history
+    distinct_id: str = ""  # the shortest start of its id that no session read with it shares
 
     @property
     def live(self) -> bool:
@@ -65,7 +67,7 @@ class Session(NamedTuple):
 
     @property
     def short_id(self) -> str:
-        return self.id[:8] if len(self.id) > 16 else self.id
+        return self.distinct_id or short_ids([self.id])[self.id]
 
     def checkout(self) -> Checkout | None:
         """The working tree that it was started in, as it is on disk now."""
@@ -91,7 +93,9 @@ def read_sessions(config: Config, journal: Journal) -> list[Session]:
         known = sessions.get(mark.session) or _stored(journal, mark.session)
         activity = read_activity(journal, mark.session)
         sessions[mark.session] = _opened(config, known, mark)._replace(activity=activity)
-    return sorted(sessions.values(), key=lambda session: (session.started, session.id), reverse=True)
+    short = short_ids(sessions)
+    named = [session._replace(distinct_id=short[session.id]) for session in sessions.values()]
+    return sorted(named, key=lambda session: (session.started, session.id), reverse=True)
 
 
 def read_session(config: Config, journal: Journal, session: str) -> Session | None:

@@ -50,7 +50,7 @@ def _live_entry(snapshot: Snapshot, session: Session, text_style: TextStyle) -> 
     right = _live_facts(session, snapshot.now, text_style)
     if session.id in snapshot.sharing_a_tree:
         if not session.title:
-            about = text_style.join(about, session.id[:4])
+            about = text_style.join(about, _tag(snapshot, session))
         right = line(("& ", "warn"), *right)
 
     state, state_style = state_word(session)
@@ -60,6 +60,12 @@ def _live_entry(snapshot: Snapshot, session: Session, text_style: TextStyle) -> 
         rows.append(line(" " * _STATE_CELLS, (question, "warn")))
     words = f"{state} {about} {session.assistant} {session.id} {activity.asks}"
     return PaneEntry(session.id, session, rows, words)
+
+
+def _tag(snapshot: Snapshot, session: Session) -> str:
+    """Four characters of its id, where those tell it from the others."""
+    alike = [other for other in snapshot.live if other.id[:4] == session.id[:4]]
+    return session.short_id if len(alike) > 1 else session.id[:4]
 
 
 def _live_facts(session: Session, now: float, text_style: TextStyle) -> Line:
