@@ -85,6 +85,8 @@ class Facts(NamedTuple):
     project_memories: tuple[Memory, ...]
     audits: Audits
     missed_hooks: tuple[MissedHooks, ...]
+    sessions_last_ran: dict[Path, float]  # in each repository
+    recites: bool  # then nothing that the bash tool raised is passed over as noise
 
     @property
     def memories(self) -> list[Memory]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.projects.repo import STILL_LOOKING, Repo
+from mindforge_tui.projects.scratch import is_scratch
 from mindforge_tui.projects.unpushed import DETACHED
 from mindforge_tui.projects.worktree import Worktree
 from mindforge_tui.rot.finding import Facts, Finding, Mend
@@ -51,7 +52,7 @@ def _cannot_read(name: str, folder: Path, why: str) -> Finding:
 def _commits(facts: Facts, name: str, repo: Repo) -> Iterator[Finding]:
     if facts.project_index.is_listed(repo.path, facts.queue.local):
         return
-    if repo.has_nowhere_to_push:
+    if repo.has_nowhere_to_push and not _is_only_scratch(facts, repo):
         mend = Mend("Add a remote and push, or say with @local that it stays on this machine.", "local", name)
         yield Finding("R3", f"{name} remote", f"{name} has no remote", mend, ("Its commits exist on this disk only.",))
     if repo.refs.unpushed:
@@ -65,6 +66,13 @@ def _commits(facts: Facts, name: str, repo: Repo) -> Iterator[Finding]:
             token=f"{name} has 0 unpushed",
             headline=headline,
         )
+
+
+def _is_only_scratch(facts: Facts, repo: Repo) -> bool:
+    if facts.recites:
+        return False
+    since = facts.now - facts.settings.active_days * clock.DAY
+    return is_scratch(repo, facts.project_index, facts.sessions_last_ran, since)
 
 
 def _unpushed_branches(repo: Repo) -> list[str]:
@@ -140,7 +148,7 @@ def _left_in(facts: Facts, name: str, repo: Repo, tree: Worktree) -> Iterator[Fi
             mend=_run_git(f"Finish the {tree.operation}, or abort it.", tree.path, "status"),
             headline=headline,
         )
-    elif tree.oldest_change and _is_old(facts, tree.oldest_change):
+    elif tree.oldest_change and _is_old(facts, tree.oldest_change) and not _has_only_a_stray_file(facts, tree):
         headline = f"{name} has uncommitted work{in_folder}"
         yield Finding(
             rule="R3",
@@ -150,6 +158,12 @@ def _left_in(facts: Facts, name: str, repo: Repo, tree: Worktree) -> Iterator[Fi
             evidence=_uncommitted_files(tree),
             headline=headline,
         )
+
+
+def _has_only_a_stray_file(facts: Facts, tree: Worktree) -> bool:
+    if facts.recites or tree.changed or len(tree.untracked) != 1:
+        return False
+    return not tree.untracked[0].endswith("/")  # git lists a whole new folder as one entry
 
 
 def _uncommitted_files(tree: Worktree) -> tuple[str, ...]:

@@ -194,6 +194,16 @@ def sharing_a_tree(sessions: Iterable[Session]) -> frozenset[str]:
     return frozenset(session_id for session_id, tree in trees.items() if uses[tree] > 1)
 
 
+def last_ran(sessions: Iterable[Session], now: float) -> dict[Path, float]:
+    """When a session last ran in each repository."""
+    times: dict[Path, float] = {}
+    for session in sessions:
+        if session.project:
+            ran = now if session.live else session.seen
+            times[session.project] = max(ran, times.get(session.project, 0.0))
+    return times
+
+
 def by_id(sessions: Iterable[Session], start_of_id: str) -> Session:
     matches = [session for session in sessions if start_of_id and session.id.startswith(start_of_id)]
     exact = [session for session in matches if session.id == start_of_id]

@@ -37,7 +37,7 @@ from mindforge_tui.sessions.lifecycle import unwrapped_row
 from mindforge_tui.sessions.log import Log, read_log
 from mindforge_tui.sessions.mark_reading import sync_copy_problems
 from mindforge_tui.sessions.missed_hooks import read_missed_hooks
-from mindforge_tui.sessions.session import Session, read_sessions, sharing_a_tree
+from mindforge_tui.sessions.session import Session, last_ran, read_sessions, sharing_a_tree
 from mindforge_tui.sessions.wip import WipNote, read_notes
 from mindforge_tui.snapshot import Inventory, Snapshot, Unsettled, tidy_problems
 from mindforge_tui.snapshot.next_up import read_next_up
@@ -277,6 +277,8 @@ def _read_facts(config: Config, snapshot: Snapshot, in_play: list[Path], deadlin
         audits=audits,
         with_a_next_task=frozenset(entry.project.repo for entry in snapshot.next_up if entry.text),
         missed_hooks=read_missed_hooks(config, snapshot.hooks, list(snapshot.sessions)),
+        sessions_last_ran=last_ran(snapshot.sessions, snapshot.now),
+        recites=snapshot.recites,
     )
 
 

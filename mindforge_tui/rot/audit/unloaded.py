@@ -21,6 +21,12 @@ from mindforge_tui.text.markdown import markdown_lines, without_code
 
 _CODEX_BYTES = 32 * 1024
 _IMPORT = re.compile(r"(?<!\S)@((?:\.{1,2}/|~/)\S+|(?!/)[\w./-]+\.(?:mdc?|txt|json|ya?ml|toml|rst)\b\S*)")
+_OTHER_ASSISTANTS = re.compile(
+    r"\b(?:for|to|by)\s+(?:\w+\s+)?(?:(?:Codex|Gemini|OpenCode|Copilot|Cursor|Aider|Windsurf|Jules)\b"
+    r"|(?i:(?:other|non-claude) (?:AI |coding )*(?:assistants|agents)))"
+    r"|^#.*\b(?:Codex|Gemini CLI|OpenCode|Copilot)\b"
+)
+_OPENING_LINES = 8
 _SHORTEN = "Shorten it, or move what is seldom needed into rules."
 
 
@@ -79,7 +85,19 @@ def switched_off(
     for file in sorted(at_the_top):
         yield from _stub(reader, file, who_loads)
     claude_files = [file for file in loaded.get("Claude Code", []) if file.is_relative_to(top)]
-    yield from _hidden_from_claude(reader, top / "AGENTS.md", claude_files, who_loads)
+    agents = top / "AGENTS.md"
+    read_by_another = any(agents in files for title, files in loaded.items() if title != "Claude Code")
+    if not read_by_another and not _says_it_is_for_others(reader.text(agents)):
+        yield from _hidden_from_claude(reader, agents, claude_files, who_loads)
+
+
+def _says_it_is_for_others(text: str) -> bool:
+    """Its opening names other assistants as its readers, and not Claude beside them."""
+    for line in text.split("\n")[:_OPENING_LINES]:
+        names_claude = re.search(r"(?<![Nn]on-)\bClaude\b", line) and "CLAUDE.md" not in line
+        if _OTHER_ASSISTANTS.search(line) and not names_claude:
+            return True
+    return False
 
 
 def _stub(reader: Reader, file: Path, who_loads: tuple[str, ...]) -> Iterator[FileFinding]:
