@@ -100,7 +100,7 @@ class Assistant(Protocol):
     def event(self, config: Config, payload: Payload) -> Event:
         name = text_in(payload, "hook_event_name")
         kind = self.events.get(name, "")
-        source = text_in(payload, "source")
+        source = text_in(payload, "reason" if kind == "end" else "source")
         texts = [payload[key] for key in _TEXT_KEYS if isinstance(payload.get(key), str)]
         event = Event(
             assistant=self.name,

@@ -28,7 +28,7 @@ class Event(NamedTuple):
     folder: Path
     kind: Kind = ""  # empty for an event that we do not answer
     name: str = ""  # the client's own name for it
-    source: str = ""  # why a session starts: startup, resume, clear, compact, fork
+    source: str = ""  # why a session starts: startup, resume, clear, compact, fork; or why it ends
     transcript: str = ""
     pid: int = 0
     unattended: bool = False

@@ -31,6 +31,8 @@ def _with_defaults(config: Config, *, notify: bool | None = None, chime: bool | 
         settings = settings._replace(chime=chime)
     if not settings.tone:
         settings = settings._replace(tone=tone)
+    if not settings.briefing:
+        settings = settings._replace(briefing="recite")
     return config._replace(settings=settings)
 
 
@@ -51,8 +53,6 @@ def session_start(invocation: Invocation) -> None:
     options = invocation.parse(lenient=True)
     event = _session_event(invocation.config)
     config = _with_defaults(invocation.config.at(event.folder), notify=True)
-    if not config.settings.briefing:
-        config = config._replace(settings=config.settings._replace(briefing="recite"))
     uncut = invocation.console.text_style._replace(width=0)
     # The bash tool's block has `active` as an entry of its own.
     text = on_start(config, event, uncut, with_banner=False, with_history=False).context
@@ -66,7 +66,7 @@ def session_end(invocation: Invocation) -> None:
     from mindforge_tui.hooks.end import on_end
 
     invocation.parse(reports=False, lenient=True)
-    on_end(invocation.config, _session_event(invocation.config))
+    on_end(_with_defaults(invocation.config), _session_event(invocation.config))
 
 
 def tone(invocation: Invocation) -> int:

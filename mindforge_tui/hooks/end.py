@@ -17,7 +17,7 @@ from mindforge_tui.system.processes import start_job
 
 def on_end(config: Config, event: Event) -> Reply:
     try:
-        end_session(config, safe_id(event.session))
+        end_session(config, safe_id(event.session), with_row=_leaves_a_row(config, event))
     except Failure as failure:
         raise Failure(f"row NOT logged: {failure}") from failure
     with Journal(config.state, create=False, wait=0.3) as journal:
@@ -29,3 +29,12 @@ def on_end(config: Config, event: Event) -> Reply:
         start_job("distil", config.env, config.home)
     catch_up_later(config, "end")
     return Reply()
+
+
+def _leaves_a_row(config: Config, event: Event) -> bool:
+    """After `/clear` the person works on, and the session that follows gets the row."""
+    if event.source != "clear":
+        return True
+    from mindforge_tui.assistants.reciting import recites
+
+    return recites(config)

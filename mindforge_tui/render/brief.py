@@ -76,7 +76,8 @@ def state_of_work(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
         if all(ended.title for ended, _ in snapshot.unwrapped):
             lines.append(sessions.how_to_wrap_later(text_style))
         else:
-            lines.append(sessions.ask_about_unwrapped(text_style))
+            advice = sessions.ask_about_unwrapped if snapshot.recites else sessions.how_to_wrap_later
+        lines.append(advice(text_style))
     lines.append(repos.git_line(snapshot, text_style))
     lines += [sessions.note_line(snapshot, note, text_style) for note in snapshot.notes]
     return lines

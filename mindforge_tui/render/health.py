@@ -19,7 +19,7 @@ def health(snapshot: Snapshot) -> list[Span]:
     waiting = [session for session in live if session.activity.state == "waiting"]
     if waiting:
         parts.append((f"{len(waiting)} waiting on you", "warn"))
-    if snapshot.unwrapped:
+    if snapshot.unwrapped and snapshot.recites:
         parts.append((f"{len(snapshot.unwrapped)} not wrapped", "warn"))
 
     if snapshot.dashboard.inbox:

@@ -134,7 +134,7 @@ def unwrapped_line(
     title = ended.title if with_title else ""
     when = f"{ended.row.date} {times(ended.row, text_style)}{true_length(ended)}"
     about = text_style.join(when, session_place(snapshot, ended.session), title, work_summary(snapshot, work))
-    return line(("  not wrapped: ", "warn"), about)
+    return line(("  not wrapped: ", "warn" if snapshot.recites else "dim"), about)
 
 
 def left_off_block(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:

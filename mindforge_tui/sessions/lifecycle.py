@@ -87,14 +87,14 @@ def _resumed(known: Session, new: Session) -> Session:
     )
 
 
-def end_session(config: Config, session_id: str) -> None:
+def end_session(config: Config, session_id: str, *, with_row: bool = True) -> None:
     """Leaves a "(not wrapped)" row if the session was never wrapped. Ending twice is harmless."""
     if not (marks_folder(config) / session_id).exists():
         return
     with locked(config.state, HOOK_LOCK_WAIT_S), Journal(config.state, wait=1) as journal:
         session = read_session(config, journal, session_id)
         if session:
-            _close(config, journal, session._replace(seen=config.now(), crashed=False))
+            _close(config, journal, session._replace(seen=config.now(), crashed=False), with_row=with_row)
 
 
 def close_crashed(config: Config, sessions: list[Session]) -> bool:
@@ -138,12 +138,12 @@ def session_row(session: Session, end: float, focus: str) -> LogRow:
     return LogRow(clock.day(session.started), clock.minute(session.started), clock.minute(end), focus)
 
 
-def _close(config: Config, journal: Journal, session: Session) -> None:
+def _close(config: Config, journal: Journal, session: Session, *, with_row: bool = True) -> None:
     if session.mark is None:
         return
     line = session.row
     row = unwrapped_row(config, session)
-    if row:
+    if row and with_row:
         save_session(journal, session)  # first, so that a kill in between cannot lead to two rows
         earlier = put_row(config, journal, session, row)
         if earlier and earlier.kind == "wrapped":

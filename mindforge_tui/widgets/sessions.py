@@ -91,7 +91,8 @@ def _ended_entry(
         when = f"{day:<7}{times(log_row, text_style)}  "
     place = session_place(snapshot, ended.session)
     summary = _summary(ended, place, work, text_style)
-    outcome, outcome_style = _outcome(ended, work, roomy=text_style.width >= ROOMY)
+    asked_about = work is not None and snapshot.recites
+    outcome, outcome_style = _outcome(ended, asked_about=asked_about, roomy=text_style.width >= ROOMY)
 
     row = spread(line((when, "dim")), summary, line((outcome, outcome_style)), text_style)
     words = " ".join((log_row.date, day, place, ended.title, log_row.focus, *log_row.bullets, outcome))
@@ -116,9 +117,9 @@ def _summary(ended: EndedSession, place: str, work: Work | None, text_style: Tex
     return (ended.row.focus, "")
 
 
-def _outcome(ended: EndedSession, work: Work | None, *, roomy: bool) -> Span:
+def _outcome(ended: EndedSession, *, asked_about: bool, roomy: bool) -> Span:
     if ended.row.unwrapped:
-        style: Style = "warn" if work else "dim"
+        style: Style = "warn" if asked_about else "dim"
         return ("not wrapped" if roomy else "no wrap", style)
     if ended.row.kind != "wrapped" or (ended.session and ended.session.wrapped_late):
         return ("", "")
