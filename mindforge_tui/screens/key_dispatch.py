@@ -29,7 +29,7 @@ from mindforge_tui.sessions.log import log_file
 from mindforge_tui.sessions.session import Session
 from mindforge_tui.sessions.wip import note_file
 from mindforge_tui.widgets.bars import Key
-from mindforge_tui.widgets.pane import Pane
+from mindforge_tui.widgets.pane import FOLD, Pane
 
 Action = Literal["wrap", "drift", "note", "add", "edit", "undo", "setup", "refresh"]
 
@@ -47,7 +47,9 @@ class KeyDispatch:
         return choices_for(self._feed.ui, pane.item)
 
     def open_row(self, pane: Pane) -> None:
-        if self._feed.ui:
+        if pane.item == FOLD:
+            pane.toggle_fold()
+        elif self._feed.ui:
             open_item(self._feed.ui, pane.item)
 
     def show_help(self, pane: Pane, row_keys: list[Key], bindings: Iterable[BindingType]) -> None:

@@ -13,7 +13,8 @@ from mindforge_tui.rot.finding import Finding
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
 from mindforge_tui.text.cells import fit, width
-from mindforge_tui.widgets.pane import Listing, PaneEntry
+from mindforge_tui.text.text import count
+from mindforge_tui.widgets.pane import FOLD, Listing, PaneEntry
 from mindforge_tui.widgets.text import AMPLE, LOOKING, ROOMY, column, hint, joined, spread, tally, wrapped
 
 # The item of the Rot pane's last row, which stands for every snoozed finding.
@@ -109,9 +110,11 @@ def _push_state(snapshot: Snapshot, project: Project, pane_width: int) -> Span |
 
 def rot(snapshot: Snapshot, text_style: TextStyle) -> Listing:
     findings = sorted(snapshot.findings, key=lambda finding: (finding.unknown, not finding.escalated))
-    entries = [_finding_entry(finding, text_style) for finding in findings]
+    tidy = [finding for finding in findings if finding.weight == "tidy" and not finding.escalated]
+    entries = [_finding_entry(finding, text_style) for finding in findings if finding not in tidy]
     entries += [_problem_entry(problem, text_style) for problem in snapshot.problems]
-    rotting = len(entries)
+    rotting = len(entries) + len(tidy)
+    entries += _folded(tidy, text_style)
 
     footnotes = []
     when_empty = line(("Nothing rotting. ", "good"), ("Press ", "dim"), ("r", "accent"), (" to look again.", "dim"))
@@ -125,6 +128,16 @@ def rot(snapshot: Snapshot, text_style: TextStyle) -> Listing:
         row = spread(line(("z  ", "dim")), (text, "dim"), (), text_style)
         entries.append(PaneEntry(SNOOZED, SNOOZED, [row], SNOOZED))
     return Listing(entries, when_empty, tally(rotting), text_style.join(*footnotes))
+
+
+def _folded(tidy: list[Finding], text_style: TextStyle) -> list[PaneEntry]:
+    if not tidy:
+        return []
+    not_checked = sum(finding.unknown for finding in tidy)
+    right = line((f"{not_checked} not checked", "dim")) if not_checked else ()
+    row = spread(line("   "), (f"{count(len(tidy), 'thing')} to tidy", "dim"), right, text_style)
+    inside = [_finding_entry(finding, text_style)._replace(folded=True) for finding in tidy]
+    return [PaneEntry(FOLD, FOLD, [row], ""), *inside]
 
 
 def _finding_entry(finding: Finding, text_style: TextStyle) -> PaneEntry:

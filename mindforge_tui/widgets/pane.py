@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from mindforge_tui.snapshot import Snapshot
 
 _CURSOR = "► "
+# The item of a row that stands for the entries that are folded away.
+FOLD = "fold"
 
 
 class PaneEntry(NamedTuple):
@@ -23,6 +25,7 @@ class PaneEntry(NamedTuple):
     item: object  # what Enter opens
     lines: list[Line]
     words: str  # what the filter searches, uncut
+    folded: bool = False  # listed only once the fold is opened, or by the filter
 
 
 class Listing(NamedTuple):
@@ -60,6 +63,7 @@ class Pane(OptionList):
         self._text_style = text_style
         self._snapshot: Snapshot | None = None
         self._filter = ""
+        self._unfolded = False
         self._drawn: list[list[Line]] = []  # the lines of each option
         self._marked: int | None = None  # the option that is drawn with the cursor
         self._titles = ("", "")
@@ -76,6 +80,10 @@ class Pane(OptionList):
         self._filter = filter
         self._draw()
 
+    def toggle_fold(self) -> None:
+        self._unfolded = not self._unfolded
+        self._draw()
+
     def on_resize(self) -> None:
         self._draw()
 
@@ -89,7 +97,10 @@ class Pane(OptionList):
         terms = self._filter.casefold().split()
         if terms and not self.kind.searched:
             entries = [entry for entry in entries if all(term in entry.words.casefold() for term in terms)]
-            tally = f"{len(entries)} of {len(listing.entries)}"
+            searched = [entry for entry in listing.entries if entry.item != FOLD]
+            tally = f"{len(entries)} of {len(searched)}"
+        elif not self._unfolded:
+            entries = [entry for entry in entries if not entry.folded]
         self._set_titles(self._text_style.join(f"{self._number} {self.kind.title}", tally), listing.footnote)
 
         if entries:
