@@ -61,6 +61,7 @@ def test_the_config_is_understood_without_running_it(world, session):
 
 
 def test_findings_keep_the_age_they_had_in_rot_log(world, session):
+    world.write(".config/mindforge/config.toml", 'briefing = "recite"\n')
     days = {(f["rule"], f["subject"]): (f["day"], f["escalated"]) for f in world.findings()}
     assert days == {
         ("R3", "lantern unpushed"): (2, False),
