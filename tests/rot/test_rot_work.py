@@ -112,7 +112,9 @@ def test_a_stash_a_stuck_rebase_and_a_far_worktree_are_each_named(world, repo):
 
 
 def test_no_remote_unless_local_on_purpose(world):
-    world.repo("diary", remote=False)
+    diary = world.repo("diary", remote=False)
+    world.commit(diary)
+    world.commit(diary)
     world.git(world.root, "init", "-q", "empty")
     assert world.messages() == ["diary has no remote"]
     world.queue("@local diary")
@@ -123,12 +125,12 @@ def test_no_remote_unless_local_on_purpose(world):
 def test_a_clone_of_someone_elses_project_raises_nothing_until_it_is_queued(world):
     theirs = world.repo("theirs", env=STRANGER, ago=HOUR, files={"package.json": '{"version": "1.0.0"}'})
     world.git(theirs, "tag", "v2.0.0")
-    world.write(theirs / "scratch.txt", "x", ago=9 * DAY)
+    world.write(theirs / "package.json", "x", ago=9 * DAY)
     world.repo("mine")
     world.queue("mine\tx")
     assert world.messages() == []
     world.queue("mine\tx", "theirs\tx")
-    assert [finding["rule"] for finding in world.findings()] == ["R1", "R3"]
+    assert [finding["rule"] for finding in world.findings()] == ["R3", "R1"]
 
 
 @pytest.mark.parametrize(

@@ -87,8 +87,8 @@ def switched_off(
     claude_files = [file for file in loaded.get("Claude Code", []) if file.is_relative_to(top)]
     agents = top / "AGENTS.md"
     read_by_another = any(agents in files for title, files in loaded.items() if title != "Claude Code")
-    if not read_by_another and not _says_it_is_for_others(reader.text(agents)):
-        yield from _hidden_from_claude(reader, agents, claude_files, who_loads)
+    if not _says_it_is_for_others(reader.text(agents)):
+        yield from _hidden_from_claude(reader, agents, claude_files, who_loads, read_by_another=read_by_another)
 
 
 def _says_it_is_for_others(text: str) -> bool:
@@ -112,7 +112,7 @@ def _stub(reader: Reader, file: Path, who_loads: tuple[str, ...]) -> Iterator[Fi
 
 
 def _hidden_from_claude(
-    reader: Reader, agents: Path, claude_files: list[Path], who_loads: tuple[str, ...]
+    reader: Reader, agents: Path, claude_files: list[Path], who_loads: tuple[str, ...], *, read_by_another: bool
 ) -> Iterator[FileFinding]:
     """Claude Code passes over AGENTS.md where it finds a file of its own."""
     claude_texts = [reader.text(file) for file in claude_files]
@@ -126,6 +126,9 @@ def _hidden_from_claude(
     claude_has = {line.strip() for text in claude_texts for line in text.split("\n")}
     content = [line for line in lines if line.text.strip() and not line.text.startswith("#")]
     lost = [line.number for line in content if line.text.strip() not in claude_has]
+    is_a_diverged_copy = 2 * len(lost) <= len(content)
+    if read_by_another and not is_a_diverged_copy:
+        return
     if lost:
         what = f"is not loaded by Claude Code, as {claude_files[0].name} is there and never mentions it"
         advice = f"Add the line @AGENTS.md to {claude_files[0].name}, and keep each fact in one of them."
