@@ -53,7 +53,7 @@ async def test_a_killed_session_and_emptied_settings_are_noticed(world):
         await ui.sees("hooks ok · 1 live")
         client.kill()
         world.write(".claude/settings.json", {})
-        await ui.sees("hooks off · 0 live · 1 not wrapped", "NOT INSTALLED")
+        await ui.sees("hooks off · 0 live", "NOT INSTALLED")
 
 
 async def test_hung_repos_hold_up_neither_the_others_nor_the_keys(world):
@@ -141,7 +141,9 @@ async def test_a_finding_opens_with_evidence_and_is_snoozed_and_woken(world):
 
 
 async def test_enter_on_a_finding_mends_it(world):
-    world.repo("diary", remote=False)
+    repo = world.repo("diary", remote=False)
+    world.commit(repo)
+    world.commit(repo)
     async with dashboard(world) as ui:
         await ui.press("2", "enter")
         await ui.sees("Keep local")
@@ -188,6 +190,8 @@ async def test_the_dashboard_asks_github(world, github):
     world.queue("one\tx\t1\tno\t#7")
     github.reply("org/one", 7, {"state": "closed"})
     async with dashboard(world) as ui:
+        await ui.sees("1 thing to tidy")
+        await ui.press("2", "enter")
         await ui.sees("one #7 is closed")
     assert len(github.requests) == 1
 
@@ -227,3 +231,14 @@ async def test_a_tiny_terminal_and_back(world):
 def test_the_focused_pane_gets_the_spare_rows():
     assert share_rows([2, 1, 1, 1], 14, focused=1) == [2, 10, 1, 1]
     assert share_rows([30, 5, 2, 200], 14, focused=0) == [6, 3, 2, 3]
+
+
+async def test_tidy_findings_are_folded_until_enter_opens_them(world):
+    world.queue("gone\tx", "lost\tx")
+    async with dashboard(world) as ui:
+        await ui.sees("2 things to tidy")
+        assert "R6" not in ui.text
+        await ui.press("2", "G", "enter")
+        await ui.sees("R6")
+        await ui.press("enter")
+        await ui.until(lambda: "R6" not in ui.text)

@@ -34,7 +34,9 @@ def test_the_first_frame_is_drawn_before_the_heavy_imports(world):
 @pytest.mark.anyio
 async def test_markup_stays_text_in_a_notice_and_in_a_warning(world):
     os.environ["EDITOR"] = "[b]editor"
-    world.repo("[b]one", remote=False)
+    repo = world.repo("[b]one", remote=False)
+    world.commit(repo)
+    world.commit(repo)
     async with dashboard(world) as ui:
         await ui.press("e")
         await ui.sees("[b]editor was not found")
