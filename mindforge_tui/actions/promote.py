@@ -11,10 +11,10 @@ from mindforge_tui.drift.report import SlipGroup, decision_lines, decisions_file
 from mindforge_tui.drift.slips import Slip
 from mindforge_tui.rules.places import entries_for, places_of
 from mindforge_tui.rules.rule import Rule
-from mindforge_tui.rules.rule_edits import new_rule, rule_text
-from mindforge_tui.rules.rules import global_folder, holds_in
+from mindforge_tui.rules.rule_edits import rule_text, unused_rule
+from mindforge_tui.rules.rules import holds_in
 from mindforge_tui.rules.tiers import Agreement, read_agreement
-from mindforge_tui.storage.undoable import FileEdit, move, present_text, take_back_unfinished
+from mindforge_tui.storage.undoable import FileEdit, adding_lines, move, present_text, take_back_unfinished
 from mindforge_tui.storage.writes import locked
 from mindforge_tui.system import clock
 from mindforge_tui.text.text import one_line, split_lines
@@ -77,8 +77,8 @@ def draft_of(config: Config, group: SlipGroup) -> Rule:
     """The person's own words, with their date; or the standing order that they were about, which can have no guard."""
     for order in read_agreement(config).orders:
         if group.rule and order[:60] == group.rule:  # an order's name is its opening
-            return _unused_rule(config, suggested_name(order))._replace(text=order, always=True)
-    rule = _unused_rule(config, suggested_name(group.last.text))
+            return unused_rule(config, suggested_name(order))._replace(text=order, always=True)
+    rule = unused_rule(config, suggested_name(group.last.text))
     text = f'"{group.last.text}" ({clock.day(group.last.at or config.now())})'
     triggers = suggested_triggers(*(slip.text for slip in group.slips))
     projects = entries_for(config, (Path(slip.project) for slip in group.slips if slip.project))
@@ -131,10 +131,7 @@ def _tier_of(rule: Rule) -> str:
 
 
 def _decision_edit(config: Config, slips: tuple[Slip, ...], rule: Rule) -> FileEdit:
-    file = decisions_file(config)
-    text = present_text(file)
-    lines = [*split_lines(text), *decision_lines(config, "promoted", slips, rule.name)]
-    return FileEdit(str(file), text, "\n".join(lines) + "\n", by_line=True)
+    return adding_lines(decisions_file(config), decision_lines(config, "promoted", slips, rule.name))
 
 
 def _demotion_edits(config: Config, down: Demotion, taken: str = "") -> tuple[list[FileEdit], str]:
@@ -147,7 +144,7 @@ def _demotion_edits(config: Config, down: Demotion, taken: str = "") -> tuple[li
         rule = order._replace(always=False, triggers=down.triggers)
         edits = [FileEdit(order.file, text, rule_text(text, order, rule))]
     else:
-        rule = _unused_rule(config, suggested_name(order.text), taken)._replace(text=order.text, triggers=down.triggers)
+        rule = unused_rule(config, suggested_name(order.text), taken)._replace(text=order.text, triggers=down.triggers)
         removal = _order_removal(Path(order.file), order.text, [])
         if removal is None:
             raise Failure(f"always.txt no longer has the line: {order.text}")
@@ -171,16 +168,3 @@ def _text_after(edits: list[FileEdit], file: Path) -> str | None:
         if edit.path == str(file):
             return edit.after
     return None
-
-
-def _unused_rule(config: Config, name: str, taken: str = "") -> Rule:
-    """An empty rule of this name, or of `name-2` and so on if a file has it."""
-    candidate = name
-    number = 1
-    while True:
-        if candidate != taken:
-            rule = new_rule(global_folder(config), "global", candidate)
-            if not Path(rule.file).exists():
-                return rule
-        number += 1
-        candidate = f"{name}-{number}"

@@ -11,6 +11,7 @@ from mindforge_tui.rules.front_matter import Malformed, split
 from mindforge_tui.rules.mistakes import without_mistakes
 from mindforge_tui.rules.rule import Rule, Scope
 from mindforge_tui.rules.rule_files import KEYS, parse_rule
+from mindforge_tui.rules.rules import global_folder
 from mindforge_tui.storage.writes import edit_text
 from mindforge_tui.text.text import clean, one_line
 
@@ -20,6 +21,19 @@ def new_rule(folder: Path, scope: Scope, name: str) -> Rule:
     if not re.fullmatch(r"\w[\w .-]{0,79}", name):
         raise BadInput("a rule's name is letters, digits, dashes and dots, such as `migrations`")
     return Rule(name, str(folder / f"{name}.md"), scope, "")
+
+
+def unused_rule(config: Config, name: str, taken: str = "") -> Rule:
+    """An empty rule of this name, or of `name-2` and so on if a file has it."""
+    candidate = name
+    number = 1
+    while True:
+        if candidate != taken:
+            rule = new_rule(global_folder(config), "global", candidate)
+            if not Path(rule.file).exists():
+                return rule
+        number += 1
+        candidate = f"{name}-{number}"
 
 
 def save_rule(config: Config, before: Rule | None, after: Rule) -> None:

@@ -33,6 +33,12 @@ def present_text(path: Path) -> str:
     return text or ""
 
 
+def adding_lines(path: Path, lines: list[str]) -> FileEdit:
+    before = present_text(path)
+    after = "".join(f"{line}\n" for line in (*split_lines(before), *lines))
+    return FileEdit(str(path), before, after, by_line=True)
+
+
 def move(state: Path, what: str, steps: list[FileEdit]) -> None:
     """The plan is written first, so that `take_back_unfinished` knows of a move that was killed."""
     with locked(state):

@@ -13,6 +13,7 @@ from mindforge_tui.memory.lessons.proposals import Proposal, read_citations, rea
 from mindforge_tui.projects.renames import names_of
 from mindforge_tui.sessions.timestamped_line import split_stamp
 from mindforge_tui.storage.journal import Journal
+from mindforge_tui.storage.undoable import FileEdit, adding_lines
 from mindforge_tui.storage.writes import append_lines, edit_text, locked, remove
 from mindforge_tui.system import clock
 from mindforge_tui.system.files import children, modified, text_or_empty
@@ -208,6 +209,14 @@ def accept(config: Config, lesson: Lesson, text: str = "") -> Path:
     return path
 
 
+def accepting(config: Config, lesson: Lesson, text: str = "") -> list[FileEdit]:
+    """As `accept` does for one that waits, in steps that can be undone. Its file comes first."""
+    path = lessons_folder(config) / f"{lesson.id}.md"
+    document = Document(_header_for(config, lesson), clean(text or lesson.text).strip())
+    decision = adding_lines(decisions_file(config), [_decision_line(config, "accepted", lesson)])
+    return [FileEdit(str(path), "", document.text), decision]
+
+
 def _header_for(config: Config, lesson: Lesson) -> list[str]:
     header = []
     if lesson.project:
@@ -232,8 +241,12 @@ def put_away(config: Config, lesson: Lesson, decision: str = "rejected") -> None
 
 
 def _write_decision(config: Config, decision: str, lesson: Lesson) -> None:
+    append_lines(config.state, decisions_file(config), _decision_line(config, decision, lesson))
+
+
+def _decision_line(config: Config, decision: str, lesson: Lesson) -> str:
     text = lesson.text
     if lesson.project:
         text = f"<{short(lesson.project, config.home)}> {text}"
     fields = (clock.stamp(config.now()), decision, lesson.id, one_line(text))
-    append_lines(config.state, decisions_file(config), "\t".join(fields))
+    return "\t".join(fields)
