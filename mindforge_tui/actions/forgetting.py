@@ -28,6 +28,7 @@ from mindforge_tui.sessions.marks import safe_id
 from mindforge_tui.sessions.session import projects_by_session
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.writes import remove
+from mindforge_tui.suggestions.offered import erasing_offers_that_quote
 
 _WAIT_S = 10
 _NOT_IDS = {"", NO_SESSION, NO_ID}
@@ -118,6 +119,7 @@ def _erase_from_journal(journal: Journal, scope: _Scope, ids: set[str]) -> None:
     statements = erasing_traces(list(ids), projects)
     statements += [forgetting_progress(safe_id(session)) for session in ids]
     statements += [forgetting_questions(visitors), *forgetting_receipts(visitors)]
+    statements += map(erasing_offers_that_quote, ids)
     journal.erase(statements)
     if journal.failure:
         raise Failure(f"the journal's part is NOT surely erased: {journal.failure}; run this again")

@@ -40,12 +40,14 @@ def _distil(config: Config) -> None:
 def _history(config: Config) -> None:
     from mindforge_tui.history.importing import import_history
     from mindforge_tui.memory.recall.chat_index import index_history
+    from mindforge_tui.suggestions.finding import find_now_and_then
 
     if not config.settings.history:
         return
     try:
         import_history(config)
         index_history(config)
+        find_now_and_then(config)
         note_outcome(config.state, "history", "")
     except Failure as failure:
         note_outcome(config.state, "history", str(failure))

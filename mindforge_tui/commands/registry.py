@@ -31,6 +31,7 @@ COMMANDS = {
     "status": Command("Health: each assistant's hooks, live sessions, the journal."),
     "context": Command("Receipts: what a session was told, why, and what it did not get."),
     "rules": Command("List, add, edit, try, promote and demote rules.", warns=True),
+    "suggestions": Command("Rules that your past sessions suggest: accept or reject them.", warns=True),
     "note": Command("Keep a line that is worth finding again.", warns=True),
     "recall": Command("Search the brain, notes, memory, hazards, sessions and drift.", warns=True),
     "brain": Command("The project's decisions and their reasons, as Markdown in the repo."),
@@ -199,6 +200,10 @@ def _handler(name: str) -> Callable[[Invocation], int | None]:
             from mindforge_tui.commands.rules import rules
 
             return rules
+        case "suggestions":
+            from mindforge_tui.commands.suggestions import suggestions
+
+            return suggestions
         case "note":
             from mindforge_tui.commands.recall import note
 

@@ -10,6 +10,7 @@ from mindforge_tui.actions.starter_l2 import NAME, l2_file, write_starter_l2
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.commands import pause, promote
 from mindforge_tui.commands.invocation import Caller, Invocation
+from mindforge_tui.commands.replay import replay_rules
 from mindforge_tui.commands.try_rules import try_rules
 from mindforge_tui.delivery.receipt_log import last_fired
 from mindforge_tui.desktop.editor import editor_command, run_editor
@@ -17,6 +18,8 @@ from mindforge_tui.render import data
 from mindforge_tui.render.findings import problem_line
 from mindforge_tui.render.lines import Line, blocks, line, section
 from mindforge_tui.render.rules import rule_line, rule_notes
+from mindforge_tui.render.suggestions import NO_HISTORY, replay_data, replay_lines, said_since_notes
+from mindforge_tui.rules.mistakes import without_mistakes
 from mindforge_tui.rules.pauses import paused_until
 from mindforge_tui.rules.places import unknown_projects
 from mindforge_tui.rules.rule import Mode, Rule
@@ -27,6 +30,9 @@ from mindforge_tui.rules.weakened import weakened_guards
 from mindforge_tui.snapshot import tidy_problems
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.undoable import take_back_unfinished
+from mindforge_tui.suggestions.decisions import has_accepted
+from mindforge_tui.suggestions.inbox import caught_up
+from mindforge_tui.suggestions.trying import replay_of_draft, times_said_since
 from mindforge_tui.system.paths import short
 from mindforge_tui.text.cells import width
 from mindforge_tui.text.text import some
@@ -35,12 +41,13 @@ _USAGE = """%(prog)s [list]
        %(prog)s add NAME TEXT [WHEN] [--project]
        %(prog)s edit [NAME]        without a name, the project's instruction file
        %(prog)s test [PROMPT] [--path FILE] [--command COMMAND] [--reply TEXT]
+       %(prog)s replay [NAME] [--all]                      what it would have done in past sessions
        %(prog)s pause NAME [DURATION]                      rest its guard: 30m, 2h, 1d; an hour by default
        %(prog)s resume NAME
        %(prog)s promote RULE [WHEN] [--demote ORDER]       without WHEN, into L0
        %(prog)s promote ID [NAME [TEXT]] [WHEN] [--project] [--demote ORDER]
        %(prog)s demote [ORDER] [--trigger WORD]            without ORDER, list them
-       %(prog)s undo               the last promotion or demotion
+       %(prog)s undo               the last promotion, demotion or accepted suggestion
        %(prog)s init               write a project's first instruction file
 
 WHEN is any of --trigger, --path, --command, --always, the --deny and --require options,
@@ -58,6 +65,7 @@ def rules(invocation: Invocation) -> int:
         "add": _add,
         "edit": _edit,
         "test": try_rules,
+        "replay": replay_rules,
         "pause": pause.pause,
         "resume": pause.resume,
         "init": _init,
@@ -91,6 +99,7 @@ def _parse(invocation: Invocation) -> tuple[argparse.Namespace, list[str]]:
     add("--guard", choices=get_args(Mode), help="what the guard does with a catch; default: refuse")
     add("--everywhere", action="store_true", help="with promote: it holds in every project")
     add("--for", dest="duration", metavar="DURATION", help="with pause: for how long")
+    add("--all", action="store_true", help="with replay: in every project")
     add("--always", action="store_true", help="send it to every session and subagent")
     add("--project", action="store_true", help="keep it in this repo's .mindforge/rules")
     add("--demote", metavar="ORDER", help="what leaves a full L0: its name, its number or some of its words")
@@ -107,14 +116,17 @@ def _list(caller: Caller, _options: argparse.Namespace, _words: list[str]) -> in
     now = config.now()
     with Journal(config.state, create=False) as journal:
         fired = last_fired(journal)
+    said_since = times_said_since(config, caught_up(config)) if has_accepted(config) else {}
     widest_name = max((width(rule.name) for rule in in_reach.rules), default=0)
     name_cells = min(widest_name, _MOST_NAME_CELLS)
 
     def row(rule: Rule) -> Line:
-        return rule_line(rule, fired, now, caller.console.text_style, name_cells, rule_notes(rule, paused, now))
+        notes = [*rule_notes(rule, paused, now), *said_since_notes(said_since.get(rule.name))]
+        return rule_line(rule, fired, now, caller.console.text_style, name_cells, notes)
 
     def fields(rule: Rule) -> data.Data:
-        return {**data.rule(rule, fired.get(rule.file)), "paused_until": data.moment(paused.get(rule.file))}
+        more = {"paused_until": data.moment(paused.get(rule.file)), "said_since": said_since.get(rule.name)}
+        return {**data.rule(rule, fired.get(rule.file)), **more}
 
     lines = blocks(list(map(row, here)), section("Only in other projects", list(map(row, elsewhere))))
     if not lines:
@@ -136,9 +148,12 @@ def _add(caller: Caller, options: argparse.Namespace, words: list[str]) -> int:
         raise BadInput('give a name and the text: rules add NAME "TEXT" --trigger WORD')
     name, *text = words
     rule = promote.rule_from_options(caller, options, name)._replace(text=" ".join(text))
+    replayed = replay_of_draft(caller.config, without_mistakes(rule)[0])
     keep_rule(caller.config, None, rule)
     message = f"added {short(rule.file, caller.config.home)}: {rule.when}"
-    caller.console.report([line(message)], data.rule(rule, fired=None))
+    tried = replay_lines(replayed, with_examples=replayed.stops) if replayed else [line((NO_HISTORY, "dim"))]
+    added = {**data.rule(rule, fired=None), "replay": replay_data(replayed) if replayed else None}
+    caller.console.report([*tried, line(message)], added)
     promote.warn_of_unknown_projects(caller, rule)
     return 0
 

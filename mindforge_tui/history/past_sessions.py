@@ -94,6 +94,12 @@ def last_of_each_project(config: Config, history: History) -> list[PastSession]:
     return [PastSession(*row) for row in history.rows(sql, kept_since(config))]
 
 
+def last_change(config: Config, history: History) -> list[tuple[object, ...]]:
+    """Differs after anything has been added, erased or has expired."""
+    counted = history.rows("SELECT count(*) FROM past_sessions WHERE ended >= ?", kept_since(config))
+    return counted + history.rows("SELECT name, seq FROM sqlite_sequence ORDER BY name")
+
+
 def projects_by_folder(history: History) -> dict[str, str]:
     return dict(history.rows("SELECT DISTINCT folder, project FROM past_sessions WHERE folder != project"))
 

@@ -118,4 +118,5 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "CREATE TABLE requirements (session TEXT PRIMARY KEY, progress TEXT NOT NULL)",
         "ALTER TABLE lapses ADD COLUMN outcome TEXT NOT NULL DEFAULT ''",
     ),
+    ("CREATE TABLE offered (id TEXT PRIMARY KEY, at REAL NOT NULL, suggestion TEXT NOT NULL)",),
 )

@@ -26,6 +26,7 @@ OWNERS = {
     "calls": "memory/lessons/providers/usage.py",
     "receipts": "delivery/receipt_log.py",
     "requirements": "rules/requirements/store.py",
+    "offered": "suggestions/offered.py",
     "findings": "rot/ages.py",
     "rot_days": "rot/ages.py",
 }

@@ -1,0 +1,74 @@
+"""`suggestions`: the inbox."""
+
+import argparse
+
+from mindforge_tui.base.errors import BadInput
+from mindforge_tui.commands.invocation import Caller, Invocation
+from mindforge_tui.projects.locate import project_of
+from mindforge_tui.render import suggestions as render
+from mindforge_tui.render.lines import Line, blocks, line
+from mindforge_tui.suggestions.inbox import MOST_SHOWN, caught_up, in_project, suggestion_named, waiting
+from mindforge_tui.system.paths import short
+
+_USAGE = """%(prog)s [--all]
+       %(prog)s show ID                          with all its evidence, and the file that it would write
+       %(prog)s accept ID [--text TEXT] [--watch]
+       %(prog)s reject ID"""
+_HOW = "`mindforge suggestions accept ID` writes one as a plain file. `show ID` and `reject ID` do what they say."
+
+
+def suggestions(invocation: Invocation) -> int:
+    invocation.parser.usage = _USAGE
+    add = invocation.parser.add_argument
+    add("--all", action="store_true", help=f"every project's, past the limit of {MOST_SHOWN}")
+    add("--text", metavar="TEXT", default="", help="with accept: in these words instead")
+    add("--watch", action="store_true", help="with accept: its guard only counts, so that you can try it first")
+    options, words = invocation.parse_with_words(options_are_words=False)
+    match words:
+        case [] | ["list"]:
+            list_suggestions(invocation, everything=options.all)
+        case ["show", id]:
+            suggestion = suggestion_named(invocation.config, id)
+            lines = render.whole_lines(suggestion, invocation.config.home)
+            invocation.console.report(lines, render.suggestion_data(suggestion))
+        case ["accept", id]:
+            _accept(invocation, id, options)
+        case ["reject", id]:
+            _reject(invocation, id)
+        case _:
+            raise BadInput("give nothing, or one of show, accept and reject with a suggestion's id")
+    return 0
+
+
+def list_suggestions(caller: Caller, *, everything: bool) -> None:
+    config = caller.config
+    everywhere = waiting(config, caught_up(config))
+    shown = everywhere if everything else in_project(config, everywhere, project_of(config.cwd))[:MOST_SHOWN]
+    closing: list[Line] = [line((_HOW, "dim"))] if shown else [line("Nothing to suggest.")]
+    if len(shown) < len(everywhere):
+        closing.append(line((f"--all lists the other {len(everywhere) - len(shown)}.", "dim")))
+    if not config.settings.history:
+        closing.append(line(("Most suggestions come from your past sessions: `mindforge history import`.", "dim")))
+    caller.console.report(blocks(*map(render.brief_lines, shown), closing), list(map(render.suggestion_data, shown)))
+
+
+def _accept(caller: Caller, id: str, options: argparse.Namespace) -> None:
+    from mindforge_tui.actions.suggestions import accept
+
+    config = caller.config
+    suggestion = suggestion_named(config, id)
+    files = accept(config, suggestion, text=options.text, watch=options.watch)
+    lines = [line(("wrote ", "good"), short(file, config.home)) for file in files]
+    lines.append(line("It only counts for now." if options.watch else suggestion.does))
+    if suggestion.warning:
+        lines.append(line((suggestion.warning, "warn")))
+    lines.append(line(("`mindforge rules undo` takes it back.", "dim")))
+    caller.console.report(lines, {"accepted": suggestion.id, "files": files})
+
+
+def _reject(caller: Caller, id: str) -> None:
+    from mindforge_tui.actions.suggestions import reject
+
+    suggestion = suggestion_named(caller.config, id)
+    reject(caller.config, suggestion)
+    caller.console.report([line("Rejected. It will not be offered again.")], {"rejected": suggestion.id})
