@@ -21,7 +21,7 @@ for path in sys.stdin.read().splitlines():
         except ValueError:
             pass
 """
-_PEAK_MEMORY = """
+PEAK_MEMORY = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
@@ -93,7 +93,7 @@ def _time_import(homes: list[Lab], rounds: int) -> None:
         for home in homes:
             for file in home.state.glob("mindforge-history*"):
                 file.unlink()
-            peaks.append(float(home.run(sys.executable, "-c", _PEAK_MEMORY, "mindforge", "history", "import")))
+            peaks.append(float(home.run(sys.executable, "-c", PEAK_MEMORY, "mindforge", "history", "import")))
 
     report(side_by_side({"json.loads of each line": parse, "history import": import_afresh}, rounds), 4)
     read = sum(path.stat().st_size for paths in files for path in paths)

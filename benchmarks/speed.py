@@ -20,6 +20,8 @@ BENCHMARKS = (
     "history:importing",
     "history:with_many",
     "history:people",
+    "suggestions:finding",
+    "suggestions:habits",
     "inputs:inputs",
     "hooks:hooks",
     "requirements:requirements",
