@@ -84,11 +84,11 @@ def past_projects(config: Config, history: History) -> dict[str, float]:
 
 def last_of_each_project(config: Config, history: History) -> list[PastSession]:
     """A person's last session in each. It hops through the index, so it costs by the project and not by the session."""
-    sql = """WITH RECURSIVE projects (name) AS (
+    sql = """WITH RECURSIVE folders (name) AS (
             SELECT min(project) FROM past_sessions WHERE project > ''
             UNION ALL
-            SELECT (SELECT min(project) FROM past_sessions WHERE project > name) FROM projects WHERE name IS NOT NULL)
-        SELECT past_sessions.* FROM projects JOIN past_sessions ON number = (
+            SELECT (SELECT min(project) FROM past_sessions WHERE project > name) FROM folders WHERE name IS NOT NULL)
+        SELECT past_sessions.* FROM folders JOIN past_sessions ON number = (
             SELECT number FROM past_sessions WHERE project = name AND ended >= ? AND NOT unattended AND prompts > 0
             ORDER BY ended DESC LIMIT 1)"""
     return [PastSession(*row) for row in history.rows(sql, kept_since(config))]
