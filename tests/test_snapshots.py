@@ -22,7 +22,7 @@ SCENES = {
     "wrap-120x36": ((120, 36), {}, ["w"], "from 2 commits"),
     "drift": ((60, 24), {}, ["d"], "you had agreed"),
     "project": ((80, 24), {}, ["enter"], "Recommended first"),
-    "finding": ((40, 24), {}, ["2", "enter"], "To mend it"),
+    "finding": ((40, 24), {}, ["2", "G", "k", "enter", "j", "enter"], "To mend it"),
     "help": ((60, 40), {}, ["question_mark"], "Everywhere"),
     "agreement": ((80, 24), {}, ["t"], "migrations"),
     "rule": ((40, 24), {}, ["t", "j", "n"], "When a tool touches"),
