@@ -190,6 +190,25 @@ def test_a_permission_request_shows_as_waiting_until_it_is_answered(world, lab_f
     eventually(lambda: states() == [("idle", None)])
 
 
+def test_esc_in_codex_ends_working(world, lab_for):
+    lab = agreed(world, lab_for, "codex")
+    lab.model.script = [SHELL["codex"]("sleep 100")] * 10
+    arguments, ready = INTERACTIVE["codex"][:2]
+    lab.open(*arguments, ready=ready)
+    lab.press("2", "Enter")  # trust the hooks
+    lab.sees("scripted")
+    time.sleep(2)
+    lab.say("wait a while")
+
+    def states():
+        return [each["state"] for each in world.run("status", "--json").json["sessions"]]
+
+    eventually(lambda: states() == ["working"])
+    time.sleep(2)
+    lab.press("Escape")
+    eventually(lambda: states() == ["idle"], seconds=10)
+
+
 @pytest.mark.parametrize("client", UNATTENDED)
 @pytest.mark.parametrize("in_subagent", [False, True])
 def test_a_forced_push_never_runs_and_the_model_is_told_which_rule(world, lab_for, client, in_subagent):
