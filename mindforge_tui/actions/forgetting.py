@@ -7,7 +7,12 @@ from typing import NamedTuple
 from mindforge_tui.actions.history import id_named
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
-from mindforge_tui.delivery.receipt_log import forgetting_receipts, sessions_retold, sessions_with_receipts
+from mindforge_tui.delivery.receipt_log import (
+    forgetting_briefings,
+    forgetting_receipts,
+    sessions_retold,
+    sessions_with_receipts,
+)
 from mindforge_tui.delivery.traces import erasing_traces
 from mindforge_tui.drift.log import NO_SESSION, DriftLine, erase_corrections
 from mindforge_tui.drift.reminders import take_reminder
@@ -120,6 +125,7 @@ def _erase_from_journal(journal: Journal, scope: _Scope, ids: set[str]) -> None:
     statements += [forgetting_progress(safe_id(session)) for session in ids]
     statements += [forgetting_questions(visitors), *forgetting_receipts(visitors)]
     statements += map(erasing_offers_that_quote, ids)
+    statements.append(forgetting_briefings())
     journal.erase(statements)
     if journal.failure:
         raise Failure(f"the journal's part is NOT surely erased: {journal.failure}; run this again")

@@ -129,6 +129,11 @@ def forgetting_receipts(sessions: list[str]) -> list[Statement]:
     ]
 
 
+def forgetting_briefings() -> Statement:
+    """For `Journal.erase`. A briefing names other sessions by their titles, and those change, so none is spared."""
+    return "UPDATE receipts SET text = '' WHERE kind = 'briefing' AND source = ''", ()
+
+
 def has_old_receipts(journal: Journal, now: float, open_sessions: Sequence[str]) -> bool:
     return bool(journal.rows(f"SELECT 1 {_old_receipts(open_sessions)} LIMIT 1", now - _KEPT_FOR, *open_sessions))
 
