@@ -1,6 +1,7 @@
 """Finding suggestions: what it costs, and how right it is."""
 
 import json
+import os
 import re
 import shutil
 import sys
@@ -21,6 +22,7 @@ def finding(lab: Lab) -> None:
         home.fill(repos=5, files=12)
         for repo in home.repos:
             home.write(repo / "AGENTS.md", "Always run `pytest` before you commit.\n")
+            os.utime(repo / "AGENTS.md", (1, 1))  # older than every session, so that all are replayed
         write_sessions(home, sessions)
         home.write(home.home / ".config/mindforge/config.toml", "history = true\n")
         began = time.perf_counter()

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.assistants.instruction_files import L2_NAMES
-from mindforge_tui.assistants.registry import ASSISTANTS
 from mindforge_tui.config.config import Config
 from mindforge_tui.history.database import History
 from mindforge_tui.history.derived import derived_file
 from mindforge_tui.history.past_sessions import last_change, past_projects
 from mindforge_tui.storage import cache
 from mindforge_tui.suggestions.decisions import read_decisions
+from mindforge_tui.suggestions.instructions import global_files, project_files
 from mindforge_tui.suggestions.suggestion import Evidence, Suggestion, as_saved, from_saved
 from mindforge_tui.system.files import fingerprint
 
@@ -52,7 +51,7 @@ def save_found(config: Config, found: Found) -> None:
 
 def state_of_inputs(config: Config, history: History) -> str:
     """Changes when the finders might find something else."""
-    files = [client.global_file(config) for client in ASSISTANTS]
-    files += [Path(project, name) for project in sorted(past_projects(config, history)) for name in L2_NAMES]
+    files = global_files(config)
+    files += [file for project in sorted(past_projects(config, history)) for file in project_files(config, project)]
     accepted = [decision.id for decision in read_decisions(config) if decision.what == "accepted"]
     return repr((last_change(config, history), [fingerprint(file) for file in files], accepted))

@@ -99,8 +99,9 @@ def _where_it_is_news(suggestion: Suggestion, written: Written) -> list[str]:
     projects = list(suggestion.projects) or [""]
     rule = suggestion.rule
     if rule and rule.guards:
-        return [project for project in projects if not written.holds(rule, project)]
-    if suggestion.kind in _IN_THEIR_WORDS:
+        projects = [project for project in projects if not written.holds(rule, project)]
+    adds_only_a_guard = rule and rule.guards and not rule.always
+    if suggestion.kind in _IN_THEIR_WORDS and not adds_only_a_guard:
         return [project for project in projects if not written.says(suggestion, project)]
     return projects
 

@@ -1,8 +1,10 @@
 """Running rules over past sessions, with the very matchers that the hooks use."""
 
 import os
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from mindforge_tui.assistants.event import Tool
@@ -15,9 +17,11 @@ from mindforge_tui.history.said import Said, said_in
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.rules import triggers
 from mindforge_tui.rules.guards import catches_in_call, catches_in_reply
+from mindforge_tui.rules.only_looks import only_looks
 from mindforge_tui.rules.requirements.progress import Progress, moments_in
 from mindforge_tui.rules.rule import STOP, Rule
 from mindforge_tui.rules.rules import holds_in
+from mindforge_tui.rules.shell.patterns import as_pattern
 from mindforge_tui.rules.tool_calls import ToolCall
 from mindforge_tui.suggestions.suggestion import Evidence, Replay
 from mindforge_tui.text.text import cut
@@ -25,6 +29,7 @@ from mindforge_tui.text.text import cut
 MOST_EXAMPLES = 5
 
 _EXAMPLE_CHARS = 300
+_LET_THROUGH = "let through"
 _MOST_CALLS_KEPT = 2000
 # History keeps what a check's summary said, and not its output.
 _AS_OUTPUT = {"passed": "1 passed", "failed": "1 failed", "": ""}
@@ -35,38 +40,61 @@ _Hit = tuple[Rule, str, Evidence]
 
 def replay(config: Config, history: History, rules: Sequence[Rule], sessions: Sequence[PastSession]) -> list[Replay]:
     """One for each rule, in their order. A rule is tried only in the sessions of the projects where it holds."""
-    tallies = {rule.file: _Tally(rule) for rule in rules}
-    by_project: dict[str, list[PastSession]] = {}
+    tallies = tallies_of(config, history, rules, sessions, {})
+    return [tallies[rule.file].as_replay() for rule in rules]
+
+
+def tallies_of(
+    config: Config, history: History, rules: Sequence[Rule], sessions: Sequence[PastSession], since: Mapping[str, float]
+) -> dict[str, "Tally"]:
+    """By each rule's file. One that is in `since` is tried only in the sessions that began after that time."""
+    tallies = {rule.file: Tally(rule) for rule in rules}
+    groups: dict[tuple[str, tuple[str, ...]], list[PastSession]] = {}
     for session in sessions:
-        by_project.setdefault(session.project, []).append(session)
-    for project, its_sessions in by_project.items():
-        holding = [rule for rule in rules if _holds_in(config, rule, project)]
+        files = tuple(file for file in tallies if session.started >= since.get(file, 0))
+        groups.setdefault((session.project, files), []).append(session)
+    for (project, files), its_sessions in groups.items():
+        holding = [tallies[file].rule for file in files if _holds_in(config, tallies[file].rule, project)]
         replayer = _Replayer(config, history, holding, project)
         for session in its_sessions if holding else ():
             for rule in holding:
                 tallies[rule.file].looked_at += 1
             for rule, what, example in replayer.hits_in(session):
                 tallies[rule.file].add(what, example)
-    return [tallies[rule.file].as_replay() for rule in rules]
+    return tallies
 
 
-class _Tally:
+class Tally:
     def __init__(self, rule: Rule) -> None:
+        self.rule = rule
         self.looked_at = 0
-        self._rule = rule
-        self._counts: Counter[str] = Counter()
-        self._sessions: set[str] = set()
+        self.turns_let_through = 0  # that made its requirement due, and met it
+        self.counts: Counter[str] = Counter()
+        self.sessions: set[str] = set()
         self._examples: list[Evidence] = []
 
     def add(self, what: str, example: Evidence) -> None:
-        self._counts[what] += 1
-        self._sessions.add(example.session)
-        self._examples = sorted([*self._examples, example], key=lambda each: -each.at)[:MOST_EXAMPLES]
+        if what == _LET_THROUGH:
+            self.turns_let_through += 1
+            return
+        self.counts[what] += 1
+        self.sessions.add(example.session)
+        self._keep_newest([example])
+
+    def take_in(self, other: "Tally") -> None:
+        self.looked_at += other.looked_at
+        self.turns_let_through += other.turns_let_through
+        self.counts += other.counts
+        self.sessions |= other.sessions
+        self._keep_newest(other._examples)
 
     def as_replay(self) -> Replay:
-        counts = dict(self._counts.most_common())
-        stops = bool(self._rule.guards)
-        return Replay(self._rule.name, stops, counts, len(self._sessions), self.looked_at, self._examples)
+        counts = dict(self.counts.most_common())
+        stops = bool(self.rule.guards)
+        return Replay(self.rule.name, stops, counts, len(self.sessions), self.looked_at, self._examples)
+
+    def _keep_newest(self, examples: list[Evidence]) -> None:
+        self._examples = sorted([*self._examples, *examples], key=lambda each: -each.at)[:MOST_EXAMPLES]
 
 
 class _Replayer:
@@ -81,6 +109,7 @@ class _Replayer:
         self._denying = [rule for rule in rules if rule.denies_calls]
         self._requiring = [rule for rule in rules if rule.requires]
         self._for_replies = [rule for rule in rules if rule.deny_reply]
+        self._at_stop = [rule for rule in self._requiring if STOP in rule.before]
         self._files = {rule.file for rule in rules}
         self._calls: dict[tuple[str, str, str], ToolCall] = {}
 
@@ -92,8 +121,7 @@ class _Replayer:
         progress = Progress(saw_start=True)
         arrived_at: dict[str, int] = {}
         prompts = 0
-        events: list[Said | Done] = [*said_in(self._history, session.number), *done_in(self._history, session.number)]
-        for event in sorted(events, key=lambda event: event.at):
+        for event in self._events_of(session):
             if isinstance(event, Done):
                 call = self._call_of(event, session)
                 stopped = self._stopped_call(call, progress)
@@ -105,6 +133,8 @@ class _Replayer:
                 prompts += 1
                 stopped = []
                 fired = triggers.fired_by_prompt(self._triggered, event.text) if self._triggered else []
+            if not stopped and not fired:
+                continue
             example = Evidence(session.id, cut(event.text, _EXAMPLE_CHARS), event.at)
             yield from ((rule, what, example) for rule, what in stopped if rule.file in self._files)
             for rule, _ in fired:
@@ -113,8 +143,32 @@ class _Replayer:
                     arrived_at[rule.file] = prompts
                     yield rule, "time", example
 
+    def _events_of(self, session: PastSession) -> Sequence[Said | Done]:
+        """In their order, without what no rule could match. Reading a command as shell is what a replay costs."""
+        done = done_in(self._history, session.number)
+        if not self._triggered:
+            last_judged = len(done) if self._at_stop else self._last_moment_in(done)
+            done = [each for place, each in enumerate(done) if self._might_matter(each, place <= last_judged)]
+        if not (self._triggered or self._for_replies or self._at_stop):
+            return done
+        events: list[Said | Done] = [*said_in(self._history, session.number), *done]
+        return sorted(events, key=lambda event: event.at)
+
+    def _last_moment_in(self, done: list[Done]) -> int:
+        """What is done after the last commit, or whatever `before` names, holds nothing back."""
+        moments = [moment for rule in self._requiring for moment in rule.due_before]
+        return max((place for place, each in enumerate(done) if _might_run(each, moments)), default=-1)
+
+    def _might_matter(self, done: Done, is_judged_later: bool) -> bool:
+        if any(rule.deny_paths or _might_run(done, rule.deny_commands) for rule in self._denying):
+            return True
+        if not self._requiring or not is_judged_later:
+            return False
+        return done.kind == "edit" or not only_looks(done.text, self._requiring)
+
     def _stopped_call(self, call: ToolCall, progress: Progress) -> list[tuple[Rule, str]]:
-        stopped = {catch.rule.file: (catch.rule, "call") for catch in catches_in_call(call, self._denying)}
+        denied = catches_in_call(call, self._denying) if self._denying else []
+        stopped = {catch.rule.file: (catch.rule, "call") for catch in denied}
         if self._requiring:
             for catch in progress.judge_call(call, self._requiring).unmet:
                 stopped.setdefault(catch.rule.file, (catch.rule, _noun_for(call, catch.rule)))
@@ -123,9 +177,10 @@ class _Replayer:
 
     def _stopped_turn(self, reply: str, progress: Progress, turn: int) -> list[tuple[Rule, str]]:
         catches, _ = catches_in_reply(reply if self._for_replies else "", self._for_replies)
-        due = [rule for rule in self._requiring if STOP in rule.before]
-        catches += progress.judge_stop(self._config, due, turn, after_block=False).unmet
-        return list({catch.rule.file: (catch.rule, "turn") for catch in catches}.values())
+        judgement = progress.judge_stop(self._config, self._at_stop, turn, after_block=False)
+        outcomes = {rule.file: (rule, _LET_THROUGH) for rule in judgement.met}
+        outcomes |= {catch.rule.file: (catch.rule, "turn") for catch in (*catches, *judgement.unmet)}
+        return list(outcomes.values())
 
     def _call_of(self, done: Done, session: PastSession) -> ToolCall:
         """People run the same few commands again and again, so each is read once."""
@@ -148,6 +203,21 @@ class _Replayer:
         if not session.folder or is_a_subfolder:
             return command
         return command.replace(session.folder, self._project)
+
+
+def _might_run(done: Done, patterns: Sequence[str]) -> bool:
+    if done.kind != "command":
+        return False
+    text = re.sub(r"['\"\\]", "", done.text.lower())
+    return any(all(word in text for word in _sure_words(pattern)) for pattern in patterns if pattern[:1] != "!")
+
+
+@cache
+def _sure_words(pattern: str) -> list[str]:
+    """Those that any command which matches it must hold: its program and, for git, the subcommand."""
+    wanted = as_pattern(pattern)
+    words = wanted.words[:2] if wanted.program == "git" else [wanted.program]
+    return [word.lower() for word in words if word.isalpha()]
 
 
 def _holds_in(config: Config, rule: Rule, project: str) -> bool:

@@ -31,8 +31,19 @@ class Written:
 
     def holds(self, rule: Rule, project: str) -> bool:
         """Does a rule there already have this guard?"""
-        guards = {guard for each in self.rules_in(project) for guard in each.guards}
-        return set(rule.guards) <= guards
+        rules = self.rules_in(project)
+        guards = {guard for each in rules for guard in each.guards}
+        denied = [pattern for each in rules for pattern in each.deny_commands]
+        required = [pattern for each in rules for alternatives in each.checks for pattern in alternatives]
+        for guard in set(rule.guards) - guards:
+            from mindforge_tui.rules.shell.commands import commands_in
+            from mindforge_tui.rules.shell.patterns import matching_pattern
+
+            # A rule for `pytest` is one for `uv run pytest` too.
+            patterns = denied if guard in rule.deny_commands else required
+            if not guard.startswith("!") and not any(matching_pattern(each, patterns) for each in commands_in(guard)):
+                return False
+        return True
 
     def says(self, suggestion: Suggestion, project: str) -> bool:
         gist = set(suggestion.gist.split()) - {NOT}
