@@ -57,7 +57,7 @@ _SESSIONS = (
     (12, 9, 170, "tidepool streams large files", ("memory is flat up to 2 GB",), ""),
     (9, 19, 245, "shipped ferry v1.3.0", ("season passes", "release notes"), ""),
     (6, 13, 40, "field-notes: the spring survey", (), ""),
-    (4, 14, 65, "lantern dark theme, first half", ("palette chosen",), "lantern: 2 unpushed commit(s)"),
+    (4, 14, 65, "lantern dark theme, first half", ("palette chosen",), "lantern: 2 unpushed commits"),
     (2, 10, 110, "tidepool names the row that failed", ("line numbers in errors",), ""),
 )
 # Days ago, note.
@@ -225,7 +225,7 @@ class _Demo:
         self.write_lines("drift.log", [f"{clock.stamp(self.now - days * DAY)}\t{text}" for days, text in _DRIFT])
 
         rot = [f"{self.day(days)}\tR8\tqueue says lantern is next on #7, but #7 is CLOSED" for days in (3, 2, 1)]
-        rot.append(f"{self.day(1)}\tR3\tlantern has 2 unpushed commit(s)")
+        rot.append(f"{self.day(1)}\tR3\tlantern has 2 unpushed commits")
         self.write_lines("rot.log", rot)
         self.write_lines("snoozed.txt", [f"{self.day(-5)}\tR3\tferry stash\tkept until the 2.0 branch is cut"])
 

@@ -22,7 +22,9 @@ from mindforge_tui.text.text import one_line, split_lines
 
 class L0IsFull(Failure):
     def __init__(self, most: int) -> None:
-        super().__init__(f"L0 is full at {most} orders: move one down, or give this rule a trigger")
+        super().__init__(
+            f"L0 is full at {most} orders, which are always loaded: move one down, or give this rule a trigger"
+        )
 
 
 class Demotion(NamedTuple):
@@ -45,7 +47,7 @@ def find_order(agreement: Agreement, named: str) -> Rule:
             return order
     matches = [order for order in orders if named.strip() and named.casefold() in order.text.casefold()]
     if len(matches) != 1:
-        raise BadInput(f"{len(matches) or 'no'} orders of L0 match {named}; `mindforge rules demote` lists them")
+        raise BadInput(f"{len(matches) or 'no'} standing orders match {named}; `mindforge rules demote` lists them")
     return matches[0]
 
 
@@ -150,7 +152,7 @@ def _demotion_edits(config: Config, down: Demotion, taken: str = "") -> tuple[li
             raise Failure(f"always.txt no longer has the line: {order.text}")
         # The copy is written before the line leaves.
         edits = [FileEdit(rule.file, "", rule_text("", None, rule)), removal]
-    return edits, f"moved {rule.name} down to L1: {rule.when}"
+    return edits, f"moved {rule.name} down to L1, sent only when triggered: {rule.when}"
 
 
 def _order_removal(file: Path, order: str, earlier: list[FileEdit]) -> FileEdit | None:

@@ -79,7 +79,7 @@ def plan_setup(config: Config) -> list[Starter]:
     where = ", ".join(short(root, config.home) for root in searched) or "the usual folders"
     lists = (
         (config.state / "always.txt", "standing orders"),
-        (config.state / "rules.txt", "nudges, one a day"),
+        (config.state / "rules.txt", "reminders, of which the brief shows one a day"),
         (config.state / "persona.txt", "one line of scope"),
         (config.folder / "scrub.local", "words that no commit may hold"),
     )
@@ -93,7 +93,7 @@ def plan_setup(config: Config) -> list[Starter]:
 
 
 def l0_starter(config: Config) -> Starter:
-    return Starter(l0_files(config)[0].path, template("L0"), "L0: fill in its {{PLACEHOLDERS}}")
+    return Starter(l0_files(config)[0].path, template("L0"), "always loaded (L0): fill in its {{PLACEHOLDERS}}")
 
 
 def write_starters(config: Config, starters: list[Starter]) -> list[Starter]:

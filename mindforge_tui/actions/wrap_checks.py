@@ -31,7 +31,7 @@ from mindforge_tui.sessions.session import Session, read_sessions
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system.files import modified
 from mindforge_tui.system.paths import short
-from mindforge_tui.text.text import one_line, some
+from mindforge_tui.text.text import count, one_line, some
 
 Result = Literal["ok", "open", "unverified", "info"]
 
@@ -146,7 +146,7 @@ class _Repositories:
         elif len(settled) == len(self.project_index.names):
             yield WrapCheck("ok", f"{len(settled)} repos {pushed}")
         elif settled:
-            yield WrapCheck("ok", f"{len(settled)} other repo(s) {pushed}")
+            yield WrapCheck("ok", f"{count(len(settled), 'other repo')} {pushed}")
         if elsewhere:
             yield WrapCheck("info", f"elsewhere, and not counted: {some(elsewhere, 8)}")
 
@@ -172,7 +172,7 @@ class _Repositories:
         ends = []
         for tree in repo.trees:
             if tree.dirty:
-                ends.append(f"{name}: {tree.dirty} uncommitted file(s){self._where(repo, tree.path)}")
+                ends.append(f"{name}: {count(tree.dirty, 'uncommitted file')}{self._where(repo, tree.path)}")
             if tree.operation:
                 ends.append(f"{name}: unfinished {tree.operation}{self._where(repo, tree.path)}")
         ends += self._unreadable_trees(name, repo)
@@ -181,7 +181,7 @@ class _Repositories:
         if repo.has_nowhere_to_push:
             ends.append(f"{name}: no remote")
         if repo.refs.unpushed:
-            ends.append(f"{name}: {repo.refs.unpushed_count} unpushed commit(s)")
+            ends.append(f"{name}: {count(repo.refs.unpushed_count, 'unpushed commit')}")
         return ends
 
     def _judged(self, name: str, repo: Repo) -> Iterator[WrapCheck]:
@@ -197,9 +197,11 @@ class _Repositories:
             is_theirs = str(tree.path) in self.others.trees
             ours = 0 if is_theirs else uncommitted_by(self.reach, tree)
             if ours:
-                yield WrapCheck("open", f"{name}: {ours} uncommitted file(s){where}")
+                yield WrapCheck("open", f"{name}: {count(ours, 'uncommitted file')}{where}")
             if tree.dirty > ours:
-                yield WrapCheck("info", f"{name}: {tree.dirty - ours} uncommitted file(s){where}, not this session's")
+                yield WrapCheck(
+                    "info", f"{name}: {count(tree.dirty - ours, 'uncommitted file')}{where}, not this session's"
+                )
             if tree.operation:
                 counts = not is_theirs and is_in_operation(self.reach, tree)
                 yield WrapCheck("open" if counts else "info", f"{name}: unfinished {tree.operation}{where}")
@@ -221,11 +223,13 @@ class _Repositories:
         theirs = sum(branch.commits for branch in repo.refs.unpushed if branch.branch in their_branches)
         older = repo.refs.unpushed_count - ours - theirs
         if ours:
-            yield WrapCheck("open", f"{name}: {ours} unpushed commit(s)")
+            yield WrapCheck("open", f"{name}: {count(ours, 'unpushed commit')}")
         if theirs:
-            yield WrapCheck("info", f"{name}: {theirs} unpushed commit(s) where another session works")
+            yield WrapCheck("info", f"{name}: {count(theirs, 'unpushed commit')} where another session works")
         if older:
-            yield WrapCheck("info", f"{name}: {older} unpushed commit(s) on branches that this session was not on")
+            yield WrapCheck(
+                "info", f"{name}: {count(older, 'unpushed commit')} on branches that this session was not on"
+            )
 
     def _commits(self, repo: Repo, within: str = "") -> list[Commit] | Unreadable:
         if self.since is None:
@@ -240,9 +244,9 @@ class _Repositories:
         if isinstance(commits, Unreadable):
             yield WrapCheck("unverified", f"{name}: this session's commits cannot be counted ({commits.why})")
         elif commits:
-            yield WrapCheck("info", f"{name}: {len(commits)} commit(s) this session", commits=tuple(commits))
+            yield WrapCheck("info", f"{name}: {count(len(commits), 'commit')} this session", commits=tuple(commits))
             if (repo.path / "TODO.md").exists() and not self._todo_updated(repo):
-                yield WrapCheck("open", f"{name}: {len(commits)} commit(s) this session, TODO.md not updated")
+                yield WrapCheck("open", f"{name}: {count(len(commits), 'commit')} this session, TODO.md not updated")
             for project in self.project_index.projects:
                 if project.repo == repo.path and project.row:
                     yield from self._queue_row(project.row, self._commits(repo, project.within))
@@ -261,7 +265,7 @@ class _Repositories:
         if row.project in self.still_true or self._row_changed(row):
             yield WrapCheck("info", f"queue: {row.project} -- {row.next}", row)
         else:
-            got = f"queue: {row.project} got {len(commits)} commit(s) this session"
+            got = f"queue: {row.project} got {count(len(commits), 'commit')} this session"
             yield WrapCheck("open", f'{got} and its row still says "{row.next}" -- still true?', row)
 
     def _row_changed(self, row: QueueRow) -> bool:
@@ -282,7 +286,7 @@ def _memory(config: Config, since: float) -> Iterator[WrapCheck]:
         return
     changed = [time for time in memory.times if time >= int(since)]
     if changed:
-        yield WrapCheck("info", f"memory: {len(changed)} file(s) changed")
+        yield WrapCheck("info", f"memory: {count(len(changed), 'file')} changed")
     else:
         yield WrapCheck("info", "memory: nothing changed")
     for note in memory.handoffs:
@@ -300,7 +304,7 @@ def _vault(config: Config, since: float) -> Iterator[WrapCheck]:
         yield WrapCheck("unverified", f"vault: {files.why}")
         return
     changed = [file for file in files if file.modified >= int(since)]
-    yield WrapCheck("info", f"vault: {len(changed)} file(s) changed")
+    yield WrapCheck("info", f"vault: {count(len(changed), 'file')} changed")
     notes = [(file.path, file.name) for file in changed if file.is_note]
     if notes:
         yield from _scope_of_notes(config, notes)
@@ -320,7 +324,7 @@ def _scope_of_notes(config: Config, notes: list[tuple[Path, str]]) -> Iterator[W
     for name, why in scrubbed.unreadable:
         yield WrapCheck("unverified", one_line(f"vault: {name}: {why}"))
     if not scrubbed.mentions and not scrubbed.unreadable:
-        yield WrapCheck("ok", f"vault: {len(notes)} changed note(s) keep to their scope")
+        yield WrapCheck("ok", f"vault: {count(len(notes), 'changed note')}, nothing out of scope")
 
 
 def _corrections(config: Config, session: Session) -> Iterator[WrapCheck]:
@@ -337,7 +341,7 @@ def _corrections(config: Config, session: Session) -> Iterator[WrapCheck]:
     if not need_a_cause:
         return
     causes = [slip for slip in slips if slip.kind == "note"]
-    text = f"drift: {len(need_a_cause)} correction(s) heard, {len(causes)} cause(s) logged"
+    text = f"drift: {count(len(need_a_cause), 'correction')} heard, {count(len(causes), 'cause')} logged"
     if len(causes) >= len(need_a_cause):
         yield WrapCheck("ok", text)
     else:

@@ -255,7 +255,7 @@ class _Subcommand:
             self._print_lint("error", lint)
         data = {"broken": len(broken_links), "found": [lint._asdict() for lint in lints]}
         if broken_links:
-            print(f"lint-links: {len(broken_links)} broken link(s)", file=sys.stderr)
+            print(f"lint-links: {count(len(broken_links), 'broken link')}", file=sys.stderr)
             self._report([], data)
             return 1
         self._report([f"lint-links: OK ({len(pages)} pages, {len(roots)} root pages scanned, no broken links)"], data)

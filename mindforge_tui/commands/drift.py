@@ -8,6 +8,7 @@ from mindforge_tui.history.pushback_rates import read_pushback_rates
 from mindforge_tui.render import drift as render
 from mindforge_tui.render.lines import blocks, line
 from mindforge_tui.render.pushback import pushback_data, pushback_lines
+from mindforge_tui.text.text import count
 
 
 def drift(invocation: Invocation) -> None:
@@ -29,7 +30,7 @@ def drift(invocation: Invocation) -> None:
 
 def log_slip(caller: Caller, text: str, rule: str) -> None:
     total = note_drift(caller.config, text, rule)
-    caller.console.report([line(f"logged. {total} drift note(s) so far.")], {"logged": True, "notes": total})
+    caller.console.report([line(f"logged. {count(total, 'drift note')} so far.")], {"logged": True, "notes": total})
 
 
 def _dismiss(caller: Caller, group_id: str) -> None:

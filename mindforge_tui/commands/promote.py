@@ -83,7 +83,10 @@ def promote(caller: Caller, options: argparse.Namespace, words: list[str]) -> in
         down = Demotion(order, triggers_for(order))
     elif moving.needs_room(caller.config, agreement, before, after):
         if not is_interactive() or caller.console.as_json:
-            caller.warn("L0 is full; nothing was moved. Name what moves down with --demote:", _numbered(agreement))
+            caller.warn(
+                "L0 is full; nothing was moved. Name the always loaded order that moves down, with --demote:",
+                _numbered(agreement),
+            )
             return 1
         down = _ask_what_moves_down(caller, agreement)
     _report_move(caller, moving.promote(caller.config, before, after, down=down, said=slips))
@@ -92,7 +95,7 @@ def promote(caller: Caller, options: argparse.Namespace, words: list[str]) -> in
 
 
 def _ask_what_moves_down(caller: Caller, agreement: Agreement) -> Demotion:
-    caller.console.lines([line("L0 is full."), *_numbered(agreement)])
+    caller.console.lines([line("L0 is full. These orders are always loaded:"), *_numbered(agreement)])
     answer = ask("Which one moves down? (Enter cancels) ")
     if not answer:
         raise Failure("nothing was moved")
@@ -147,7 +150,7 @@ def demote(caller: Caller, options: argparse.Namespace, words: list[str]) -> int
     agreement = read_agreement(caller.config)
     if not words:
         listed = [{"name": order.name, "text": order.text} for order in orders_in(agreement)]
-        caller.console.report(_numbered(agreement) or [line("L0 has no orders")], listed)
+        caller.console.report(_numbered(agreement) or [line("no standing orders")], listed)
         return 0
     order = find_order(agreement, " ".join(words))
     triggers = _with_options(order, options).triggers or triggers_for(order)

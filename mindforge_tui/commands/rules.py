@@ -44,7 +44,7 @@ _USAGE = """%(prog)s [list]
        %(prog)s replay [NAME] [--all]                      what it would have done in past sessions
        %(prog)s pause NAME [DURATION]                      rest its guard: 30m, 2h, 1d; an hour by default
        %(prog)s resume NAME
-       %(prog)s promote RULE [WHEN] [--demote ORDER]       without WHEN, into L0
+       %(prog)s promote RULE [WHEN] [--demote ORDER]       without WHEN, always loaded (L0)
        %(prog)s promote ID [NAME [TEXT]] [WHEN] [--project] [--demote ORDER]
        %(prog)s demote [ORDER] [--trigger WORD]            without ORDER, list them
        %(prog)s undo               the last promotion, demotion or accepted suggestion
@@ -102,7 +102,11 @@ def _parse(invocation: Invocation) -> tuple[argparse.Namespace, list[str]]:
     add("--all", action="store_true", help="with replay: in every project")
     add("--always", action="store_true", help="send it to every session and subagent")
     add("--project", action="store_true", help="keep it in this repo's .mindforge/rules")
-    add("--demote", metavar="ORDER", help="what leaves a full L0: its name, its number or some of its words")
+    add(
+        "--demote",
+        metavar="ORDER",
+        help="the standing order that makes room: its name, number or some of its words",
+    )
     add("--reply", metavar="TEXT", default="", help="with test: an assistant's reply")
     return invocation.parse_with_words(options_are_words=False)
 

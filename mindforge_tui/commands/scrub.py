@@ -13,7 +13,7 @@ from mindforge_tui.memory.vault import read_vault
 from mindforge_tui.privacy.scope import ScopeMention, Scrubbed, Term, read_scope, scope_file, scrub_files
 from mindforge_tui.privacy.shapes import SHAPE_COUNT, ShapeMatch
 from mindforge_tui.render.lines import Line, line
-from mindforge_tui.text.text import one_line
+from mindforge_tui.text.text import count, one_line
 
 _MOST_LINE_NUMBERS = 5
 _MOST_HITS = 3
@@ -89,7 +89,7 @@ def _scope_lines(result: Scrubbed) -> list[Line]:
         return _mention_lines(result.mentions)
     if result.unreadable and not result.files:
         return []
-    return [line((f"scrub: {result.files} file(s), no scoped name out of place", "good"))]
+    return [line((f"scrub: {count(result.files, 'file')}, no scoped name out of place", "good"))]
 
 
 def _mention_lines(mentions: tuple[ScopeMention, ...]) -> list[Line]:
@@ -104,7 +104,7 @@ def _mention_lines(mentions: tuple[ScopeMention, ...]) -> list[Line]:
         lines.append(line((f"  {term.name} is scoped to: {'|'.join(term.parts) or 'nowhere'}", "dim")))
     total = sum(len(mention.lines) for mention in mentions)
     files = {mention.path for mention in mentions}
-    lines.append(line((f"scrub: {total} mention(s) in {len(files)} file(s) outside their scope", "bad")))
+    lines.append(line((f"scrub: {count(total, 'mention')} in {count(len(files), 'file')} outside their scope", "bad")))
     return lines
 
 
@@ -131,9 +131,9 @@ def _outcome(config: Config, guarded: StagedScan) -> tuple[str, Line]:
     if guarded.hits:
         advice = ": take these out, or pass one commit with MINDFORGE_SCRUB=off"
         return "refused", line(("commit refused", "bad"), advice)
-    checked = f"{guarded.files} file(s), {SHAPE_COUNT} shapes"
+    checked = f"{count(guarded.files, 'file')}, {SHAPE_COUNT} shapes"
     if guarded.words:
-        return "clean", line((f"scrub clean: {checked}, {guarded.words} private word(s)", "good"))
+        return "clean", line((f"scrub clean: {checked}, {count(guarded.words, 'private word')}", "good"))
     word_list = config.env.get("MINDFORGE_SCRUB_LIST") or "~/.config/mindforge/scrub.local"
     return "partial", line((f"scrub PARTIAL: {checked}, but no words in {word_list}", "warn"))
 

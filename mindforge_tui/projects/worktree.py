@@ -1,13 +1,14 @@
 """What is uncommitted or unfinished in one working tree."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.projects.git import Git
 from mindforge_tui.projects.locate import Checkout
 from mindforge_tui.system.files import modified
-from mindforge_tui.text.text import one_line
+from mindforge_tui.text.text import count, one_line
 
 # The first that exists names the operation.
 OPERATIONS = {
@@ -52,6 +53,19 @@ class Worktree(NamedTuple):
         if self.untracked:
             parts.append(f"{len(self.untracked)}?")
         return " ".join(parts)
+
+
+def changes_in(trees: Sequence[Worktree], *, old_words: bool) -> str:
+    """Such as "2 files changed, 1 new". Those who recite keep the bash tool's `old_words`."""
+    if old_words:
+        return ", ".join(tree.shape for tree in trees if tree.dirty)
+    changed = sum(len(tree.changed) for tree in trees)
+    new = sum(len(tree.untracked) for tree in trees)
+    if not changed:
+        return count(new, "new file")
+    if not new:
+        return f"{count(changed, 'file')} changed"
+    return f"{count(changed, 'file')} changed, {new} new"
 
 
 class _GitStatus(NamedTuple):

@@ -15,10 +15,11 @@ from mindforge_tui.snapshot.next_up import recommended
 from mindforge_tui.system import clock
 from mindforge_tui.system.paths import short
 from mindforge_tui.text.cells import fit, pad, width
-from mindforge_tui.text.text import one_line, some
+from mindforge_tui.text.text import count, cut, one_line, some
 
 _MOST_WITHOUT_ROWS = 10
 _LEAST_TASK_WIDTH = 24
+_LONGEST_DEPENDENCY = 24
 _DATE_AND_GAPS = 18  # cells of the table
 
 
@@ -186,8 +187,10 @@ def _table(snapshot: Snapshot, projects: list[Project], text_style: TextStyle) -
 def _state_cell(snapshot: Snapshot, project: Project) -> Line:
     spans = line(repos.tree_state(snapshot, project))
     dependency = repos.dependency_word(project)
-    if dependency:
+    if dependency and snapshot.recites:
         spans += line(f" {dependency}")
+    elif dependency:
+        spans += line(f", {cut(repos.dependency_words(project), _LONGEST_DEPENDENCY)}")
     push_state = repos.push_state(snapshot, project)
     if push_state:
         spans += line(", ", push_state)
@@ -215,9 +218,15 @@ def _state(snapshot: Snapshot) -> list[Line]:
         title("State"),
         *_memory_facts(snapshot),
         *_l0_facts(snapshot),
-        _fact("L1", f"{len(global_rules)} domains"),
+        _fact("L1", _l1_words(snapshot, len(global_rules))),
         *_vault_facts(snapshot),
     ]
+
+
+def _l1_words(snapshot: Snapshot, rules: int) -> str:
+    if snapshot.recites:
+        return f"{rules} domains"
+    return f"{count(rules, 'rule')} of your own, sent when needed"
 
 
 def _fact(name: str, text: str) -> Line:
@@ -231,13 +240,13 @@ def _memory_facts(snapshot: Snapshot) -> list[Line]:
     if memory.why_unreadable:
         return [_fact("memory", f"{memory.why_unreadable} at {memory.folder}")]
 
-    files = f"{len(memory.times)} files"
+    files = f"{len(memory.times)} files" if snapshot.recites else count(len(memory.times), "file")
     if memory.times:
         files += f", newest {clock.stamp(max(memory.times))}"
     facts = [_fact("memory", files)]
     for note in memory.handoffs:
         facts.append(_fact("handoff", f"{note.name}, written {clock.stamp(note.modified)}"))
-    if not memory.handoffs:
+    if not memory.handoffs and snapshot.recites:
         facts.append(_fact("handoff", "none declared, so R12 has nothing to check"))
     return facts
 
@@ -254,6 +263,8 @@ def _l0_facts(snapshot: Snapshot) -> list[Line]:
             text = f"{length}/{L0_BUDGET} lines"
         if len(files) > 1:
             text += f" in {short(path, snapshot.home)}"
+        if not snapshot.recites:
+            text += " (the file that is always loaded)"
         facts.append(_fact("L0", text))
     return facts
 
@@ -274,4 +285,5 @@ def _vault_facts(snapshot: Snapshot) -> list[Line]:
 def _nudge(snapshot: Snapshot) -> list[Line]:
     if not snapshot.agreement.nudge:
         return []
-    return [line((snapshot.agreement.nudge, "dim"))]
+    label = "" if snapshot.recites else "Today's reminder: "
+    return [line((label + snapshot.agreement.nudge, "dim"))]

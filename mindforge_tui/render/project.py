@@ -63,13 +63,18 @@ def where_you_left_it(
         lines.append(_branch_line(snapshot, repo, text_style))
         lines += _worktree_lines(snapshot, repo, text_style)
     lines += _session_lines(snapshot, project, text_style, with_titles)
-    row = project.row
-    if row:
-        queued = text_style.join(row.next, row.dependency, row.ref)
-    else:
-        queued = text_style.join("no line", repos.next_words(snapshot.next_in(project)))
-    lines.append(line(("queue: ", "dim"), queued))
+    lines.append(line(("queue: ", "dim"), _queued(snapshot, project, text_style)))
     return lines
+
+
+def _queued(snapshot: Snapshot, project: Project, text_style: TextStyle) -> str:
+    row = project.row
+    if row is None:
+        return text_style.join("no line", repos.next_words(snapshot.next_in(project)))
+    if snapshot.recites:
+        return text_style.join(row.next, row.dependency, row.ref)
+    issue = "" if row.ref == "-" else row.ref
+    return text_style.join(row.next, repos.dependency_words(project), issue)
 
 
 def _git_line(snapshot: Snapshot, project: Project, text_style: TextStyle) -> Line:
@@ -106,7 +111,7 @@ def _worktree_lines(snapshot: Snapshot, repo: Repo, text_style: TextStyle) -> li
         if is_the_one_described:
             continue
         folder = one_line(short(tree.path, snapshot.home))
-        state = f"dirty {tree.shape}" if tree.dirty else "clean"
+        state = repos.uncommitted(snapshot, [tree]) if tree.dirty else "clean"
         lines.append(line(("worktree: ", "dim"), text_style.join(folder, tree.branch or "detached", state)))
     return lines
 
@@ -134,7 +139,7 @@ def first_thing(snapshot: Snapshot, project: Project) -> str:
             return f"fix {finding.rule}: {finding.message}"
     repo = repos.repo_of(snapshot, project)
     if repo and repo.dirty:
-        return "commit the dirty tree"
+        return "commit the dirty tree" if snapshot.recites else "commit your changes"
     if repo and repo.refs.unpushed and not repos.is_kept_local(snapshot, repo):
         return "push"
     row = project.row

@@ -1,13 +1,16 @@
 """The state of repositories, in a few words."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from mindforge_tui.projects.discover import Project
 from mindforge_tui.projects.repo import STILL_LOOKING, Repo
+from mindforge_tui.projects.worktree import Worktree, changes_in
 from mindforge_tui.render.lines import Line, Span, TextStyle, line
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.snapshot.next_up import NextUp
 from mindforge_tui.system import clock
+from mindforge_tui.text.text import count
 
 CLEAN: Span = ("clean", "good")
 LOCAL: Span = ("local", "dim")
@@ -57,7 +60,8 @@ def _summary(snapshot: Snapshot, text_style: TextStyle) -> Span:
         roots = ", ".join(map(str, snapshot.project_index.roots)) or "the usual code folders"
         return (f"no repos found under {roots}", "warn")
     if not (total.dirty or total.unpushed or total.nowhere_to_push or total.not_checked):
-        return (text_style.join(f"{total.repos} repos clean", "nothing unpushed"), "good")
+        repos = f"{total.repos} repos" if snapshot.recites else count(total.repos, "repo")
+        return (text_style.join(f"{repos} clean", "nothing unpushed"), "good")
     parts = [f"{total.dirty} dirty", f"{total.unpushed} unpushed"]
     if total.nowhere_to_push:
         parts.append(f"{total.nowhere_to_push} with nowhere to push")
@@ -85,13 +89,21 @@ def tree_state(snapshot: Snapshot, project: Project) -> Span:
 
     parts = []
     if repo.dirty:
-        parts.append(f"dirty {repo.shape}")
+        parts.append(uncommitted(snapshot, repo.trees))
     operations = [tree.operation for tree in repo.trees if tree.operation]
     if operations:
         parts.append(f"in a {operations[0]}")
     if parts:
-        return (" ".join(parts), "warn")
+        separator = " " if snapshot.recites else ", "
+        return (separator.join(parts), "warn")
     return CLEAN
+
+
+def uncommitted(snapshot: Snapshot, trees: Sequence[Worktree]) -> str:
+    changes = changes_in(trees, old_words=snapshot.recites)
+    if snapshot.recites:
+        return f"dirty {changes}"
+    return changes
 
 
 def push_state(snapshot: Snapshot, project: Project) -> Span | None:
@@ -111,6 +123,15 @@ def dependency_word(project: Project) -> str:
         return "waits"
     if project.row and project.row.blocks:
         return "clears"
+    return ""
+
+
+def dependency_words(project: Project) -> str:
+    """Such as "waits on tidepool#12"."""
+    if project.row and project.row.waits:
+        return f"waits on {project.row.waits}"
+    if project.row and project.row.blocks:
+        return f"unblocks {project.row.blocks}"
     return ""
 
 

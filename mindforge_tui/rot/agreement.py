@@ -15,26 +15,29 @@ from mindforge_tui.system.paths import short
 
 
 def l0_fits(facts: Facts) -> Iterator[Finding]:
+    l0 = "L0" if facts.recites else "the always loaded L0"
     for file in facts.agreement.l0:
         name = short(file.path, facts.home)
         if isinstance(file.lines, Unreadable):
             message = f"no L0 at {name} that can be read: {file.lines.why}"
+            if not facts.recites:
+                message += " (L0 is the file that is always loaded)"
             yield Finding("R5", name, message, Mend("Make it readable."), unknown=True)
         elif file.lines and file.lines > L0_BUDGET:
-            message = f"L0 is {file.lines} lines, {file.lines - L0_BUDGET} over its budget of {L0_BUDGET}"
+            message = f"{l0} is {file.lines} lines, {file.lines - L0_BUDGET} over its budget of {L0_BUDGET}"
             if file.path.name != "CLAUDE.md":
                 message += f" ({name})"
             mend = Mend("Move what has exceptions down to a rule file or a project.", "edit", str(file.path))
             yield Finding("R5", name, message, mend, evidence=(name,), token="L0 is 0 lines")
     orders = facts.agreement.order_count
     if orders > facts.settings.always_max:
-        message = f"L0 has {orders} standing orders, over its budget of {facts.settings.always_max}"
+        excess = f"has {orders} standing orders, over its budget of {facts.settings.always_max}"
         project = facts.agreement.fullest_place.name
         if project:
-            message += f" (in {project})"
+            excess += f" (in {project})"
         mend = Mend("Give some of them triggers instead: `mindforge rules add`.")
         evidence = ("Each line of always.txt and each `always` rule is an order.",)
-        yield Finding("R5", "orders", message, mend, evidence)
+        yield Finding("R5", "orders", f"{l0} {excess}", mend, evidence, token=f"L0 {excess}")
 
 
 def hooks_run(facts: Facts) -> Iterator[Finding]:

@@ -23,7 +23,7 @@ CHECKS = (
     RotCheck("R2", "PKGBUILD and AUR", releases.diverges_from_aur),
     RotCheck("R3", "Work that could be lost", work.work_at_risk),
     RotCheck("R4", "Notes not indexed", memory.notes_are_indexed),
-    RotCheck("R5", "L0's budget", agreement.l0_fits),
+    RotCheck("R5", "Too much is always loaded", agreement.l0_fits),
     RotCheck("R6", "Queue folders", queue.rows_lead_somewhere),
     RotCheck("R8", "Stale queue row", queue.rows_are_current),
     RotCheck("R11", "Active repo without a row", queue.active_repos_are_queued),

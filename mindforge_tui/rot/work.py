@@ -8,7 +8,7 @@ from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.projects.repo import STILL_LOOKING, Repo
 from mindforge_tui.projects.scratch import is_scratch
 from mindforge_tui.projects.unpushed import DETACHED
-from mindforge_tui.projects.worktree import Worktree
+from mindforge_tui.projects.worktree import Worktree, changes_in
 from mindforge_tui.rot.finding import Facts, Finding, Mend
 from mindforge_tui.system import clock
 from mindforge_tui.system.paths import short
@@ -57,10 +57,13 @@ def _commits(facts: Facts, name: str, repo: Repo) -> Iterator[Finding]:
         yield Finding("R3", f"{name} remote", f"{name} has no remote", mend, ("Its commits exist on this disk only.",))
     if repo.refs.unpushed:
         headline = f"{name} has {repo.refs.unpushed_count} unpushed"
+        commits = "commit" if repo.refs.unpushed_count == 1 else "commits"
+        if facts.recites:
+            commits = "commit(s)"
         yield Finding(
             rule="R3",
             subject=f"{name} unpushed",
-            message=f"{headline} commit(s){_where_unpushed(facts, repo)}",
+            message=f"{headline} {commits}{_where_unpushed(facts, repo)}",
             mend=_how_to_push(repo),
             evidence=_newest_unpushed(facts, repo),
             token=f"{name} has 0 unpushed",
@@ -153,7 +156,7 @@ def _left_in(facts: Facts, name: str, repo: Repo, tree: Worktree) -> Iterator[Fi
         yield Finding(
             rule="R3",
             subject=f"{name} uncommitted{in_tree}",
-            message=f"{headline} since {clock.day(tree.oldest_change)}: {tree.shape}",
+            message=f"{headline} since {clock.day(tree.oldest_change)}: {changes_in([tree], old_words=facts.recites)}",
             mend=_run_git("Commit it, ignore it, or discard it.", tree.path, "status"),
             evidence=_uncommitted_files(tree),
             headline=headline,

@@ -37,9 +37,9 @@ def test_loose_ends_are_printed_and_recorded(world):
     world.write(repo / "new.txt", "x")
     assert wrap(world).endswith("wrap NOT clean -- 3 open, 0 not verified\n")
     assert world.rows()[0][6].split("; ") == [
-        "one: 1 uncommitted file(s)",
-        "one: 1 unpushed commit(s)",
-        "one: 1 commit(s) this session, TODO.md not updated",
+        "one: 1 uncommitted file",
+        "one: 1 unpushed commit",
+        "one: 1 commit this session, TODO.md not updated",
     ]
     world.commit(repo, files={"TODO.md": "- [x] x\n", "new.txt": "x"})
     world.git(repo, "push", "-q")
@@ -51,7 +51,7 @@ def test_an_old_dirty_repo_elsewhere_gets_a_line_and_no_say(world, repo):
     world.write(world.repo("two") / "old.txt", "x", ago=3 * DAY)
     begin(world, repo)
     out = wrap(world)
-    assert "elsewhere, and not counted: two: 1 uncommitted file(s)" in out
+    assert "elsewhere, and not counted: two: 1 uncommitted file" in out
     assert out.endswith("wrap clean\n")
 
 
@@ -59,7 +59,7 @@ def test_a_repo_that_the_session_changed_has_a_say(world, repo):
     two = world.repo("two")
     begin(world, repo)
     world.write(two / "README.md", "edited")
-    assert "  !   two: 1 uncommitted file(s)" in wrap(world)
+    assert "  !   two: 1 uncommitted file" in wrap(world)
 
 
 def test_what_a_parallel_session_changed_is_not_ours(world, repo):
@@ -104,7 +104,7 @@ def test_each_queue_row_answers_for_itself(world):
     out = wrap(world)
     assert "·   queue: mono/a -- moved on" in out
     assert "mono/c" not in out
-    assert '!   queue: mono/b got 1 commit(s) this session and its row still says "second" -- still true?' in out
+    assert '!   queue: mono/b got 1 commit this session and its row still says "second" -- still true?' in out
     assert wrap(world, "--still-true", "mono/b").endswith("wrap clean\n")
 
 
@@ -114,7 +114,7 @@ def test_a_handoff_must_be_rewritten(world, repo):
     begin(world, repo)
     assert "memory: nothing changed\n  !   next.md is rewritten every session" in wrap(world)
     world.memory("next.md", "rewritten_by: session\n")
-    assert "memory: 1 file(s) changed\n  ok  next.md rewritten this session\nwrap clean" in wrap(world)
+    assert "memory: 1 file changed\n  ok  next.md rewritten this session\nwrap clean" in wrap(world)
 
 
 def test_a_worktree_session_that_has_ended_keeps_its_commits(world, repo):
@@ -149,7 +149,7 @@ def test_pushed_work_is_clean_whatever_else_lies_around(world, repo):
     world.commit(repo)
     world.git(repo, "push", "-q")
     out = wrap(world)
-    assert "1 unpushed commit(s) on branches that this session was not on" in out
+    assert "1 unpushed commit on branches that this session was not on" in out
     assert out.endswith("wrap clean\n")
 
 
@@ -162,7 +162,7 @@ def test_a_branch_that_it_visited_counts_under_any_name(world, repo):
     world.git(repo, "checkout", "-q", "-b", "gone", "main")
     world.git(repo, "checkout", "-q", "main")
     world.git(repo, "branch", "-d", "gone")
-    assert "  !   one: 1 unpushed commit(s)\n" in wrap(world)
+    assert "  !   one: 1 unpushed commit\n" in wrap(world)
 
 
 def test_a_commit_in_a_worktree_that_is_gone_counts(world, repo):
@@ -171,7 +171,7 @@ def test_a_commit_in_a_worktree_that_is_gone_counts(world, repo):
     world.git(repo, "worktree", "add", "-q", "-b", "fix", str(tree))
     world.commit(tree)
     world.git(repo, "worktree", "remove", str(tree))
-    assert "  !   one: 1 unpushed commit(s)\n" in wrap(world)
+    assert "  !   one: 1 unpushed commit\n" in wrap(world)
 
 
 def test_a_new_file_in_an_old_untracked_folder_counts(world, repo):
@@ -180,7 +180,7 @@ def test_a_new_file_in_an_old_untracked_folder_counts(world, repo):
     begin(world, repo)
     assert wrap(world).endswith("wrap clean\n")
     world.write(repo / "drafts/deep/plan.txt", "y")
-    assert "  !   one: 1 uncommitted file(s)\n" in wrap(world)
+    assert "  !   one: 1 uncommitted file\n" in wrap(world)
 
 
 def test_next_answers_for_the_row_before_the_checks(world, repo):

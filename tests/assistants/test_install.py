@@ -291,7 +291,7 @@ def test_with_only_codex_init_leaves_no_finding_and_names_the_trust_step(world):
     assert world.messages() == []
     assert not (world.home / SETTINGS).exists()
     world.write(".codex/AGENTS.md", "x\n" * 61)
-    assert world.messages() == ["L0 is 61 lines, 1 over its budget of 60 (~/.codex/AGENTS.md)"]
+    assert world.messages() == ["the always loaded L0 is 61 lines, 1 over its budget of 60 (~/.codex/AGENTS.md)"]
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ def test_missing_words_are_refused(world, args):
     "args", [["--", "--force", "was used"], ["used", "--force"], ["--", "--help"], ["-5", "tests"]]
 )
 def test_dashed_words_can_be_text(world, args):
-    assert world.run("drift", *args).out == "logged. 1 drift note(s) so far.\n"
+    assert world.run("drift", *args).out == "logged. 1 drift note so far.\n"
     assert world.read("drift.log").split("\t")[1] == " ".join(word for word in args if word != "--") + "\n"
 
 

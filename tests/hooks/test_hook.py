@@ -170,7 +170,7 @@ def test_a_correction_is_logged_without_its_secret_and_wrap_asks_for_the_cause(w
     assert said.startswith("mindforge turn note: Be brief. Be kind.\n")
     assert "mindforge drift" in said
     assert world.read("drift.log").endswith("\theard (a): I told you: use [REDACTED-GITHUB]\n")
-    assert "  !   drift: 1 correction(s) heard, 0 cause(s)" in world.run("wrap", "x", session="a").out
+    assert "  !   drift: 1 correction heard, 0 causes" in world.run("wrap", "x", session="a").out
     world.run("drift", "the README said npm")
     assert world.run("wrap", "x", session="a").out.endswith("wrap clean\n")
 

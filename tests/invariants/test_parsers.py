@@ -61,7 +61,7 @@ def test_every_file_reads_like_the_clean_one(world, form):
 def test_a_write_keeps_the_form_and_every_other_byte(world, form):
     before = SAVED_AS[form]("# café\n2026-01-01 10:00\tone\n")
     path = world.write(world.state / "drift.log", before)
-    assert world.run("drift", "two é").out == "logged. 2 drift note(s) so far.\n"
+    assert world.run("drift", "two é").out == "logged. 2 drift notes so far.\n"
     after = path.read_bytes()
     assert after.startswith(before)
     assert format_of(after) == format_of(before)

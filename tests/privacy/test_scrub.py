@@ -23,7 +23,7 @@ def test_the_vault(world, vault):
     assert world.run("scrub", "--vault")[:2] == (
         1,
         "  work/old.md  Marlowe x6 (line 2, 3, 4, 5, 6, ...)\n  Marlowe is scoped to: Fiction/|style-guide\n"
-        "scrub: 6 mention(s) in 1 file(s) outside their scope\n",
+        "scrub: 6 mentions in 1 file outside their scope\n",
     )
     unset = world.run("scrub", "--vault", env={"MINDFORGE_VAULT": ""})
     assert unset.code == 2
@@ -32,7 +32,7 @@ def test_the_vault(world, vault):
 
 
 def test_named_files(world, vault):
-    assert world.run("scrub", "vault/fiction/one.md").out.startswith("scrub: 1 file(s), no scoped name")
+    assert world.run("scrub", "vault/fiction/one.md").out.startswith("scrub: 1 file, no scoped name")
     assert world.run("scrub", world.write("a.md", "the _harbour\ntrust_".encode("utf-16"))).code == 1
     missing = world.run("scrub", "gone.md")
     assert (missing.code, missing.out) == (2, "")
@@ -44,7 +44,7 @@ def test_a_wrap_checks_the_notes_that_changed(world, vault):
     world.wait(MINUTE)
     world.write("vault/work/new.md", "Marlowe met the Harbour Trust")
     out = world.run("wrap", "x", session="a").out
-    assert "vault: 1 file(s) changed\n  !   vault: work/new.md names Marlowe, Harbour Trust" in out
+    assert "vault: 1 file changed\n  !   vault: work/new.md names Marlowe, Harbour Trust" in out
     assert "old.md" not in out
 
 
@@ -92,7 +92,7 @@ def test_clean_partial_and_bypassed(world, repo):
     fine = "172.32.0.1 v10.0.0.1 /home/user/x git@github.com:a/b icon@2x.png pkg@1.2.3 pages/home/a/b x==10.3.5.147"
     assert guard(world, repo, {"old.txt": f"{TOKEN}\n{fine}\n"})[:2] == (
         0,
-        "scrub clean: 1 file(s), 7 shapes, 2 private word(s)\n",
+        "scrub clean: 1 file, 7 shapes, 2 private words\n",
     )
     assert "PARTIAL" in guard(world, repo, {}, env={"MINDFORGE_SCRUB_LIST": "~/none"}).out
     assert guard(world, repo, {"x": TOKEN}, env={"MINDFORGE_SCRUB": "off"})[:2] == (

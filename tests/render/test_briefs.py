@@ -47,7 +47,7 @@ def test_the_table_is_cut_to_a_known_width_only(world):
 def test_the_nudge_follows_the_day_of_the_year(world):
     world.write(world.state / "rules.txt", "zero\none\ntwo\n")
     world.set_time("2026-01-08 10:00")
-    assert world.run("brief").out.endswith("\ntwo\n")
+    assert world.run("brief").out.endswith("\nToday's reminder: two\n")
 
 
 def test_a_project_brief_says_where_you_left_it(world):
@@ -66,7 +66,7 @@ def test_a_project_brief_says_where_you_left_it(world):
         "queue: no line",
         "half done",
         "3  open step",
-        "Rot check (this project)\n  R3  Tidepool has 1 unpushed commit(s)",
+        "Rot check (this project)\n  R3  Tidepool has 1 unpushed commit",
         "Recommended first\n  fix R3",
     ):
         assert expected in out

@@ -17,7 +17,7 @@ def days(world):
 
 
 def test_it_escalates_on_the_third_day_whatever_its_count_says(world, repo):
-    for expected in ("commit(s)\n", "commit(s)\n", "commit(s)  (3 days -- fix it)\n"):
+    for expected in ("commits\n", "commits\n", "commits  (3 days -- fix it)\n"):
         world.run("rot")
         world.commit(repo)
         assert world.run("rot").out.endswith(expected)

@@ -88,7 +88,7 @@ def test_r5(world):
     l0 = world.write(".claude/CLAUDE.md", "x\n" * 60)
     assert world.messages() == []
     world.write(l0, "x\n" * 60 + "one more")
-    assert world.messages() == ["L0 is 61 lines, 1 over its budget of 60"]
+    assert world.messages() == ["the always loaded L0 is 61 lines, 1 over its budget of 60"]
     l0.unlink()
     l0.symlink_to("gone")
     assert answers(world, "R5") == ["could not look"]

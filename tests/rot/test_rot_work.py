@@ -17,12 +17,12 @@ def repo(world):
 
 def test_unpushed_commits_on_any_branch_are_counted_once(world, repo):
     world.commit(repo)
-    assert world.messages() == ["one has 1 unpushed commit(s)"]
+    assert world.messages() == ["one has 1 unpushed commit"]
     world.git(repo, "switch", "-q", "-c", "idea")
     world.commit(repo, "an idea")
     world.git(repo, "switch", "-q", "main")
     (finding,) = world.findings()
-    assert finding["message"] == "one has 2 unpushed commit(s) on main, idea"
+    assert finding["message"] == "one has 2 unpushed commits on main, idea"
     assert "an idea" in finding["evidence"][1]
     os.system(finding["mend"]["target"] + " >/dev/null 2>&1")
     assert world.messages() == []
@@ -56,13 +56,13 @@ def test_a_merged_branch_is_not_unpushed(world, repo, feature, how):
     assert world.messages() == []
     world.git(repo, "switch", "-q", "feature")
     world.commit(repo, "after the merge")
-    assert world.messages() == ["one has 1 unpushed commit(s)"]
+    assert world.messages() == ["one has 1 unpushed commit"]
 
 
 def test_an_unmerged_branch_is_unpushed_however_far_main_has_moved(world, repo, feature):
     world.commit(repo, files={"a.txt": "something else\n"})
     world.git(repo, "push", "-q")
-    assert world.messages() == ["one has 2 unpushed commit(s) on feature"]
+    assert world.messages() == ["one has 2 unpushed commits on feature"]
 
 
 def test_fetched_pull_requests_an_old_tag_and_agent_worktrees_are_no_finding(world, repo):
@@ -71,14 +71,14 @@ def test_fetched_pull_requests_an_old_tag_and_agent_worktrees_are_no_finding(wor
     world.git(repo, "switch", "-q", "--detach", "main")
     world.commit(repo, "a release whose branch is gone")
     world.git(repo, "tag", "v0.1")
-    assert world.messages() == ["one has 1 unpushed commit(s) on detached HEAD"]  # it was made just now
+    assert world.messages() == ["one has 1 unpushed commit on detached HEAD"]  # it was made just now
     world.git(repo, "checkout", "-q", "main")
     world.git(repo, "checkout", "-q", "v0.1")
     world.git(repo, "worktree", "add", "-q", "-b", "agent", ".claude/worktrees/agent", "main")
     world.write(repo / ".claude/worktrees/leftover/file", "x")
     world.wait(3 * DAY)
     assert world.messages() == []
-    assert "1 repos clean" in world.run("brief").out
+    assert "1 repo clean" in world.run("brief").out
     world.write(repo / ".claude/commands/mine.md", "x")
     assert "1 dirty" in world.run("brief").out
 
@@ -88,7 +88,7 @@ def test_uncommitted_work_counts_once_a_day_old(world, repo):
     world.git(repo, "add", "README.md")
     world.write(repo / "new file.txt", "x")
     assert world.messages() == []
-    assert "dirty 1f +1/-0 1?" in world.run("one").out
+    assert "1 file changed, 1 new" in world.run("one").out
     world.wait(2 * HOUR)
     (message,) = world.messages()
     assert message.startswith("one has uncommitted work since")
@@ -103,7 +103,7 @@ def test_a_stash_a_stuck_rebase_and_a_far_worktree_are_each_named(world, repo):
     world.write(trees["edits"] / "README.md", "edited")
     world.commit(trees["detached"])
     world.git(trees["stuck"], "rebase", "-i", "--root", env={"GIT_SEQUENCE_EDITOR": "sed -i.bak s/^pick/edit/"})
-    assert world.messages() == ["one has 1 unpushed commit(s) on detached HEAD in ~/elsewhere/detached"]
+    assert world.messages() == ["one has 1 unpushed commit on detached HEAD in ~/elsewhere/detached"]
     world.wait(5 * DAY)
     said = "\n".join(world.messages())
     assert "1 stash from" in said
@@ -164,13 +164,13 @@ def test_a_broken_repo_does_not_answer_as_its_parent(world):
 def test_an_inherited_git_dir_is_ignored(world, repo):
     world.commit(world.repo("two"))
     result = world.run_process("rot", env={"GIT_DIR": str(repo / ".git")})
-    assert result.out == "  R3  two has 1 unpushed commit(s)\n"
+    assert result.out == "  R3  two has 1 unpushed commit\n"
 
 
 def test_two_repos_of_one_name_are_two_projects(world, repo):
     world.commit(world.repo("../work/one"))
     env = {"MINDFORGE_PROJECTS": f"{world.root}:{world.home / 'work'}"}
-    assert world.messages(env=env) == ["work/one has 1 unpushed commit(s)"]
+    assert world.messages(env=env) == ["work/one has 1 unpushed commit"]
     assert "nothing rotting here" in world.run("Programs/one", env=env).out
 
 
@@ -182,7 +182,7 @@ def test_a_bare_repository_with_worktrees(world, repo):
     world.git(hub, "worktree", "add", "-q", "main")
     world.commit(hub / "main")
     shutil.rmtree(repo)
-    assert world.messages() == ["hub has 1 unpushed commit(s)"]
+    assert world.messages() == ["hub has 1 unpushed commit"]
 
 
 def test_looking_during_200_commits_fails_none_and_changes_nothing(world, repo):
@@ -203,7 +203,7 @@ def test_looking_during_200_commits_fails_none_and_changes_nothing(world, repo):
         looker.join()
     world.write(repo / "README.md", "dirty")
     before = {path: path.stat().st_mtime_ns for path in repo.rglob("*")}
-    assert world.messages() == ["one has 200 unpushed commit(s)"]
+    assert world.messages() == ["one has 200 unpushed commits"]
     assert {path: path.stat().st_mtime_ns for path in repo.rglob("*")} == before
     assert not (repo / ".git/index.lock").exists()
 
@@ -212,7 +212,7 @@ def test_a_commit_made_here_under_another_name_is_unpushed(world, repo):
     world.commit(repo, env=STRANGER)
     world.git(repo, "switch", "-q", "--no-track", "-c", "idea", "origin/main")
     world.commit(repo, env={"GIT_AUTHOR_NAME": "An assistant", "GIT_AUTHOR_EMAIL": "assistant@example.com"})
-    assert world.messages() == ["one has 2 unpushed commit(s) on main, idea"]
+    assert world.messages() == ["one has 2 unpushed commits on main, idea"]
 
 
 def test_renaming_an_old_file_is_new_work(world, repo):

@@ -30,7 +30,7 @@ def test_damage_that_shows_only_when_a_table_is_read(world, chat):
 def test_a_locked_journal_does_not_fail_a_command_that_adds_to_it(world, chat):
     with closing(sqlite3.connect(world.state / "mindforge.db", isolation_level=None)) as db:
         db.execute("BEGIN IMMEDIATE")
-        assert world.run("drift", "words").out == "logged. 1 drift note(s) so far.\n"
+        assert world.run("drift", "words").out == "logged. 1 drift note so far.\n"
 
 
 def test_a_commit_that_fails_still_lets_the_rule_go(world, chat, monkeypatch):
