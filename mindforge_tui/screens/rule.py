@@ -23,6 +23,7 @@ from mindforge_tui.rules.rule_edits import new_rule
 from mindforge_tui.rules.rule_files import as_requirement, split_commas, starts_of
 from mindforge_tui.rules.rules import PROJECT_FOLDER, global_folder
 from mindforge_tui.screens.dialog import label
+from mindforge_tui.screens.replay_note import ReplayNote
 from mindforge_tui.screens.text_dialog import TextDialog
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
@@ -113,6 +114,10 @@ class RuleDialog(TextDialog):
         self._promoting = promoting
         self._group = group
         self._orders = orders_in(snapshot.agreement)
+        self._replay = ReplayNote(config)
+
+    def on_mount(self) -> None:
+        self.query_one("#foot").mount(self._replay, before="#status")
 
     def body(self) -> ComposeResult:
         draft = self._draft
@@ -245,6 +250,7 @@ class RuleDialog(TextDialog):
         self.query_one("#where").display = typed.scope == "global"
         self.query_one("#due").display = bool(typed.requires or typed.after or typed.before)
         self.query_one("#room").display = self._needs_room()
+        self._replay.try_out(typed)
         trial = self.query_one("#trial", Input).value.strip()
         verdict = trial_lines(self._config, typed, trial) if trial else []
         self.query_one("#verdict", Prose).show(verdict)

@@ -1,6 +1,7 @@
 """Written lines that history shows being broken, and the guards that sentences ask for."""
 
 import pytest
+from driving import dashboard
 from test_repeats import offered, riding, typed
 from transcripts import ClaudeTranscript
 from world import DAY
@@ -160,3 +161,17 @@ def test_a_typed_habit_is_always_there_and_has_its_guard(world, habit, guard):
     assert f"`{guard}`" in item["does"]
     world.write(repo / "CLAUDE.md", habit)
     assert offered(world) == []
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize(("days", "said"), [([1, 2], "would have stopped 2 commits in 2 sessions"), ([], "no history")])
+async def test_the_rule_dialog_shows_the_replay_before_saving(world, days, said):
+    worked(world, shop(world, "# Shop\n"), "git commit -m x", days=days)
+    world.run("history", "import")
+    async with dashboard(world, (60, 30)) as ui:
+        await ui.press("right_square_bracket")
+        await ui.sees("No rules yet")
+        await ui.press("a")
+        await ui.press(*["tab"] * 10)
+        await ui.type("pytest")
+        await ui.sees(said)
