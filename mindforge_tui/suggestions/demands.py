@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mindforge_tui.rules.rule import STOP, Rule
 from mindforge_tui.rules.shell.patterns import why_not_a_pattern
+from mindforge_tui.suggestions.outline import Line, lines_of
 
 COMMIT = "git commit"
 
@@ -38,7 +39,8 @@ _MOMENTS = {
     "git push": rf"before {_EACH}(?:git )?push(?:es|ing)?\b{_FOR_SOME_ONLY}",
     "gh pr create": rf"before {_EACH}(?:PR|pull request)s?\b{_FOR_SOME_ONLY}",
     STOP: rf"after {_EACH}(?:code )?(?:change|edit|modification)s?\b{_FOR_SOME_ONLY}"
-    rf"|before {_EACH}(?:finish(?:ing)?|completing)\b|at the end of (?:any|each|every) task",
+    rf"|before {_EACH}(?:finish(?:ing)?|completing)\b|at the end of (?:any|each|every) task"
+    "|definition of done",
 }
 _ORDERS_A_RUN = r"(?i)(?:^|[,:;] |\b(?:always|must|please|and|also|to|should) )run\b|\bmust pass\b"
 _ORDERS_AN_EDIT = (
@@ -50,7 +52,6 @@ _FORBIDS = r"(?i:\b(?:(?:never|do not|don['’]t)(?: ever)?(?: use| run)?|not|in
 _ENDS_THERE = r"(?: directly| commands?| here| in this (?:repo|project))?(?:\s*(?:[.!;)—–]|$)| - |[,:] use )"
 _OPENS_A_CLAUSE = r"(?i)(?:^|[,:;(—–-]|please|\bno|must)\W*$"
 _FOR_ONE_PURPOSE = r"(?i)\b(?:for|in|on|to|during)\b(?! (?:this|all|everything|package|dep))"
-_LIST_MARK = r"\s*(?:[-*+]|\d{1,2}[.)])\s+(?:\[.\] )?"
 
 
 class Demand(NamedTuple):
@@ -69,12 +70,6 @@ class Demand(NamedTuple):
         )
 
 
-class _Line(NamedTuple):
-    number: int
-    text: str
-    kind: str  # heading, fence (its marks), code, item or prose
-
-
 def demand_in(sentence: str) -> Demand | None:
     plain = sentence.replace("**", "").strip()
     if len(plain) > _LONGEST:
@@ -84,7 +79,7 @@ def demand_in(sentence: str) -> Demand | None:
 
 
 def demands_in(markdown: str) -> Iterator[Demand]:
-    lines = list(_lines_of(markdown))
+    lines = lines_of(markdown)
     is_conditional = False
     for place, line in enumerate(lines):
         if line.kind in ("code", "fence"):
@@ -96,32 +91,12 @@ def demands_in(markdown: str) -> Iterator[Demand]:
         if checklist:
             yield checklist
         elif not is_conditional:
-            demands = filter(None, map(demand_in, re.split(r"(?<=[.!])\s+(?=[A-Z])", line.text)))
-            yield from (demand._replace(text=line.text[:_LONGEST], lines=(line.number,)) for demand in demands)
+            for demand in filter(None, map(demand_in, re.split(r"(?<=[.!])\s+(?=[A-Z])", line.text))):
+                text = line.text if len(line.text) <= _LONGEST else demand.text
+                yield demand._replace(text=text, lines=(line.number,))
 
 
-def _lines_of(markdown: str) -> Iterator[_Line]:
-    """Without blank ones and comments."""
-    markdown = re.sub(r"(?s)<!--.*?(?:-->|\Z)", lambda comment: "\n" * comment[0].count("\n"), markdown)
-    fence = ""
-    for number, row in enumerate(markdown.split("\n"), 1):
-        text = row.strip()
-        mark = re.match(r"(`{3,}|~{3,})[^`]*$", text)
-        item = re.match(_LIST_MARK, text)
-        if mark and text.startswith(fence):
-            fence = "" if fence else mark[1]
-            yield _Line(number, "", "fence")
-        elif fence and text:
-            yield _Line(number, text, "code")
-        elif text.startswith("#"):
-            yield _Line(number, text.replace("**", "").strip("# "), "heading")
-        elif item:
-            yield _Line(number, text[item.end() :].replace("**", ""), "item")
-        elif text and not text.startswith("|"):
-            yield _Line(number, text.replace("**", "").lstrip("> "), "prose")
-
-
-def _checklist(lead: _Line, following: Sequence[_Line]) -> Demand | None:
+def _checklist(lead: Line, following: Sequence[Line]) -> Demand | None:
     moment = _moment_in(lead.text)
     describes_a_hook = re.search(r"(?i)\bhooks?\b|automatic|\bruns\b", lead.text)
     if not moment or describes_a_hook or _has_a_condition(lead.text) or re.search(_IS_NEGATED, lead.text):
@@ -129,7 +104,8 @@ def _checklist(lead: _Line, following: Sequence[_Line]) -> Demand | None:
     listed: dict[str, int] = {}
     for line in _list_after(lead, following):
         code, _, comment = line.text.partition("#") if line.kind == "code" else ("", "", line.text)
-        if not _has_a_condition(comment):
+        is_forbidden = not code and re.search(_IS_NEGATED, comment.partition("`")[0])
+        if not _has_a_condition(comment) and not is_forbidden:
             commands = [code.removeprefix("$ ").strip()] if code else _quoted_commands(comment)
             listed |= dict.fromkeys(commands, line.number)
         elif line.kind == "code" and not code:  # what follows "# Or, one by one" is no further step
@@ -143,7 +119,7 @@ def _checklist(lead: _Line, following: Sequence[_Line]) -> Demand | None:
     return Demand(text, checks, moment=moment, lines=(lead.number, *numbers))
 
 
-def _list_after(lead: _Line, following: Sequence[_Line]) -> Iterator[_Line]:
+def _list_after(lead: Line, following: Sequence[Line]) -> Iterator[Line]:
     """The first fenced block, or the first list with the blocks inside it."""
     prose = 0
     has_begun = False
@@ -159,7 +135,7 @@ def _list_after(lead: _Line, following: Sequence[_Line]) -> Iterator[_Line]:
         elif line.kind == "fence":
             if previous.kind == "fence" or (previous.kind == "item" and _has_a_condition(previous.text)):
                 return
-        elif line.kind == "item" and lead.kind == "item" and has_begun and previous.kind == "fence":
+        elif line.kind == "item" and lead.kind == "item" and line.indent <= lead.indent:
             return
         else:
             has_begun = True

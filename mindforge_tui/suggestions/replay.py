@@ -136,7 +136,12 @@ class _Replayer:
             if not stopped and not fired:
                 continue
             example = Evidence(session.id, cut(event.text, _EXAMPLE_CHARS), event.at)
-            yield from ((rule, what, example) for rule, what in stopped if rule.file in self._files)
+            for rule, what in stopped:
+                if what == "turn" and not rule.deny_reply:  # the reply would not show what was skipped
+                    edit = progress.edit_awaiting(rule)
+                    yield rule, what, example._replace(text=f"a turn ended after an edit of {edit}")
+                elif rule.file in self._files:
+                    yield rule, what, example
             for rule, _ in fired:
                 is_due = prompts - arrived_at.get(rule.file, -AGAIN_AFTER_PROMPTS) >= AGAIN_AFTER_PROMPTS
                 if is_due and rule in self._triggered:

@@ -19,6 +19,10 @@ READ = {
         "requires cargo clippy before git push"
     ),
     "## Before a PR\n```\nmake check\n# or just\nmake lint\n```": "requires make check before gh pr create",
+    "## Definition of done\n1. `go vet` is clean.\n2. Skip `make test-all`.": (
+        "requires go vet before the end of a turn"
+    ),
+    "- Before committing:\n  - `tox`\n- To lint: `ruff check`": "requires tox before git commit",
     TESTS: "requires pytest before git commit",
     "run npm test before you commit": "requires npm test before git commit",
     "Never commit without running `tox`.": "requires tox before git commit",
@@ -38,6 +42,7 @@ LEFT_ALONE = [
     "Do not run `pytest` before each commit.",
     "A hook runs `pytest` before each commit.",
     "Never run `git stash` in a shared checkout.",
+    "Never run `git stash`\nin a shared checkout.",
     "In CI, never use `npm install`.",
     "Rewind does not use `git reset`.",
     "```\nNever use npm.\n```",
@@ -127,6 +132,11 @@ def test_a_global_line_is_not_held_where_the_project_says_otherwise(world):
 def test_a_repo_cannot_have_a_file_outside_it_quoted(world):
     world.write(world.home / "notes.md", PNPM, ago=9 * DAY)
     worked(world, shop(world, "@~/notes.md\n"), "npm test")
+    assert broken(world) == []
+
+
+def test_not_a_line_for_an_assistant_that_never_worked_there(world):
+    worked(world, world.repo("shop", remote=False, files={"GEMINI.md": PNPM}), "npm test")
     assert broken(world) == []
 
 

@@ -77,6 +77,9 @@ def _candidates(
     past: Past, project: str, sessions: list[PastSession], everywhere: list[_Written]
 ) -> Iterator[_Candidate]:
     files = project_files(past.config, project)
+    if not any(session.assistant == "gemini" for session in sessions):
+        # Nobody here was given it, and such a file is often a stale copy.
+        files = [file for file in files if file.name != "GEMINI.md"]
     own = list(_written_in(past, files, project))
     own_text = "".join(map(text_or_empty, files))
     for written in (*own, *everywhere):
