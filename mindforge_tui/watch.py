@@ -15,8 +15,9 @@ from mindforge_tui.config.config import Config, config_files
 from mindforge_tui.drift.log import drift_file
 from mindforge_tui.drift.report import decisions_file
 from mindforge_tui.drift.tone import tone_log
+from mindforge_tui.history.database import History
+from mindforge_tui.history.keeping_current import catch_up_later
 from mindforge_tui.memory.folder import INDEX
-from mindforge_tui.memory.lessons import store
 from mindforge_tui.memory.notes import notes_file
 from mindforge_tui.projects.discover import find_roots
 from mindforge_tui.projects.issues import Issue, IssueState, answers_file, details_file, due
@@ -32,7 +33,7 @@ from mindforge_tui.sessions.log import log_file
 from mindforge_tui.sessions.marks import marks_folder
 from mindforge_tui.sessions.wip import note_file, notes_folder
 from mindforge_tui.snapshot import Inventory, Snapshot
-from mindforge_tui.snapshot.dashboard import read_dashboard
+from mindforge_tui.snapshot.dashboard import DashboardReader, inbox_files
 from mindforge_tui.snapshot.read import read_inventory, read_snapshot
 from mindforge_tui.snapshot.settle import settle_findings, settle_inventory
 from mindforge_tui.storage.hook_problems import hook_problems_folder
@@ -64,6 +65,7 @@ class Watcher:
         self.config = config
         self._publish = publish
         self._pool = RepoPool(lambda path: read_repo(self.config, path))
+        self._dashboard = DashboardReader()
         self._asked: dict[Path, _Asked] = {}
         self._inventory: Inventory | None = None
         self._inventory_at = 0.0
@@ -96,6 +98,7 @@ class Watcher:
         self._wake.set()
 
     def _run(self) -> None:
+        catch_up_later(self.config, "start")
         while not self._stopped:
             self._wake.clear()
             try:
@@ -138,7 +141,7 @@ class Watcher:
     def _take_snapshot(self, inventory: Inventory) -> Snapshot:
         snapshot = read_snapshot(self.config, inventory, self._repos, news=self._news)
         snapshot = settle_findings(self.config, snapshot)
-        return snapshot._replace(for_dashboard=read_dashboard(self.config))
+        return snapshot._replace(for_dashboard=self._dashboard.read(self.config))
 
     def _watch_rule_files(self, snapshot: Snapshot) -> None:
         """Only a snapshot knows them, so they are watched from the next poll on."""
@@ -207,7 +210,7 @@ def _watched_files(config: Config, rule_files: list[Path]) -> list[str]:
     # Memory.
     memory = claude.memory_folder(config)
     files += [memory, memory / INDEX, notes_file(config)]
-    files += [store.decisions_file(config), store.lessons_folder(config), config.state / store.TOUCHED]
+    files += [*inbox_files(config), config.state / History.name]
     for name in NAMES:
         files += [*assistant(name).setup(config).settings_files(), assistant(name).global_file(config)]
     return [str(path) for path in files]

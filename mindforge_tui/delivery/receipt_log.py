@@ -108,6 +108,17 @@ def last_fired(journal: Journal) -> dict[str, float]:
     return dict(journal.rows(sql))
 
 
+def times_fired(journal: Journal) -> dict[str, int]:
+    sql = f"SELECT source, count(*) FROM receipts WHERE kind = 'rule' AND outcome IN {ARRIVED} GROUP BY source"
+    return dict(journal.rows(sql))
+
+
+def arrivals_since(journal: Journal, since: float) -> list[tuple[float, str, str]]:
+    """Each time that a rule went: when, its name, and what called for it. The newest first."""
+    where = f"kind = 'rule' AND outcome IN {ARRIVED} AND at > ?"
+    return journal.rows(f"SELECT at, name, trigger FROM receipts WHERE {where} ORDER BY at DESC", since)
+
+
 def sessions_with_receipts(journal: Journal) -> list[str]:
     return [session for (session,) in journal.rows("SELECT DISTINCT session FROM receipts")]
 

@@ -5,7 +5,6 @@ from mindforge_tui.render.lines import Span
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.storage.hook_problems import HOOK_PREFIX
 from mindforge_tui.system.clock import day
-from mindforge_tui.text.text import count
 
 
 def health(snapshot: Snapshot) -> list[Span]:
@@ -15,15 +14,13 @@ def health(snapshot: Snapshot) -> list[Span]:
         parts.append(hooks)
 
     live = snapshot.live
-    parts.append((f"{len(live)} live", "" if live else "dim"))
     waiting = [session for session in live if session.activity.state == "waiting"]
     if waiting:
         parts.append((f"{len(waiting)} waiting on you", "warn"))
+    parts.append((f"{len(live)} live", "" if live else "dim"))
     if snapshot.unwrapped and snapshot.recites:
         parts.append((f"{len(snapshot.unwrapped)} not wrapped", "warn"))
 
-    if snapshot.dashboard.inbox:
-        parts.append((count(len(snapshot.dashboard.inbox), "lesson"), "dim"))
     drift_today = [note for note in snapshot.drift if day(note.written or 0) == day(snapshot.now)]
     if drift_today:
         parts.append((f"{len(drift_today)} drift today", "dim"))

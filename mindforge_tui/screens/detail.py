@@ -16,7 +16,7 @@ from mindforge_tui.widgets.text import LOOKING
 
 
 class Choice(NamedTuple):
-    """A key that acts on one thing, with its label in the key bar."""
+    """A key that acts on one thing, with its label in the key bar. One without a label is not listed."""
 
     key: str
     label: str

@@ -1,6 +1,7 @@
 """What feeds the main screen: the watcher's snapshots, and the hits of the Memory tab's search."""
 
 from collections.abc import Callable
+from functools import partial
 
 from textual.screen import Screen
 
@@ -11,11 +12,17 @@ from mindforge_tui.render.health import health
 from mindforge_tui.render.lines import TextStyle
 from mindforge_tui.screens.background import on_screen
 from mindforge_tui.screens.detail import Detail
+from mindforge_tui.screens.previewing import Previewer
+from mindforge_tui.screens.saved import saved_pieces
 from mindforge_tui.screens.search import Search
 from mindforge_tui.screens.ui_context import UiContext
+from mindforge_tui.screens.welcome import Welcome
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.watch import Watcher
-from mindforge_tui.widgets.bars import TopBar
+from mindforge_tui.widgets.banner import Banner
+from mindforge_tui.widgets.bars import FittedBar, TopBar
+from mindforge_tui.widgets.pane import Pane
+from mindforge_tui.widgets.preview import Preview
 
 
 class Feed:
@@ -30,6 +37,8 @@ class Feed:
     ) -> None:
         """`on_hits` is told whether they are for a new query."""
         self.ui: UiContext | None = None  # until the first snapshot
+        self.welcome: Welcome | None = None
+        self._previewer: Previewer | None = None
         self._screen = screen
         self._text_style = text_style
         self._on_snapshot = on_snapshot
@@ -50,6 +59,10 @@ class Feed:
         if self.ui:
             self._search.ask(self.ui, query)
 
+    def preview(self, pane: Pane) -> None:
+        if self._previewer:
+            self._previewer.show(pane)
+
     def stop(self) -> None:
         self._watcher.stop()
 
@@ -63,9 +76,14 @@ class Feed:
     def _show_snapshot(self, snapshot: Snapshot) -> None:
         if self.ui is None:
             self.ui = UiContext(self._screen, self._watcher, snapshot, self._text_style)
+            self.welcome = Welcome(self._screen.query_one(Banner), self.ui)
+            self._previewer = Previewer(self._screen.query_one(Preview), self.ui)
         self.ui.snapshot = snapshot
-        self._screen.query_one(TopBar).show(health(snapshot))
-        self._screen.query_one("#welcome").display = snapshot.first_run
+        self.ui.snapshots_seen += 1
+        self._screen.query_one(TopBar).show(health(snapshot), {"Inbox": len(snapshot.dashboard.inbox)})
+        self._screen.query_one(FittedBar).show(partial(saved_pieces, self.ui))
+        if self.welcome:
+            self.welcome.show()
         self._on_snapshot()
         top_screen = self._screen.app.screen
         if isinstance(top_screen, Detail):

@@ -10,15 +10,10 @@ from mindforge_tui.widgets.bars import Key, key_name
 from mindforge_tui.widgets.pane import Pane
 
 _MARKS = (
-    ("!", "a finding"),
-    ("!!", "a finding on its third day"),
+    ("!", "urgent: it can lose work, leak a secret or leave a guard off"),
+    ("!!", "urgent, and on its third day"),
     ("?", "could not look"),
-    ("*3", "3 uncommitted files"),
-    ("↑2", "2 unpushed commits"),
-    ("clears", "other work waits on this row"),
-    ("waits", "this row waits on something"),
-    ("&", "shares its working tree with another live session"),
-    ("c2", "compacted twice"),
+    ("+", "more rows; Enter unfolds them"),
 )
 
 
@@ -40,7 +35,7 @@ def help_lines(pane_title: str, row_keys: Sequence[Key], bindings: Iterable[Bind
     taken = {key for key, _ in row_keys}
     everywhere = [(key, text) for key, text in _described(bindings) if key not in taken]
     return blocks(
-        _section(f"In {pane_title}", row_keys),
+        _section(f"In {pane_title}", [(key, text) for key, text in row_keys if text]),
         _section("Everywhere", everywhere),
         _section("Moving (or the arrows)", _described(Pane.BINDINGS)),
         _section("In the wrap dialog", _described(WrapDialog.BINDINGS)),

@@ -1,7 +1,7 @@
 """The dashboard's one screen: its tabs, and the bindings of the keys that work everywhere.
 
 Moving and filtering are done here. What a `do(...)` binding does is in key_dispatch.py.
-The keys of the row under the cursor are in row_keys.py, and what Enter shows is in row_details.py.
+A row's own keys, its preview and what Enter shows are in its tab's file, under tabs/.
 """
 
 from collections.abc import Iterator
@@ -11,18 +11,20 @@ from typing import TYPE_CHECKING, ClassVar
 from textual import events, on
 from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.widget import AwaitMount
 from textual.widgets import Input, OptionList
 
 from mindforge_tui.config.config import Config
-from mindforge_tui.render.lines import TextStyle, line
-from mindforge_tui.widgets.bars import Key, KeyBar, TopBar, key_name
+from mindforge_tui.render.lines import TextStyle
+from mindforge_tui.screens.tabs.registry import TAB_NAMES, TabName, load_tab
+from mindforge_tui.widgets.banner import Banner
+from mindforge_tui.widgets.bars import FittedBar, Key, KeyBar, TopBar, key_name
 from mindforge_tui.widgets.board import Board
 from mindforge_tui.widgets.field import Field
 from mindforge_tui.widgets.pane import Pane
-from mindforge_tui.widgets.prose import Prose
-from mindforge_tui.widgets.tabs import FIRST_TAB, TABS
+from mindforge_tui.widgets.preview import Preview
 
 if TYPE_CHECKING:
     from mindforge_tui.screens.detail import Choice
@@ -31,7 +33,8 @@ if TYPE_CHECKING:
     from mindforge_tui.screens.ui_context import UiContext
 
 _DAILY_KEYS: list[Key] = [("w", "Wrap"), ("d", "Drift"), ("i", "In flight")]
-_PANES_TO_ADD_TO = ("queue", "rules", "memory")
+_ROOM_FOR_PREVIEW = 110
+_ROWS_FOR_SAVED = 18
 # Rows offer these too, but they work everywhere, so they are not listed as a row's.
 _SHARED_KEYS = ("w", "e")
 _ACTIONS_NOT_IN_PALETTE = ("app.command_palette", "row(")  # the row lists its own
@@ -47,10 +50,13 @@ class MainScreen(Screen[None]):
         Binding("a", "do('add')", "Add", tooltip="Add a queue row, a rule or a page", priority=True),
         Binding("n", "row('n')", "Change", tooltip="Change the row under the cursor", priority=True),
         Binding("p", "row('p')", "Promote", tooltip="Make a correction a rule, or strengthen a rule", priority=True),
-        Binding("u", "do('undo')", "Undo", tooltip="Undo the last promotion or demotion"),
+        Binding("u", "do('undo')", "Undo", tooltip="Undo the last acceptance, promotion or demotion"),
         Binding("e", "do('edit')", "Editor", tooltip="Open the pane's file in your editor"),
         Binding("slash", "filter", "Filter", tooltip="Filter every pane, or search Memory", priority=True),
         Binding("escape", "clear_filter", "Clear filter", tooltip="Clear the filter"),
+        Binding("W", "do('week')", "This week", tooltip="The evidence for this week's numbers"),
+        Binding("I", "do('import')", "Import", tooltip="Read your assistants' past sessions"),
+        Binding("N", "do('decline')"),
         Binding("S", "do('setup')", "Set up", tooltip="Write the starter files, and install the hooks"),
         Binding("r,R", "do('refresh')", "Refresh", tooltip="Ask git and GitHub again"),
         Binding("1", "pane(1)", "First pane", key_display="1-4", tooltip="Go to that pane"),
@@ -72,8 +78,11 @@ class MainScreen(Screen[None]):
         # Both wait until the first frame has been drawn.
         self._feed: Feed | None = None
         self._dispatch: KeyDispatch | None = None
-        self._tab = FIRST_TAB
-        self._panes_by_tab: dict[str, list[Pane]] = {}  # a tab is built when it is first shown
+        self._tab_name = TAB_NAMES[0]
+        self._tab = load_tab(self._tab_name)
+        self._preview = Preview()
+        self._key_bar = KeyBar(_DAILY_KEYS, ("?", "Help"))
+        self._panes_by_tab: dict[TabName, list[Pane]] = {}  # a tab is built when it is first shown
         self._first_board = self._new_board()
         self._pane = self._panes[0]  # the one that last had the focus
         self._filter = Field(example="filter every pane", id="filter")
@@ -84,24 +93,25 @@ class MainScreen(Screen[None]):
 
     @property
     def _panes(self) -> list[Pane]:
-        return self._panes_by_tab[self._tab]
-
-    @property
-    def _tab_searches(self) -> bool:
-        """Whether the filter's words go to recall."""
-        return any(pane.kind.searched for pane in self._panes)
+        return self._panes_by_tab[self._tab_name]
 
     def _new_board(self) -> Board:
-        panes = [Pane(kind, number, self._text_style) for number, kind in enumerate(TABS[self._tab], 1)]
-        self._panes_by_tab[self._tab] = panes
-        return Board(*panes, id=self._tab)
+        panes = [Pane(kind, number, self._text_style) for number, kind in enumerate(self._tab.panes, 1)]
+        self._panes_by_tab[self._tab_name] = panes
+        return Board(*panes, main=self._tab.main, id=self._tab_name)
 
     def compose(self) -> ComposeResult:
-        yield TopBar(self._text_style)
-        yield Prose([line(("First run: press ", "warn"), ("S", "accent"), (" to set up.", "warn"))], id="welcome")
-        yield self._first_board
+        yield TopBar(TAB_NAMES, lambda number: self.call_next(self._go_to, TAB_NAMES[number]), self._text_style)
+        yield Banner()
+        yield Horizontal(self._first_board, self._preview, id="middle")
         yield self._filter
-        yield KeyBar(_DAILY_KEYS, ("?", "Help"))
+        yield FittedBar()
+        yield self._key_bar
+
+    def on_resize(self) -> None:
+        self._preview.display = self.size.width >= _ROOM_FOR_PREVIEW
+        self.query_one(FittedBar).display = self.size.height >= _ROWS_FOR_SAVED
+        self._follow_cursor()
 
     def on_mount(self) -> None:
         self.call_after_refresh(self._start)
@@ -122,7 +132,7 @@ class MainScreen(Screen[None]):
 
     @on(Input.Changed)
     def _search_and_draw(self) -> None:
-        if self._feed and self._tab_searches:
+        if self._feed and self._tab.searches:
             self._feed.search(self._filter.value.strip())
         self._draw_panes(new_query=False)
 
@@ -132,7 +142,7 @@ class MainScreen(Screen[None]):
             pane.show(snapshot, self._filter.value.strip())
             if new_query and pane.kind.searched and pane.entries:
                 pane.highlighted = 0
-        self._show_keys()
+        self._follow_cursor()
 
     def _row_choices(self) -> "list[Choice]":
         if self._dispatch is None:
@@ -152,26 +162,30 @@ class MainScreen(Screen[None]):
         return keys
 
     @on(OptionList.OptionHighlighted)
-    def _show_keys(self) -> None:
+    def _follow_cursor(self) -> None:
+        for pane in self._panes:
+            pane.previews = self._preview.display
+        if self._feed:
+            self._feed.preview(self._pane)
         if self.focused is self._filter:
-            enter_label = "To the hits" if self._tab_searches else "Keep"
+            enter_label = "To the hits" if self._tab.searches else "Keep"
             keys = [("enter", enter_label), ("esc", "Clear")]
         else:
             keys = self._pane_keys()
-        self.query_one(KeyBar).show(keys)
+        self._key_bar.show(keys)
 
     def _pane_keys(self) -> list[Key]:
         """The most important first, as a narrow bar drops the last."""
-        slash = ("/", "Search" if self._tab_searches else "Filter")
+        slash = ("/", "Search" if self._tab.searches else "Filter")
         row_keys = [(key, label) for key, label in self._row_keys() if key not in _SHARED_KEYS]
-        add_keys = [("a", "Add")] if self._pane.id in _PANES_TO_ADD_TO else []
+        add_keys = [("a", "Add")] if self._pane.id in self._tab.adds_in else []
 
         keys = []
         if self._filter.value:
             keys.append(("esc", "Clear filter"))
         if self._pane.kind.searched:
             keys.append(slash)
-        if self._tab == "Now":
+        if self._tab.offers_daily_keys:
             keys += _DAILY_KEYS + row_keys + add_keys
         else:
             keys += add_keys + row_keys
@@ -183,8 +197,8 @@ class MainScreen(Screen[None]):
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if isinstance(event.widget, Pane):
             self._pane = event.widget
-            self._filter.display = bool(self._filter.value) or self._tab_searches
-        self._show_keys()
+            self._filter.display = bool(self._filter.value) or self._tab.searches
+        self._follow_cursor()
 
     def on_key(self, event: events.Key) -> None:
         if self.focused is not self._pane:
@@ -202,14 +216,10 @@ class MainScreen(Screen[None]):
     def on_input_submitted(self) -> None:
         self.set_focus(self._pane)
 
-    async def on_click(self, event: events.Click) -> None:
-        if isinstance(event.widget, TopBar):
-            await self.action_tab(1)
-
     def commands(self) -> Iterator[SystemCommand]:
         """For the palette: what the row under the cursor offers, then every key."""
         for choice in self._row_choices():
-            if choice.key not in _SHARED_KEYS:
+            if choice.label and choice.key not in _SHARED_KEYS:
                 yield SystemCommand(choice.label, f"For the row under the cursor ({choice.key})", choice.act)
         for binding in self.BINDINGS:
             assert isinstance(binding, Binding)
@@ -222,29 +232,24 @@ class MainScreen(Screen[None]):
             self.set_focus(self._panes[number - 1])
 
     async def action_tab(self, step: int) -> None:
-        was_searching = self._tab_searches
-        names = list(TABS)
-        self._tab = names[(names.index(self._tab) + step) % len(names)]
-        if self._tab not in self._panes_by_tab:
-            await self.mount(self._new_board(), after=self._first_board)
-        for board in self.query(Board):
-            board.display = board.id == self._tab
-        self.query_one(TopBar).show_tab(self._tab)
+        await self._go_to(TAB_NAMES[(TAB_NAMES.index(self._tab_name) + step) % len(TAB_NAMES)])
 
-        if was_searching != self._tab_searches:
+    async def _go_to(self, name: TabName) -> None:
+        was_searching = self._tab.searches
+        self._tab_name = name
+        self._tab = load_tab(name)
+        for board in self.query(Board):
+            board.display = board.id == name
+        if name not in self._panes_by_tab:
+            await self.mount(self._new_board(), after=self._first_board)
+        self.query_one(TopBar).show_tab(name)
+
+        if was_searching != self._tab.searches:
             self._filter.value = ""
-            self._filter.placeholder = "/ searches everything kept" if self._tab_searches else "filter every pane"
-        self._pane = self._opening_pane()
+            self._filter.placeholder = "/ searches everything kept" if self._tab.searches else "filter every pane"
+        self._pane = self._panes[0]
         self.set_focus(self._pane)
         self._search_and_draw()
-
-    def _opening_pane(self) -> Pane:
-        if self._tab_searches and self.ui and self.ui.snapshot.dashboard.inbox:
-            return self._panes[0]  # lessons wait there
-        for pane in self._panes:
-            if pane.kind.focus:
-                return pane
-        return self._panes[0]
 
     def action_filter(self) -> None:
         for pane in self._panes:
@@ -256,7 +261,7 @@ class MainScreen(Screen[None]):
 
     def action_clear_filter(self) -> None:
         self._filter.value = ""
-        self._filter.display = self._tab_searches
+        self._filter.display = self._tab.searches
         self._pane.focus()
 
     def action_help(self) -> None:

@@ -29,6 +29,7 @@ class UiContext:
     def __init__(self, screen: Screen[None], watcher: Watcher, snapshot: Snapshot, text_style: TextStyle) -> None:
         self.watcher = watcher
         self.snapshot = snapshot
+        self.snapshots_seen = 0
         self.text_style = text_style
         self._screen = screen
         self._app = screen.app

@@ -28,5 +28,10 @@ def read_offers(journal: Journal, now: float) -> list[Suggestion]:
     return offers
 
 
+def count_offers(journal: Journal) -> int:
+    ((number,),) = journal.rows("SELECT count(*) FROM offered")
+    return int(number)
+
+
 def erasing_offers_that_quote(session: str) -> Statement:
     return "DELETE FROM offered WHERE instr(suggestion, ?)", (json.dumps(session),)

@@ -47,6 +47,10 @@ def is_running(identity: str) -> Answer:
     return Answer.NO
 
 
+def pid_of(identity: str) -> int:
+    return int(identity.split(" ")[3])
+
+
 def is_same_process(identity: str, other: str) -> bool:
     """Where one of the two has no start time, the rest decides."""
     place_and_pid, _, started = identity.rpartition(" ")

@@ -1,8 +1,9 @@
 """A pane: a list of entries whose cursor stays on its entry through every refresh. Binds j, k, g and G."""
 
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
+from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
@@ -16,31 +17,48 @@ if TYPE_CHECKING:
     from mindforge_tui.snapshot import Snapshot
 
 _CURSOR = "► "
-# The item of a row that stands for the entries that are folded away.
-FOLD = "fold"
+
+# How much an entry needs to be seen. A spare one goes when room is short; a folded one waits until it is asked for.
+Need = Literal["in view", "usual", "spare", "folded"]
 
 
 class PaneEntry(NamedTuple):
     key: Hashable  # finds the entry again after a refresh
-    item: object  # what Enter opens
+    item: object  # its preview, its keys, and what Enter opens
     lines: list[Line]
     words: str  # what the filter searches, uncut
-    folded: bool = False  # listed only once the fold is opened, or by the filter
+    need: Need = "usual"
+
+
+class Fold(NamedTuple):
+    """The item of the row that stands for the entries that are folded away."""
+
+    label: str
+    entries: list[PaneEntry]
+    is_open: bool
+
+
+class Needs(NamedTuple):
+    """In rows."""
+
+    in_view: int = 0
+    usual: int = 1
+    whole: int = 1
 
 
 class Listing(NamedTuple):
     entries: list[PaneEntry]
-    when_empty: Line
+    when_empty: Line  # says what would fill it
     tally: str = ""  # beside the pane's title
     footnote: str = ""  # in its bottom border
+    fold: str = ""  # what the folded or spare entries are. Without it, spare ones scroll
 
 
 class PaneKind(NamedTuple):
     id: str
     title: str
     listing: "Callable[[Snapshot, TextStyle], Listing]"
-    focus: bool  # when its tab opens; otherwise the first has it
-    searched: bool  # its entries are what recall found, so the filter leaves them alone
+    searched: bool = False  # its entries are what recall found, so the filter leaves them alone
 
 
 class Pane(OptionList):
@@ -58,7 +76,9 @@ class Pane(OptionList):
         super().__init__(id=kind.id)
         self.kind = kind
         self.entries: list[PaneEntry] = []
-        self.rows_needed = 1
+        self.needs = Needs()
+        self.when_empty = LOOKING
+        self.previews = False  # then a click only selects, and a double click opens
         self._number = number
         self._text_style = text_style
         self._snapshot: Snapshot | None = None
@@ -74,6 +94,10 @@ class Pane(OptionList):
         if self.highlighted is None or self.highlighted >= len(self.entries):
             return None
         return self.entries[self.highlighted].item
+
+    @property
+    def key(self) -> Hashable:
+        return self.entries[self.highlighted].key if self.item is not None and self.highlighted is not None else None
 
     def show(self, snapshot: "Snapshot | None", filter: str) -> None:
         self._snapshot = snapshot
@@ -97,10 +121,12 @@ class Pane(OptionList):
         terms = self._filter.casefold().split()
         if terms and not self.kind.searched:
             entries = [entry for entry in entries if all(term in entry.words.casefold() for term in terms)]
-            searched = [entry for entry in listing.entries if entry.item != FOLD]
-            tally = f"{len(entries)} of {len(searched)}"
-        elif not self._unfolded:
-            entries = [entry for entry in entries if not entry.folded]
+            tally = f"{len(entries)} of {len(listing.entries)}"
+            listing = listing._replace(fold="")
+        needs = self._needs_of(entries, listing.fold)
+        if listing.fold:
+            entries = self._with_fold(entries, listing.fold, needs)
+        self.when_empty = listing.when_empty
         self._set_titles(self._text_style.join(f"{self._number} {self.kind.title}", tally), listing.footnote)
 
         if entries:
@@ -110,6 +136,35 @@ class Pane(OptionList):
         else:
             drawn = [wrapped(listing.when_empty, room, hang=False)]
         self._replace_entries(entries, drawn)
+        if not entries:
+            needs = Needs(0, len(drawn[0]), len(drawn[0]))
+        if needs != self.needs:
+            self.needs = needs
+            self.post_message(self.Changed())
+
+    def _needs_of(self, entries: list[PaneEntry], fold: str) -> Needs:
+        def rows(*needs: Need) -> int:
+            return sum(len(entry.lines) for entry in entries if entry.need in needs)
+
+        listed = rows("in view", "usual")
+        if self._unfolded and fold:
+            everything = listed + rows("spare", "folded") + bool(rows("spare", "folded"))
+            return Needs(rows("in view"), everything, everything)
+        usual = listed + bool(fold and rows("spare", "folded"))
+        if not fold:
+            return Needs(rows("in view"), usual + rows("folded"), listed + rows("spare", "folded"))
+        return Needs(rows("in view"), usual, listed + rows("spare") + bool(rows("folded")))
+
+    def _with_fold(self, entries: list[PaneEntry], label: str, needs: Needs) -> list[PaneEntry]:
+        folds_spare_ones = self._unfolded or self.size.height < needs.whole
+        inside = [entry for entry in entries if entry.need == "folded" or (entry.need == "spare" and folds_spare_ones)]
+        if not inside:
+            return entries
+        first = entries.index(inside[0])
+        mark = "-  " if self._unfolded else "+  "
+        fold = PaneEntry("fold", Fold(label, inside, self._unfolded), [line((mark + label, "dim"))], "")
+        rest = [entry for entry in entries[first:] if self._unfolded or entry not in inside]
+        return [*entries[:first], fold, *rest]
 
     def _listing(self, room: int) -> Listing:
         if self._snapshot is None:
@@ -132,11 +187,6 @@ class Pane(OptionList):
         if entries:
             self.highlighted = cursor
         self._mark_cursor(self.has_focus)
-
-        rows_needed = sum(len(lines) for lines in drawn)
-        if rows_needed != self.rows_needed:
-            self.rows_needed = rows_needed
-            self.post_message(self.Changed())
 
     def _cursor_after(self, old_keys: list[Hashable], new_keys: list[Hashable]) -> int:
         """On the same entry if that is still listed, or else at the same place."""
@@ -178,3 +228,11 @@ class Pane(OptionList):
 
     def on_blur(self) -> None:
         self._mark_cursor(focused=False)
+
+    def on_click(self, event: events.Click) -> None:
+        clicked = event.style.meta.get("option")
+        if clicked is None or clicked >= len(self.entries) or isinstance(self.entries[clicked].item, Fold):
+            return
+        if self.previews and event.chain == 1:
+            event.prevent_default()
+            self.highlighted = clicked

@@ -72,10 +72,14 @@ def spread(left: Line, middle: Span, right: Line, text_style: TextStyle) -> Line
 
 def wrapped(spans: Line, room: int, *, hang: bool = True) -> list[Line]:
     """Folded at spaces, with later rows under the first word, so that marks and indents stand clear."""
+    # What follows a label that ends in a tab hangs under itself.
+    label = spans[0][0] if spans and spans[0][0].endswith("\t") else ""
+    if label:
+        spans = ((f"{label[:-1]} ", spans[0][1]), *spans[1:])
     text = "".join(part for part, _ in spans)
     if width(text) <= room or room < _TOO_NARROW_TO_FOLD:
         return [spans]
-    indent = min(_hanging_indent(text), room // 3) if hang else 0
+    indent = min(len(label) or _hanging_indent(text), room * 2 // 5) if hang else 0
 
     # The first row is not folded inside its own indent.
     end = _fold_at(text, 0, room, after=indent)

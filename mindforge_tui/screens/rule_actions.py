@@ -1,10 +1,11 @@
-"""The keys of the Drift tab's rows (p, x, n), and the dialogs that promote a rule, move it down or undo either."""
+"""The dialogs that change a rule: edit it, promote it, move it down, pause its guard, or undo the last move."""
 
 from textual.widget import AwaitMount
 
-from mindforge_tui.drift.report import RuleSlips, SlipGroup, dismiss
-from mindforge_tui.render.drift import rule_named
+from mindforge_tui.actions.pause import USUAL_DURATION, pause, resume
+from mindforge_tui.drift.report import SlipGroup
 from mindforge_tui.render.lines import line
+from mindforge_tui.render.rules import pause_words
 from mindforge_tui.rules.rule import Rule
 from mindforge_tui.screens.detail import Choice
 from mindforge_tui.screens.form_dialog import FormDialog, Question
@@ -12,37 +13,37 @@ from mindforge_tui.screens.ui_context import UiContext
 from mindforge_tui.storage import undoable
 
 
-def correction_choices(ui: UiContext, group: SlipGroup) -> list[Choice]:
-    def dismiss_it() -> str:
-        dismiss(ui.config, group)
-        return "Dismissed."
+def edit_rule(ui: UiContext, rule: Rule | None) -> AwaitMount:
+    from mindforge_tui.screens.rule import RuleDialog  # YAML would slow the first frame
 
-    dismiss_choice = Choice("x", "Dismiss", lambda: ui.change(dismiss_it))
-    rule = rule_named(ui.snapshot.agreement.rules, group.rule)
-    if rule is None:
-        return [Choice("p", "Promote", lambda: _promote(ui, None, group)), dismiss_choice]
-    return [
-        Choice("p", "Strengthen its rule", lambda: _promote(ui, rule, group)),
-        dismiss_choice,
-        Choice("n", "New rule", lambda: _promote(ui, None, group)),
-    ]
+    return ui.ask(RuleDialog(ui.config, ui.snapshot, rule))
 
 
-def rule_slips_choices(ui: UiContext, rule_slips: RuleSlips) -> list[Choice]:
-    rule = rule_named(ui.snapshot.agreement.rules, rule_slips.name)
-    if rule is None:
-        return []
-    return [Choice("p", "Strengthen", lambda: promote_rule(ui, rule))]
+def offer_pause(ui: UiContext, rule: Rule) -> AwaitMount:
+    def change(answers: list[str]) -> str:
+        until = pause(ui.config, rule, answers[0])
+        return f"{rule.name} is {pause_words(until, ui.config.now())}."
+
+    question = Question("For how long? (30m, 2h, 1d)", USUAL_DURATION)
+    return ui.ask(FormDialog(f"Pause {rule.name}", [question], change))
+
+
+def resume_guard(ui: UiContext, rule: Rule) -> None:
+    def change() -> str:
+        resume(ui.config, rule)
+        return f"{rule.name} is on again."
+
+    ui.change(change)
 
 
 def promote_rule(ui: UiContext, rule: Rule) -> AwaitMount:
     for group in ui.snapshot.dashboard.report.groups:
         if group.rule == rule.name:
-            return _promote(ui, rule, group)
-    return _promote(ui, rule, None)
+            return promote_correction(ui, rule, group)
+    return promote_correction(ui, rule, None)
 
 
-def _promote(ui: UiContext, rule: Rule | None, group: SlipGroup | None) -> AwaitMount:
+def promote_correction(ui: UiContext, rule: Rule | None, group: SlipGroup | None) -> AwaitMount:
     from mindforge_tui.screens.rule import RuleDialog  # YAML would slow the first frame
 
     return ui.ask(RuleDialog(ui.config, ui.snapshot, rule, promoting=True, group=group))
