@@ -75,7 +75,7 @@ _REPORTED = (
     r"|(?<!\bi )(?<!\bwe )(?<!\byou )(?<!i'm )(?<!just )(?<!already )(?<!'ve )(?<!have )"
     r"\b(?:said|saying|told me|complained|warned))\b[:,]?(?:(?! but )[^.,;!?\n])*"
 )
-_MARKUP = r"<(\w+)[^<>]*>[^<>]*</\1>"
+_MARKUP = r"<(?!private>)(\w+)[^<>]*>[^<>]*</\1>"  # what they mark as private is still theirs
 _NOT_THEIR_OWN = f"{_QUOTED}|{_REPORTED}|{_MARKUP}"
 
 
