@@ -116,3 +116,16 @@ def test_a_hook_that_is_under_way_brings_nothing_back(world, shop, monkeypatch):
     monkeypatch.setattr(live, "History", forgotten_meanwhile)
     chat.say("more of zanzibar")
     assert traces(world) == []
+
+
+@pytest.mark.parametrize("what", ["--session", "--project", "--all"])
+def test_where_you_left_off_leaves_the_next_sessions_receipts(world, shop, what):
+    past = ClaudeTranscript(world, shop, ago=HOUR).say("plan the zanzibar move").edit("a.py").reply("zanzibar is next")
+    imported(world)
+    after = Chat(world, shop, "next")
+    assert "zanzibar" in after.start()
+    assert f"history:{past.id}" in str(after.receipts())
+    assert "zanzibar" in str(after.receipts())
+    forget(world, what, *{"--session": [past.id[:8]], "--project": ["shop"], "--all": []}[what])
+    assert "zanzibar" not in world.run("context", "--session", "next", "--json").out
+    assert traces(world) == []
