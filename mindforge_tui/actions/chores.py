@@ -12,6 +12,7 @@ from mindforge_tui.history.erasing import has_expired_sessions, prune_history
 from mindforge_tui.memory.lessons.events import has_old_events, prune_events
 from mindforge_tui.memory.lessons.proposals import has_old_proposals, prune_proposals
 from mindforge_tui.memory.lessons.providers.usage import has_old_calls, prune_calls
+from mindforge_tui.memory.recall.gone import drop_gone_sources, gone_sources
 from mindforge_tui.rot.ages import has_old_findings, prune_findings, rot_log
 from mindforge_tui.rules.requirements.store import prune_progress
 from mindforge_tui.sessions.activity import prune_activity
@@ -32,6 +33,8 @@ _BACKUPS_KEPT_FOR = 90 * DAY
 _BACKUPS_ALWAYS_KEPT = 3
 _ROT_LOG_KEPT_FOR = 400 * DAY
 _CACHES_KEPT_FOR = 30 * DAY
+_DAMAGED_KEPT_FOR = 30 * DAY
+_DAMAGED = (".damaged", ".damaged-wal", ".damaged-shm")
 
 
 def backups_folder(config: Config) -> Path:
@@ -50,7 +53,7 @@ def chores_are_due(config: Config, journal: Journal) -> bool:
     if isinstance(last, int | float) and 0 <= config.now() - last < _EVERY:
         return False
     cache.save(_stamp(config), config.now())
-    if _has_old_rows(config, journal) or _old_files(config) or has_expired_sessions(config):
+    if _has_old_rows(config, journal) or _old_files(config) or has_expired_sessions(config) or gone_sources(config):
         return True
     logged = split_lines(text_or_empty(rot_log(config)))
     return _without_old_findings(config, logged) != logged
@@ -62,6 +65,7 @@ def do_chores(config: Config) -> None:
         with journal.together():
             _prune_rows(config, journal)
     prune_history(config)
+    drop_gone_sources(config)
     edit_lines(config.state, rot_log(config), lambda lines: _without_old_findings(config, lines))
     for path in _old_files(config):
         with suppress(OSError):
@@ -120,7 +124,12 @@ def _old_files(config: Config) -> list[Path]:
         return [path for path in paths if config.now() - _file_time(path) > seconds]
 
     caches = children(_stamp(config).parent)
-    return older_than(_BACKUPS_KEPT_FOR, _spare_backups(config)) + older_than(_CACHES_KEPT_FOR, caches)
+    damaged = [path for path in children(config.state) if path.name.endswith(_DAMAGED)]
+    return [
+        *older_than(_BACKUPS_KEPT_FOR, _spare_backups(config)),
+        *older_than(_CACHES_KEPT_FOR, caches),
+        *older_than(_DAMAGED_KEPT_FOR, damaged),
+    ]
 
 
 def _spare_backups(config: Config) -> list[Path]:

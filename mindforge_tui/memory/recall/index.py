@@ -67,9 +67,13 @@ class Source:
 DOC_COLUMNS = "id, kind, title, text, file, line, project, status, at, tags"
 
 
+def index_file(config: Config) -> Path:
+    return config.state / "mindforge-cache" / _NAME
+
+
 def with_index(config: Config, sources: Sequence[Source], ask: Callable[[sqlite3.Connection], T], wait: float) -> T:
     """A damaged index is made anew. One that is locked or read-only gives way to one in memory."""
-    path = config.state / "mindforge-cache" / _NAME
+    path = index_file(config)
     for _attempt in ("as it is", "made anew"):
         try:
             with closing(_open(path, wait)) as db:
