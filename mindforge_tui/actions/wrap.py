@@ -8,6 +8,7 @@ from mindforge_tui.actions.queue import Cells, set_row
 from mindforge_tui.actions.wrap_checks import WrapCheck, is_clean, measure
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.config.config import Config
+from mindforge_tui.privacy.secrets import kept_line, kept_text
 from mindforge_tui.projects import queue
 from mindforge_tui.projects.active import named_by, set_active
 from mindforge_tui.projects.discover import discover
@@ -198,4 +199,6 @@ def notes_to_clear(
 def _words(focus: str, bullets: Iterable[str]) -> tuple[str, tuple[str, ...]]:
     if not one_line(focus):
         raise BadInput("a wrap needs a focus: one line that says what the session was for")
-    return one_line(focus), tuple(filter(None, map(one_line, bullets)))
+    # Together, as a private block or a key may run over several bullets.
+    lines = kept_text("\n".join(map(one_line, bullets))).split("\n")
+    return kept_line(focus), tuple(filter(None, lines))

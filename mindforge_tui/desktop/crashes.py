@@ -4,6 +4,7 @@ import traceback
 
 from mindforge_tui import __version__
 from mindforge_tui.config.config import Config
+from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.system import clock
 
 
@@ -14,7 +15,7 @@ def keep_traceback(config: Config | None, error: BaseException) -> str:
         report = f"mindforge {__version__}, {clock.stamp(config.now())}\n{''.join(traceback.format_exception(error))}"
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(report, encoding="utf-8", errors="replace")
+            path.write_text(redact(report), encoding="utf-8", errors="replace")
             return f"This was unexpected; the details are in {path}"
         except OSError:
             pass

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.config.config import Config
 from mindforge_tui.drift.slips import as_kept, note_slip
+from mindforge_tui.privacy.secrets import kept_line
 from mindforge_tui.sessions.timestamped_line import split_stamp
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.writes import append_lines, edit_lines, locked
@@ -60,7 +61,7 @@ def read_drift(config: Config) -> list[DriftLine]:
 
 def log_drift(config: Config, text: str, rule: str = "", session: str = "") -> int:
     """`rule` is the one that slipped. Returns how many notes there are now."""
-    words = one_line(text)
+    words = kept_line(text)
     if not words:
         raise BadInput("say what drifted, for example: mindforge drift added a dependency without asking")
     line = f"{words}{_RULE}{one_line(rule)}]" if rule else words

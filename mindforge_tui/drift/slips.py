@@ -7,7 +7,7 @@ from bisect import bisect_left
 from typing import Literal, NamedTuple
 
 from mindforge_tui.config.config import Config
-from mindforge_tui.privacy.secrets import redact
+from mindforge_tui.privacy.secrets import kept_line
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.storage.database import IN_LIST, Statement, as_list, set_moved_folder
 from mindforge_tui.storage.journal import Journal
@@ -40,7 +40,7 @@ class Slip(NamedTuple):
 
 def as_kept(text: str) -> str:
     """Redacted before it is cut, so that no half of a secret stays."""
-    words = one_line(redact(text[:20_000])).split()
+    words = kept_line(text[:20_000]).split()
     return " ".join(words)[:KEPT_CHARS].strip()
 
 

@@ -15,6 +15,8 @@ from mindforge_tui.rules.rule import Rule
 if TYPE_CHECKING:
     from mindforge_tui.delivery.items import Decision
 
+_KEPT_CHARS = 20_000
+
 
 class Ruling(NamedTuple):
     handled: Sequence[tuple[Catch, Handling]] = ()
@@ -74,7 +76,7 @@ def record_ruling(config: Config, transaction: Transaction, ruling: Ruling) -> N
     for catch, how in ruling.handled:
         rule = catch.rule
         why = f"{catch.edit} was edited" if catch.edit else ""
-        decisions.append((Item("guard", rule.name, "", catch.what[:400], rule.file), how, why))
+        decisions.append((Item("guard", rule.name, "", _caught(catch), rule.file), how, why))
         if how != "paused":
             arrival = receipts.arrival_of(rule.file)
             text = _slip_text(config, event, catch)
@@ -87,6 +89,7 @@ def record_ruling(config: Config, transaction: Transaction, ruling: Ruling) -> N
 
 
 def _slip_text(config: Config, event: Event, catch: Catch) -> str:
+    from mindforge_tui.privacy.contents import without_contents
     from mindforge_tui.sessions.capturing import is_captured
 
     if catch.edit:
@@ -94,5 +97,13 @@ def _slip_text(config: Config, event: Event, catch: Catch) -> str:
     if event.kind == "stop":
         return f"reply: {catch.what}"
     if event.tool.command and is_captured(config, config.cwd):
-        return event.tool.command
-    return catch.what
+        return without_contents(event.tool.command[:_KEPT_CHARS])
+    return _caught(catch)
+
+
+def _caught(catch: Catch) -> str:
+    """Without what the command would have written. Redacted before it is cut, so that no half of a secret stays."""
+    from mindforge_tui.privacy.contents import without_contents
+    from mindforge_tui.privacy.secrets import redact
+
+    return redact(without_contents(catch.what[:_KEPT_CHARS]))[:400]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.config.config import Config
 from mindforge_tui.memory.follow_renames import remember_project
-from mindforge_tui.privacy.secrets import redact
+from mindforge_tui.privacy.secrets import kept_line
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.writes import append_lines, locked
@@ -51,7 +51,7 @@ def note_in(prompt: str) -> str:
 def keep_note(config: Config, text: str, wait: float = 10) -> KeptNote:
     if len(text) > LONGEST:
         raise BadInput(f"a note holds {LONGEST:,} characters at most; put more in a brain page")
-    note = KeptNote(one_line(redact(text)), config.now(), project_of(config.cwd))
+    note = KeptNote(kept_line(text), config.now(), project_of(config.cwd))
     if not note.text:
         raise BadInput("the note is empty")
     words = note.text

@@ -2,6 +2,8 @@
 
 import re
 
+from mindforge_tui.text.text import clean, one_line
+
 # Kind, signs, pattern. The signs are plain strings that the costly pattern cannot match without.
 TOKENS: tuple[tuple[str, tuple[str, ...], str], ...] = (
     ("ANTHROPIC", ("sk-ant-",), r"sk-ant-[\w-]{16,}"),
@@ -88,6 +90,16 @@ def redact(text: str, mark: str = "[REDACTED-{kind}]") -> str:
     return text
 
 
+def kept_text(text: str) -> str:
+    """As anyone's words are stored. Escapes go first, as one could stand in the middle of a secret."""
+    return redact(clean(text)).strip()
+
+
+def kept_line(text: str) -> str:
+    """As `kept_text`, for one field of a record."""
+    return one_line(redact(one_line(text)))
+
+
 def _replaced(pattern: str, replacement: str, text: str, signs: set[str]) -> str:
     """With `signs`, a long text is searched only in the lines that have one: these patterns are slow."""
     compiled = re.compile(pattern, re.IGNORECASE)
@@ -114,6 +126,11 @@ def secrets_in(text: str) -> list[tuple[int, str]]:
             if _is_real(kind, match):
                 kind_at.setdefault(match.start(), kind)
     return _first_on_each_line(text, kind_at)
+
+
+def has_private_block(text: str) -> bool:
+    """A manual may name the tag in backticks."""
+    return re.search(r"(?<!`)<private>", text, re.IGNORECASE) is not None
 
 
 def _is_real(kind: str, match: re.Match[str]) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.config.config import Config
+from mindforge_tui.privacy.secrets import kept_line
 from mindforge_tui.rot.finding import Finding
 from mindforge_tui.storage.writes import edit_lines
 from mindforge_tui.system import clock
@@ -72,7 +73,7 @@ def snooze(config: Config, finding: Finding, reason: str, days: int | None) -> S
     if days is not None and not 1 <= days <= 3650:
         raise BadInput("a snooze lasts from 1 to 3650 days")
     until = FOR_GOOD if days is None else clock.day(config.now() + days * clock.DAY)
-    new = Snooze(until, finding.rule, one_line(finding.subject), one_line(reason))
+    new = Snooze(until, finding.rule, one_line(finding.subject), kept_line(reason))
 
     def is_replaced(line: str) -> bool:
         old = _parse(line)

@@ -7,6 +7,7 @@ from typing import Any
 
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.config.config import Config
+from mindforge_tui.privacy.secrets import has_private_block, secrets_in
 from mindforge_tui.rules.front_matter import Malformed, split
 from mindforge_tui.rules.mistakes import without_mistakes
 from mindforge_tui.rules.rule import Rule, Scope
@@ -44,6 +45,7 @@ def rule_text(text: str, before: Rule | None, after: Rule) -> str:
     """Only what differs from `before` is changed, so comments, other keys and someone else's edit all stay."""
     after = after._replace(text=clean(after.text).strip())
     _refuse_a_useless_rule(after)
+    _refuse_a_new_secret(before, after)
     if before is None and text:
         raise Failure(f"there is already a rule {after.name}; `mindforge rules edit {after.name}` opens it")
     blank = Rule(after.name, after.file, after.scope, "")
@@ -71,6 +73,15 @@ def _refuse_a_useless_rule(rule: Rule) -> None:
         raise BadInput(mistakes[0].partition("; it is skipped")[0])
     if not (rule.always or rule.has_trigger or rule.guards):
         raise BadInput("say when it is needed: a trigger, a path, a command, a guard, or always")
+
+
+def _refuse_a_new_secret(before: Rule | None, after: Rule) -> None:
+    """Redacting would change what the rule says."""
+    written = f"{after.name}\n{after.when}\n{after.text}"
+    was_there = f"{before.name}\n{before.when}\n{before.text}" if before else ""
+    is_private = has_private_block(written) and not has_private_block(was_there)
+    if is_private or len(secrets_in(written)) > len(secrets_in(was_there)):
+        raise BadInput("that holds a secret, and a rule is sent to your assistant; nothing was written")
 
 
 def _as_on_disk(text: str, rule: Rule) -> Rule:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.config.config import Config
+from mindforge_tui.privacy.secrets import kept_line
 from mindforge_tui.projects.locate import Checkout, locate
 from mindforge_tui.sessions.current import current_session_id
 from mindforge_tui.sessions.marks import NO_SESSION, touch
@@ -71,7 +72,7 @@ def leave_note(config: Config, session: str, text: str) -> WipNote:
     """Replaces that session's note, and no other."""
     if session == NO_SESSION:
         session = ""
-    note = WipNote(session, config.now(), one_line(text))
+    note = WipNote(session, config.now(), kept_line(text))
     if not note.text:
         raise BadInput("the note is empty")
     lines = [f"{clock.stamp(note.written)}\t{note.text}"]

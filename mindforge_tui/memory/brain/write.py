@@ -26,7 +26,7 @@ from mindforge_tui.memory.brain.page import (
 from mindforge_tui.memory.brain.place import ROOTS, Brain
 from mindforge_tui.memory.brain.read import existing, find_page, page_file, root_file
 from mindforge_tui.memory.recall.terms import spelled
-from mindforge_tui.privacy.secrets import secrets_in
+from mindforge_tui.privacy.secrets import has_private_block, secrets_in
 from mindforge_tui.storage.writes import folder_locked, swap_text
 from mindforge_tui.text.text import clean, one_line
 
@@ -41,7 +41,7 @@ class Writer:
         self._brain = existing(brain)
 
     def create(self, page: Page, source: str = "") -> int:
-        _refuse_secrets(page.title, page.truth, source, *page.tags)
+        _refuse_secrets(page.id, page.title, page.truth, source, *page.tags)
         if not re.fullmatch(r"[a-z0-9][a-z0-9-]*", page.id):
             raise Failure(f"invalid page id {one_line(page.id)!r}: use lower-case letters, digits and dashes")
         _require_one_of("category", page.category, CATEGORIES)
@@ -166,7 +166,8 @@ def _under_heading(heading: str, body: str) -> str:
 
 
 def _refuse_secrets(*texts: str) -> None:
-    if secrets_in("\n".join(texts)):
+    text = clean("\n".join(texts))
+    if secrets_in(text) or has_private_block(text):
         raise Failure("that holds a secret, and a page is committed; nothing was written")
 
 

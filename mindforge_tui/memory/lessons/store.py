@@ -10,6 +10,7 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.memory.brain.header import Document, listed, scalar, split
 from mindforge_tui.memory.lessons.miner import Mined, command_in
 from mindforge_tui.memory.lessons.proposals import Proposal, read_citations, read_proposals, save_proposal
+from mindforge_tui.privacy.secrets import kept_text
 from mindforge_tui.projects.renames import names_of
 from mindforge_tui.sessions.timestamped_line import split_stamp
 from mindforge_tui.storage.journal import Journal
@@ -191,7 +192,7 @@ def tags_for(lesson: Lesson) -> tuple[str, ...]:
 def accept(config: Config, lesson: Lesson, text: str = "") -> Path:
     """With `text`, in the person's own words."""
     path = Path(lesson.file or lessons_folder(config) / f"{lesson.id}.md")
-    body = clean(text or lesson.text).strip()
+    body = _body(lesson, text)
     if not body:
         raise BadInput("a lesson needs its text")
 
@@ -212,9 +213,15 @@ def accept(config: Config, lesson: Lesson, text: str = "") -> Path:
 def accepting(config: Config, lesson: Lesson, text: str = "") -> list[FileEdit]:
     """As `accept` does for one that waits, in steps that can be undone. Its file comes first."""
     path = lessons_folder(config) / f"{lesson.id}.md"
-    document = Document(_header_for(config, lesson), clean(text or lesson.text).strip())
+    document = Document(_header_for(config, lesson), _body(lesson, text))
     decision = adding_lines(decisions_file(config), [_decision_line(config, "accepted", lesson)])
     return [FileEdit(str(path), "", document.text), decision]
+
+
+def _body(lesson: Lesson, own_words: str) -> str:
+    if own_words:
+        return kept_text(own_words)
+    return clean(lesson.text).strip()
 
 
 def _header_for(config: Config, lesson: Lesson) -> list[str]:
