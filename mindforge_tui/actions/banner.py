@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.active import has_banner, is_trusted, named_by, read_active
-from mindforge_tui.projects.discover import ProjectIndex
+from mindforge_tui.projects.discover import Project, ProjectIndex
 from mindforge_tui.projects.locate import locate, real
 from mindforge_tui.projects.project_files import ProjectFiles, read_project_files
 from mindforge_tui.projects.queue import Queue
@@ -40,6 +40,16 @@ def banner_for(
     if named == real(active):
         return banner
     return banner._replace(last_wrap_named=named)
+
+
+def own_banner(config: Config, here: Project, queue: Queue, index: ProjectIndex, seconds: float) -> Banner | None:
+    """Never the active project's."""
+    checkout = locate(config.cwd)
+    top = checkout.top if checkout else here.folder
+    folder = _nearest_with_banner(real(config.cwd), top) if top else None
+    if folder is None:
+        return None
+    return banner_of(config, folder, queue, index, seconds)
 
 
 def _nearest_with_banner(start: Path, top: Path) -> Path | None:

@@ -41,6 +41,7 @@ class Assistant(Protocol):
     path_keys: tuple[str, ...] = _PATH_KEYS  # where a tool's arguments name its file
     takes_rules_at: Kind  # the one of a call's two events at which text reaches the model
     can_send_back: bool = True  # can a reply be refused?
+    shows_notices: bool = True  # does the person see `Reply.notice`?
 
     shell_signs: tuple[str, ...]  # variables that show a shell to be its own
     session_variable: str = ""  # the one that names the session there

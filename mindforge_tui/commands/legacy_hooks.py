@@ -55,7 +55,7 @@ def session_start(invocation: Invocation) -> None:
     config = _with_defaults(invocation.config.at(event.folder), notify=True)
     uncut = invocation.console.text_style._replace(width=0)
     # The bash tool's block has `active` as an entry of its own.
-    text = on_start(config, event, uncut, with_banner=False, with_history=False).context
+    text = on_start(config, event, uncut, for_the_bash_tool=True).context
     if options.json:
         invocation.console.json({"briefing": text})
     else:

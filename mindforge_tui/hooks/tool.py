@@ -98,7 +98,8 @@ def _after(config: Config, event: Event, takes_rules: bool) -> Reply:
     if weakened:
         from mindforge_tui.rules.weakened import report_weakened
 
-        notice = report_weakened(config, weakened, assistant(event.assistant).title)
+        client = assistant(event.assistant)
+        notice = report_weakened(config, weakened, client.title, is_shown=client.shows_notices and not event.unattended)
     return Reply(text, notice, problems=transaction.problems)
 
 

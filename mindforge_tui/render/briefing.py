@@ -1,4 +1,4 @@
-"""The session briefing: what an assistant is told at the start, within the clients' cap."""
+"""The briefing that is recited, and the parts that fit either briefing within the clients' cap."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -28,12 +28,13 @@ _LONGEST_LINE = 1500
 _MOST_UNWRAPPED = 5
 
 # Earlier kinds get their room first. Each has the name by which it is counted when it gets none.
-_KINDS = {
+KINDS = {
     "order": "standing order",
     "rule": "rule",
     "headline": "headline line",
     "note": "in-flight note",
     "briefing": "record of where you left off",
+    "title": "line on a session or project",
     "finding": "finding",
     "traps": "list of traps",
     "file": "instruction file",
@@ -62,35 +63,48 @@ def briefing(
     finding_items = {_item("finding", _finding_line(finding)): finding for finding in findings}
     items = [
         *always_on,
-        *_items("headline", _headline(snapshot, text_style)),
-        *_items("note", _notes_here(snapshot, text_style)),
+        *as_items("headline", _headline(snapshot, text_style)),
+        *as_items("note", _notes_here(snapshot, text_style)),
         *finding_items,
-        *dict.fromkeys(_items("finding", _after_findings(snapshot, findings))),
+        *dict.fromkeys(as_items("finding", _after_findings(snapshot, findings))),
     ]
     if snapshot.left_off:
         from mindforge_tui.render.left_off import left_off_item
 
         items.append(left_off_item(snapshot.left_off, snapshot.now, text_style, phrases))
     if banner:
-        items += _items("banner", banner_lines(banner, text_style, phrases))
-    items.sort(key=lambda item: list(_KINDS).index(item.kind))
+        items += as_items("banner", banner_lines(banner, text_style, phrases))
+    items.sort(key=lambda item: list(KINDS).index(item.kind))
 
     instruction = f"INSTRUCTION: {phrases('instruction')}"
-    fixed_text = instruction + phrases("short_brief") + phrases("not_shown", counts=" " * _LONGEST_COUNTS)
-    room = ROOM_BYTES - _RESERVED_BYTES - size(fixed_text)
+    room = room_beside(instruction + phrases("short_brief"), phrases)
     room_for_items = room - PAGES_LINE_BYTES if pages else room
     kept, left_out = within_bytes(items, room_for_items)
 
     body = _laid_out(kept, phrases)
     body += pages_item(list(pages), room - sum(size(item.text) for item in kept), phrases)
-    if left_out:
-        body.append(_part("what was left out", phrases("not_shown", counts=", ".join(_counted(left_out)))))
+    body += left_out_part(left_out, phrases)
     return Briefing(
         text="\n".join(["<session-briefing>", *(item.text for item in body), "</session-briefing>", instruction]),
-        sent=[*body, _part("instruction", instruction)],
-        left_out=_for_receipts(left_out),
+        sent=[*body, part("instruction", instruction)],
+        left_out=for_receipts(left_out),
         findings=[finding for item, finding in finding_items.items() if item in kept],
     )
+
+
+def room_beside(fixed_text: str, phrases: Phrases) -> int:
+    not_shown = phrases("not_shown", counts=" " * _LONGEST_COUNTS)
+    return ROOM_BYTES - _RESERVED_BYTES - size(fixed_text + not_shown)
+
+
+def left_out_part(left_out: list[Item], phrases: Phrases) -> list[Item]:
+    if not left_out:
+        return []
+    return [part("what was left out", phrases("not_shown", counts=", ".join(_counted(left_out))))]
+
+
+def with_own_receipts(items: list[Item]) -> list[Item]:
+    return [item for item in items if item.kind in _WITH_A_RECEIPT_EACH]
 
 
 def _laid_out(kept: list[Item], phrases: Phrases) -> list[Item]:
@@ -99,35 +113,35 @@ def _laid_out(kept: list[Item], phrases: Phrases) -> list[Item]:
     def texts(*kinds: str) -> list[str]:
         return [item.text for item in kept if item.kind in kinds]
 
-    separate = in_reading_order([item for item in kept if item.kind in _WITH_A_RECEIPT_EACH])
+    separate = in_reading_order(with_own_receipts(kept))
     orders_and_rules = [item for item in separate if item.kind in ("order", "rule")]
     left_off = [item for item in separate if item.kind == "briefing"]
     traps_and_files = [item for item in separate if item.kind in ("traps", "file")]
     state = [*texts("headline", "note"), phrases("short_brief"), f"rot check ({RULES}):", *texts("finding")]
-    body = [*orders_and_rules, _part("state and findings", "\n".join(state)), *left_off, *traps_and_files]
+    body = [*orders_and_rules, part("state and findings", "\n".join(state)), *left_off, *traps_and_files]
     banner = texts("banner")
     if banner:
-        body.append(_part("banner", "\n".join(banner)))
+        body.append(part("banner", "\n".join(banner)))
     return body
 
 
-def _part(name: str, text: str) -> Item:
+def part(name: str, text: str) -> Item:
     return Item("briefing", name, text, trigger="session start")
 
 
 def _counted(items: list[Item]) -> list[str]:
     """Such as "3 findings", for each kind."""
-    counts = Counter(_KINDS[item.kind] for item in items)
+    counts = Counter(KINDS[item.kind] for item in items)
     return [count(number, kind) for kind, number in counts.items()]
 
 
-def _for_receipts(left_out: list[Item]) -> list[Item]:
-    separate = [item for item in left_out if item.kind in _WITH_A_RECEIPT_EACH]
+def for_receipts(left_out: list[Item]) -> list[Item]:
+    separate = with_own_receipts(left_out)
     lines = [item for item in left_out if item.kind not in _WITH_A_RECEIPT_EACH]
-    return separate + [_part(counted, "") for counted in _counted(lines)]
+    return separate + [part(counted, "") for counted in _counted(lines)]
 
 
-def _items(kind: str, lines: list[Line]) -> list[Item]:
+def as_items(kind: str, lines: list[Line]) -> list[Item]:
     return [_item(kind, spans) for spans in lines]
 
 

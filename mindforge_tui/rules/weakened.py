@@ -15,17 +15,17 @@ from mindforge_tui.text.text import cut, one_line, some
 _SHOWN_FOR = 3 * clock.DAY
 
 
-def report_weakened(config: Config, weakened: Sequence[Problem], assistant_title: str) -> str:
-    """Returns the line for the person."""
+def report_weakened(config: Config, weakened: Sequence[Problem], assistant_title: str, *, is_shown: bool) -> str:
+    """Returns the line for the person. `is_shown` says whether their client will show it."""
     for guard in weakened:
         name = f"weakened-{zlib.crc32(guard.where.encode('utf-8', 'replace')):08x}.json"
         what = f"{guard.what} during a tool call of {assistant_title}, at {clock.stamp(config.now())}"
         saved = {"file": guard.where, "what": what, "at": config.now(), "modified": modified(Path(guard.where))}
-        save_json(_folder(config) / name, saved)
+        save_json(_folder(config) / name, {**saved, "shown": is_shown})
     return cut(one_line(f"mindforge: during this call, {some([guard.what for guard in weakened], 3)}"), 500)
 
 
-def weakened_guards(config: Config) -> list[Problem]:
+def weakened_guards(config: Config, *, only_shown: bool = False) -> list[Problem]:
     """One is shown until its file changes again: then the person has seen to it."""
     problems = []
     for path in children(_folder(config), ".json"):
@@ -33,6 +33,8 @@ def weakened_guards(config: Config) -> list[Problem]:
             continue
         try:
             saved = json.loads(text_or_empty(path))
+            if only_shown and not saved["shown"]:
+                continue
             if config.now() - saved["at"] < _SHOWN_FOR and modified(Path(saved["file"])) == saved["modified"]:
                 problems.append(Problem(saved["file"], saved["what"], effect="guard off"))
         except (ValueError, LookupError, TypeError):

@@ -56,7 +56,7 @@ def read_next_up(
 def _what_the_work_says(repo: Path, session: LastWorked, since: float) -> tuple[str, Source]:
     if session.about and session.at >= since:
         return session.about, "session"
-    step = _first_open_step(repo)
+    step = first_open_step(repo)
     if step:
         return step, "todo"
     if session.about:
@@ -64,7 +64,7 @@ def _what_the_work_says(repo: Path, session: LastWorked, since: float) -> tuple[
     return "", "none"
 
 
-def _first_open_step(repo: Path) -> str:
+def first_open_step(repo: Path) -> str:
     if not real(repo / "TODO.md").is_relative_to(repo):  # a clone's link may lead anywhere
         return ""
     return next((step.text for step in read_todo(repo).open_steps if step.text), "")

@@ -119,4 +119,13 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "ALTER TABLE lapses ADD COLUMN outcome TEXT NOT NULL DEFAULT ''",
     ),
     ("CREATE TABLE offered (id TEXT PRIMARY KEY, at REAL NOT NULL, suggestion TEXT NOT NULL)",),
+    (
+        """CREATE TABLE notices (
+            key TEXT PRIMARY KEY,
+            file TEXT NOT NULL,
+            sign INTEGER NOT NULL,
+            at REAL NOT NULL,
+            sent INTEGER NOT NULL
+        )""",
+    ),
 )

@@ -28,6 +28,7 @@ OWNERS = {
     "requirements": "rules/requirements/store.py",
     "offered": "suggestions/offered.py",
     "findings": "rot/ages.py",
+    "notices": "rot/told.py",
     "rot_days": "rot/ages.py",
 }
 # An owner may read another's table to join it with its own.

@@ -58,6 +58,7 @@ class Copilot(Assistant):
     write_tools = ("Write", "Edit")
     path_keys = ("path",)
     takes_rules_at = "before_tool"
+    shows_notices = False
 
     session_variable = "COPILOT_AGENT_SESSION_ID"
     shell_signs = (session_variable, "COPILOT_CLI")

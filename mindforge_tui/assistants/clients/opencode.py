@@ -43,6 +43,7 @@ class OpenCode(Assistant):
     write_tools = ("write", "edit")
     takes_rules_at = "after_tool"
     can_send_back = False
+    shows_notices = False
 
     session_variable = "OPENCODE_SESSION_ID"
     shell_signs = ("OPENCODE", session_variable)

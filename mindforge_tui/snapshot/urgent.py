@@ -1,0 +1,79 @@
+"""Which urgent things are worth interrupting the person for. Whether they were told already is `rot/told.py`'s job."""
+
+from collections.abc import Collection
+
+from mindforge_tui.base.problem import Problem
+from mindforge_tui.projects.commits import Commit
+from mindforge_tui.projects.repo import Repo
+from mindforge_tui.rot.finding import Finding
+from mindforge_tui.rot.told import WORKING_DAY, Urgent
+from mindforge_tui.snapshot import Snapshot
+from mindforge_tui.system import clock
+
+_SECRET = "R17"
+_WORK = "R3"
+
+
+def urgent_things(snapshot: Snapshot, told_at_once: Collection[str]) -> list[Urgent]:
+    """Secrets, then guards that are off, then the rest. `told_at_once` has the `what` of problems to pass over."""
+    findings = [finding for finding in snapshot.findings if finding.weight == "urgent" and _is_due(snapshot, finding)]
+    findings.sort(key=lambda finding: (finding.rule == _WORK, _is_elsewhere(snapshot, finding)))
+    secrets = [_of_finding(snapshot, finding) for finding in findings if finding.rule == _SECRET]
+    others = [_of_finding(snapshot, finding) for finding in findings if finding.rule != _SECRET]
+    problems = [problem for problem in snapshot.problems if problem.weight == "urgent"]
+    guards = [_of_problem(problem) for problem in problems if problem.what not in told_at_once]
+    return [*secrets, *guards, *others]
+
+
+def _is_due(snapshot: Snapshot, finding: Finding) -> bool:
+    has_stood_a_day = snapshot.now - finding.since >= clock.DAY
+    if finding.unknown:  # git may only have been slow
+        return has_stood_a_day
+    if finding.rule != _WORK:
+        return True
+    oldest = _oldest_unpushed(snapshot, finding)
+    if not _is_elsewhere(snapshot, finding):
+        return oldest is None or not _is_work_in_hand(snapshot, finding, oldest)
+    if oldest:
+        return snapshot.now - oldest.time >= clock.DAY
+    # A stash or an edit is a finding only once it is a day old.
+    return has_stood_a_day or finding.mend.action != "local"
+
+
+def _is_elsewhere(snapshot: Snapshot, finding: Finding) -> bool:
+    if finding.repo is None:
+        return False
+    return snapshot.here is None or snapshot.here.repo != finding.repo
+
+
+def _oldest_unpushed(snapshot: Snapshot, finding: Finding) -> Commit | None:
+    """Of a branch's many, only the newest ten are known. None for a finding about anything else."""
+    repo = snapshot.repos.get(finding.repo) if finding.repo else None
+    if not isinstance(repo, Repo) or finding.subject != f"{finding.project} unpushed":
+        return None
+    commits = [commit for branch in repo.refs.unpushed for commit in reversed(branch.newest)]
+    return min(commits, key=lambda commit: commit.time, default=None)
+
+
+def _is_work_in_hand(snapshot: Snapshot, finding: Finding, oldest: Commit) -> bool:
+    """What one of today's sessions committed is no news to the person, as after `/clear`."""
+    if snapshot.now - oldest.time >= WORKING_DAY:
+        return False
+    sessions = [session for session in snapshot.sessions if session.project == finding.repo and not session.unattended]
+    return any(session.started < oldest.time < session.seen - 1 for session in sessions)
+
+
+def _of_finding(snapshot: Snapshot, finding: Finding) -> Urgent:
+    urgent = Urgent(key=" ".join(finding.key), text=finding.message, since=finding.since)
+    oldest = _oldest_unpushed(snapshot, finding)
+    if oldest is None:
+        return urgent
+    text = finding.message.replace("has 1 unpushed commit(s)", "has 1 unpushed commit").replace("(s)", "s", 1)
+    if snapshot.now - oldest.time >= WORKING_DAY:
+        text += f" (since {clock.days_ago(oldest.time, snapshot.now)})"
+    return urgent._replace(text=text, first_commit=oldest)
+
+
+def _of_problem(problem: Problem) -> Urgent:
+    # Without its line, which moves as the file is edited.
+    return Urgent(key=f"{problem.where} {problem.what}", text=str(problem), file=problem.where)
