@@ -10,14 +10,13 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.privacy.scope import scope_file
 from mindforge_tui.projects.discover import discover, find_roots
 from mindforge_tui.projects.locate import is_repo, project_of
-from mindforge_tui.projects.pool import read_repos
 from mindforge_tui.projects.queue import Queue, queue_file
 from mindforge_tui.rules.phrases import ENGLISH
 from mindforge_tui.rules.tiers import l0_files
 from mindforge_tui.storage.writes import locked, write_text
 from mindforge_tui.system.files import children, text_or_empty
 from mindforge_tui.system.paths import TEMPLATES, short
-from mindforge_tui.text.text import count
+from mindforge_tui.text.text import count, some
 
 EXAMPLES = ("L0.md", "L1-guide.md", "L1-destructive-scripts.md", "L2.md", "handoff.md")
 
@@ -74,9 +73,9 @@ def plan_setup(config: Config) -> list[Starter]:
     if not roots and not _has_settings(config):
         roots = _search_roots(config)
     with_roots = config._replace(settings=config.settings._replace(projects=roots))
-    repos = read_repos(with_roots, list(discover(with_roots, Queue()).names), remember=False)
+    repos = discover(with_roots, Queue()).names
     searched, _ = find_roots(with_roots)
-    where = ", ".join(short(root, config.home) for root in searched) or "the usual folders"
+    where = some([short(root, config.home) for root in searched], 4) or "the usual folders"
     lists = (
         (config.state / "always.txt", "standing orders"),
         (config.state / "rules.txt", "reminders, of which the brief shows one a day"),

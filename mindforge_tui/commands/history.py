@@ -60,7 +60,7 @@ def history(invocation: Invocation) -> int:
     return 0
 
 
-def import_and_say(config: Config) -> tuple[list[Line], dict[str, object]]:
+def import_and_say(config: Config, *, in_short: bool = False) -> tuple[list[Line], dict[str, object]]:
     """Switches history on."""
     was_on = config.settings.history
     config = changes.switch_history_on(config)
@@ -70,8 +70,12 @@ def import_and_say(config: Config) -> tuple[list[Line], dict[str, object]]:
         sessions = _titled(config, past_sessions(config, kept))
         problems = [str(problem) for problem in kept.problems(config.now())]
     lines = [line(f"Read {count(imported.read, 'transcript')}.") if imported.read else line("Nothing is new.")]
-    lines += render.found_lines(sessions, config.now())
-    lines += [line(("could not look: ", "warn"), why) for why in (*imported.could_not_look, *problems)]
+    found = render.found_lines(sessions, config.now())
+    unread = [*imported.could_not_look, *problems]
+    if in_short:
+        lines = found[:1] + render.first_unread_lines(unread)
+    else:
+        lines += found + [line(("could not look: ", "warn"), why) for why in unread]
     if not was_on:
         lines.append(line(("History is on, and keeps itself current. `mindforge history forget` erases it.", "dim")))
     data = {

@@ -1,5 +1,6 @@
 """`init`, `hooks` and `mcp --install`: the commands that change an assistant's settings."""
 
+import argparse
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -7,7 +8,7 @@ from typing import Any
 
 from mindforge_tui.actions import install_hooks
 from mindforge_tui.actions.person import NotAPerson
-from mindforge_tui.actions.setup import Starter, l0_starter, plan_setup, template, write_starters
+from mindforge_tui.actions.setup import l0_starter, plan_setup, template, write_starters
 from mindforge_tui.assistants.clients.claude import CLAUDE
 from mindforge_tui.assistants.registry import NAMES, assistant, assistants_in_use, sign_of_assistant_shell
 from mindforge_tui.assistants.setup import SettingsChange
@@ -20,7 +21,15 @@ from mindforge_tui.history.importing import find_transcripts
 from mindforge_tui.render import data
 from mindforge_tui.render.history import offer_lines
 from mindforge_tui.render.lines import BLANK, Line, line, title
-from mindforge_tui.render.setup import diff_lines, installed_lines, purpose_line, starter_lines
+from mindforge_tui.render.setup import (
+    all_installed_lines,
+    diff_lines,
+    files_line,
+    found_line,
+    installed_lines,
+    purpose_line,
+    written_lines,
+)
 from mindforge_tui.render.status import health_lines
 from mindforge_tui.system.paths import WINDOWS, short
 
@@ -36,42 +45,123 @@ def init(invocation: Invocation) -> int:
         help="install the hooks and the MCP server without asking; refused in an assistant's shell",
     )
     add("--history", action="store_true", help="also keep your past sessions; refused in an assistant's shell")
+    add("--diff", action="store_true", help="show each change to an assistant's settings in full")
     add("--l0", action="store_true", help="also write a starter L0, if you have none")
     add("--template", metavar="NAME", help="only print one starter file, such as L2 or handoff")
     options = invocation.parse()
     if options.template:
         print(template(options.template), end="")
         return 0
-    return _set_up(invocation, yes=options.yes, with_l0=options.l0, with_history=options.history)
+    return _set_up(invocation, options)
 
 
-def _set_up(caller: Caller, *, yes: bool, with_l0: bool, with_history: bool) -> int:
+def _set_up(caller: Caller, options: argparse.Namespace) -> int:
     config = caller.config
     starters = plan_setup(config)
-    l0 = l0_starter(config)
     names = install_hooks.assistants_found(config)
-    wanted = [*starters, l0] if with_l0 else starters
+    wanted = [*starters, l0_starter(config)] if options.l0 else starters
     written = write_starters(config, wanted)
-    _tell(caller, *starter_lines(wanted, written, config.home), BLANK)
+    _tell(caller, found_line(starters[0].about, names), *written_lines(wanted, written, config.home))
 
-    if not names:
-        _tell(caller, line("No assistant was found. Once you have one, run `mindforge hooks --install`."))
-    hook_outcomes = _for_each(caller, names, partial(_change_hooks, caller, yes=yes, project=False, install=True))
-    mcp_heading = [BLANK, title("MCP: recall, notes, brain pages and wraps as tools")] if names else []
-    _tell(caller, *mcp_heading)
-    mcp_outcomes = _for_each(caller, names, partial(_change_mcp, caller, yes=yes, install=True))
-    history = _set_up_history(caller, wanted=with_history, may_ask=not yes)
-    if names and not yes:
-        _offer_l0(caller, l0)
-    _tell(caller, BLANK, line("Next: run ", ("mindforge", "accent"), " beside your chat, and start a new session."))
+    # Each offer is one line here, and prints a few at most: all of `init` has to fit in 40.
+    offer = partial(_offer, caller, names, yes=options.yes, with_diff=options.diff)
+    outcomes: dict[str, Any] = {}
+    outcomes["hooks"] = offer("hooks", partial(install_hooks.plan, config))
+    _tell_what_hooks_need(caller, outcomes["hooks"])
+    outcomes["mcp"] = offer("MCP server", partial(install_hooks.plan_mcp, config))
+    outcomes["history"] = _set_up_history(caller, wanted=options.history, may_ask=not options.yes)
 
     if caller.console.as_json:
         wrote = [starter.path for starter in written]
         kept = [starter.path for starter in starters if starter not in written]
-        outcomes = {"hooks": hook_outcomes, "mcp": mcp_outcomes, "history": history}
         caller.console.json({"wrote": wrote, "kept": kept, **outcomes})
-    failed = any(outcome["result"] == "failed" for outcome in hook_outcomes.values())
-    return 1 if failed or history["result"] in ("refused", "failed") else 0
+    else:
+        _welcome(caller, outcomes["hooks"])
+    failed = any(outcome["result"] == "failed" for outcome in outcomes["hooks"].values())
+    return 1 if failed or outcomes["history"]["result"] in ("refused", "failed") else 0
+
+
+def _offer(
+    caller: Caller,
+    names: list[str],
+    what: str,
+    plan: Callable[[str], list[SettingsChange]],
+    *,
+    yes: bool,
+    with_diff: bool,
+) -> dict[str, Outcome]:
+    """One question for all the assistants. `plan` gives one assistant's changes."""
+    outcomes: dict[str, Outcome] = {name: {"result": "unchanged"} for name in names}
+    planned = {}
+    for name in names:
+        try:
+            planned[name] = plan(name)
+        except Failure as failure:
+            outcomes[name] = _not_changed(caller, name, failure)
+    changes = [change for each in planned.values() for change in each]
+    if not changes:
+        if planned:
+            _tell(caller, line((f"{what}: already installed", "dim")))
+        return outcomes
+
+    to_change = [name for name in planned if planned[name]]
+    try:
+        install_hooks.must_be_a_person(caller.config)
+    except NotAPerson as refusal:
+        caller.warn(f"{what} NOT installed: {refusal}")
+        return outcomes | {name: {"result": "refused", "reason": str(refusal)} for name in to_change}
+    _tell(caller, BLANK, purpose_line(what), files_line(changes, caller.config.home))
+    if with_diff:
+        _tell(caller, *diff_lines(changes))
+    if not yes and not _agrees_to_install(caller, what, changes):
+        _tell(caller, line(f"{what} NOT installed; nothing was written"))
+        return outcomes | {name: {"result": "declined"} for name in to_change}
+    return outcomes | _install(caller, what, {name: planned[name] for name in to_change})
+
+
+def _agrees_to_install(caller: Caller, what: str, changes: list[SettingsChange]) -> bool:
+    if caller.console.as_json:
+        return False
+    answer = ask(f"Install the {what}? [y/N, or d for the diff] ").lower()
+    if answer not in ("d", "diff"):
+        return answer in ("y", "yes")
+    _tell(caller, *diff_lines(changes))
+    return _agrees(f"Install the {what}?")
+
+
+def _install(caller: Caller, what: str, planned: dict[str, list[SettingsChange]]) -> dict[str, Outcome]:
+    outcomes = {}
+    done = {}
+    for name, changes in planned.items():
+        try:
+            done[name] = install_hooks.apply(caller.config, changes)
+            outcomes[name] = {"result": "installed", **done[name]._asdict()}
+        except Failure as failure:
+            outcomes[name] = _not_changed(caller, name, failure)
+    _tell(caller, *all_installed_lines(done, what))
+    return outcomes
+
+
+def _tell_what_hooks_need(caller: Caller, outcomes: dict[str, Outcome]) -> None:
+    for name, outcome in outcomes.items():
+        if outcome["result"] == "installed":
+            _tell_health(caller, name, install=True, whose=f"{assistant(name).title}: ")
+
+
+def _welcome(caller: Caller, hook_outcomes: dict[str, Outcome]) -> None:
+    from mindforge_tui.render.welcome import fact_lines, next_step_line
+    from mindforge_tui.snapshot.read import read_headline, with_left_off
+    from mindforge_tui.suggestions.inbox import caught_up, waiting
+
+    config = caller.config.reload()
+    snapshot = with_left_off(config, read_headline(config), None)
+    suggestions = waiting(config, caught_up(config))
+    next_step = next_step_line(
+        has_an_assistant=bool(hook_outcomes),
+        has_hooks=any(outcome["result"] in ("installed", "unchanged") for outcome in hook_outcomes.values()),
+        has_suggestions=bool(suggestions),
+    )
+    _tell(caller, BLANK, *fact_lines(snapshot, suggestions), next_step)
 
 
 def _set_up_history(caller: Caller, *, wanted: bool, may_ask: bool) -> Outcome:
@@ -83,7 +173,7 @@ def _set_up_history(caller: Caller, *, wanted: bool, may_ask: bool) -> Outcome:
         _tell(caller, line("History is off. `mindforge history import` reads your past sessions, and switches it on."))
         return {"result": "off"}
     try:
-        lines, imported = import_and_say(config)
+        lines, imported = import_and_say(config, in_short=True)
     except Failure as failure:
         caller.warn(f"history was NOT imported: {failure}")
         return {"result": "refused" if isinstance(failure, NotAPerson) else "failed", "reason": str(failure)}
@@ -101,15 +191,6 @@ def _agrees_to_history(caller: Caller) -> bool:
     sessions = [each.assistant for each in found if each.source.is_session and each.source.modified >= since]
     _tell(caller, *offer_lines(sessions, could_not_look, config.settings.history_days))
     return _agrees("Keep this history?")
-
-
-def _offer_l0(caller: Caller, l0: Starter) -> None:
-    if l0.exists or caller.console.as_json or not is_interactive():
-        return
-    home = caller.config.home
-    if _agrees(f"Write a starter L0 with placeholders to {short(l0.path, home)}? Every session reads it."):
-        written = write_starters(caller.config, [l0])
-        _tell(caller, *starter_lines([l0], written, home))
 
 
 def hooks(invocation: Invocation) -> int:
@@ -198,10 +279,14 @@ def _for_each(caller: Caller, names: list[str], change: Callable[[str], Outcome]
         except BadInput:
             raise
         except Failure as failure:
-            result = "refused" if isinstance(failure, NotAPerson) else "failed"
-            outcomes[name] = {"result": result, "reason": str(failure)}
-            caller.warn(f"{assistant(name).title}'s settings were NOT changed: {failure}")
+            outcomes[name] = _not_changed(caller, name, failure)
     return outcomes
+
+
+def _not_changed(caller: Caller, name: str, failure: Failure) -> Outcome:
+    caller.warn(f"{assistant(name).title}'s settings were NOT changed: {failure}")
+    result = "refused" if isinstance(failure, NotAPerson) else "failed"
+    return {"result": result, "reason": str(failure)}
 
 
 def _change_mcp(caller: Caller, name: str, *, yes: bool, install: bool) -> Outcome:
@@ -213,12 +298,15 @@ def _change_hooks(caller: Caller, name: str, *, yes: bool, project: bool, instal
     changes = install_hooks.plan(caller.config, name, project=project, install=install)
     outcome = _apply(caller, "hooks", changes, yes=yes, install=install)
     if outcome["result"] in ("installed", "removed"):
-        health = assistant(name).setup(caller.config).health()
-        notes = [line((f"  {note}", "warn")) for note in health.notes]
-        _tell(caller, *notes)
-        if install and health.verdict.answer is not Answer.YES:
-            caller.warn(f"they will not run yet: {health.verdict.reason}")
+        _tell_health(caller, name, install=install)
     return outcome
+
+
+def _tell_health(caller: Caller, name: str, *, install: bool, whose: str = "") -> None:
+    health = assistant(name).setup(caller.config).health()
+    _tell(caller, *(line((f"  {whose}{note}", "warn")) for note in health.notes))
+    if install and health.verdict.answer is not Answer.YES:
+        caller.warn(f"{whose}they will not run yet: {health.verdict.reason}")
 
 
 def _apply(caller: Caller, what: str, changes: list[SettingsChange], *, yes: bool, install: bool) -> Outcome:

@@ -78,7 +78,7 @@ def state_of_work(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
             lines.append(sessions.how_to_wrap_later(text_style))
         else:
             advice = sessions.ask_about_unwrapped if snapshot.recites else sessions.how_to_wrap_later
-        lines.append(advice(text_style))
+            lines.append(advice(text_style))
     lines.append(repos.git_line(snapshot, text_style))
     lines += [sessions.note_line(snapshot, note, text_style) for note in snapshot.notes]
     return lines

@@ -42,6 +42,13 @@ def found_lines(sessions: Sequence[PastSession], now: float) -> list[Line]:
     ]
 
 
+def first_unread_lines(whys: Sequence[str]) -> list[Line]:
+    if not whys:
+        return []
+    rest = f" (and {len(whys) - 1} more: `mindforge history import`)" if len(whys) > 1 else ""
+    return [line(("could not look: ", "warn"), whys[0], rest)]
+
+
 def offer_lines(sessions: Sequence[str], could_not_look: Sequence[str], days: int) -> list[Line]:
     """What `init` says before it asks. `sessions` has each one's assistant."""
     found = "No past sessions were found; new ones can be kept."
@@ -51,7 +58,7 @@ def offer_lines(sessions: Sequence[str], could_not_look: Sequence[str], days: in
     return [
         title("History: where you left off, and recall of what was said"),
         line(found),
-        *(line(("could not look: ", "warn"), why) for why in could_not_look),
+        *first_unread_lines(could_not_look),
         line("mindforge would keep what you typed, each turn's closing reply, the commands and the edited paths,"),
         line(f"of these and later sessions, for {count(days, 'day')}, in a file that only you can read."),
         line("Secrets and the contents of files are left out. `mindforge history forget` erases it."),

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from chat import Chat
 from lab import Lab
-from world import eventually
+from world import DAY, eventually
 
 # Before the autouse fixture cleans the environment.
 SEARCH_PATH = os.environ.get("PATH")
@@ -110,7 +110,7 @@ def test_an_unattended_run_and_its_subagent_get_the_rules_and_no_briefing(world,
     first, second = lab.model.requests[:2]
     assert "ORDER-ask-first" in first
     assert "TEXT-migrations" in first
-    assert "INSTRUCTION:" not in first
+    assert "<session-briefing>" not in first
     assert "TEXT-git-log" not in first
     assert "TEXT-git-log" in second
     inside = next(request for request in lab.model.requests if TASK in request and "PROMPT:" not in request)
@@ -297,3 +297,16 @@ def test_gemini_as_the_provider_does_not_set_off_our_hooks(world, lab_for):
     assert "ORDER-ask-first" not in lab.model.requests[0]
     assert world.run("context").code == 1
     assert not world.findings("R16")
+
+
+def test_claude_shows_something_urgent_to_the_person_and_not_to_the_model(world, lab_for):
+    lab = lab_for("claude")
+    world.commit(world.repo("atlas"), ago=3 * DAY)
+    assert world.run_process("init", "--yes").code == 0
+    lab.model.script = ["Mended it."]
+    lab.open(ready="atlas has 1 unpushed commit")
+    lab.sees("❯")
+    lab.say("Fix the typo.")
+    lab.sees("Mended it.")
+    assert "<session-briefing>" in lab.model.requests[0]
+    assert "atlas" not in lab.model.requests[0]
