@@ -42,10 +42,19 @@ def _focus_of(session: Session) -> str:
     return row.focus
 
 
+def _if_telling(title: str) -> str:
+    """A session that began with "go on" is about what the one before it was."""
+    if not title:
+        return ""
+    from mindforge_tui.history.titles import says_something
+
+    return title if says_something(title) else ""
+
+
 def _in_journal(sessions: Iterable[Session]) -> Iterator[tuple[Path, LastWorked]]:
     for session in sessions:
         if session.project and not session.unattended:
-            yield session.project, LastWorked(session.seen, _focus_of(session) or session.title)
+            yield session.project, LastWorked(session.seen, _focus_of(session) or _if_telling(session.title))
 
 
 def _in_history(config: Config, sessions: Iterable[Session]) -> Iterator[tuple[Path, LastWorked]]:
@@ -63,4 +72,4 @@ def _in_history(config: Config, sessions: Iterable[Session]) -> Iterator[tuple[P
         if not is_captured(config, project) or not is_captured(config, Path(past.folder)):
             continue
         focus = _focus_of(in_journal[past.id]) if past.id in in_journal else ""
-        yield project, LastWorked(past.ended, focus or past.title)
+        yield project, LastWorked(past.ended, focus or _if_telling(past.title))
