@@ -47,7 +47,7 @@ def test_the_brief_shows_every_file(world, session):
         "next.md, written 2026-10-06",
     ):
         assert expected in result.out
-    assert result.out.endswith("\nSmall commits are easier to undo.\n")
+    assert result.out.endswith("\nToday's reminder: Small commits are easier to undo.\n")
     assert "paused while travelling" not in result.out
     assert "second line" not in result.out
 
