@@ -229,4 +229,9 @@ def test_the_brief_shows_it_and_names_live_sessions(world, repo, words):
     assert left_off["session"] == chat.id
     assert left_off["edited"] == ["src/importer.py"]
     assert "rename the billing tables" in world.run("log", "--open").out
-    assert "billing" not in Conversation(world, repo, "new").start()
+    briefing = Conversation(world, repo, "new").start()
+    assert 'also open here: "rename the billing tables"' in briefing
+    assert f"about: {ASKED}" in briefing
+    receipts = world.run("context", "--session", "new", "--json").out
+    assert ASKED in receipts
+    assert "billing" not in receipts
