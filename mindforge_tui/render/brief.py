@@ -18,6 +18,7 @@ from mindforge_tui.text.cells import fit, pad, width
 from mindforge_tui.text.text import count, cut, one_line, some
 
 _MOST_WITHOUT_ROWS = 10
+_MOST_UNWRAPPED = 5
 _LEAST_TASK_WIDTH = 24
 _LONGEST_DEPENDENCY = 24
 _DATE_AND_GAPS = 18  # cells of the table
@@ -73,7 +74,7 @@ def state_of_work(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
     lines = hooks_lines(snapshot)
     lines += last_session_lines(snapshot, text_style)
     if snapshot.unwrapped:
-        lines += [sessions.unwrapped_line(snapshot, ended, work, text_style) for ended, work in snapshot.unwrapped]
+        lines += _unwrapped_lines(snapshot, text_style)
         if all(ended.title for ended, _ in snapshot.unwrapped):
             lines.append(sessions.how_to_wrap_later(text_style))
         else:
@@ -81,6 +82,16 @@ def state_of_work(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
             lines.append(advice(text_style))
     lines.append(repos.git_line(snapshot, text_style))
     lines += [sessions.note_line(snapshot, note, text_style) for note in snapshot.notes]
+    return lines
+
+
+def _unwrapped_lines(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
+    """Someone who never wraps has dozens in a week."""
+    shown = snapshot.unwrapped if snapshot.recites else snapshot.unwrapped[:_MOST_UNWRAPPED]
+    lines = [sessions.unwrapped_line(snapshot, ended, work, text_style) for ended, work in shown]
+    earlier = len(snapshot.unwrapped) - len(shown)
+    if earlier:
+        lines.append(line((f"  and {earlier} earlier: `mindforge log` lists them", "dim")))
     return lines
 
 

@@ -26,9 +26,8 @@ def urgent_things(snapshot: Snapshot, told_at_once: Collection[str]) -> list[Urg
 
 
 def _is_due(snapshot: Snapshot, finding: Finding) -> bool:
-    has_stood_a_day = snapshot.now - finding.since >= clock.DAY
     if finding.unknown:  # git may only have been slow
-        return has_stood_a_day
+        return False
     if finding.rule != _WORK:
         return True
     oldest = _oldest_unpushed(snapshot, finding)
@@ -37,7 +36,9 @@ def _is_due(snapshot: Snapshot, finding: Finding) -> bool:
     if oldest:
         return snapshot.now - oldest.time >= clock.DAY
     # A stash or an edit is a finding only once it is a day old.
-    return has_stood_a_day or finding.mend.action != "local"
+    if finding.mend.action != "local":
+        return True
+    return snapshot.now - finding.since >= clock.DAY
 
 
 def _is_elsewhere(snapshot: Snapshot, finding: Finding) -> bool:
@@ -68,7 +69,7 @@ def _of_finding(snapshot: Snapshot, finding: Finding) -> Urgent:
     oldest = _oldest_unpushed(snapshot, finding)
     if oldest is None:
         return urgent
-    text = finding.message.replace("has 1 unpushed commit(s)", "has 1 unpushed commit").replace("(s)", "s", 1)
+    text = finding.message
     if snapshot.now - oldest.time >= WORKING_DAY:
         text += f" (since {clock.days_ago(oldest.time, snapshot.now)})"
     return urgent._replace(text=text, first_commit=oldest)

@@ -131,6 +131,15 @@ def test_another_projects_work_waits_a_day_and_its_secret_does_not(world, shop):
     assert "secret" not in later
 
 
+def test_a_check_that_could_not_look_is_left_to_rot(world, shop):
+    atlas = world.repo("atlas")
+    (atlas / ".git/index").write_text("torn")
+    for day in ("a", "b", "c"):
+        assert notice(world, shop, day) == ""
+        world.wait(DAY)
+    assert "atlas cannot be read" in world.run("rot").out
+
+
 @pytest.mark.parametrize(
     "options",
     [
