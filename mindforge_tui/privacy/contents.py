@@ -15,7 +15,9 @@ def without_contents(command: str, *, readable: bool = False) -> str:
 def _with_contents_cut(command: str, readable: bool) -> str:
     arguments = r"""(?:'[^']*(?:'|\Z)|"(?:[^"\\]|\\.)*(?:"|\Z)|[^'">|;&\n])+"""
     here_document = r"(?s)(<<-? *['\"\\]?(\w+)['\"]?[^\n]*)\n.*?(?:\n\s*\2\b|\Z)"
-    printed_text = rf"(?s)\b(echo|printf) (?>{arguments})(?=>|\|(?!\|)|\Z)"
+    # Unless it is sent on from there.
+    to_the_screen = r"(?:&[12]| ?/dev/stderr) *(?:[;\n)}]|&&|\|\||\Z)"
+    printed_text = rf"(?s)\b(echo|printf) (?>{arguments})(?=>(?!{to_the_screen})|\|(?!\|)|\Z)"
     script_that_writes = r"(?s)( -[ce] +['\"]).*write\w*\(.*"
     here_string = rf"(?s)<<< *(?>{arguments})"
     command = re.sub(here_document, r"\1\n[...]\n\2" if readable else r"\1 [...]", command)
