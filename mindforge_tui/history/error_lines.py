@@ -5,10 +5,13 @@ from itertools import pairwise
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.text.text import clean, cut, one_line
 
+UNMATCHED_GLOB = "no matches found"  # as zsh says it
+
 _EDGE_CHARS = 30_000
 _LINE_CHARS = 200
 _MOST_LINES = 3
 _LAST_LINES = 15
+_OPENING_CHARS = 1000
 # They print files, so a line of theirs that looks like an error may be a line of a file.
 PRINTERS = frozenset(
     {"cat", "head", "tail", "less", "sed", "awk", "grep", "rg", "ag", "diff", "nl", "bat", "jq", "cut", "sort", "echo"}
@@ -27,6 +30,8 @@ _CAUSES = (
     "cannot find module",
     "no rule to make target",
     "unknown option",
+    "unknown flag",
+    UNMATCHED_GLOB,
     "unrecognized",
     "unknown command",
     "is not a git command",
@@ -92,6 +97,15 @@ def error_in(command: str, output: str, *, failed: bool) -> tuple[str, str] | No
     return "\n".join(dict.fromkeys(shown)), signature_of(shown[0])
 
 
+def opens_with_a_cause(command: str, output: str) -> bool:
+    """A command that could not start says so first. Further down, such a line may be from a test's log."""
+    first_line = output[:_OPENING_CHARS].strip().partition("\n")[0]
+    for line in _message_lines(command, first_line):
+        if line.startswith("fatal: ") or (_rank(line) == _NAMES_A_CAUSE and _is_plain_error(line)):
+            return True
+    return False
+
+
 def _message_lines(command: str, output: str) -> list[str]:
     """What the programs said themselves, without the code and the files that they showed."""
     if "<private>" in output.lower() or "PRIVATE KEY" in output:
@@ -137,7 +151,7 @@ def _prints_files(step: list[str]) -> bool:
 
 def _is_from_program(line: str, programs: set[str]) -> bool:
     speaker, colon, _ = line.partition(": ")
-    is_shell = speaker.rpartition("/")[2] in ("bash", "sh", "zsh", "fatal")
+    is_shell = speaker.rpartition("/")[2] in ("bash", "sh", "zsh", "fatal") or f": {UNMATCHED_GLOB}: " in line[:40]
     if colon and (speaker in programs or is_shell):
         return True
     return any(line.lower().startswith(f"{program} err") for program in programs)
@@ -197,6 +211,8 @@ def _is_position(word: str) -> bool:
 
 def signature_of(line: str) -> str:
     """Without folders, positions, times and other long numbers."""
+    if f"{UNMATCHED_GLOB}: " in line:
+        return UNMATCHED_GLOB  # the word is another each time
     words: list[str] = []
     for word in line.removeprefix("E ").lower().replace(",", " ").split():
         parts = _parts_of(word)

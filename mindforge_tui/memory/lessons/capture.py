@@ -50,13 +50,11 @@ def _command_event(blank: ToolEvent, tool: Tool) -> ToolEvent:
     if tool.interrupted:
         return event._replace(outcome="unknown")
     # A pipe, an `||` or a `;` hides the exit code of what came before it.
-    hides_exit_code = "|" in tool.command or "; echo" in tool.command
-    if tool.failed is False and not hides_exit_code:
+    if tool.failed is False and not any(mark in event.text for mark in "|;"):
         return event
-    from mindforge_tui.history.error_lines import error_in
+    from mindforge_tui.history.ending import ending_of
 
-    error = error_in(event.text, tool.output, failed=bool(tool.failed))
-    if error is None:
+    ending = ending_of(event.text, tool, wants_summary=False)
+    if not ending.failed:
         return event
-    lines, signature = error
-    return event._replace(outcome="failed", error=lines, signature=signature)
+    return event._replace(outcome="failed", error=ending.error, signature=ending.signature)
