@@ -10,12 +10,11 @@ from mindforge_tui.memory.brain.page import Page
 from mindforge_tui.memory.brain.place import find_brain
 from mindforge_tui.memory.brain.wiring import start_brain
 from mindforge_tui.memory.brain.write import Writer, id_for
-from mindforge_tui.memory.lessons.events import ToolEvent, with_ids
 from mindforge_tui.memory.lessons.miner import command_in
-from mindforge_tui.memory.lessons.proposals import last_seen
-from mindforge_tui.memory.lessons.store import Lesson, put_away, tags_for
+from mindforge_tui.memory.lessons.store import Lesson, cited_events, put_away, tags_for
 from mindforge_tui.rules.rule import Rule
 from mindforge_tui.rules.rules import PROJECT_FOLDER, global_folder
+from mindforge_tui.sessions.marks import safe_id
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system import clock
 from mindforge_tui.text.text import cut
@@ -26,20 +25,17 @@ _MOST_SHOWN = 12
 def evidence(config: Config, lesson: Lesson) -> list[tuple[str, str]]:
     """Each cited event or correction that is still kept, with its time."""
     cites = lesson.cites[-_MOST_SHOWN:]
-    shown = [(clock.stamp(event.at), event.said) for event in _cited_events(config, lesson, cites)]
+    with Journal(config.state, create=False) as journal:
+        events = cited_events(config, journal, lesson)[-_MOST_SHOWN:]
+    captured = {event.session for event in events}
+    past = [seen for seen in lesson.past[:_MOST_SHOWN] if safe_id(seen.session) not in captured]
+    shown = [(clock.stamp(seen.at), seen.said) for seen in reversed(past)]
+    shown += [(clock.stamp(event.at), event.said) for event in events]
     if any(cite.startswith("said-") for cite in cites):
         for slip in read_report(config).slips:
             if f"said-{slip_id(slip)}" in cites:
                 shown.append((clock.stamp(slip.at), f"you said: {slip.text}"))
     return shown
-
-
-def _cited_events(config: Config, lesson: Lesson, cites: tuple[str, ...]) -> list[ToolEvent]:
-    ids = [int(cite) for cite in cites if cite.isascii() and cite.isdecimal() and len(cite) < 18]
-    with Journal(config.state, create=False) as journal:
-        # A new journal counts from one again, so a later event with a cited number is not the one that was meant.
-        until = max(lesson.at, last_seen(journal, lesson.id)) + clock.MINUTE
-        return with_ids(config, journal, ids, until)
 
 
 def rule_for(config: Config, lesson: Lesson) -> Rule:

@@ -110,6 +110,9 @@ def _with_ids(invocation: Invocation, ids: list[str]) -> list[Lesson]:
 
 
 def _list(invocation: Invocation, options: argparse.Namespace, _: list[str]) -> None:
+    from mindforge_tui.suggestions.inbox import caught_up
+
+    caught_up(invocation.config)
     show_lessons(invocation, _chosen_project(invocation.config, options))
 
 

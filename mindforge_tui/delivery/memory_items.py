@@ -17,7 +17,7 @@ from mindforge_tui.text.text import cut
 T = TypeVar("T")
 
 _EXCERPT_CHARS = 390
-_LESSON_CHARS = 320
+_LESSON_CHARS = 700  # the remedy comes last, and has to arrive whole
 _TITLE_CHARS = 120
 _MOST_LESSONS = 2
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from mindforge_tui.memory.lessons.commands import is_looking, still_failing, words_of
+from mindforge_tui.memory.lessons.commands import as_typed, is_looking, still_failing, words_of
 from mindforge_tui.memory.lessons.events import ToolEvent
 
 _QUOTED = r"""'[^']*'|"(?:\\.|[^"\\])*\""""
@@ -44,7 +44,7 @@ def left_failing(events: list[ToolEvent]) -> tuple[Failing, ...]:
         if command.outcome == "ok" and (command in last_steps or (checks and checks & _checks_in(command.text)))
     ]
     failing = still_failing(sorted([*open_ones, *passes]))
-    return tuple(Failing(" ".join(words_of(failure.text)), failure.error) for failure in failing)
+    return tuple(Failing(as_typed(words_of(failure.text)), failure.error) for failure in failing)
 
 
 def _never_ran(failure: ToolEvent) -> bool:

@@ -8,6 +8,7 @@ from mindforge_tui.history.database import open_history
 from mindforge_tui.history.importing import history_locked
 from mindforge_tui.history.past_sessions import past_sessions
 from mindforge_tui.suggestions.finders.broken import find_broken
+from mindforge_tui.suggestions.finders.lessons import find_lessons
 from mindforge_tui.suggestions.finders.repeats import find_repeats, said_again
 from mindforge_tui.suggestions.found import Found, read_found, save_found, state_of_inputs
 from mindforge_tui.suggestions.past import Past
@@ -15,7 +16,7 @@ from mindforge_tui.suggestions.replay import replay
 from mindforge_tui.suggestions.suggestion import Suggestion
 from mindforge_tui.system.clock import HOUR
 
-FINDERS: tuple[Callable[[Past], Iterable[Suggestion]], ...] = (find_repeats, find_broken)
+FINDERS: tuple[Callable[[Past], Iterable[Suggestion]], ...] = (find_repeats, find_broken, find_lessons)
 
 _MOST_EARLIER = 100
 _NOT_AGAIN_WITHIN = HOUR / 4

@@ -1,11 +1,15 @@
 """When is one command another try at the same thing?"""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import groupby
 
 from mindforge_tui.history.error_lines import PRINTERS
 from mindforge_tui.memory.lessons.events import ToolEvent
+from mindforge_tui.rules.shell.reader import read_script
 
+_QUOTED = r"""'[^']*'|"(?:\\.|[^"\\])*"|\\."""
 _LOOKERS = PRINTERS | {"ls", "find", "fd", "pwd", "which", "type", "wc", "tree", "file", "stat", "test", "[", "sleep"}
 _GIT_LOOKS = ("status", "diff", "log", "show", "grep", "branch", "blame", "rev-parse", "ls-files")
 _FAMILIES = (
@@ -30,28 +34,47 @@ _RECENT_FAILURES = 10
 _SAME_TASK = {"add": "install", "i": "install", "check": "test", "tests": "test", "spec": "test"}
 _WRONG_CALL = (
     r"(?:command|:) not found|missing script|no rule to make|un(?:known|recognized)|no such (?:opt|comm)|usage:"
+    r"|unexpected argument|accepts at most"
 )
 _ORDINARY = (
-    r"assert|expected|\d+ (?:tests? )?(?:failed|failing)|^fail|--- fail|tests? failed|cannot import name"
+    r"assert|(?<!un)expected|unexpected (?!argument)"
+    r"|\d+ (?:tests? )?(?:failed|failing)|^fail|--- fail|tests? failed|cannot import name"
     r"|\.\w+:\d+:\d+: "
     r"|(?:syntax|name|type|attribute|value|reference)error|keyerror(?!: '(?-i:[A-Z_]+)')|error ts\d|error\[e\d"
     r"|\d: error\b|found \d+ errors?|\d+ problems?"
+    r"|merge failed|^conflict|could not apply|failed to push|^\d+ (?:fail|issues?)\b|^=== run|expect\("
 )
 
 
 @lru_cache(maxsize=4096)
 def words_of(command: str) -> tuple[str, ...]:
-    """Without what only trims its output, or goes to the folder that it is in."""
-    bare = re.sub(r"\s*(?:2>&1|\d?>\s*/dev/null|\|\s*(?:tail|head|grep|cat)\b[^|;&]*)", "", command)
-    return tuple(re.sub(r"^cd (?:/|~|\"/)\S* && ", "", bare).split())
+    """As typed, quotes and all. Without what only trims its output, or goes to the folder that it is in."""
+    trimming = rf"2>&1|\d?>\s*/dev/null|(?<!\|)\|\s*(?:tail|head|grep|cat)\b(?:{_QUOTED}|[^|;&\n])*"
+    bare = re.sub(rf"({_QUOTED})|{trimming}", r"\1", command.strip())
+    bare = re.sub(r"^cd (?:/|~|\"/)\S* && ", "", bare)
+    words = re.findall(rf"(?:{_QUOTED}|[^\s;])+|[;\n]", bare)
+    return tuple(";" if word == "\n" else word for word in words)
 
 
+def as_typed(words: Sequence[str]) -> str:
+    return "".join(word if word == ";" else f" {word}" for word in words).strip()
+
+
+def steps_of(command: str) -> list[tuple[str, ...]]:
+    """The words of each of its pipelines."""
+    groups = groupby(words_of(command), key=lambda word: word in ("&&", "||", ";"))
+    return [tuple(words) for is_operator, words in groups if not is_operator]
+
+
+@lru_cache(maxsize=4096)
 def is_looking(command: str) -> bool:
     """It changes nothing, and its failing teaches nothing."""
-    if ">" in " ".join(words_of(command)):
-        return False
-    steps = [step.split() for step in re.split(r"&&|;|\|+", command)]
-    return all(_only_looks(step) for step in steps if step)
+    for step in read_script(command):
+        if any(file != "/dev/null" for file in step.redirected_to):
+            return False
+        if step.words and not step.is_marker and not _only_looks(step.words):
+            return False
+    return True
 
 
 def _only_looks(step: list[str]) -> bool:
@@ -86,13 +109,17 @@ def is_variant(failure: ToolEvent, success: ToolEvent) -> bool:
         return False
     if failure.project != success.project or is_looking(success.text):
         return False
-    if any(re.fullmatch(_FORCING, word) for word in new if word not in old):
+    if is_forced(old, new):
         return False
     if new[-len(old) :] == old:
         return _is_prefix(new[: -len(old)]) and not is_ordinary(failure)
     if old[0] != new[0]:
         return _is_other_program(failure, old, new)
     return _has_other_arguments(failure, old, new)
+
+
+def is_forced(old: Sequence[str], new: Sequence[str]) -> bool:
+    return any(re.fullmatch(_FORCING, word) for word in new if word not in old)
 
 
 def _is_prefix(words: tuple[str, ...]) -> bool:

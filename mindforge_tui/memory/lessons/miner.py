@@ -1,28 +1,29 @@
-"""The built-in miner. Pure: events in, lessons out. A lesson comes only from the event that completes it."""
+"""The built-in miner, for live capture and for the history. Pure: events in, lessons out."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from mindforge_tui.memory.lessons.commands import (
-    as_run,
-    is_looking,
-    is_ordinary,
-    is_variant,
-    is_work,
-    is_wrong_call,
-    shape_of,
-    words_of,
-)
+from mindforge_tui.history.error_lines import UNMATCHED_GLOB
+from mindforge_tui.memory.lessons.commands import as_typed, is_looking, is_wrong_call, shape_of, steps_of, words_of
 from mindforge_tui.memory.lessons.events import UNMINED, ToolEvent
-from mindforge_tui.text.text import cut, some
+from mindforge_tui.memory.lessons.occasions import Fix, Occasion, occasions_in
+from mindforge_tui.memory.lessons.ways import Way, is_wrong_route
+from mindforge_tui.text.text import cut, one_line, some
 
 RELATED = 3
-_TRIES = 5
-_MOST_BETWEEN = 40
 _MOST_STEPS = 3
 _SHOWN_CHARS = 120
-_SOURCE = (".py", ".js", ".jsx", ".ts", ".tsx", ".go", ".rs", ".java", ".kt", ".c", ".h", ".cpp", ".cs", ".rb", ".php")
+_PROSE_CHARS = 60
+_SOURCE = (
+    *(".py", ".js", ".jsx", ".mjs", ".ts", ".tsx", ".vue", ".svelte", ".css", ".html", ".md", ".go", ".rs", ".java"),
+    *(".kt", ".swift", ".c", ".h", ".cpp", ".cs", ".rb", ".php", ".ex", ".dart", ".sh"),
+)
+# They come between a failure and the next run whatever it was that helped.
+_ROUTINE = r"git (?:add|commit|stash|push)\b|gh |.*\b(?:tests?|pytest|vitest|jest|lint|typecheck|tsc|vet|check)\b"
+_REPAIRS = r"\b(?:fix|write|install|migrate|up)\b"
+_QUOTING = " zsh takes `?`, `*` and brackets for a pattern, so quote any word that has them."
 
 
 class Mined(NamedTuple):
@@ -32,6 +33,12 @@ class Mined(NamedTuple):
     signature: str
     cites: tuple[str, ...]
     times: int = 1
+    other_keys: tuple[str, ...] = ()  # under which it may have been stored or decided
+
+
+class Learned(NamedTuple):
+    mined: Mined
+    events: list[ToolEvent]  # that show it
 
 
 # For a failure, the events of each other session that had its error.
@@ -51,16 +58,28 @@ def has_enough(events: list[ToolEvent]) -> bool:
 
 
 def mine(events: list[ToolEvent], elsewhere: Elsewhere) -> Iterator[Mined]:
-    """`events` are one session's."""
-    for failure, after in _last_failures(events):
-        success = _variant_after(failure, after)
-        if success:
-            if success.mined == UNMINED:
-                yield _use_instead(failure, success)
-        elif failure.error and not is_ordinary(failure):
-            lesson = _recurring(failure, after, elsewhere)
-            if lesson:
-                yield lesson
+    """`events` are one session's. A lesson comes only from the event that completes it."""
+    for occasion in occasions_in(events):
+        way = occasion.way
+        completing = way.success if way else occasion.fix and occasion.fix.rerun
+        if not completing or completing.mined != UNMINED:
+            continue
+        if way and way.is_sure:
+            yield _use_instead(occasion, way, [occasion]).mined
+            continue
+        others = [each for session in elsewhere(occasion.failure) for each in occasions_in(session)]
+        learned = _recurring([*(each for each in others if each.trap == occasion.trap), occasion])
+        if learned:
+            yield learned.mined
+
+
+def mine_recurring(sessions: Iterable[list[ToolEvent]]) -> list[Learned]:
+    """The traps that two sessions of a project or more fell into. `sessions` come oldest first."""
+    by_trap = defaultdict(list)
+    for events in sessions:
+        for occasion in occasions_in(events):
+            by_trap[occasion.failure.project, occasion.trap].append(occasion)
+    return list(filter(None, map(_recurring, by_trap.values())))
 
 
 def command_in(text: str) -> str:
@@ -71,133 +90,132 @@ def command_in(text: str) -> str:
     return " ".join(shape_of(command).split()[:2])
 
 
-def _last_failures(events: list[ToolEvent]) -> Iterator[tuple[ToolEvent, list[ToolEvent]]]:
-    """Each failure, with the work soon after it. Of several tries at one command in a row, only the last."""
-    work = [event for event in events if is_work(event)]
-    for at, event in enumerate(work):
-        if not event.failed:
-            continue
-        after = work[at + 1 : at + _MOST_BETWEEN]
-        _, again = _until_next_try(event, after)
-        fails_again = again is not None and again.failed and again.signature == event.signature
-        if not fails_again:
-            yield event, after
+def _recurring(occasions: list[Occasion]) -> Learned | None:
+    """`occasions` are of one trap."""
+    if _sessions_of(occasions) < 2:
+        return None
+    return _right_way(occasions) or _same_remedy(occasions)
 
 
-def _until_next_try(failure: ToolEvent, after: list[ToolEvent]) -> tuple[list[ToolEvent], ToolEvent | None]:
-    """What came before the same command was run again, and that run if there was one."""
-    for at, event in enumerate(after):
-        if _is_same_command(event, failure):
-            return after[:at], event
-    return after, None
+def _sessions_of(occasions: Iterable[Occasion]) -> int:
+    return len({occasion.failure.session for occasion in occasions})
 
 
-def _is_same_command(one: ToolEvent, other: ToolEvent) -> bool:
-    return one.kind == other.kind == "command" and as_run(one.text) == as_run(other.text)
-
-
-def _variant_after(failure: ToolEvent, after: list[ToolEvent]) -> ToolEvent | None:
-    tries = 0
-    for event in after:
-        worked = event.outcome == "ok"
-        if event.kind == "command":
-            tries += 1
-            if worked and is_variant(failure, event):
-                return event
-        if tries >= _TRIES:
-            return None
-        # After an edit or another step, it may be that which helped.
-        if worked and (_is_same_command(event, failure) or not is_wrong_call(failure)):
-            return None
+def _right_way(occasions: list[Occasion]) -> Learned | None:
+    by_change = defaultdict(list)
+    for occasion in occasions:
+        if occasion.way:
+            by_change[_change_of(occasion.way)].append(occasion)
+    alike = max(by_change.values(), key=_sessions_of, default=[])
+    for occasion in alike:  # the oldest is the example, so that the words stay as they were offered
+        failure = occasion.failure
+        # Where the error says what was wrong with the call, one way out of it is proof enough.
+        names_it = is_wrong_call(failure) or is_wrong_route(failure) or failure.signature == UNMATCHED_GLOB
+        if occasion.way and (names_it or _sessions_of(alike) > 1):
+            return _use_instead(occasion, occasion.way, occasions if names_it else alike)
     return None
 
 
-def _use_instead(failure: ToolEvent, success: ToolEvent) -> Mined:
-    return Mined(
-        key=f"{shape_of(failure.text)} -> {shape_of(success.text)}",
+def _change_of(way: Way) -> frozenset[str]:
+    changed = set(way.wrong) ^ set(way.right)
+    return frozenset(word for word in changed if not re.search(r"[/.'\"]|^\d+$", word))
+
+
+def _use_instead(example: Occasion, way: Way, occasions: list[Occasion]) -> Learned:
+    failure = example.failure
+    text = f"`{cut(_shown(way.wrong), _SHOWN_CHARS)}` fails here{_because(failure)}."
+    if failure.signature == UNMATCHED_GLOB:
+        text += _QUOTING
+    events = [each.failure for each in occasions] + [each.way.success for each in occasions if each.way]
+    pairs = [(each.failure, each.way.success) for each in occasions if each.way]
+    mined = Mined(
+        key=example.trap,
         project=failure.project,
-        text=f"`{_shown(failure)}` fails here{_because(failure)}. Use `{_shown(success)}`.",
+        text=f"{text} Use `{_shown(way.right)}`.",
         signature=failure.signature,
-        cites=_ids(failure, success),
+        cites=_ids(events),
+        times=_sessions_of(occasions),
+        other_keys=tuple(sorted({f"{shape_of(old.text)} -> {shape_of(new.text)}" for old, new in pairs})),
     )
+    return Learned(mined, events)
 
 
-class _Fix(NamedTuple):
-    steps: list[ToolEvent]  # what was done after a failure
-    rerun: ToolEvent  # the same command, without that error
-
-
-def _fix_of(failure: ToolEvent, after: list[ToolEvent]) -> _Fix | None:
-    between, rerun = _until_next_try(failure, after)
-    steps = [event for event in between if event.outcome == "ok"]
-    if rerun is None or not steps:
-        return None
-    if rerun.outcome == "ok" or (rerun.failed and is_ordinary(rerun)):
-        return _Fix(steps, rerun)
-    return None
-
-
-def _recurring(failure: ToolEvent, after: list[ToolEvent], elsewhere: Elsewhere) -> Mined | None:
-    """An error that other sessions had too, and what ended it."""
-    fix_here = _fix_of(failure, after)
-    completing = fix_here.rerun if fix_here else failure
-    if completing.mined != UNMINED:
-        return None
-    sessions = elsewhere(failure)
-    if not sessions:
-        return None
-    occasions = [(failure, after), *_first_in_each(sessions, failure.signature)]
-    fixes = list(filter(None, (_fix_of(*occasion) for occasion in occasions)))
-    if not fixes:
-        return None
-    shortest = min(fixes, key=lambda fix: len(fix.steps))
-    steps = _steps_that_mattered(shortest, fixes)
-    remedy = _remedy(steps)
-    if not remedy:
-        return None
-    failures = [event for event, _ in occasions]
-    return Mined(
-        key=failure.signature,
-        project=failure.project,
-        text=f"`{_shown(failure)}` keeps failing{_because(failure)}. It ended after {remedy}.",
-        signature=failure.signature,
-        cites=_ids(*failures, *steps, shortest.rerun),
-        times=len(failures),
-    )
-
-
-def _first_in_each(sessions: list[list[ToolEvent]], signature: str) -> Iterator[tuple[ToolEvent, list[ToolEvent]]]:
-    """Each session's first failure with that signature, with the work soon after it."""
-    for events in sessions:
-        for failure, after in _last_failures(events):
-            if failure.signature == signature:
-                yield failure, after
-                break
-
-
-def _steps_that_mattered(shortest: _Fix, fixes: list[_Fix]) -> list[ToolEvent]:
-    """What most fixes have in common, or else all of the shortest."""
-    counts: Counter[tuple[str, str]] = Counter()
+def _same_remedy(occasions: list[Occasion]) -> Learned | None:
+    """What ended an error in two sessions or more, and on most of the occasions when it ended."""
+    fixes = [occasion.fix for occasion in occasions if occasion.fix]
+    by_step = defaultdict(list)
     for fix in fixes:
-        counts.update({(step.kind, _shown(step)) for step in fix.steps})
-    most = max(counts.values())
-    common = [step for step in shortest.steps if counts[step.kind, _shown(step)] == most]
-    return common or shortest.steps
+        for step in _remedies_in(fix):
+            by_step[step].append(fix)
+    proven = {step: used for step, used in by_step.items() if _is_the_cause(step, used, fixes)}
+    failure = occasions[0].failure
+    if not proven or not failure.error:
+        return None
+    most_used = max(proven.values(), key=len)
+    steps = [step for step, used in proven.items() if used == most_used]
+    events = [occasion.failure for occasion in occasions]
+    for fix in most_used:
+        events += [*(_remedies_in(fix)[step] for step in steps), fix.rerun]
+    command = cut(_shown(words_of(most_used[0].rerun.text)), _SHOWN_CHARS)
+    mined = Mined(
+        key=occasions[0].trap,
+        project=failure.project,
+        text=f"`{command}` keeps failing{_because(failure)}. It ended after {_remedy(steps)}.",
+        signature=failure.signature,
+        cites=_ids(events),
+        times=_sessions_of(occasions),
+        other_keys=(failure.signature,),
+    )
+    return Learned(mined, events)
 
 
-def _remedy(steps: list[ToolEvent]) -> str:
-    """Empty when only source code was edited: that is the work itself."""
-    commands = list(dict.fromkeys(f"`{_shown(step)}`" for step in steps if step.kind == "command"))
+class _Step(NamedTuple):
+    kind: str
+    text: str
+
+
+def _remedies_in(fix: Fix) -> dict[_Step, ToolEvent]:
+    """Editing source code is the work itself."""
+    remedies = {}
+    for event in fix.steps:
+        if event.kind == "edit":
+            texts = [] if event.text.endswith(_SOURCE) else [event.text]
+        else:
+            texts = list(filter(_could_help, map(_shown, steps_of(event.text))))
+        remedies.update({_Step(event.kind, text): event for text in texts})
+    return remedies
+
+
+def _could_help(command: str) -> bool:
+    if is_looking(command):
+        return False
+    return re.match(_ROUTINE, command) is None or re.search(_REPAIRS, command) is not None
+
+
+def _is_the_cause(step: _Step, used: list[Fix], fixes: list[Fix]) -> bool:
+    if len({fix.rerun.session for fix in used}) < 2 or 2 * len(used) <= len(fixes):
+        return False
+    # At least once, no other edit could have been what helped.
+    return any(all(event.kind != "edit" or event.text == step.text for event in fix.steps) for fix in used)
+
+
+def _remedy(steps: list[_Step]) -> str:
+    commands = [f"`{step.text}`" for step in steps if step.kind == "command"]
     if commands:
         return f"running {', then '.join(commands[-_MOST_STEPS:])}"
-    files = list(dict.fromkeys(step.text for step in steps if step.kind == "edit"))
-    if all(file.endswith(_SOURCE) for file in files):
-        return ""
-    return f"editing {some(files, _MOST_STEPS)}"
+    return f"editing {some([step.text for step in steps], _MOST_STEPS)}"
 
 
-def _shown(event: ToolEvent) -> str:
-    return cut(" ".join(words_of(event.text)), _SHOWN_CHARS)
+def _shown(words: Sequence[str]) -> str:
+    """Whole, but for a long quoted text such as a message, which belongs to that one occasion."""
+    return one_line(as_typed([_without_prose(word) for word in words]))
+
+
+def _without_prose(word: str) -> str:
+    quote = word[-1]
+    if len(word) <= _PROSE_CHARS or " " not in word or quote not in "'\"":
+        return word
+    return f"{word.partition(quote)[0]}{quote}...{quote}"
 
 
 def _because(failure: ToolEvent) -> str:
@@ -207,5 +225,5 @@ def _because(failure: ToolEvent) -> str:
     return f" ({cut(first_line, _SHOWN_CHARS)})"
 
 
-def _ids(*events: ToolEvent) -> tuple[str, ...]:
+def _ids(events: list[ToolEvent]) -> tuple[str, ...]:
     return tuple(str(id) for id in sorted({event.id for event in events}))

@@ -8,8 +8,10 @@ from typing import NamedTuple
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.config.config import Config
 from mindforge_tui.memory.brain.header import Document, listed, scalar, split
+from mindforge_tui.memory.lessons.events import ToolEvent, with_ids
+from mindforge_tui.memory.lessons.from_history import PastLesson, Seen, read_past_lessons
 from mindforge_tui.memory.lessons.miner import Mined, command_in
-from mindforge_tui.memory.lessons.proposals import Proposal, read_citations, read_proposals, save_proposal
+from mindforge_tui.memory.lessons.proposals import Proposal, last_seen, read_citations, read_proposals, save_proposal
 from mindforge_tui.privacy.secrets import kept_text
 from mindforge_tui.projects.renames import names_of
 from mindforge_tui.sessions.timestamped_line import split_stamp
@@ -27,6 +29,7 @@ BUILT_IN = "built-in"
 TOUCHED = ".mindforge-distilled"
 _ALIKE = 0.55
 _MOST_CITED = 20
+_MOST_READ = 200
 _STATUSES = ("proposed", "accepted", "rejected")  # in the order in which they are listed
 
 
@@ -42,6 +45,7 @@ class Lesson(NamedTuple):
     cites: tuple[str, ...] = ()
     file: str = ""
     tags: tuple[str, ...] = ()
+    past: tuple[Seen, ...] = ()  # its evidence in the history, the newest first
 
 
 def lessons_folder(config: Config) -> Path:
@@ -73,6 +77,40 @@ def read_accepted(path: Path, home: Path) -> Lesson:
 
 def read_lessons(config: Config, journal: Journal) -> list[Lesson]:
     """The inbox first, and there the most often seen."""
+    lessons = {lesson.id: lesson for lesson in _stored_lessons(config, journal)}
+    for past in read_past_lessons(config):
+        lesson = _with_history(config, journal, list(lessons.values()), past)
+        lessons[lesson.id] = lesson
+    return sorted(lessons.values(), key=lambda lesson: (_STATUSES.index(lesson.status), -lesson.times, -lesson.at))
+
+
+def _with_history(config: Config, journal: Journal, known: list[Lesson], past: PastLesson) -> Lesson:
+    """One lesson with its twin from live capture, or with what the person has decided about it."""
+    mined = past.mined
+    twin = _twin_of(config, known, mined, BUILT_IN)
+    if twin is None:
+        id = _id_of(mined.key or mined.text, mined.project)
+        return Lesson(id, mined.project, mined.text, mined.signature, BUILT_IN, past.at, mined.times, past=past.seen)
+    only_live = {event.session for event in cited_events(config, journal, twin) if past.lacks(event)}
+    times = mined.times + len(only_live)
+    if twin.status != "proposed" or twin.past:
+        times = max(times, twin.times)
+    return twin._replace(times=times, past=twin.past or past.seen)
+
+
+def cited_events(config: Config, journal: Journal, lesson: Lesson) -> list[ToolEvent]:
+    """The last of those that are still kept, oldest first."""
+    cites = lesson.cites[-_MOST_READ:]
+    ids = [int(cite) for cite in cites if cite.isascii() and cite.isdecimal() and len(cite) < 18]
+    if not ids:
+        return []
+    # A new journal counts from one again, so a later event with a cited number is not the one that was meant.
+    until = max(lesson.at, last_seen(journal, lesson.id)) + clock.MINUTE
+    return with_ids(config, journal, ids, until)
+
+
+def _stored_lessons(config: Config, journal: Journal) -> list[Lesson]:
+    """Without those from the history, of which nothing may get into the journal."""
     citations = read_citations(journal)
     lessons = {}
     for proposal in read_proposals(journal):
@@ -86,8 +124,7 @@ def read_lessons(config: Config, journal: Journal) -> list[Lesson]:
         known = lessons.get(accepted.id, accepted)
         times = max(accepted.times, known.times)
         lessons[accepted.id] = accepted._replace(miner=known.miner, times=times, cites=known.cites)
-    whole = [lesson for lesson in lessons.values() if lesson.id and lesson.text]
-    return sorted(whole, key=lambda lesson: (_STATUSES.index(lesson.status), -lesson.times, -lesson.at))
+    return [lesson for lesson in lessons.values() if lesson.id and lesson.text]
 
 
 def _read_decisions(config: Config) -> Iterator[Lesson]:
@@ -134,19 +171,32 @@ def by_id(lessons: list[Lesson], id: str) -> Lesson:
 
 def propose(config: Config, journal: Journal, mined: Mined, miner: str) -> tuple[Lesson, str]:
     """The lesson, and `new`, `strengthened` or nothing. A repeat strengthens the one that is there."""
-    names = names_of(config, Path(mined.project)) if mined.project else [""]
-    ids = [_id_of(mined, name) for name in names]
-    for lesson in read_lessons(config, journal):
-        if lesson.project in names and (lesson.id in ids or _is_reworded(lesson, mined, miner)):
-            if set(mined.cites) <= set(lesson.cites):
-                return lesson, ""
-            return _strengthen(config, journal, lesson, mined), "strengthened"
-    unseen = Lesson(ids[0], mined.project, mined.text, signature=mined.signature, miner=miner, at=config.now(), times=0)
+    twin = _twin_of(config, _stored_lessons(config, journal), mined, miner)
+    if twin and set(mined.cites) <= set(twin.cites):
+        return twin, ""
+    if twin:
+        return _strengthen(config, journal, twin, mined), "strengthened"
+    id = _id_of(mined.key or mined.text, _names(config, mined.project)[0])
+    unseen = Lesson(id, mined.project, mined.text, signature=mined.signature, miner=miner, at=config.now(), times=0)
     return _strengthen(config, journal, unseen, mined), "new"
 
 
-def _id_of(mined: Mined, project: str) -> str:
-    checksum = zlib.crc32(f"{project} {mined.key or mined.text}".encode())
+def _twin_of(config: Config, lessons: list[Lesson], mined: Mined, miner: str) -> Lesson | None:
+    names = _names(config, mined.project)
+    keys = (mined.key or mined.text, *mined.other_keys)
+    ids = {_id_of(key, name) for key in keys for name in names}
+    for lesson in lessons:
+        if lesson.project in names and (lesson.id in ids or _is_reworded(lesson, mined, miner)):
+            return lesson
+    return None
+
+
+def _names(config: Config, project: str) -> list[str]:
+    return names_of(config, Path(project)) if project else [""]
+
+
+def _id_of(key: str, project: str) -> str:
+    checksum = zlib.crc32(f"{project} {key}".encode())
     return f"{checksum:08x}"
 
 
