@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from mindforge_tui.commands.registry import COMMANDS
+from mindforge_tui.commands.overview import COMMANDS
 from mindforge_tui.config.settings import Settings
 from mindforge_tui.rot.checks import TITLES
 

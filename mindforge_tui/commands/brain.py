@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal
 
@@ -55,6 +56,7 @@ def brain(invocation: Invocation) -> int:
 
 def _parse(invocation: Invocation) -> tuple[argparse.Namespace, list[str]]:
     invocation.parser.usage = _USAGE
+    invocation.parser.verbs = tuple(_VERBS)
     add = invocation.parser.add_argument
     for name, help in _VALUES.items():
         add(f"--{name}", default="", help=help)
@@ -75,46 +77,14 @@ class _Subcommand:
         self.brain = find_brain(self.config.cwd)
 
     def run(self) -> int:
-        match self.verb:
-            case "" | "help":
-                self.invocation.parser.print_help()
-            case "brain-dir":
-                self.brain_dir()
-            case "list-pages":
-                self.list_pages()
-            case "read-page":
-                self.read_page()
-            case "read-root":
-                self.read_root()
-            case "create-page":
-                self.create_page()
-            case "update-truth":
-                self.update_truth()
-            case "append-timeline":
-                self.append_timeline()
-            case "archive-page":
-                self.archive_page()
-            case "set-tags":
-                self.set_tags()
-            case "update-root":
-                self.update_root()
-            case "reindex":
-                self.reindex()
-            case "lint-links" if self.options.install_hook:
-                self.install_lint_hook()
-            case "lint-links":
-                return self.lint_links()
-            case "init":
-                self.init()
-            case "wire":
-                self.wire()
-            case "install-hooks":
-                return self.change_hooks("install")
-            case "uninstall-hooks":
-                return self.change_hooks("uninstall")
-            case _:
-                raise Failure(f"unknown subcommand {self.verb}; see `mindforge brain --help`")
-        return 0
+        if self.verb in ("", "help"):
+            self.invocation.parser.print_help()
+            return 0
+        verb, _ = self.invocation.verb_and_rest([self.verb])
+        if verb == "lint-links" and self.options.install_hook:
+            self.install_lint_hook()
+            return 0
+        return _VERBS[verb](self) or 0
 
     def _needed(self, flag: str, value: str) -> str:
         if not value.strip():
@@ -290,3 +260,23 @@ class _Subcommand:
         if code == 0 and not self.options.json:
             print(f"brain: this project's hooks are {action}ed")
         return code
+
+
+_VERBS: dict[str, Callable[[_Subcommand], int | None]] = {
+    "brain-dir": _Subcommand.brain_dir,
+    "list-pages": _Subcommand.list_pages,
+    "read-page": _Subcommand.read_page,
+    "read-root": _Subcommand.read_root,
+    "create-page": _Subcommand.create_page,
+    "update-truth": _Subcommand.update_truth,
+    "append-timeline": _Subcommand.append_timeline,
+    "archive-page": _Subcommand.archive_page,
+    "set-tags": _Subcommand.set_tags,
+    "update-root": _Subcommand.update_root,
+    "reindex": _Subcommand.reindex,
+    "lint-links": _Subcommand.lint_links,
+    "init": _Subcommand.init,
+    "wire": _Subcommand.wire,
+    "install-hooks": lambda subcommand: subcommand.change_hooks("install"),
+    "uninstall-hooks": lambda subcommand: subcommand.change_hooks("uninstall"),
+}

@@ -43,8 +43,6 @@ def history(invocation: Invocation) -> int:
     add("--all", action="store_true", help="every project's sessions")
     add("--session", metavar="ID", help="with forget: one session")
     add("--project", metavar="NAME", help="with list or forget: a project's name or folder")
-    options, words = invocation.parse_with_words(options_are_words=False)
-    verb, *words = words or ["list"]
     verbs: dict[str, Callable[[Caller, argparse.Namespace, list[str]], None]] = {
         "import": _import,
         "list": _list,
@@ -52,8 +50,9 @@ def history(invocation: Invocation) -> int:
         "forget": _forget,
         "off": _off,
     }
-    if verb not in verbs:
-        raise BadInput(f"{verb} is not one of {', '.join(verbs)}")
+    invocation.parser.verbs = tuple(verbs)
+    options, words = invocation.parse_with_words(options_are_words=False)
+    verb, words = invocation.verb_and_rest(words)
     if len(words) > (1 if verb == "show" else 0):
         raise BadInput(f"unexpected word {words[-1]}")
     verbs[verb](invocation, options, words)

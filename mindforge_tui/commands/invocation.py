@@ -22,6 +22,7 @@ _ONLY_BEFORE_TEXT = ("--show", "--clear", "--report")
 class Parser(argparse.ArgumentParser):
     def __init__(self, prog: str, description: str) -> None:
         self.value_counts: dict[str, int] = {}  # by flag; those of a group are not counted
+        self.verbs: tuple[str, ...] = ()  # its subcommands, which are read as free words
         super().__init__(prog=prog, description=description, allow_abbrev=False)
 
     def add_argument(self, *names: Any, **details: Any) -> argparse.Action:
@@ -29,6 +30,10 @@ class Parser(argparse.ArgumentParser):
         for flag in action.option_strings:
             self.value_counts[flag] = 1 if action.nargs is None else int(action.nargs)
         return action
+
+    def add_forms(self) -> None:
+        self.add_argument("--json", action="store_true", help="print JSON")
+        self.add_argument("--plain", action="store_true", help="no colour, and ASCII marks")
 
     def error(self, message: str) -> NoReturn:
         raise BadInput(f"{message} (see `{self.prog} --help`)")
@@ -66,7 +71,7 @@ class Invocation(Caller):
     def parse(self, *, reports: bool = True, lenient: bool = False) -> argparse.Namespace:
         """`lenient` is for hooks, which must not fail on an argument that they do not know."""
         if reports:
-            self._add_forms()
+            self.parser.add_forms()
         options, unknown = self.parser.parse_known_args(self.arguments)
         if unknown and not lenient:
             kind = "unknown option" if unknown[0].startswith("-") else "unexpected word"
@@ -87,8 +92,18 @@ class Invocation(Caller):
         """As the brain.md CLI does: a value may start with one dash, and an unknown `--flag` is only warned of."""
         return self._options_and_words(unknown="ignore")
 
+    def verb_and_rest(self, words: list[str], default: str = "list") -> tuple[str, list[str]]:
+        """The verb is one of `parser.verbs`."""
+        verb, *rest = words or [default]
+        if verb in self.parser.verbs:
+            return verb, rest
+        meant = nearest(verb, self.parser.verbs)
+        if meant:
+            raise BadInput(f"unknown subcommand {verb}. Did you mean `{self.parser.prog} {meant}`?")
+        raise BadInput(f"unknown subcommand {verb}; it is not one of {', '.join(self.parser.verbs)}")
+
     def _options_and_words(self, unknown: Literal["refuse", "text", "ignore"]) -> tuple[argparse.Namespace, list[str]]:
-        self._add_forms()
+        self.parser.add_forms()
         loose = unknown == "ignore"
         ours: list[str] = []
         words: list[str] = []
@@ -128,12 +143,16 @@ class Invocation(Caller):
             return [f"{option}={rest.pop(0)}"]
         return [option]
 
-    def _add_forms(self) -> None:
-        self.parser.add_argument("--json", action="store_true", help="print JSON")
-        self.parser.add_argument("--plain", action="store_true", help="no colour, and ASCII marks")
-
     def _use_form(self, options: argparse.Namespace) -> None:
         self.console = Console(self.config.env, bare=options.plain, as_json=options.json)
+
+
+def nearest(word: str, known: Iterable[str]) -> str:
+    """Empty if none is near."""
+    from difflib import get_close_matches
+
+    matches = get_close_matches(word.lower(), list(known), n=1, cutoff=0.65)
+    return matches[0] if matches else ""
 
 
 def _starts_with_a_value(rest: list[str]) -> bool:

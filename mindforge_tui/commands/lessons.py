@@ -41,10 +41,9 @@ def lessons(invocation: Invocation) -> None:
     add("--limit", metavar="N", type=int, default=_EVENTS_SHOWN, help="so many events (%(default)s)")
     add("--project", metavar="NAME", help="its name or folder; . for this one")
     add("--session", metavar="ID", help="the start of its id is enough")
+    invocation.parser.verbs = tuple(_VERBS)
     options, words = invocation.parse_with_words(options_are_words=False)
-    verb, *words = words or ["list"]
-    if verb not in _VERBS:
-        raise BadInput(f"{verb} is not one of {', '.join(_VERBS)}")
+    verb, words = invocation.verb_and_rest(words)
     if options.dry_run and _VERBS[verb] is not _distil:
         raise BadInput("--dry-run is for distill")
     _VERBS[verb](invocation, options, words)

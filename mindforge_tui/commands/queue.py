@@ -19,10 +19,9 @@ def queue(invocation: Invocation) -> None:
     add("--impact", metavar="1-5", help="how much the task matters; 3 in a new row")
     add("--dependency", metavar="WHAT", help="blocks:<what>, waits:<what> or no")
     add("--ref", metavar="ISSUE", help="#12, owner/repo#12, an issue's address, or -")
+    invocation.parser.verbs = ("list", "set", "remove")
     options, words = invocation.parse_with_words(options_are_words=False)
-    action, *rest = words or ["list"]
-    if action not in ("list", "set", "remove"):
-        raise BadInput(f"unexpected word {action}; there are `queue`, `queue set` and `queue remove`")
+    action, rest = invocation.verb_and_rest(words)
     if action == "set":
         _set(invocation, options, rest)
     elif _cells(options) != Cells():

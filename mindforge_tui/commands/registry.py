@@ -1,71 +1,21 @@
-"""Every command, and the way from a command line to one of them."""
+"""The way from a command line to one of the commands that `overview` lists."""
 
 import sys
 from collections.abc import Callable
-from typing import NamedTuple
 
 from mindforge_tui import __version__
 from mindforge_tui.assistants.registry import ASSISTANTS, setting_problems
 from mindforge_tui.base.errors import Failure, is_failed_write
-from mindforge_tui.commands.invocation import Caller, Invocation
+from mindforge_tui.commands.invocation import Caller, Invocation, nearest
+from mindforge_tui.commands.overview import COMMANDS, usage
 from mindforge_tui.config.config import Config
 
-
-class Command(NamedTuple):
-    summary: str
-    warns: bool = False  # of mistakes in the settings, which it would otherwise obey or ignore in silence
-
-
-# Each one also has a case in `_handler`.
-COMMANDS = {
-    "brief": Command("What is true now, for everything or for one project."),
-    "rot": Command("What has gone stale in silence. Also snoozes a finding."),
-    "queue": Command("What is next in each project. Also sets or removes a row.", warns=True),
-    "wrap": Command("Close the session with what it was for, and check for loose ends.", warns=True),
-    "wip": Command("Leave, show or clear an in-flight note.", warns=True),
-    "drift": Command("Log that the assistant strayed, or report by rule, project and week.", warns=True),
-    "history": Command("Past sessions, from your assistants' own transcripts.", warns=True),
-    "log": Command("The last sessions.", warns=True),
-    "init": Command("Find your repos, write the starter files and offer the hooks.", warns=True),
-    "hooks": Command("Check, print, install or remove the hook entries."),
-    "status": Command("Health: each assistant's hooks, live sessions, the journal."),
-    "context": Command("Receipts: what a session was told, why, and what it did not get."),
-    "rules": Command("List, add, edit, try, promote and demote rules.", warns=True),
-    "suggestions": Command("Rules that your past sessions suggest: accept or reject them.", warns=True),
-    "note": Command("Keep a line that is worth finding again.", warns=True),
-    "recall": Command("Search the brain, notes, memory, hazards, sessions and drift.", warns=True),
-    "brain": Command("The project's decisions and their reasons, as Markdown in the repo."),
-    "lessons": Command("What was learned from the work: distil, decide, forget.", warns=True),
-    "mcp": Command("The MCP server, on stdio; or register it with your assistants."),
-    "active": Command("Show the active project's banner, or choose the project.", warns=True),
-    "hazards": Command("The HAZARD: lines in a project's Markdown.", warns=True),
-    "scrub": Command("Look for scoped names in notes, or for private data in a commit.", warns=True),
-    "hook": Command("For a hook: answer one event, read from stdin."),
-    "tone": Command("For a hook: catch a reply that reads like a form."),
-    "heard": Command("For a hook: catch a correction in the person's prompt."),
-    "chime": Command("For a hook: play a sound."),
-    "memcheck": Command("Retired."),
-    "session-start": Command("For a hook: open the session and print its briefing."),
-    "session-end": Command("For a hook: close the session, with a row if it was not wrapped."),
-}
 HELP_FLAGS = ("-h", "--help")
 FORM_FLAGS = ("--plain", "--json")
 _DEMO = """usage: mindforge demo [<command> [options]]
 
 The dashboard, or one command, on a throwaway home with real git repos and a few weeks of history.
 It touches nothing else, and is removed when you quit."""
-
-
-def usage() -> str:
-    rows = [
-        ("(none)", "The dashboard. With --plain, --json or no terminal: the brief."),
-        ("demo", "The dashboard on a throwaway home, full of examples."),
-        ("<project>", "The same as `brief <project>`."),
-        *((name, command.summary) for name, command in COMMANDS.items()),
-    ]
-    table = "\n".join(f"  {name:<15}{summary}" for name, summary in rows)
-    more = "`mindforge <command> --help` lists a command's options. Those that report take --json and --plain."
-    return f"usage: mindforge [<command> | <project>] [options]\n\n{table}\n\n{more}"
 
 
 def wants_help(arguments: list[str]) -> bool:
@@ -87,7 +37,7 @@ def run_command(arguments: list[str], config: Config) -> int:
         print(f"mindforge {__version__}")
         return 0
     if name.startswith("-"):
-        print(f"mindforge: unknown option {name}\n{usage()}", file=sys.stderr)
+        print(f"mindforge: unknown option {name}\n{_hint(name)}", file=sys.stderr)
         return 2
     if name in COMMANDS:
         return _run(name, rest, config)
@@ -105,12 +55,15 @@ def _name_and_rest(arguments: list[str]) -> tuple[str, list[str]]:
 def _run_as_project(name: str, rest: list[str], config: Config) -> int:
     code = _run("brief", [name, *rest], config)
     if code == 2:
-        from difflib import get_close_matches
-
-        print(f"\n{usage()}", file=sys.stderr)
-        for meant in get_close_matches(name, COMMANDS, n=1, cutoff=0.75):
-            print(f"\nDid you mean `mindforge {meant}`?", file=sys.stderr)
+        print(_hint(name), file=sys.stderr)
     return code
+
+
+def _hint(mistyped: str) -> str:
+    meant = nearest(mistyped, [*COMMANDS, "demo", "help", "--help", "--version", *FORM_FLAGS])
+    if meant:
+        return f"Did you mean `mindforge {meant}`?"
+    return "`mindforge --help` lists the commands."
 
 
 def _run(name: str, arguments: list[str], config: Config) -> int:

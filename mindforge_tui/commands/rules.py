@@ -58,8 +58,6 @@ _MOST_NAME_CELLS = 24
 
 
 def rules(invocation: Invocation) -> int:
-    options, words = _parse(invocation)
-    verb, *words = words or ["list"]
     verbs: dict[str, Callable[[Caller, argparse.Namespace, list[str]], int]] = {
         "list": _list,
         "add": _add,
@@ -73,8 +71,9 @@ def rules(invocation: Invocation) -> int:
         "demote": promote.demote,
         "undo": promote.undo,
     }
-    if verb not in verbs:
-        raise BadInput(f"{verb} is not one of {', '.join(verbs)}")
+    invocation.parser.verbs = tuple(verbs)
+    options, words = _parse(invocation)
+    verb, words = invocation.verb_and_rest(words)
     take_back_unfinished(invocation.config.state)
     return verbs[verb](invocation, options, words)
 

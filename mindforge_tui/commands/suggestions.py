@@ -23,9 +23,11 @@ def suggestions(invocation: Invocation) -> int:
     add("--all", action="store_true", help=f"every project's, past the limit of {MOST_SHOWN}")
     add("--text", metavar="TEXT", default="", help="with accept: in these words instead")
     add("--watch", action="store_true", help="with accept: its guard only counts, so that you can try it first")
+    invocation.parser.verbs = ("list", "show", "accept", "reject")
     options, words = invocation.parse_with_words(options_are_words=False)
-    match words:
-        case [] | ["list"]:
+    verb, words = invocation.verb_and_rest(words)
+    match [verb, *words]:
+        case ["list"]:
             list_suggestions(invocation, everything=options.all)
         case ["show", id]:
             suggestion = suggestion_named(invocation.config, id)

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from mindforge_tui.commands.registry import COMMANDS
+from mindforge_tui.commands.overview import COMMANDS
 
 
 @pytest.mark.parametrize("flag", ["-V", "--version", "version"])
@@ -28,10 +28,10 @@ def test_an_unknown_option_writes_nothing(world, command):
     assert not world.state.exists()
 
 
-def test_an_unknown_first_option_prints_the_usage(world):
+def test_an_unknown_first_option_points_to_the_help(world):
     result = world.run("--bogus")
     assert (result.code, result.out) == (2, "")
-    assert "usage:" in result.err
+    assert result.err == "mindforge: unknown option --bogus\n`mindforge --help` lists the commands.\n"
 
 
 @pytest.mark.parametrize("args", [["wrap"], ["wrap", " "], ["drift"], ["wrap", "x", "--keepwip"]])
@@ -53,12 +53,37 @@ def test_an_unknown_project_lists_the_known_ones(world):
     result = world.run("tidpool")
     assert result.code == 2
     assert "tidpool is not a command or a project\nKnown projects: tidepool" in result.err
-    assert "usage:" in result.err
+    assert "usage:" not in result.err
 
 
 def test_a_mistyped_command_gets_a_guess(world):
     assert world.run("breif").err.endswith("Did you mean `mindforge brief`?\n")
     assert "Did you mean" not in world.run("ferry").err
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant", "code"),
+    [
+        ("rules lsit", "rules list", 2),
+        ("history improt", "history import", 2),
+        ("lessons acept", "lessons accept", 2),
+        ("suggestions rejct 1", "suggestions reject", 2),
+        ("queue remve", "queue remove", 2),
+        ("brain list-page", "brain list-pages", 1),
+        ("--verison", "--version", 2),
+    ],
+)
+def test_a_mistyped_subcommand_gets_a_guess(world, typed, meant, code):
+    result = world.run(*typed.split())
+    assert result.code == code
+    assert result.err.endswith(f"Did you mean `mindforge {meant}`?\n")
+
+
+def test_the_help_names_every_command_with_the_daily_ones_first(world):
+    out = world.run("--help").out
+    assert [name for name in COMMANDS if name not in out] == []
+    assert out.index("  brief") < out.index("  init") < out.index("session-start")
+    assert max(map(len, out.splitlines())) <= 80
 
 
 def test_a_command_wins_over_a_project_and_brief_reaches_it(world):
