@@ -38,6 +38,7 @@ _SETTING_UP = {
     "hooks": Command("Check, install or remove the hooks in your assistants."),
     "mcp": Command("Give assistants these commands as tools (an MCP server)."),
     "scrub": Command("Look for private names or data in notes and commits.", warns=True),
+    "completion": Command("Print tab completion for bash, zsh or fish."),
 }
 _FOR_HOOKS = {
     "hook": Command("For a hook: answer one event, read from stdin."),

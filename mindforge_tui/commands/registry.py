@@ -1,13 +1,15 @@
 """The way from a command line to one of the commands that `overview` lists."""
 
+import io
 import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout, suppress
 
 from mindforge_tui import __version__
 from mindforge_tui.assistants.registry import ASSISTANTS, setting_problems
 from mindforge_tui.base.errors import Failure, is_failed_write
-from mindforge_tui.commands.invocation import Caller, Invocation, nearest
-from mindforge_tui.commands.overview import COMMANDS, usage
+from mindforge_tui.commands.invocation import Caller, Invocation, Parser, nearest
+from mindforge_tui.commands.overview import COMMANDS, DEMO_SUMMARY, usage
 from mindforge_tui.config.config import Config
 
 HELP_FLAGS = ("-h", "--help")
@@ -64,6 +66,17 @@ def _hint(mistyped: str) -> str:
     if meant:
         return f"Did you mean `mindforge {meant}`?"
     return "`mindforge --help` lists the commands."
+
+
+def parsers(config: Config) -> dict[str, Parser]:
+    """Each command's own. A handler builds it and parses before it does anything else, so `--help` stops it there."""
+    built = {}
+    for name, command in COMMANDS.items():
+        invocation = Invocation(name, command.summary, ["--help"], config)
+        with suppress(SystemExit), redirect_stdout(io.StringIO()):
+            _handler(name)(invocation)
+        built[name] = invocation.parser
+    return {**built, "demo": Parser("mindforge demo", DEMO_SUMMARY)}
 
 
 def _run(name: str, arguments: list[str], config: Config) -> int:
@@ -141,6 +154,10 @@ def _handler(name: str) -> Callable[[Invocation], int | None]:
             from mindforge_tui.commands.setup import hooks
 
             return hooks
+        case "completion":
+            from mindforge_tui.commands.completion import completion
+
+            return lambda invocation: completion(invocation, lambda: parsers(invocation.config))
         case "status":
             from mindforge_tui.commands.status import status
 
