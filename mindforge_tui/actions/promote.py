@@ -128,8 +128,8 @@ def _must_make_room(config: Config, order: Rule, full_places: list[Path]) -> Non
 
 def _tier_of(rule: Rule) -> str:
     if rule.scope == "project":
-        return "L2"
-    return "L0" if rule.always else "L1"
+        return "L2 (this project)"
+    return "L0 (always loaded)" if rule.always else "L1 (sent when triggered)"
 
 
 def _decision_edit(config: Config, slips: tuple[Slip, ...], rule: Rule) -> FileEdit:
@@ -152,7 +152,7 @@ def _demotion_edits(config: Config, down: Demotion, taken: str = "") -> tuple[li
             raise Failure(f"always.txt no longer has the line: {order.text}")
         # The copy is written before the line leaves.
         edits = [FileEdit(rule.file, "", rule_text("", None, rule)), removal]
-    return edits, f"moved {rule.name} down to L1, sent only when triggered: {rule.when}"
+    return edits, f"moved {rule.name} down to L1 (sent when triggered): {rule.when}"
 
 
 def _order_removal(file: Path, order: str, earlier: list[FileEdit]) -> FileEdit | None:
