@@ -1,6 +1,7 @@
 """The prompt and tool hooks, and recall."""
 
 import itertools
+import json
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -54,6 +55,13 @@ class Session:
         session = f"{self._name}-{next(self._numbers)}"
         assert "pnpm" in self.lab.hook("PostToolUseFailure", session, error="npm: not found", **_shell("npm test"))
 
+    def status_line(self) -> None:
+        repo = self.lab.repos[0]
+        payload = json.dumps({"session_id": self._name, "cwd": str(repo)})
+        shown = self.lab.run("mindforge", "statusline", "--agent", "claude", cwd=repo, stdin=payload)
+        assert "waiting on you" in shown
+        assert "unpushed" in shown
+
     def _hook(self, event: str, **fields: object) -> str:
         return self.lab.hook(event, self._name, **fields)
 
@@ -80,6 +88,17 @@ def hooks(lab: Lab) -> None:
         print(f"  Release {RELEASE} is not in this checkout's git history, so nothing is compared with it.")
         return
     _beside_the_release(ours, stocked_session(lab, "old", commands))
+
+
+def statusline(lab: Lab) -> None:
+    """The status line beside a prompt hook, with another session waiting and unpushed work here"""
+    session = stocked_session(lab, "bar", install_working_tree(lab.home.with_name("bar-install")))
+    session.begin("bench")
+    session.lab.hook("SessionStart", "other", source="startup")
+    session.lab.hook("PermissionRequest", "other", **_shell("make"))
+    session.lab.run("mindforge", "rot")
+    report_pair("status line, against a quiet prompt", session.status_line, session.quiet_prompt, ROUNDS, 1.0)
+    session.lab.check_hooks()
 
 
 def stocked_session(lab: Lab, name: str, commands: Path) -> Session:

@@ -24,6 +24,7 @@ BENCHMARKS = (
     "suggestions:habits",
     "inputs:inputs",
     "hooks:hooks",
+    "hooks:statusline",
     "requirements:requirements",
 )
 

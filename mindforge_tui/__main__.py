@@ -23,9 +23,10 @@ def main(arguments: list[str], now: Callable[[], float] = time.time) -> int:
     from mindforge_tui.config.config import load_config  # only now, once `run` has put off collecting garbage
 
     command = arguments[0] if arguments else ""
+    in_hook = command == "hook" or _is_the_status_line(arguments)
     config = None
     try:
-        config = load_config(now=now, caches=command == "hook")._replace(in_hook=command == "hook")
+        config = load_config(now=now, caches=in_hook)._replace(in_hook=in_hook)
         code = _dispatch(arguments, config)
         sys.stdout.flush()
         return code
@@ -44,6 +45,14 @@ def main(arguments: list[str], now: Callable[[], float] = time.time) -> int:
         return 0 if command in ("hook", "session-start") else 1
 
 
+def _is_the_status_line(arguments: list[str]) -> bool:
+    """As a client calls it."""
+    match arguments:
+        case ["statusline"] | ["statusline", "--agent", "claude" | "copilot"]:
+            return True
+    return False
+
+
 def _dispatch(arguments: list[str], config: "Config") -> int:
     from mindforge_tui.config.config import DISTILLING
 
@@ -52,6 +61,11 @@ def _dispatch(arguments: list[str], config: "Config") -> int:
             from mindforge_tui.hooks.run import run_hook
 
             return run_hook(config, name)
+        case ["statusline", *options] if _is_the_status_line(arguments):
+            from mindforge_tui.hooks.status_line import print_status_line
+
+            print_status_line(config, client=options[-1] if options else "")
+            return 0
         case [command, *_] if command in _BASH_TOOLS_HOOKS and config.env.get(DISTILLING):
             return 0
         case ["--job", job, *_]:
@@ -95,7 +109,8 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError, ValueError, AttributeError):
             stream.flush()
-    os._exit(0 if sys.argv[1:2] == ["hook"] else code)
+    never_fails = sys.argv[1:2] == ["hook"] or _is_the_status_line(sys.argv[1:])
+    os._exit(0 if never_fails else code)
 
 
 if __name__ == "__main__":

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from mindforge_tui.actions.chores import BACKUP_MARK, backups_folder
 from mindforge_tui.actions.person import require_a_person
+from mindforge_tui.assistants import status_line
 from mindforge_tui.assistants.registry import NAMES, assistant, assistants_in_use, assistants_named
 from mindforge_tui.assistants.setup import SettingsChange
+from mindforge_tui.assistants.status_line_before import WITH_A_STATUS_LINE
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import CARRIED_OVER, Config
 from mindforge_tui.storage.writes import edit_text, locked, remove, replace_bytes
@@ -39,7 +41,16 @@ def assistants_found(config: Config) -> list[str]:
 
 def plan(config: Config, name: str, *, project: bool = False, install: bool = True) -> list[SettingsChange]:
     changes = assistant(name).setup(config).hook_changes(project=project, install=install)
+    if name in WITH_A_STATUS_LINE and not (install or project):
+        changes = status_line.removing(assistant(name).folder(config), changes)
     return [change for change in changes if change.after != change.before]
+
+
+def plan_status_line(config: Config, name: str, *, install: bool = True) -> list[SettingsChange]:
+    folder = assistant(name).folder(config)
+    if install:
+        return status_line.installing(folder, name)
+    return status_line.removing(folder, planned=[])
 
 
 def plan_mcp(config: Config, name: str, *, install: bool = True) -> list[SettingsChange]:

@@ -16,6 +16,7 @@ from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.undoable import FileEdit, adding_lines, move, take_back_unfinished
 from mindforge_tui.storage.writes import edit_text, locked
 from mindforge_tui.suggestions.decisions import deciding
+from mindforge_tui.suggestions.inbox import recount
 from mindforge_tui.suggestions.suggestion import Suggestion
 from mindforge_tui.system.paths import short
 
@@ -38,10 +39,16 @@ def accept(config: Config, suggestion: Suggestion, *, text: str = "", watch: boo
         files = [edit.path for edit in written]
         move(config.state, f"accepted the suggestion {suggestion.id}: {short(files[0], config.home)}", edits)
     personal_rules(config)  # reading it keeps its guard as the last good one
+    recount(config)
     return files
 
 
 def reject(config: Config, suggestion: Suggestion) -> None:
+    _put_away(config, suggestion)
+    recount(config)
+
+
+def _put_away(config: Config, suggestion: Suggestion) -> None:
     with locked(config.state):
         if suggestion.kind == "lesson":
             store.put_away(config, _lesson_of(config, suggestion))

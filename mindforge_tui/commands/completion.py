@@ -35,8 +35,16 @@ def _tree(parsers: Mapping[str, Parser]) -> argparse.ArgumentParser:
         if parser.verbs:
             verbs = command.add_subparsers()
             for verb in parser.verbs:
-                verbs.add_parser(verb, parents=[parser], add_help=False, help="")
+                _allow_words(verbs.add_parser(verb, parents=[parser], add_help=False, help=""))
+        else:
+            _allow_words(command)
     return root
+
+
+def _allow_words(parser: argparse.ArgumentParser) -> None:
+    """Free words are read past the parser, and zsh completes no flag after a word that it does not expect."""
+    if all(action.option_strings for action in parser._actions):
+        parser.add_argument("words", nargs="*")
 
 
 def _mark_files(parser: Parser) -> None:

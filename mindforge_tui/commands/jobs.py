@@ -41,6 +41,7 @@ def _history(config: Config) -> None:
     from mindforge_tui.history.importing import import_history
     from mindforge_tui.memory.recall.chat_index import index_history
     from mindforge_tui.suggestions.finding import find_now_and_then
+    from mindforge_tui.suggestions.inbox import recount
 
     if not config.settings.history:
         return
@@ -48,6 +49,7 @@ def _history(config: Config) -> None:
         import_history(config)
         index_history(config)
         find_now_and_then(config)
+        recount(config)
         note_outcome(config.state, "history", "")
     except Failure as failure:
         note_outcome(config.state, "history", str(failure))

@@ -36,6 +36,7 @@ _SETTING_UP = {
     "init": Command("Start here: find your repos, and connect your assistants.", warns=True),
     "status": Command("Is it all working? Hooks, live sessions and history."),
     "hooks": Command("Check, install or remove the hooks in your assistants."),
+    "statusline": Command("A line for the assistant's status bar; install or remove it."),
     "mcp": Command("Give assistants these commands as tools (an MCP server)."),
     "scrub": Command("Look for private names or data in notes and commits.", warns=True),
     "completion": Command("Print tab completion for bash, zsh or fish."),

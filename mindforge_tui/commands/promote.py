@@ -18,6 +18,7 @@ from mindforge_tui.rules.rule_files import as_requirement, split_commas
 from mindforge_tui.rules.rules import PROJECT_FOLDER, global_folder, rules_in_reach
 from mindforge_tui.rules.tiers import Agreement, read_agreement
 from mindforge_tui.storage import undoable
+from mindforge_tui.suggestions.inbox import recount
 from mindforge_tui.text.text import cut, one_line
 
 
@@ -160,6 +161,7 @@ def demote(caller: Caller, options: argparse.Namespace, words: list[str]) -> int
 
 def undo(caller: Caller, _options: argparse.Namespace, _words: list[str]) -> int:
     what = undoable.undo(caller.config.state)
+    recount(caller.config)
     caller.console.report([line(one_line(what))], {"moved": what})
     return 0
 
@@ -173,5 +175,6 @@ def _numbered(agreement: Agreement) -> list[Line]:
 
 
 def _report_move(caller: Caller, what: str) -> None:
+    recount(caller.config)
     lines = [line(one_line(what)), line(("`mindforge rules undo` takes it back", "dim"))]
     caller.console.report(lines, {"moved": what})

@@ -154,6 +154,10 @@ def _handler(name: str) -> Callable[[Invocation], int | None]:
             from mindforge_tui.commands.setup import hooks
 
             return hooks
+        case "statusline":
+            from mindforge_tui.commands.status_line import statusline
+
+            return statusline
         case "completion":
             from mindforge_tui.commands.completion import completion
 

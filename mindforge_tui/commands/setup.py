@@ -236,6 +236,14 @@ def mcp(invocation: Invocation) -> int:
     return _change_each(invocation, names, change, yes=options.yes)
 
 
+def change_status_lines(caller: Caller, names: list[str], *, yes: bool, install: bool) -> int:
+    def change(name: str) -> Outcome:
+        changes = install_hooks.plan_status_line(caller.config, name, install=install)
+        return _apply(caller, "status line", changes, yes=yes, install=install)
+
+    return _change_each(caller, names, change, yes=yes)
+
+
 def _chosen(named: str | None, present: list[str]) -> list[str]:
     if named:
         return [named]

@@ -30,11 +30,11 @@ def run_hook(config: Config, name: str) -> int:
         note_outcome(config.state, "unknown", f"`mindforge hook` needs an assistant's name, and got {name!r}")
         return 0
     began = time.monotonic()
-    data = _read_stdin(_PAYLOAD_WAIT_S)
+    data = read_stdin(_PAYLOAD_WAIT_S)
     if data is None:
         note_outcome(config.state, f"{name} input", f"an event of over {_MOST_MIB} MiB was ignored, also by guards")
         return 0
-    payload = _as_payload(data)
+    payload = as_payload(data)
     note_outcome(config.state, name, "" if payload else "it was given no JSON event on stdin")
 
     client = caller_of(config, name)
@@ -79,7 +79,7 @@ def _send(event: Event, reply: Reply) -> tuple[str, ...]:
 
 def read_payload(seconds: float) -> dict[str, Any]:
     """The JSON that a client writes to a hook's stdin. Empty when there is none."""
-    return _as_payload(_read_stdin(seconds) or b"")
+    return as_payload(read_stdin(seconds) or b"")
 
 
 def _handle(config: Config, event: Event) -> Reply:
@@ -119,7 +119,7 @@ def _handle(config: Config, event: Event) -> Reply:
             return on_notice(config, event)
 
 
-def _read_stdin(seconds: float) -> bytes | None:
+def read_stdin(seconds: float) -> bytes | None:
     """None if there is too much. Someone may have left it open with nothing to say, so the wait is bounded."""
     data = bytearray()
     with suppress(OutOfTime, OSError, ValueError):
@@ -133,7 +133,7 @@ def _read_stdin(seconds: float) -> bytes | None:
     return bytes(data)
 
 
-def _as_payload(data: bytes) -> dict[str, Any]:
+def as_payload(data: bytes) -> dict[str, Any]:
     try:
         payload = json.loads(data.decode("utf-8", "replace").removeprefix("\ufeff"))
     except (ValueError, RecursionError):

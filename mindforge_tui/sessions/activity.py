@@ -33,6 +33,13 @@ def read_activity(journal: Journal, session: str) -> Activity:
     return Activity(*rows[0]) if rows else Activity()
 
 
+def waiting_sessions(journal: Journal) -> list[str]:
+    """The longest wait first. Some may have ended since."""
+    return [
+        session for (session,) in journal.rows("SELECT session FROM activity WHERE state = 'waiting' ORDER BY since")
+    ]
+
+
 def note_event(journal: Journal, session: str, event: Event, now: float) -> Activity:
     """Call it inside `journal.together()`: a session's hooks run in parallel."""
     before = read_activity(journal, session)

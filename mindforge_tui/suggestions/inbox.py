@@ -14,13 +14,12 @@ from mindforge_tui.suggestions.decisions import Decision, is_about, read_decisio
 from mindforge_tui.suggestions.finders.corrections import waiting_corrections
 from mindforge_tui.suggestions.finders.lessons import waiting_lessons
 from mindforge_tui.suggestions.found import Found, read_found, state_of_inputs
+from mindforge_tui.suggestions.inbox_count import leave_count
 from mindforge_tui.suggestions.offered import read_offers
 from mindforge_tui.suggestions.suggestion import Suggestion
 from mindforge_tui.suggestions.written import Written
 from mindforge_tui.system.files import text_or_empty
 from mindforge_tui.text.text import one_line
-
-MOST_SHOWN = 5
 
 _IN_THEIR_WORDS = ("repeat", "proposed", "correction")
 
@@ -38,8 +37,15 @@ def caught_up(config: Config) -> Found:
 
 
 def waiting(config: Config, found: Found) -> list[Suggestion]:
-    """Of every project. It writes nothing."""
-    return _open(config, [*found.suggestions, *_from_elsewhere(config)])
+    """Of every project. It writes nothing but their count, for the status line."""
+    suggestions = _open(config, [*found.suggestions, *_from_elsewhere(config)])
+    leave_count(config, [list(each.projects) for each in suggestions])
+    return suggestions
+
+
+def recount(config: Config) -> None:
+    """After a change to the inbox, so that the status line is right."""
+    waiting(config, read_found(config))
 
 
 def in_project(config: Config, suggestions: Iterable[Suggestion], project: Path | None) -> list[Suggestion]:

@@ -1,0 +1,42 @@
+"""What the last look found urgent, left in a cache for the status line, which may not look for itself."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from mindforge_tui.storage import cache
+from mindforge_tui.system.files import fingerprint
+
+
+class Urgent(NamedTuple):
+    """An urgent finding or problem, as the last look saw it."""
+
+    key: str
+    text: str
+    repo: str  # empty if it holds everywhere
+    assistant: str  # empty if it holds for every one
+    stats: dict[str, str]  # of the files that mending it would change
+    silent_since: float = 0.0  # of hooks, which are mended once they run
+
+    @property
+    def is_untouched(self) -> bool:
+        return stats_of(list(self.stats)) == self.stats
+
+
+def stats_of(paths: list[str]) -> dict[str, str]:
+    return {path: str(fingerprint(path)) for path in paths}
+
+
+def read_urgent(state: Path) -> list[Urgent]:
+    try:
+        return [Urgent(*row) for row in cache.load(cache.file_for(state, "urgent"))]
+    except TypeError:
+        return []
+
+
+def save_urgent(state: Path, urgent: list[Urgent]) -> None:
+    if urgent != read_urgent(state):
+        cache.save(cache.file_for(state, "urgent"), urgent)
+
+
+def drop_urgent(state: Path, key: str) -> None:
+    save_urgent(state, [each for each in read_urgent(state) if each.key != key])
