@@ -12,6 +12,7 @@ from mindforge_tui.actions.setup import l0_starter, plan_setup, template, write_
 from mindforge_tui.assistants.clients.claude import CLAUDE
 from mindforge_tui.assistants.registry import NAMES, assistant, assistants_in_use, sign_of_assistant_shell
 from mindforge_tui.assistants.setup import SettingsChange
+from mindforge_tui.assistants.status_line_before import WITH_A_STATUS_LINE
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.base.verdict import Answer
 from mindforge_tui.commands.history import import_and_say
@@ -46,8 +47,8 @@ def init(invocation: Invocation) -> int:
     )
     add("--history", action="store_true", help="also keep your past sessions; refused in an assistant's shell")
     add("--diff", action="store_true", help="show each change to an assistant's settings in full")
-    add("--l0", action="store_true", help="also write a starter L0, if you have none")
-    add("--template", metavar="NAME", help="only print one starter file, such as L2 or handoff")
+    add("--l0", action="store_true", help="also write a starter for the always loaded file (L0), if you have none")
+    add("--template", metavar="NAME", help="only print one starter file, such as L2 (for a project) or handoff")
     options = invocation.parse()
     if options.template:
         print(template(options.template), end="")
@@ -69,6 +70,10 @@ def _set_up(caller: Caller, options: argparse.Namespace) -> int:
     outcomes["hooks"] = offer("hooks", partial(install_hooks.plan, config))
     _tell_what_hooks_need(caller, outcomes["hooks"])
     outcomes["mcp"] = offer("MCP server", partial(install_hooks.plan_mcp, config))
+    if not options.yes and _can_ask(caller):
+        with_a_bar = [name for name in _with_hooks(outcomes["hooks"]) if name in WITH_A_STATUS_LINE]
+        plan = partial(install_hooks.plan_status_line, config)
+        _offer(caller, with_a_bar, "status line", plan, yes=False, with_diff=options.diff)
     outcomes["history"] = _set_up_history(caller, wanted=options.history, may_ask=not options.yes)
 
     if caller.console.as_json:
@@ -79,6 +84,14 @@ def _set_up(caller: Caller, options: argparse.Namespace) -> int:
         _welcome(caller, outcomes["hooks"])
     failed = any(outcome["result"] == "failed" for outcome in outcomes["hooks"].values())
     return 1 if failed or outcomes["history"]["result"] in ("refused", "failed") else 0
+
+
+def _can_ask(caller: Caller) -> bool:
+    return is_interactive() and not caller.console.as_json and not sign_of_assistant_shell(caller.config)
+
+
+def _with_hooks(hook_outcomes: dict[str, Outcome]) -> list[str]:
+    return [name for name, outcome in hook_outcomes.items() if outcome["result"] in ("installed", "unchanged")]
 
 
 def _offer(
@@ -158,7 +171,7 @@ def _welcome(caller: Caller, hook_outcomes: dict[str, Outcome]) -> None:
     suggestions = waiting(config, caught_up(config))
     next_step = next_step_line(
         has_an_assistant=bool(hook_outcomes),
-        has_hooks=any(outcome["result"] in ("installed", "unchanged") for outcome in hook_outcomes.values()),
+        has_hooks=bool(_with_hooks(hook_outcomes)),
         has_suggestions=bool(suggestions),
     )
     _tell(caller, BLANK, *fact_lines(snapshot, suggestions), next_step)
@@ -184,7 +197,7 @@ def _set_up_history(caller: Caller, *, wanted: bool, may_ask: bool) -> Outcome:
 def _agrees_to_history(caller: Caller) -> bool:
     """No transcript is read before the answer."""
     config = caller.config
-    if caller.console.as_json or not is_interactive() or sign_of_assistant_shell(config) or not config.settings.capture:
+    if not _can_ask(caller) or not config.settings.capture:
         return False
     found, could_not_look = find_transcripts(config)
     since = kept_since(config)

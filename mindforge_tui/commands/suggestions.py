@@ -7,8 +7,7 @@ from mindforge_tui.commands.invocation import Caller, Invocation
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.render import suggestions as render
 from mindforge_tui.render.lines import Line, blocks, line
-from mindforge_tui.suggestions.inbox import caught_up, in_project, suggestion_named, waiting
-from mindforge_tui.suggestions.inbox_count import MOST_SHOWN
+from mindforge_tui.suggestions.inbox import MOST_SHOWN, caught_up, in_project, suggestion_named, waiting
 from mindforge_tui.system.paths import short
 
 _USAGE = """%(prog)s [--all]

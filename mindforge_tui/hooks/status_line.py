@@ -15,7 +15,7 @@ from mindforge_tui.sessions.activity import last_hook_runs, waiting_sessions
 from mindforge_tui.sessions.marks import safe_id
 from mindforge_tui.storage.hook_problems import note_outcome
 from mindforge_tui.storage.journal import Journal
-from mindforge_tui.storage.urgent import Urgent, read_urgent
+from mindforge_tui.storage.status_items import StatusItem, read_items
 from mindforge_tui.suggestions.inbox_count import count_in
 from mindforge_tui.system.time_limit import OutOfTime, time_limit
 from mindforge_tui.text.cells import fit, width
@@ -118,7 +118,7 @@ def _others_waiting(config: Config, journal: Journal, this_session: str) -> str:
 
 
 def _urgent(config: Config, journal: Journal, project: Path | None, client: str) -> str:
-    here = [each for each in read_urgent(config.state) if each.repo in ("", str(project))]
+    here = [each for each in read_items(config.state) if each.repo in ("", str(project))]
     ours = [each for each in here if each.assistant in ("", client or "claude")]
     standing = [each for each in ours if _still_stands(each, journal)]
     if not standing:
@@ -128,7 +128,7 @@ def _urgent(config: Config, journal: Journal, project: Path | None, client: str)
     return f"{standing[0].text} (and {len(standing) - 1} more)"
 
 
-def _still_stands(urgent: Urgent, journal: Journal) -> bool:
+def _still_stands(urgent: StatusItem, journal: Journal) -> bool:
     """In doubt it is left out, until the next look says so again."""
     if urgent.silent_since:
         return last_hook_runs(journal).get(urgent.assistant, 0.0) < urgent.silent_since

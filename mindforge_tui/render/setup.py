@@ -15,7 +15,7 @@ from mindforge_tui.text.text import clean, count
 _DIFF_STYLES: dict[str, Style] = {"+": "good", "-": "bad", "@": "accent"}
 _PURPOSES = {
     "hooks": "These hooks brief each session, send your rules, refuse what you guard, and record commands for lessons.",
-    "status line": "It shows other sessions that wait for you, what is urgent, and the inbox. One that you have stays.",
+    "status line": "A status line shows sessions that wait for you, what is urgent, and the inbox. Yours stays too.",
     "MCP server": "This lets the assistant search what you keep, and write notes, pages and wraps.",
 }
 

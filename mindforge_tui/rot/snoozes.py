@@ -9,7 +9,7 @@ from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.config.config import Config
 from mindforge_tui.privacy.secrets import kept_line
 from mindforge_tui.rot.finding import Finding
-from mindforge_tui.storage.urgent import drop_urgent
+from mindforge_tui.storage.status_items import drop_item
 from mindforge_tui.storage.writes import edit_lines
 from mindforge_tui.system import clock
 from mindforge_tui.system.files import read_text
@@ -85,7 +85,7 @@ def snooze(config: Config, finding: Finding, reason: str, days: int | None) -> S
         return [*kept, "\t".join(new)]
 
     edit_lines(config.state, snoozes_file(config), change)
-    drop_urgent(config.state, " ".join(finding.key))
+    drop_item(config.state, " ".join(finding.key))
     return new
 
 

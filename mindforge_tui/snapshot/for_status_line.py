@@ -11,7 +11,8 @@ from mindforge_tui.projects.repo import STILL_LOOKING, Repo
 from mindforge_tui.projects.worktree import OPERATIONS
 from mindforge_tui.rot.finding import Finding
 from mindforge_tui.snapshot import Snapshot
-from mindforge_tui.storage.urgent import Urgent, read_urgent, save_urgent, stats_of
+from mindforge_tui.snapshot.urgent import urgent_where_they_are
+from mindforge_tui.storage.status_items import StatusItem, read_items, save_items, stats_of
 from mindforge_tui.system.paths import expand
 
 _MOST_FILES_WATCHED = 20
@@ -19,28 +20,27 @@ _MOST_FILES_WATCHED = 20
 
 def leave_urgent(config: Config, snapshot: Snapshot) -> None:
     """What it had of a repository that this look did not read stays."""
-    before = read_urgent(config.state)
+    before = read_items(config.state)
     read = {str(path) for path, repo in snapshot.repos.items() if repo is not STILL_LOOKING}
     urgent = [each for each in before if each.repo and each.repo not in read]
-    for problem in snapshot.problems:
-        if problem.weight == "urgent":
-            urgent.append(_from_problem(snapshot, problem))
-    for finding in snapshot.findings:
-        if finding.weight == "urgent" and not finding.unknown:
-            urgent.append(_from_finding(config, snapshot, finding))
-    save_urgent(config.state, list({each.key: each for each in urgent}.values()))
+    for thing in urgent_where_they_are(snapshot):
+        if isinstance(thing, Finding):
+            urgent.append(_from_finding(config, snapshot, thing))
+        else:
+            urgent.append(_from_problem(snapshot, thing))
+    save_items(config.state, list({each.key: each for each in urgent}.values()))
 
 
-def _from_problem(snapshot: Snapshot, problem: Problem) -> Urgent:
+def _from_problem(snapshot: Snapshot, problem: Problem) -> StatusItem:
     file = expand(problem.where, snapshot.home)
     in_a_repo = file.parent.parent.name == ".mindforge"
     repo = str(checkout_at(file.parents[2]).project) if in_a_repo else ""
-    return Urgent(problem.where, f"a guard is off: {file.name}", repo, assistant="", stats=stats_of([str(file)]))
+    return StatusItem(problem.where, f"a guard is off: {file.name}", repo, assistant="", stats=stats_of([str(file)]))
 
 
-def _from_finding(config: Config, snapshot: Snapshot, finding: Finding) -> Urgent:
+def _from_finding(config: Config, snapshot: Snapshot, finding: Finding) -> StatusItem:
     about_hooks = finding.rule in ("R10", "R16")
-    return Urgent(
+    return StatusItem(
         key=" ".join(finding.key),
         text=finding.headline or finding.message,
         repo=str(finding.repo or ""),

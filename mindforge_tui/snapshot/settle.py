@@ -13,8 +13,8 @@ from mindforge_tui.rot.ages import log_findings
 from mindforge_tui.sessions.lifecycle import close_crashed
 from mindforge_tui.sessions.session import Session
 from mindforge_tui.snapshot import Inventory, Snapshot, tidy_problems
-from mindforge_tui.snapshot.read import SessionsWithLog, read_inventory, read_sessions_with_log, read_snapshot
 from mindforge_tui.snapshot.for_status_line import leave_urgent
+from mindforge_tui.snapshot.read import SessionsWithLog, read_inventory, read_sessions_with_log, read_snapshot
 from mindforge_tui.storage.journal import LOOKING_WAIT_S, Journal
 from mindforge_tui.storage.writes import locked
 

@@ -1,6 +1,7 @@
 """Which urgent things are worth interrupting the person for. Whether they were told already is `rot/told.py`'s job."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
 
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.projects.commits import Commit
@@ -15,23 +16,39 @@ _WORK = "R3"
 
 
 def urgent_things(snapshot: Snapshot, told_at_once: Collection[str]) -> list[Urgent]:
-    """Secrets, then guards that are off, then the rest. `told_at_once` has the `what` of problems to pass over."""
-    findings = [finding for finding in snapshot.findings if finding.weight == "urgent" and _is_due(snapshot, finding)]
-    findings.sort(key=lambda finding: (finding.rule == _WORK, _is_elsewhere(snapshot, finding)))
-    secrets = [_of_finding(snapshot, finding) for finding in findings if finding.rule == _SECRET]
-    others = [_of_finding(snapshot, finding) for finding in findings if finding.rule != _SECRET]
-    problems = [problem for problem in snapshot.problems if problem.weight == "urgent"]
-    guards = [_of_problem(problem) for problem in problems if problem.what not in told_at_once]
+    """For the notice at a session's start. `told_at_once` has the `what` of problems to pass over."""
+    things = []
+    for thing in _worst_first(snapshot, partial(_is_elsewhere, snapshot)):
+        if isinstance(thing, Finding):
+            things.append(_of_finding(snapshot, thing))
+        elif thing.what not in told_at_once:
+            things.append(_of_problem(thing))
+    return things
+
+
+def urgent_where_they_are(snapshot: Snapshot) -> list[Finding | Problem]:
+    """For the status line: each finding is judged as a session in its own project would judge it."""
+    return _worst_first(snapshot, is_elsewhere=lambda _finding: False)
+
+
+def _worst_first(snapshot: Snapshot, is_elsewhere: Callable[[Finding], bool]) -> list[Finding | Problem]:
+    """Secrets, then guards that are off, then the rest."""
+    urgent = [finding for finding in snapshot.findings if finding.weight == "urgent"]
+    due = [finding for finding in urgent if _is_due(snapshot, finding, elsewhere=is_elsewhere(finding))]
+    due.sort(key=lambda finding: (finding.rule == _WORK, is_elsewhere(finding)))
+    secrets = [finding for finding in due if finding.rule == _SECRET]
+    guards = [problem for problem in snapshot.problems if problem.weight == "urgent"]
+    others = [finding for finding in due if finding.rule != _SECRET]
     return [*secrets, *guards, *others]
 
 
-def _is_due(snapshot: Snapshot, finding: Finding) -> bool:
+def _is_due(snapshot: Snapshot, finding: Finding, *, elsewhere: bool) -> bool:
     if finding.unknown:  # git may only have been slow
         return False
     if finding.rule != _WORK:
         return True
     oldest = _oldest_unpushed(snapshot, finding)
-    if not _is_elsewhere(snapshot, finding):
+    if not elsewhere:
         return oldest is None or not _is_work_in_hand(snapshot, finding, oldest)
     if oldest:
         return snapshot.now - oldest.time >= clock.DAY

@@ -14,6 +14,7 @@ from mindforge_tui.suggestions.decisions import Decision, is_about, read_decisio
 from mindforge_tui.suggestions.finders.corrections import waiting_corrections
 from mindforge_tui.suggestions.finders.lessons import waiting_lessons
 from mindforge_tui.suggestions.found import Found, read_found, state_of_inputs
+from mindforge_tui.suggestions.inbox_count import MOST_SHOWN as MOST_SHOWN
 from mindforge_tui.suggestions.inbox_count import leave_count
 from mindforge_tui.suggestions.offered import read_offers
 from mindforge_tui.suggestions.suggestion import Suggestion

@@ -36,7 +36,7 @@ def answering(monkeypatch, *answers):
 
 
 def test_with_five_assistants_forty_repos_and_history_it_is_one_screen(world, busy_machine, monkeypatch):
-    answering(monkeypatch, "y", "y", "y")
+    answering(monkeypatch, "y", "y", "y", "y")
     result = world.run("init")
     print(result.out, result.err)
     lines = (result.out + result.err).splitlines()

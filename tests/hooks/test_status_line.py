@@ -63,6 +63,16 @@ def test_unpushed_work_shows_only_here_and_only_until_it_is_pushed(world, repo):
     assert shown(world, repo) == ""
 
 
+def test_as_in_the_notice_what_a_session_of_today_committed_is_not_urgent(world, repo):
+    world.hook("SessionStart-startup-interactive", session_id="mine", cwd=str(repo))
+    world.wait(600)
+    world.commit(repo)
+    world.wait(600)
+    world.hook("UserPromptSubmit", session_id="mine", cwd=str(repo))
+    assert "unpushed" in world.run("rot").out
+    assert shown(world, repo) == ""
+
+
 def test_a_snoozed_finding_goes_at_once(world, repo):
     world.commit(repo)
     world.run("rot")
@@ -185,5 +195,5 @@ def test_init_asks_on_a_terminal(world, monkeypatch):
     file = world.write(SETTINGS, "{}")
     monkeypatch.setattr("mindforge_tui.commands.setup.is_interactive", lambda: True)
     monkeypatch.setattr("builtins.input", lambda _question: "y")
-    assert "Status line" in world.run("init").out
+    assert "status line installed" in world.run("init").out
     assert "statusline --agent claude" in file.read_text()

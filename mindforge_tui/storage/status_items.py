@@ -7,7 +7,7 @@ from mindforge_tui.storage import cache
 from mindforge_tui.system.files import fingerprint
 
 
-class Urgent(NamedTuple):
+class StatusItem(NamedTuple):
     """An urgent finding or problem, as the last look saw it."""
 
     key: str
@@ -26,17 +26,17 @@ def stats_of(paths: list[str]) -> dict[str, str]:
     return {path: str(fingerprint(path)) for path in paths}
 
 
-def read_urgent(state: Path) -> list[Urgent]:
+def read_items(state: Path) -> list[StatusItem]:
     try:
-        return [Urgent(*row) for row in cache.load(cache.file_for(state, "urgent"))]
+        return [StatusItem(*row) for row in cache.load(cache.file_for(state, "urgent"))]
     except TypeError:
         return []
 
 
-def save_urgent(state: Path, urgent: list[Urgent]) -> None:
-    if urgent != read_urgent(state):
+def save_items(state: Path, urgent: list[StatusItem]) -> None:
+    if urgent != read_items(state):
         cache.save(cache.file_for(state, "urgent"), urgent)
 
 
-def drop_urgent(state: Path, key: str) -> None:
-    save_urgent(state, [each for each in read_urgent(state) if each.key != key])
+def drop_item(state: Path, key: str) -> None:
+    save_items(state, [each for each in read_items(state) if each.key != key])
