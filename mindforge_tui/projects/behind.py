@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.projects.git import Git, GitFailed
 from mindforge_tui.projects.locate import Checkout
+from mindforge_tui.projects.reftable import uses_reftable
 from mindforge_tui.system.files import text_or_empty
 from mindforge_tui.text.text import one_line
 
@@ -32,12 +33,12 @@ def read_behind(checkout: Checkout, timeout: float) -> Behind | Unreadable | Non
     upstream = _upstream_of(checkout, branch)
     if not upstream:
         return None
-    ours = _target(checkout, f"refs/heads/{branch}")
-    theirs = _target(checkout, f"refs/remotes/{upstream}")
-    if not ours or not theirs or ours == theirs or _only_committed_since(checkout, branch, theirs):
-        return None
     git = Git(checkout.top, timeout)
     try:
+        ours = _target(git, checkout, f"refs/heads/{branch}")
+        theirs = _target(git, checkout, f"refs/remotes/{upstream}")
+        if not ours or not theirs or ours == theirs or _only_committed_since(checkout, branch, theirs):
+            return None
         commits = int(git.run("rev-list", "--count", f"{ours}..{theirs}", "--"))
         if not commits:
             return None
@@ -67,8 +68,10 @@ def _upstream_of(checkout: Checkout, branch: str) -> str:
     return "" if ".." in upstream else upstream
 
 
-def _target(checkout: Checkout, ref: str) -> str:
+def _target(git: Git, checkout: Checkout, ref: str) -> str:
     """The commit's id, or empty."""
+    if uses_reftable(checkout.common):
+        return git.run("rev-parse", "--quiet", "--verify", ref, ok=(0, 1)).strip()
     loose = text_or_empty(checkout.common / ref).strip()
     if re.fullmatch(r"[0-9a-f]{40,64}", loose):
         return loose

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mindforge_tui.projects.git import Git
 from mindforge_tui.projects.locate import Checkout, linked_worktrees
+from mindforge_tui.projects.reftable import uses_reftable
 from mindforge_tui.system.files import text_or_empty
 from mindforge_tui.text.text import one_line
 
@@ -19,6 +20,7 @@ _MADE_IN_REFLOG = re.compile(
     re.MULTILINE,
 )
 _REFLOG_TAIL = 500_000
+_MOST_MOVES = 3000
 
 
 class Commit(NamedTuple):
@@ -39,11 +41,21 @@ class Person(NamedTuple):
     made_here: dict[str, Path]  # commits that were made in this clone, and in which worktree
 
 
-def the_person(main: Checkout, configured: Iterable[str]) -> Person:
+def reflog_of(tree: Checkout, timeout: float) -> str:
+    """The moves of its HEAD, oldest first, as lines of `logs/HEAD`."""
+    if not uses_reftable(tree.git_dir):
+        return text_or_empty(tree.git_dir / "logs" / "HEAD")
+    as_in_the_file = "--format=0 %H %gn <%ge> 0 +0000%x09%gs"
+    arguments = ("--walk-reflogs", f"--max-count={_MOST_MOVES}", as_in_the_file, "--ignore-missing", "HEAD", "--")
+    newest_first = Git(tree.top, timeout).run("log", *arguments).split("\n")
+    return "\n".join(reversed(newest_first))
+
+
+def the_person(main: Checkout, configured: Iterable[str], timeout: float) -> Person:
     made_here = {}
     in_reflogs = set()
     for tree in (main, *linked_worktrees(main)):
-        reflog = text_or_empty(tree.git_dir / "logs" / "HEAD")
+        reflog = reflog_of(tree, timeout)
         for match in _MADE_IN_REFLOG.finditer(reflog[-_REFLOG_TAIL:]):
             made_here[match["commit"]] = tree.top
             in_reflogs.add(match["email"])

@@ -32,7 +32,7 @@ class GitFailed(Exception):
 class Git:
     def __init__(self, top: Path, timeout: float, env: Mapping[str, str] | None = None) -> None:
         self.top = top
-        self._timeout = timeout
+        self.timeout = timeout
         self._env = {**_QUIET, "GIT_CEILING_DIRECTORIES": str(top.parent), **(env or {})}
 
     def run(self, *args: str, stdin: str = "", ok: tuple[int, ...] = (0,)) -> str:
@@ -53,11 +53,11 @@ class Git:
             raise GitFailed(f"git did not start: {error}") from None
         _running.add(process)
         try:
-            output, errors = process.communicate(stdin or None, timeout=self._timeout)
+            output, errors = process.communicate(stdin or None, timeout=self.timeout)
         except subprocess.TimeoutExpired:
             kill_with_children(process)
             process.wait()
-            raise GitFailed(f"git did not answer within {self._timeout:g} s") from None
+            raise GitFailed(f"git did not answer within {self.timeout:g} s") from None
         finally:
             _running.discard(process)
         if process.returncode not in ok:

@@ -27,12 +27,13 @@ class Checkout(NamedTuple):
     def branch(self) -> str:
         """Empty when detached."""
         head = one_line(text_or_empty(self.git_dir / "HEAD"))
+        if head == "ref: refs/heads/.invalid":
+            from mindforge_tui.projects.reftable import root_refs  # few repositories are of this kind
+
+            head = one_line(root_refs(self.git_dir).get("HEAD", ""))
         if not head.startswith("ref: "):
             return ""
-        name = head.removeprefix("ref: refs/heads/")
-        if name == ".invalid":  # a reftable repository keeps HEAD elsewhere
-            return ""
-        return name
+        return head.removeprefix("ref: refs/heads/")
 
 
 def real(path: Path) -> Path:
@@ -97,8 +98,9 @@ def change_paths(checkout: Checkout) -> list[str]:
     optional = [f"{common}/{name}" for name in ("reftable", "logs/refs/stash", "worktrees")]
     present = filter(os.path.exists, optional)
     ref_folders = [folder for folder, _, _ in os.walk(f"{common}/refs")]
-    worktrees = map(str, children(checkout.common / "worktrees"))
-    return [common, *present, *ref_folders, *worktrees]
+    worktrees = list(map(str, children(checkout.common / "worktrees")))
+    their_tables = filter(os.path.exists, (f"{worktree}/reftable" for worktree in worktrees))
+    return [common, *present, *ref_folders, *worktrees, *their_tables]
 
 
 def _git_dir(top: Path) -> Path:

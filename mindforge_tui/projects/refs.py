@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mindforge_tui.config.config import Config
-from mindforge_tui.projects.commits import Commit, Logged, Person, log, the_person
+from mindforge_tui.projects.commits import Commit, Logged, Person, log, reflog_of, the_person
 from mindforge_tui.projects.git import Git
 from mindforge_tui.projects.locate import Checkout, linked_worktrees, ref_paths
 from mindforge_tui.projects.unpushed import Tips, Unpushed, find_unpushed
 from mindforge_tui.projects.versions import Manifest, highest_releases, read_manifests
 from mindforge_tui.storage import cache
-from mindforge_tui.system.files import fingerprint, text_or_empty
+from mindforge_tui.system.files import fingerprint
 from mindforge_tui.text.text import one_line
 
 _TRUNK_NAMES = ("main", "master", "trunk", "develop")
@@ -90,7 +90,7 @@ def _from_cache(file: Path, key: str) -> Refs | None:
 
 def _ask_git(git: Git, checkout: Checkout, detached: list[str], heads: list[str]) -> Refs:
     remotes, identities = _remotes_and_identities(git)
-    person = the_person(checkout, identities)
+    person = the_person(checkout, identities, git.timeout)
     ref_list = _list_refs(git)
     default = _default_branch(checkout, ref_list)
     newest = log(git, person, f"--max-count={_MOST_SEARCHED}", "--branches", *detached, "--")
@@ -179,7 +179,7 @@ def _stashes(git: Git, person: Person, ref_list: _RefList) -> tuple[Commit, ...]
 def _only_visits(git: Git, main: Checkout, head: str) -> bool:
     """Someone who checks out a tag has made nothing; someone who commits there and tags it has."""
     for tree in (main, *linked_worktrees(main)):
-        reflog = text_or_empty(tree.git_dir / "logs" / "HEAD")
+        reflog = reflog_of(tree, git.timeout)
         _, _, last_move = reflog.rstrip().rpartition("\n")
         if f" {head} " in last_move and "\tcommit" in last_move:
             return False

@@ -110,7 +110,7 @@ def own_commits(config: Config, repo: Repo, start: float, end: float, within: st
     if within:
         arguments.append(f":(literal){within}")
     try:
-        person = the_person(checkout_at(repo.path), repo.refs.person)
+        person = the_person(checkout_at(repo.path), repo.refs.person, config.settings.git_timeout)
         entries = log(Git(repo.path, config.settings.git_timeout), person, *arguments)
     except GitFailed as reason:
         return Unreadable(str(reason))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mindforge_tui.projects.git import Git
 from mindforge_tui.projects.locate import Checkout
+from mindforge_tui.projects.reftable import root_refs, uses_reftable
 from mindforge_tui.system.files import modified
 from mindforge_tui.text.text import count, one_line
 
@@ -125,6 +126,9 @@ def _operation_under_way(checkout: Checkout) -> tuple[str, float | None]:
         since = modified(checkout.git_dir / marker)
         if since is not None:
             return name, since
+    if uses_reftable(checkout.git_dir):
+        for marker in OPERATIONS.keys() & root_refs(checkout.git_dir):
+            return OPERATIONS[marker], modified(checkout.git_dir / "MERGE_MSG")
     return "", None
 
 
