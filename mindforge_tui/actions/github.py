@@ -10,7 +10,7 @@ from mindforge_tui.projects.pool import Repos
 
 
 def issues_due(config: Config, project_index: ProjectIndex, repos: Repos, *, eager: bool = False) -> list[Issue]:
-    references = [issue_of(project, repos) for project in project_index.projects]
+    references = [issue_of(project, repos, config.settings.github_api) for project in project_index.projects]
     issues = [reference for reference in references if isinstance(reference, Issue)]
     if not issues:
         return []

@@ -87,6 +87,10 @@ def _left_to_others(
     return Others(projects=others.projects - _repos_of(our_trees), trees=others.trees - our_trees)
 
 
+def _unrecorded(name: str, repo: Repo) -> str:
+    return f"{name}: git keeps no record of what was pushed from {some(repo.refs.unrecorded, 3)}"
+
+
 class _Repositories:
     def __init__(self, config: Config, session: Session | None, since: int | None, still_true: Collection[str]) -> None:
         self.config = config
@@ -180,6 +184,8 @@ class _Repositories:
             return ends
         if repo.has_nowhere_to_push:
             ends.append(f"{name}: no remote")
+        if repo.refs.unrecorded:
+            ends.append(_unrecorded(name, repo))
         if repo.refs.unpushed:
             ends.append(f"{name}: {count(repo.refs.unpushed_count, 'unpushed commit')}")
         return ends
@@ -214,6 +220,8 @@ class _Repositories:
         if repo.has_nowhere_to_push:
             counts = repo.path in self.session_repos or self._commits(repo)
             yield WrapCheck("open" if counts else "info", f"{name}: no remote")
+        if repo.refs.unrecorded:
+            yield WrapCheck("unverified" if self._commits(repo) else "info", _unrecorded(name, repo))
         try:
             ours = unpushed_by(self.reach, repo, self.config.settings.git_timeout)
         except GitFailed as reason:

@@ -29,6 +29,10 @@ class GitFailed(Exception):
     """The message is the reason, fit to show."""
 
 
+class GitRefused(GitFailed):
+    """It ran, and ended with an error: asking again will not help."""
+
+
 class Git:
     def __init__(self, top: Path, timeout: float, env: Mapping[str, str] | None = None) -> None:
         self.top = top
@@ -61,7 +65,7 @@ class Git:
         finally:
             _running.discard(process)
         if process.returncode not in ok:
-            raise GitFailed(_reason(errors) or f"git exited with {process.returncode}")
+            raise GitRefused(_reason(errors) or f"git exited with {process.returncode}")
         return output
 
     def _start_directly(self, command: list[str]) -> "subprocess.Popen[bytes]":

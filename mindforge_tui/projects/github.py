@@ -42,7 +42,7 @@ def ask(config: Config, issues: list[Issue], before: Mapping[Issue, IssueState])
             except IndexError:
                 return
             try:
-                response = client.get(f"/repos/{issue.slug}/issues/{issue.number}", timeout=left)
+                response = _get_issue(client, issue, left)
                 news[issue] = _answer(issue, response, config.now())
             except _TokenRejected as refusal:
                 news[issue] = fail(issue, refusal.reason, token_rejected=True)
@@ -57,6 +57,29 @@ def ask(config: Config, issues: list[Issue], before: Mapping[Issue, IssueState])
         _run_in_threads(work, min(len(issues), _AT_ONCE), deadline)
         too_late = f"GitHub did not answer within {seconds} s"
         return {issue: news.get(issue) or fail(issue, too_late) for issue in issues}
+
+
+def _get_issue(client: httpx.Client, issue: Issue, seconds: float) -> httpx.Response:
+    """A fork has no issues of its own until they are switched on, so there the number is its parent's."""
+    response = client.get(f"/repos/{issue.slug}/issues/{issue.number}", timeout=seconds)
+    if response.status_code != 404 and not _has_issues_off(response):
+        return response
+    parent = _parent_with_the_issues(client.get(f"/repos/{issue.slug}", timeout=seconds))
+    if not parent:
+        return response
+    return client.get(f"/repos/{parent}/issues/{issue.number}", timeout=seconds)
+
+
+def _has_issues_off(response: httpx.Response) -> bool:
+    return response.status_code == 410 and "disabled" in response.text.lower()
+
+
+def _parent_with_the_issues(response: httpx.Response) -> str:
+    try:
+        repository = response.json()
+        return "" if repository["has_issues"] else str(repository["parent"]["full_name"])
+    except (ValueError, LookupError, TypeError):
+        return ""
 
 
 def _run_in_threads(work: Callable[[], None], how_many: int, deadline: float) -> None:
@@ -109,9 +132,9 @@ def _token_from_gh(config: Config, seconds: float) -> str:
 
 def _answer(issue: Issue, response: httpx.Response, now: float) -> IssueState:
     at = float(int(now))
+    if _has_issues_off(response):
+        raise _Refused(f"issues are switched off in {issue.slug}")
     if response.status_code == 410:
-        if "disabled" in response.text.lower():
-            raise _Refused(f"issues are switched off in {issue.slug}")
         return IssueState("DELETED", at)
     if response.status_code != 200:
         raise _refusal(issue, response, now)

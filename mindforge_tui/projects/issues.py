@@ -9,6 +9,7 @@ from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.discover import Project
 from mindforge_tui.projects.pool import Repos
+from mindforge_tui.projects.remotes import GITHUB
 from mindforge_tui.projects.repo import Repo
 from mindforge_tui.storage import cache
 from mindforge_tui.storage.writes import edit_lines
@@ -16,8 +17,7 @@ from mindforge_tui.system.files import text_or_empty
 from mindforge_tui.text.text import split_lines
 
 _SLUG = r"([A-Za-z0-9][\w-]*/(?!\.+(?:[/#]|$))[\w.-]+?)"
-_REMOTE = re.compile(rf"(?:^|[/@.])github\.com(?:-[\w.-]+)?(?::\d+)?[:/]/?{_SLUG}(?:\.git)?/?$", re.ASCII)
-_ELSEWHERE = re.compile(rf"(?:https://github\.com/)?{_SLUG}(?:#|/issues/|/pull/)(\d{{1,9}})", re.ASCII)
+_ELSEWHERE = re.compile(rf"(?:https://([\w.-]+)/)?{_SLUG}(?:#|/issues/|/pull/)(\d{{1,9}})", re.ASCII)
 _RETRY_AFTER_S = 300
 
 
@@ -40,16 +40,19 @@ class IssueState(NamedTuple):
     token_rejected: bool = False  # was that the failure?
 
 
-def issue_of(project: Project, repos: Repos) -> Issue | Unreadable | None:
+def issue_of(project: Project, repos: Repos, github_api: str) -> Issue | Unreadable | None:
     """None when the row refers to no issue, or when another check already speaks of its repository."""
     if project.row is None:
         return None
     ref = project.row.ref
     if ref.lower() in ("", "-", "no", "none"):
         return None
+    host = _host_of(github_api)
     elsewhere = _ELSEWHERE.fullmatch(ref)
     if elsewhere:
-        slug, number = elsewhere.groups()
+        its_host, slug, number = elsewhere.groups()
+        if its_host and its_host.lower() != host:
+            return _on_another_host(its_host, host)
         return Issue(slug, int(number))
     if not re.fullmatch(r"#?[0-9]{1,9}", ref):
         return Unreadable("has a reference that is not #<number>, owner/repo#<number> or -")
@@ -57,22 +60,32 @@ def issue_of(project: Project, repos: Repos) -> Issue | Unreadable | None:
     repo = repos.get(project.repo) if project.repo else None
     if project.folder is None or isinstance(repo, Unreadable):
         return None
-    slug = _slug_of(repo)
-    if not slug:
-        return Unreadable("has no GitHub remote")
-    return Issue(slug, int(ref.lstrip("#")))
+    return _issue_in(repo, int(ref.lstrip("#")), host)
 
 
-def _slug_of(repo: Repo | None) -> str:
-    """From the first remote that is on GitHub, trying origin first."""
-    if repo is None:
-        return ""
-    remotes = repo.refs.remotes
-    for name in sorted(remotes, key=lambda name: name != "origin"):
-        match = _REMOTE.search(remotes[name])
-        if match:
-            return match[1]
-    return ""
+def _issue_in(repo: Repo | None, number: int, host: str) -> Issue | Unreadable:
+    places = repo.refs.hosted_at if repo else ()
+    for place in places:
+        its_host, _, slug = place.partition("/")
+        if its_host == host:
+            return Issue(slug, number)
+    for place in places:
+        its_host, _, _ = place.partition("/")
+        if re.search(r"\b(github|ghe)\b", its_host):
+            return _on_another_host(its_host, host)
+    return Unreadable("has no GitHub remote")
+
+
+def _on_another_host(its_host: str, host: str) -> Unreadable:
+    return Unreadable(f"leads to {its_host}, and the setting github_api is for {host}")
+
+
+def _host_of(api: str) -> str:
+    """Whose issues that API knows. Any address but an enterprise's is taken for a proxy of github.com."""
+    server = re.fullmatch(r"https?://([\w.-]+)(?::\d+)?/api/v3/?", api)
+    cloud = re.fullmatch(r"https://api\.([\w-]+\.ghe\.com)/?", api)
+    enterprise = server or cloud
+    return enterprise[1].lower() if enterprise else GITHUB
 
 
 def answers_file(config: Config) -> Path:

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from mindforge_tui.projects.git import Git, GitFailed
+from mindforge_tui.projects.git import Git, GitRefused
 
 _MOST_ON_TRUNK = 5000
 _MOST_BASES = 500
@@ -129,7 +129,7 @@ def _with_the_same_patch(git: Git, starts: dict[str, str], alike: dict[str, list
     try:
         ours = _patch_ids(git, [f"{commit} {starts[commit]}" for commit in alike])
         theirs = _patch_ids(git, {other for others in alike.values() for other in others})
-    except GitFailed:  # a partial clone has not the contents to compare, so they stay unpushed
+    except GitRefused:  # a partial clone has not the contents to compare, so they stay unpushed
         return set()
     return {commit for commit, patch in ours.items() if patch in map(theirs.get, alike[commit])}
 

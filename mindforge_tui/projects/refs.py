@@ -8,6 +8,7 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.projects.commits import Commit, Logged, Person, log, reflog_of, the_person
 from mindforge_tui.projects.git import Git
 from mindforge_tui.projects.locate import Checkout, linked_worktrees, ref_paths
+from mindforge_tui.projects.remotes import GitConfig, hosted_at, read_git_config, ssh_config_file
 from mindforge_tui.projects.unpushed import Tips, Unpushed, find_unpushed
 from mindforge_tui.projects.versions import Manifest, highest_releases, read_manifests
 from mindforge_tui.storage import cache
@@ -30,6 +31,8 @@ class Refs(NamedTuple):
     manifests: tuple[Manifest, ...]
     commits: int = 0  # on all branches, counted up to a thousand
     heads: tuple[Commit, ...] = ()  # what the working trees have checked out
+    unrecorded: tuple[str, ...] = ()  # branches with the person's commits, of which git cannot say if they are pushed
+    hosted_at: tuple[str, ...] = ()  # as `host/owner/repo`
 
     @property
     def unpushed_count(self) -> int:
@@ -53,14 +56,14 @@ def read_refs(config: Config, checkout: Checkout, detached: list[str], heads: li
     cached = _from_cache(file, key)
     if cached:
         return cached
-    refs = _ask_git(Git(checkout.top, config.settings.git_timeout), checkout, detached, heads)
+    refs = _ask_git(config, checkout, detached, heads)
     if remember:
         cache.save(file, refs, key)
     return refs
 
 
 def _cache_key(config: Config, checkout: Checkout, heads: list[str]) -> str:
-    user_config = (config.home / ".gitconfig", config.home / ".config" / "git" / "config")
+    user_config = (config.home / ".gitconfig", config.home / ".config" / "git" / "config", ssh_config_file(config.home))
     identity = sorted((name, value) for name, value in config.env.items() if name.startswith(("GIT_AUTHOR", "GIT_CON")))
     stats = [fingerprint(path) for path in (*ref_paths(checkout), *map(str, user_config))]
     return repr((str(checkout.top), heads, identity, stats))
@@ -71,7 +74,8 @@ def _from_cache(file: Path, key: str) -> Refs | None:
         return tuple(map(Commit._make, rows))
 
     try:
-        remotes, person, last, own, unpushed, stashes, releases, manifests, total, heads = cache.load(file, key)
+        remotes, person, last, own, unpushed, stashes, releases, manifests, total, *rest = cache.load(file, key)
+        heads, unrecorded, hosted = rest
         return Refs(
             remotes=remotes,
             person=tuple(person),
@@ -83,20 +87,25 @@ def _from_cache(file: Path, key: str) -> Refs | None:
             manifests=tuple(map(Manifest._make, manifests)),
             commits=total,
             heads=commits(heads),
+            unrecorded=tuple(unrecorded),
+            hosted_at=tuple(hosted),
         )
     except (TypeError, ValueError):
         return None
 
 
-def _ask_git(git: Git, checkout: Checkout, detached: list[str], heads: list[str]) -> Refs:
-    remotes, identities = _remotes_and_identities(git)
-    person = the_person(checkout, identities, git.timeout)
+def _ask_git(config: Config, checkout: Checkout, detached: list[str], heads: list[str]) -> Refs:
+    git = Git(checkout.top, config.settings.git_timeout)
+    git_config = read_git_config(git)
+    remotes = git_config.remotes
+    person = the_person(checkout, git_config.identities, git.timeout)
     ref_list = _list_refs(git)
     default = _default_branch(checkout, ref_list)
     newest = log(git, person, f"--max-count={_MOST_SEARCHED}", "--branches", *detached, "--")
     own = [entry.commit for entry in newest if entry.own]
+    unrecorded = _unrecorded_branches(git_config, ref_list)
     tips = Tips(
-        branches=_default_first(ref_list.under("refs/heads/"), default),
+        branches=_in_counting_order(ref_list.under("refs/heads/"), default, unrecorded),
         tracking=ref_list.tracking,
         detached=[head for head in detached if not _only_visits(git, checkout, head)],
         trunks=_remote_trunks(ref_list, remotes),
@@ -115,12 +124,14 @@ def _ask_git(git: Git, checkout: Checkout, detached: list[str], heads: list[str]
         person=tuple(sorted(person.names)),
         last=newest[0].commit if newest else None,
         own=tuple(own[:MOST_RECENT]),
-        unpushed=unpushed,
+        unpushed=tuple(share for share in unpushed if share.branch not in unrecorded),
         stashes=_stashes(git, person, ref_list),
         releases=releases,
         manifests=manifests,
         commits=len(newest),
         heads=_commits_named(git, person, heads, newest),
+        unrecorded=tuple(share.branch for share in unpushed if share.branch in unrecorded),
+        hosted_at=hosted_at(git_config, config.home),
     )
 
 
@@ -141,10 +152,9 @@ def _default_branch(checkout: Checkout, ref_list: _RefList) -> str:
     return checkout.branch()
 
 
-def _default_first(branches: dict[str, str], default: str) -> dict[str, str]:
-    """So that a commit is counted on the default branch rather than on a branch made from it."""
-    names = sorted(branches, key=lambda name: name != default)
-    return {name: branches[name] for name in names}
+def _in_counting_order(branches: dict[str, str], default: str, unrecorded: list[str]) -> dict[str, str]:
+    """So that a commit is counted on the default branch, or one that was pushed, and not on a branch made from it."""
+    return {name: branches[name] for name in (default, *unrecorded, *branches) if name in branches}
 
 
 def _remote_trunks(ref_list: _RefList, remotes: Iterable[str]) -> list[str]:
@@ -186,25 +196,13 @@ def _only_visits(git: Git, main: Checkout, head: str) -> bool:
     return bool(git.run("for-each-ref", "--count=1", f"--contains={head}", "refs/tags"))
 
 
-def _remotes_and_identities(git: Git) -> tuple[dict[str, str], list[str]]:
-    wanted = r"^(user|author)\.(email|name)$|^remote\..*\.url$"
-    remotes = {}
-    identities = []
-    for entry in git.run("config", "-z", "--get-regexp", wanted, ok=(0, 1)).split("\0"):
-        key, _, value = entry.partition("\n")
-        if key.startswith("remote."):
-            name = one_line(key.removeprefix("remote.").removesuffix(".url"))
-            remotes[name] = _without_credentials(one_line(value))
-        elif key.startswith(("user.", "author.")):
-            identities.append(value)
-    return remotes, identities
-
-
-def _without_credentials(url: str) -> str:
-    scheme, separator, rest = url.partition("://")
-    authority, slash, path = rest.partition("/")
-    _, _, host = authority.rpartition("@")
-    return scheme + separator + host + slash + path
+def _unrecorded_branches(git_config: GitConfig, ref_list: _RefList) -> list[str]:
+    """A push of these leaves no trace here: the clone is bare, or fetches only some branches, as `--depth` does."""
+    branches = list(ref_list.under("refs/heads/"))
+    if not git_config.records_pushes:
+        return branches
+    pushed_to = git_config.section("branch", "remote")
+    return [name for name in branches if pushed_to.get(name, ".") != "." and name not in ref_list.tracking]
 
 
 def _list_refs(git: Git) -> _RefList:

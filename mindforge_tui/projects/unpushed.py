@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from mindforge_tui.projects.commits import Commit, Logged, Person, log
-from mindforge_tui.projects.git import Git
+from mindforge_tui.projects.git import Git, GitRefused
 from mindforge_tui.projects.merged import find_merged
 
 DETACHED = "detached HEAD"
@@ -64,7 +64,10 @@ def _merged(git: Git, trunks: list[str], commits: list[str], graph: dict[str, Lo
     for trunk in trunks:
         if forks <= {trunk}:  # it has not moved since
             continue
-        squashed_ends, rebased = find_merged(git, trunk, commits)
+        try:
+            squashed_ends, rebased = find_merged(git, trunk, commits)
+        except GitRefused:  # a treeless clone does not know what the trunk's commits changed
+            continue
         merged.update(entry.commit.id for entry in _reachable(graph, squashed_ends))
         merged.update(rebased)
     return merged
@@ -94,5 +97,3 @@ def _reachable(graph: dict[str, Logged], tips: Iterable[str], without: Container
             reached[commit] = graph[commit]
             waiting += graph[commit].parents
     return list(reached.values())
-
-

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
-from mindforge_tui.projects.git import Git
+from mindforge_tui.projects.git import Git, GitRefused
 from mindforge_tui.system.files import decode
 from mindforge_tui.text.text import one_line
 
@@ -66,7 +66,10 @@ def read_manifests(git: Git, tips: list[str], tags: list[str], release: str) -> 
         for file in _manifest_files(git, tip):
             if file in manifests and is_behind(manifests[file].version, release) is False:
                 continue
-            manifest = _read_manifest(git, tip, file, tags)
+            try:
+                manifest = _read_manifest(git, tip, file, tags)
+            except GitRefused:
+                manifest = Manifest(one_line(file), version="", why_unreadable="this clone has not fetched it")
             if manifest:
                 manifests[file] = manifest
     return tuple(manifests.values())
@@ -74,7 +77,10 @@ def read_manifests(git: Git, tips: list[str], tags: list[str], release: str) -> 
 
 def _manifest_files(git: Git, tip: str) -> list[str]:
     """Those at the top, and a PKGBUILD in a packaging folder."""
-    listed = git.run("ls-tree", "-r", "-z", "--name-only", tip, *_READERS, *_PACKAGING_FOLDERS)
+    try:
+        listed = git.run("ls-tree", "-r", "-z", "--name-only", tip, *_READERS, *_PACKAGING_FOLDERS)
+    except GitRefused:  # a treeless clone has only what was checked out
+        return []
     return [file for file in listed.split("\0") if file in _READERS or PurePosixPath(file).name == "PKGBUILD"]
 
 

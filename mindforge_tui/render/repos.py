@@ -32,13 +32,14 @@ def totals(snapshot: Snapshot) -> Totals:
     watched = [repo for repo in readable if project_index.is_watched(repo)]
     to_push = [repo for repo in watched if not is_kept_local(snapshot, repo)]
     unreadable = len(snapshot.repos) - len(readable)
-    partly_readable = sum(1 for repo in watched if repo.unreadable_trees)
+    partly_readable = {repo.path for repo in watched if repo.unreadable_trees}
+    partly_readable.update(repo.path for repo in to_push if repo.refs.unrecorded)
     return Totals(
         repos=len(snapshot.repos),
         dirty=sum(1 for repo in watched if repo.dirty),
         unpushed=sum(1 for repo in to_push if repo.refs.unpushed),
         nowhere_to_push=sum(1 for repo in to_push if repo.has_nowhere_to_push),
-        not_checked=unreadable + partly_readable,
+        not_checked=unreadable + len(partly_readable),
     )
 
 
@@ -109,12 +110,14 @@ def uncommitted(snapshot: Snapshot, trees: Sequence[Worktree]) -> str:
 def push_state(snapshot: Snapshot, project: Project) -> Span | None:
     """None when everything is pushed."""
     repo = repo_of(snapshot, project)
-    if repo is None or not (repo.has_nowhere_to_push or repo.refs.unpushed):
+    if repo is None or not (repo.has_nowhere_to_push or repo.refs.unpushed or repo.refs.unrecorded):
         return None
     if is_kept_local(snapshot, repo):
         return LOCAL
     if repo.has_nowhere_to_push:
         return ("no remote", "warn")
+    if not repo.refs.unpushed:
+        return ("pushed?", "dim")
     return (f"{repo.refs.unpushed_count} unpushed", "warn")
 
 

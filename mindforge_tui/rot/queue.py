@@ -54,7 +54,7 @@ def rows_lead_somewhere(facts: Facts) -> Iterator[Finding]:
 
 def rows_are_current(facts: Facts) -> Iterator[Finding]:
     for project in facts.project_index.projects:
-        issue = issue_of(project, facts.repos)
+        issue = issue_of(project, facts.repos, facts.settings.github_api)
         if isinstance(issue, Unreadable):
             message = f"queue row for {project.name} {issue.why}, so its issue cannot be checked"
             finding = _about(project, "R8", project.name, message, "Write owner/repo#number, or - for no issue.")

@@ -55,6 +55,8 @@ def _commits(facts: Facts, name: str, repo: Repo) -> Iterator[Finding]:
     if repo.has_nowhere_to_push and not _is_only_scratch(facts, repo):
         mend = Mend("Add a remote and push, or say with @local that it stays on this machine.", "local", name)
         yield Finding("R3", f"{name} remote", f"{name} has no remote", mend, ("Its commits exist on this disk only.",))
+    if repo.refs.unrecorded:
+        yield _pushes_unrecorded(name, repo)
     if repo.refs.unpushed:
         headline = f"{name} has {repo.refs.unpushed_count} unpushed"
         commits = "commit" if repo.refs.unpushed_count == 1 else "commits"
@@ -69,6 +71,19 @@ def _commits(facts: Facts, name: str, repo: Repo) -> Iterator[Finding]:
             token=f"{name} has 0 unpushed",
             headline=headline,
         )
+
+
+def _pushes_unrecorded(name: str, repo: Repo) -> Finding:
+    remote = _usual_remote(repo)
+    every_branch = (f"remote.{remote}.fetch", f"+refs/heads/*:refs/remotes/{remote}/*")
+    mend = _run_git("Have git track every branch, then fetch.", repo.path, "config", "--replace-all", *every_branch)
+    message = f"{name} keeps no record of what was pushed from {some(repo.refs.unrecorded, 3)}"
+    evidence = ("A bare, shallow or single-branch clone tracks only some of its remote's branches, or none.",)
+    return Finding("R3", f"{name} unrecorded", message, mend, evidence, unknown=True)
+
+
+def _usual_remote(repo: Repo) -> str:
+    return "origin" if "origin" in repo.refs.remotes else next(iter(repo.refs.remotes))
 
 
 def _is_only_scratch(facts: Facts, repo: Repo) -> bool:
@@ -100,8 +115,7 @@ def _how_to_push(repo: Repo) -> Mend:
     if not branches:
         tip = repo.refs.unpushed[0].tip
         return _run_git("Give it a branch, then push that.", repo.path, "branch", f"kept-{tip[:7]}", tip[:12])
-    remote = "origin" if "origin" in repo.refs.remotes else next(iter(repo.refs.remotes))
-    return _run_git("Push it.", repo.path, "push", "-u", "--", remote, *branches)
+    return _run_git("Push it.", repo.path, "push", "-u", "--", _usual_remote(repo), *branches)
 
 
 def _newest_unpushed(facts: Facts, repo: Repo) -> tuple[str, ...]:

@@ -248,7 +248,7 @@ def _queued_issue_states(
     for issue, state in news.items():
         if issue not in states or state.at >= states[issue].at:
             states[issue] = state
-    queued = (issue_of(project, repos) for project in project_index.projects)
+    queued = (issue_of(project, repos, config.settings.github_api) for project in project_index.projects)
     return {issue: states.get(issue, IssueState()) for issue in queued if isinstance(issue, Issue)}
 
 

@@ -1,6 +1,7 @@
 """R8 against a local GitHub."""
 
 import os
+import shutil
 import threading
 
 import pytest
@@ -35,7 +36,7 @@ def test_each_reply_gets_its_true_answer(world, github, status, body, headers, a
     assert [finding["answer"] for finding in findings] == ([answer] if answer else [])
     assert all(said in finding["message"] for finding in findings)
     assert said in world.run("brief").out
-    assert len(github.requests) == 1
+    assert [path for path, _ in github.requests].count("/repos/org/one/issues/7") == 1
 
 
 def test_a_renamed_repository_is_followed(world, github):
@@ -57,7 +58,8 @@ def test_where_the_token_comes_from(world, github):
         world.run("rot", env=env)
     world.program("gh", "exit 1")
     world.run("rot", env={"GH_TOKEN": ""})
-    assert [token for _, token in github.requests] == ["Bearer a-test-token", "Bearer second", "Bearer from-gh", None]
+    tokens = [token for path, token in github.requests if "/issues/" in path]
+    assert tokens == ["Bearer a-test-token", "Bearer second", "Bearer from-gh", None]
 
 
 def test_answers_are_cached_in_the_old_format_and_the_brief_never_asks(world, github):
@@ -118,4 +120,72 @@ def test_session_start_leaves_the_asking_to_a_detached_job(world, github):
 def test_a_remote_that_is_not_github(world, github):
     world.git(world.root / "one", "remote", "set-url", "origin", "https://notgithub.com/org/one.git")
     assert "has no GitHub remote" in world.messages()[0]
+    assert github.requests == []
+
+
+def asked(world, github, **env):
+    world.run("rot", env=env)
+    return [path for path, _ in github.requests if "/issues/" in path]
+
+
+def test_a_number_in_a_fork_is_upstreams(world, github):
+    world.git(world.root / "one", "remote", "add", "upstream", "https://github.com/them/one.git")
+    assert asked(world, github) == ["/repos/them/one/issues/7"]
+
+
+def test_the_default_that_gh_was_given_wins(world, github):
+    world.git(world.root / "one", "remote", "add", "upstream", "https://github.com/them/one.git")
+    world.git(world.root / "one", "config", "remote.origin.gh-resolved", "base")
+    assert asked(world, github) == ["/repos/org/one/issues/7"]
+
+
+@pytest.mark.parametrize(("status", "message"), [(410, "Issues are disabled for this repo"), (404, "Not Found")])
+def test_a_fork_without_an_upstream_remote_or_issues_of_its_own(world, github, status, message):
+    github.reply("org/one", 7, {"message": message}, status)
+    github.replies["/repos/org/one"] = 200, {"has_issues": False, "parent": {"full_name": "them/one"}}, {}
+    github.reply("them/one", 7, {"state": "closed", "repository_url": f"{github.url}/repos/them/one"})
+    (finding,) = world.findings()
+    assert "#7 is CLOSED" in finding["message"]
+    assert "them/one#7" in finding["evidence"][-1]
+
+
+def test_a_fork_with_issues_of_its_own_is_not_confused_with_its_parent(world, github):
+    github.replies["/repos/org/one"] = 200, {"has_issues": True, "parent": {"full_name": "them/one"}}, {}
+    assert asked(world, github) == ["/repos/org/one/issues/7"]
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "git@github-work:org/one.git",
+        "git@github.com-work:org/one",
+        "ssh://git@ssh.github.com:443/org/one.git",
+        "https://me:secret@GitHub.com/org/one/",
+        "gh:org/one",
+        pytest.param("office:org/one.git", marks=pytest.mark.skipif(not shutil.which("ssh"), reason="needs ssh")),
+    ],
+)
+def test_the_ways_to_spell_a_remote(world, github, url):
+    world.write(".ssh/config", "Host office\n  HostName github.com\n")
+    world.git(world.root / "one", "config", "url.https://github.com/.insteadOf", "gh:")
+    world.git(world.root / "one", "config", "remote.origin.url", url)
+    assert asked(world, github) == ["/repos/org/one/issues/7"]
+
+
+@pytest.mark.parametrize("ref", ["#7", "https://127.0.0.1/org/one/issues/7"])
+def test_an_enterprise_host_is_asked_through_the_api_that_the_person_set(world, github, ref):
+    world.queue(f"one\tthe task\t3\tno\t{ref}")
+    world.git(world.root / "one", "config", "remote.origin.url", "git@127.0.0.1:org/one.git")
+    assert asked(world, github, MINDFORGE_GITHUB_API=f"{github.url}/api/v3") == ["/api/v3/repos/org/one/issues/7"]
+
+
+def test_an_enterprise_is_not_asked_about_an_issue_on_github_com(world, github):
+    (message,) = world.messages(env={"MINDFORGE_GITHUB_API": f"{github.url}/api/v3"})
+    assert "leads to github.com, and the setting github_api is for 127.0.0.1" in message
+    assert github.requests == []
+
+
+def test_an_enterprise_host_that_was_not_set_names_the_setting(world, github):
+    world.git(world.root / "one", "config", "remote.origin.url", "git@github.corp.example:org/one.git")
+    assert "github_api" in world.messages()[0]
     assert github.requests == []
