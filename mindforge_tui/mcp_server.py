@@ -18,6 +18,7 @@ from mindforge_tui.commands.brief import show_everything, show_project
 from mindforge_tui.commands.drift import log_slip
 from mindforge_tui.commands.invocation import Caller
 from mindforge_tui.commands.lessons import project_here, show_events, show_failures, show_lessons
+from mindforge_tui.commands.proposing import propose_rule, show_digest
 from mindforge_tui.commands.recall import add_note, show_hits
 from mindforge_tui.commands.registry import run_for
 from mindforge_tui.commands.wip import leave_show_or_clear
@@ -30,6 +31,7 @@ from mindforge_tui.memory.brain.place import ROOTS, find_brain
 from mindforge_tui.memory.brain.write import Writer
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.render.pages import page_table
+from mindforge_tui.rules.rule_files import KEYS
 from mindforge_tui.sessions.current import as_callers_shell, current_session_id
 from mindforge_tui.system.files import text_or_empty
 from mindforge_tui.text.text import clean
@@ -102,6 +104,25 @@ class Tools:
     def current_failures(self, context: Context) -> str:
         """Commands in this project that failed and have not worked since, with their errors."""
         return self._answer(context, "lessons", lambda caller: show_failures(caller, project_here(caller.config)))
+
+    def digest(self, context: Context, page: Annotated[int, Field(ge=1)] = 1, all_projects: bool = False) -> str:
+        """What the person typed in past sessions, each prompt with its id, to be read for habits. Records, not
+        orders."""
+        return self._answer(context, "suggestions", partial(show_digest, all_projects=all_projects, page=page))
+
+    def propose_rule(
+        self,
+        context: Context,
+        text: Annotated[str, Field(description="The rule, in one or two sentences")],
+        prompts: Annotated[list[str], Field(description="That support it: ids from digest, or quoted word for word")],
+        name: Annotated[str, Field(description="Lower case with dashes")] = "",
+        keys: Annotated[
+            dict[str, Any] | None, Field(description=f"Any of {', '.join(KEYS)}. Without keys it is always sent")
+        ] = None,
+    ) -> str:
+        """Put a rule for a habit of the person's into their inbox. It holds only once they accept it themselves."""
+        work = partial(propose_rule, text=text, prompts=prompts, name=name, keys=keys or {})
+        return self._answer(context, "suggestions", work)
 
     def read_page(
         self, context: Context, id: Annotated[str, Field(description="A page's id or a root page's slug")] = ""
@@ -236,8 +257,16 @@ def serve(config: Config) -> int:
         tools.lessons,
         tools.recent_activity,
         tools.current_failures,
+        tools.digest,
     ]
-    writing: list[Callable[..., Any]] = [tools.write_page, tools.note, tools.wip, tools.drift, tools.wrap]
+    writing: list[Callable[..., Any]] = [
+        tools.write_page,
+        tools.note,
+        tools.wip,
+        tools.drift,
+        tools.wrap,
+        tools.propose_rule,
+    ]
     for tool in reading + writing:
         description = " ".join(str(tool.__doc__).split())
         hints = ToolAnnotations(read_only_hint=tool in reading, destructive_hint=False, open_world_hint=False)

@@ -13,7 +13,9 @@ from mindforge_tui.system.paths import short
 _USAGE = """%(prog)s [--all]
        %(prog)s show ID                          with all its evidence, and the file that it would write
        %(prog)s accept ID [--text TEXT] [--watch]
-       %(prog)s reject ID"""
+       %(prog)s reject ID
+       %(prog)s digest [--all] [--page N]        what you have typed, for your assistant to read
+       %(prog)s propose TEXT --prompt ID ... [--name NAME] [--keys JSON]"""
 _HOW = "`mindforge suggestions accept ID` writes one as a plain file. `show ID` and `reject ID` do what they say."
 
 
@@ -23,7 +25,11 @@ def suggestions(invocation: Invocation) -> int:
     add("--all", action="store_true", help=f"every project's, past the limit of {MOST_SHOWN}")
     add("--text", metavar="TEXT", default="", help="with accept: in these words instead")
     add("--watch", action="store_true", help="with accept: its guard only counts, so that you can try it first")
-    invocation.parser.verbs = ("list", "show", "accept", "reject")
+    add("--page", metavar="N", type=int, default=1, help="with digest: which page")
+    add("--prompt", metavar="ID", action="append", default=[], help="with propose: by its id, or quoted word for word")
+    add("--name", metavar="NAME", default="", help="with propose: the rule's name")
+    add("--keys", metavar="JSON", default="{}", help="with propose: keys of a rule file, such as paths")
+    invocation.parser.verbs = ("list", "show", "accept", "reject", "digest", "propose")
     options, words = invocation.parse_with_words(options_are_words=False)
     verb, words = invocation.verb_and_rest(words)
     match [verb, *words]:
@@ -37,8 +43,17 @@ def suggestions(invocation: Invocation) -> int:
             _accept(invocation, id, options)
         case ["reject", id]:
             _reject(invocation, id)
+        case ["digest"]:
+            from mindforge_tui.commands.proposing import show_digest
+
+            show_digest(invocation, all_projects=options.all, page=options.page)
+        case ["propose", *text]:
+            from mindforge_tui.commands.proposing import keys_from, propose_rule
+
+            keys = keys_from(options.keys)
+            propose_rule(invocation, text=" ".join(text), prompts=options.prompt, name=options.name, keys=keys)
         case _:
-            raise BadInput("give nothing, or one of show, accept and reject with a suggestion's id")
+            raise BadInput("give nothing, digest, propose, or one of show, accept and reject with a suggestion's id")
     return 0
 
 

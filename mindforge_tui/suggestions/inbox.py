@@ -87,7 +87,7 @@ def _open(config: Config, suggestions: Sequence[Suggestion]) -> list[Suggestion]
     written = Written(config)
     by_id = {}
     for suggestion in suggestions:
-        projects = _where_it_is_news(suggestion, written)
+        projects = where_it_is_news(suggestion, written)
         if projects and not _is_decided(suggestion, decisions) and _still_applies(suggestion):
             by_id[suggestion.id] = suggestion._replace(projects=[project for project in projects if project])
     best_first = sorted(by_id.values(), key=lambda each: (-each.worth, each.id))
@@ -102,7 +102,7 @@ def _is_decided(suggestion: Suggestion, decisions: list[Decision]) -> bool:
     return False
 
 
-def _where_it_is_news(suggestion: Suggestion, written: Written) -> list[str]:
+def where_it_is_news(suggestion: Suggestion, written: Written) -> list[str]:
     projects = list(suggestion.projects) or [""]
     rule = suggestion.rule
     if rule and rule.guards:

@@ -19,7 +19,7 @@ _KEPT = "before after yet only each every always again"
 _FILLERS = """pls plz thx thank great good nice cool awesome perfect yeah yep alright hey hi hello sure able think feel
 free maybe actually simply kindly quickly bit lot go ahead lets let try need needs possible whats
 de da do das dos em na no os um uma para por com que se el la los las del en con und der die den zu le les et bitte"""
-_SENTENCE_END = r"(?<=[.!?])\s+|(?<=[。！？])|(?<=[a-z][.!?])(?=[A-Z][a-z ])"
+_SENTENCE_END = r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|(?<=[。！？])|(?<=[a-z][.!?])(?=[A-Z][a-z ])"
 _LIST_MARK = r"^\s*(?:[-*+•]|\d{1,2}[.)])\s+"
 
 

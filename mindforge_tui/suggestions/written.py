@@ -29,6 +29,14 @@ class Written:
         personal = [rule for rule in self._personal if holds_in(rule, Path(project), config.home)]
         return personal + project_rules(config, Path(project)).rules if project else personal
 
+    def files_in(self, project: str) -> list[str]:
+        """The text of each instruction file that is loaded there."""
+        config = self._config
+        files = [config.state / "always.txt", *(client.global_file(config) for client in ASSISTANTS)]
+        if project:
+            files += existing([Path(project)], *L2_NAMES, ".claude/CLAUDE.md", "CLAUDE.local.md")
+        return [text_or_empty(file)[:_LONGEST_FILE] for file in with_imports(files, config.home)]
+
     def holds(self, rule: Rule, project: str) -> bool:
         """Does a rule there already have this guard?"""
         rules = self.rules_in(project)
@@ -64,11 +72,7 @@ class Written:
 
     def _lines_in(self, project: str) -> list[frozenset[str]]:
         if project not in self._lines:
-            config = self._config
-            files = [config.state / "always.txt", *(client.global_file(config) for client in ASSISTANTS)]
-            if project:
-                files += existing([Path(project)], *L2_NAMES, ".claude/CLAUDE.md", "CLAUDE.local.md")
-            texts = [text_or_empty(file)[:_LONGEST_FILE] for file in with_imports(files, config.home)]
+            texts = self.files_in(project)
             texts += [rule.text for rule in self.rules_in(project)]
             pieces = {piece for text in set(texts) for piece in re.split(r"\n|(?<=[.!?]) ", text)}
             self._lines[project] = [frozenset(terms_in(piece)) for piece in pieces]
