@@ -11,6 +11,7 @@ from mindforge_tui.base.errors import BadInput
 from mindforge_tui.commands import pause, promote
 from mindforge_tui.commands.invocation import Caller, Invocation
 from mindforge_tui.commands.replay import replay_rules
+from mindforge_tui.commands.split import split
 from mindforge_tui.commands.try_rules import try_rules
 from mindforge_tui.delivery.receipt_log import last_fired
 from mindforge_tui.desktop.editor import editor_command, run_editor
@@ -47,6 +48,7 @@ _USAGE = """%(prog)s [list]
        %(prog)s promote RULE [WHEN] [--demote ORDER]       without WHEN, always loaded (L0)
        %(prog)s promote ID [NAME [TEXT]] [WHEN] [--project] [--demote ORDER]
        %(prog)s demote [ORDER] [--trigger WORD]            without ORDER, list them
+       %(prog)s split [FILE]       offer to move sections of a long instruction file into rules for their paths
        %(prog)s undo               the last promotion, demotion or accepted suggestion
        %(prog)s init               write a project's first instruction file
 
@@ -67,6 +69,7 @@ def rules(invocation: Invocation) -> int:
         "pause": pause.pause,
         "resume": pause.resume,
         "init": _init,
+        "split": split,
         "promote": promote.promote,
         "demote": promote.demote,
         "undo": promote.undo,

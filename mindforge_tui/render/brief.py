@@ -265,7 +265,7 @@ def _memory_facts(snapshot: Snapshot) -> list[Line]:
 def _l0_facts(snapshot: Snapshot) -> list[Line]:
     files = snapshot.agreement.l0
     facts = []
-    for path, length in files:
+    for path, length, _ in files:
         if length is None:
             text = "none yet"
         elif isinstance(length, Unreadable):

@@ -27,7 +27,10 @@ def l0_fits(facts: Facts) -> Iterator[Finding]:
             message = f"{l0} is {file.lines} lines, {file.lines - L0_BUDGET} over its budget of {L0_BUDGET}"
             if file.path.name != "CLAUDE.md":
                 message += f" ({name})"
-            mend = Mend("Move what has exceptions down to a rule file or a project.", "edit", str(file.path))
+            advice = "Move what has exceptions down to a rule file or a project."
+            if file.names_paths:
+                advice += f" In a project, `mindforge rules split {name}` offers to move what concerns its paths."
+            mend = Mend(advice, "edit", str(file.path))
             yield Finding("R5", name, message, mend, evidence=(name,), token="L0 is 0 lines")
     orders = facts.agreement.order_count
     if orders > facts.settings.always_max:

@@ -1,5 +1,6 @@
 """The agreement as a whole, for the brief and the dashboard: each tier's files, and how full they are."""
 
+import re
 import time
 from collections.abc import Iterable
 from pathlib import Path
@@ -28,6 +29,7 @@ LISTS = ("always.txt", "persona.txt", "rules.txt")
 class InstructionFile(NamedTuple):
     path: Path
     lines: int | Unreadable | None  # None when there is no such file
+    names_paths: bool = False  # so `rules split` may find something to move
 
 
 class Agreement(NamedTuple):
@@ -103,8 +105,14 @@ def read_agreement(config: Config, repos: Iterable[Path] = ()) -> Agreement:
 def _instruction_file(path: Path) -> InstructionFile:
     text = read_text(path)
     if isinstance(text, str):
-        return InstructionFile(path, len(split_lines(text)))
+        return InstructionFile(path, len(split_lines(text)), _names_paths(text))
     return InstructionFile(path, text)
+
+
+def _names_paths(text: str) -> bool:
+    """In a heading, or three times. A path in the home folder is no project's."""
+    lines = [line for line in split_lines(text) if re.search(r"[ `(](?:[\w.-]+/[\w*`]|[\w-]+/\s*$|\*\.\w)", line)]
+    return any(line.startswith("#") for line in lines) or sum("`" in line for line in lines) >= 3
 
 
 def _lines_of(path: Path, problems: list[Problem]) -> list[str]:

@@ -13,10 +13,11 @@ from mindforge_tui.suggestions.finders.repeats import find_repeats, said_again
 from mindforge_tui.suggestions.found import Found, read_found, save_found, state_of_inputs
 from mindforge_tui.suggestions.past import Past
 from mindforge_tui.suggestions.replay import replay
+from mindforge_tui.suggestions.splitting import find_splits
 from mindforge_tui.suggestions.suggestion import Suggestion
 from mindforge_tui.system.clock import HOUR
 
-FINDERS: tuple[Callable[[Past], Iterable[Suggestion]], ...] = (find_repeats, find_broken, find_lessons)
+FINDERS: tuple[Callable[[Past], Iterable[Suggestion]], ...] = (find_repeats, find_broken, find_lessons, find_splits)
 
 _MOST_EARLIER = 100
 _NOT_AGAIN_WITHIN = HOUR / 4
