@@ -60,7 +60,7 @@ def template(name: str) -> str:
 
         header = "# For ~/.config/mindforge/phrases.toml. Keep those that you change, with their {fields}.\n"
         return header + tomli_w.dumps(ENGLISH)
-    files = children(TEMPLATES)
+    files = [path for path in children(TEMPLATES) if path.is_file()]
     by_name = {key: path for path in files for key in (path.name.lower(), path.stem.lower())}
     if name.lower() not in by_name:
         raise BadInput(f"there is no template {name}; there are {', '.join(path.stem for path in files)}")

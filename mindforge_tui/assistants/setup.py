@@ -61,6 +61,14 @@ class Setup(ABC):
     def printed(self, *, windows: bool) -> str:
         """What to add by hand."""
 
+    def skills_folder(self) -> Path:
+        """Most clients read this one."""
+        return self.config.home / ".agents" / "skills"
+
+    def commands_named(self, name: str) -> list[Path]:
+        """Where the person may have a command that a skill of this name would hide."""
+        return []
+
     @property
     def top_or_cwd(self) -> Path:
         return repo_top(self.config.cwd) or self.config.cwd

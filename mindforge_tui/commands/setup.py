@@ -17,6 +17,7 @@ from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.base.verdict import Answer
 from mindforge_tui.commands.history import import_and_say
 from mindforge_tui.commands.invocation import Caller, Invocation, ask, is_interactive
+from mindforge_tui.commands.skills import offer_skills, remove_skills
 from mindforge_tui.history.database import kept_since
 from mindforge_tui.history.importing import find_transcripts
 from mindforge_tui.render import data
@@ -43,7 +44,7 @@ def init(invocation: Invocation) -> int:
     add(
         "--yes",
         action="store_true",
-        help="install the hooks and the MCP server without asking; refused in an assistant's shell",
+        help="install the hooks, the MCP server and the skills without asking; refused in an assistant's shell",
     )
     add("--history", action="store_true", help="also keep your past sessions; refused in an assistant's shell")
     add("--diff", action="store_true", help="show each change to an assistant's settings in full")
@@ -70,6 +71,7 @@ def _set_up(caller: Caller, options: argparse.Namespace) -> int:
     outcomes["hooks"] = offer("hooks", partial(install_hooks.plan, config))
     _tell_what_hooks_need(caller, outcomes["hooks"])
     outcomes["mcp"] = offer("MCP server", partial(install_hooks.plan_mcp, config))
+    outcomes["skills"] = offer_skills(caller, names, yes=options.yes)
     if not options.yes and _can_ask(caller):
         with_a_bar = [name for name in _with_hooks(outcomes["hooks"]) if name in WITH_A_STATUS_LINE]
         plan = partial(install_hooks.plan_status_line, config)
@@ -318,6 +320,8 @@ def _change_mcp(caller: Caller, name: str, *, yes: bool, install: bool) -> Outco
 def _change_hooks(caller: Caller, name: str, *, yes: bool, project: bool, install: bool) -> Outcome:
     changes = install_hooks.plan(caller.config, name, project=project, install=install)
     outcome = _apply(caller, "hooks", changes, yes=yes, install=install)
+    if not install and not project and outcome["result"] != "declined":
+        outcome["skills"] = remove_skills(caller, [name], yes=yes or outcome["result"] == "removed")
     if outcome["result"] in ("installed", "removed"):
         _tell_health(caller, name, install=install)
     return outcome

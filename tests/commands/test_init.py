@@ -36,7 +36,7 @@ def answering(monkeypatch, *answers):
 
 
 def test_with_five_assistants_forty_repos_and_history_it_is_one_screen(world, busy_machine, monkeypatch):
-    answering(monkeypatch, "y", "y", "y", "y")
+    answering(monkeypatch, "y", "y", "y", "y", "y")
     result = world.run("init")
     print(result.out, result.err)
     lines = (result.out + result.err).splitlines()
@@ -52,9 +52,9 @@ def test_with_five_assistants_forty_repos_and_history_it_is_one_screen(world, bu
 
 def test_the_diff_comes_on_request_and_a_no_writes_nothing(world, monkeypatch):
     settings = world.write(".claude/settings.json", "{}")
-    answering(monkeypatch, "n", "n", "n")
+    answering(monkeypatch, "n", "n", "n", "n")
     assert "SessionStart" not in world.run("init").out
-    answering(monkeypatch, "d", "n", "n", "n")
+    answering(monkeypatch, "d", "n", "n", "n", "n")
     declined = world.run("init").out
     assert "SessionStart" in declined
     assert "mindforge hooks --install" in declined.splitlines()[-1]

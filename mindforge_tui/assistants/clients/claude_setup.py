@@ -57,6 +57,12 @@ class ClaudeSetup(HookTableSetup):
             changes.append(self.change_to(other, install=False))
         return changes
 
+    def skills_folder(self) -> Path:
+        return self.folder / "skills"
+
+    def commands_named(self, name: str) -> list[Path]:
+        return [self.folder / "commands" / f"{name}.md"]
+
     def is_ours_alone(self, path: Path) -> bool:
         return path.name == _LOCAL  # no litter in a repository
 

@@ -38,6 +38,9 @@ class GeminiSetup(HookTableSetup):
         groups["PreCompress"] = {"matcher": "manual", **groups["PreCompress"]}  # "auto" comes before every request
         return groups
 
+    def skills_folder(self) -> Path:
+        return self.folder.parent / ".agents" / "skills"  # GEMINI_CLI_HOME moves it too
+
     def mcp_change(self, *, install: bool) -> SettingsChange:
         path = self.hook_file(project=False)
         return mcp_entries.in_json(path, "mcpServers", mcp_entries.command_entry(), install=install)
