@@ -12,6 +12,7 @@ from mindforge_tui.memory.brain.wiring import start_brain
 from mindforge_tui.memory.brain.write import Writer, id_for
 from mindforge_tui.memory.lessons.miner import command_in
 from mindforge_tui.memory.lessons.store import Lesson, cited_events, put_away, tags_for
+from mindforge_tui.projects.locate import folder_for
 from mindforge_tui.rules.rule import Rule
 from mindforge_tui.rules.rules import PROJECT_FOLDER, global_folder
 from mindforge_tui.sessions.marks import safe_id
@@ -57,7 +58,7 @@ def promote_to_page(config: Config, lesson: Lesson) -> str:
     repo = _project_folder(lesson)
     if not repo:
         raise Failure("this lesson belongs to no project, so to no brain")
-    brain = find_brain(Path(repo))
+    brain = find_brain(folder_for(Path(repo), "brain"))
     if not brain.populated:
         start_brain(config, brain)
     title = cut(lesson.text.replace("`", "").partition(" (")[0], 70)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.config.config import Config
 from mindforge_tui.privacy.scope import scope_file
-from mindforge_tui.projects.discover import discover, find_roots
-from mindforge_tui.projects.locate import is_repo, project_of
+from mindforge_tui.projects.discover import discover, find_roots, repos_in
+from mindforge_tui.projects.locate import project_of, real
 from mindforge_tui.projects.queue import Queue, queue_file
 from mindforge_tui.rules.phrases import ENGLISH
 from mindforge_tui.rules.tiers import l0_files
@@ -131,7 +131,7 @@ def _search_roots(config: Config) -> tuple[Path, ...]:
         for child in children(folder)[:_MOST_ENTRIES]:
             if child.name in _NOT_CODE | _NOT_OURS or not os.path.isdir(child):
                 continue
-            if is_repo(child):
+            if repos_in(child):
                 yield child if folder == config.home else folder  # home itself is never a root
             elif depth < _DEEPEST and (depth == 1 or not os.path.islink(child)):
                 yield from roots_in(child, depth + 1)
@@ -139,6 +139,7 @@ def _search_roots(config: Config) -> tuple[Path, ...]:
     by_target = {os.path.realpath(root): root for root in roots_in(config.home, 1)}
     roots = list(by_target.values())
     here = project_of(config.cwd)
-    if here and not any(os.path.samefile(root, place) for root in roots for place in (here, here.parent)):
+    found = {real(repo) for root in roots for folder in (root, *children(root)) for repo in repos_in(folder)}
+    if here and here not in found:
         roots.append(here)
     return tuple(roots)

@@ -17,7 +17,7 @@ from mindforge_tui.privacy.scope import read_scope, scrub_files
 from mindforge_tui.projects.commits import Commit
 from mindforge_tui.projects.discover import discover
 from mindforge_tui.projects.git import GitFailed
-from mindforge_tui.projects.locate import locate, project_of
+from mindforge_tui.projects.locate import folder_for, locate, project_of
 from mindforge_tui.projects.pool import read_repos
 from mindforge_tui.projects.queue import QueueRow, queue_file, read_queue
 from mindforge_tui.projects.repo import Repo, own_commits
@@ -85,6 +85,10 @@ def _left_to_others(
     now = config.now()
     others = others_at_work(session, (since or now, now), sessions)
     return Others(projects=others.projects - _repos_of(our_trees), trees=others.trees - our_trees)
+
+
+def _todo_file(repo: Repo) -> Path:
+    return folder_for(repo.path, "TODO.md") / "TODO.md"
 
 
 def _unrecorded(name: str, repo: Repo) -> str:
@@ -253,7 +257,7 @@ class _Repositories:
             yield WrapCheck("unverified", f"{name}: this session's commits cannot be counted ({commits.why})")
         elif commits:
             yield WrapCheck("info", f"{name}: {count(len(commits), 'commit')} this session", commits=tuple(commits))
-            if (repo.path / "TODO.md").exists() and not self._todo_updated(repo):
+            if _todo_file(repo).exists() and not self._todo_updated(repo):
                 yield WrapCheck("open", f"{name}: {count(len(commits), 'commit')} this session, TODO.md not updated")
             for project in self.project_index.projects:
                 if project.repo == repo.path and project.row:
@@ -264,7 +268,7 @@ class _Repositories:
         if pending or self._commits(repo, "TODO.md"):
             return True
         # A TODO.md that git ignores is in no commit; its own time is all there is.
-        saved = self._saved_since_start(repo.path / "TODO.md")
+        saved = self._saved_since_start(_todo_file(repo))
         return saved and not own_commits(self.config, repo, 0, self.config.now(), "TODO.md")
 
     def _queue_row(self, row: QueueRow, commits: list[Commit] | Unreadable) -> Iterator[WrapCheck]:

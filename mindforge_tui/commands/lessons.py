@@ -21,7 +21,7 @@ from mindforge_tui.render import lessons as render
 from mindforge_tui.render.lines import line
 from mindforge_tui.sessions.marks import safe_id
 from mindforge_tui.storage.journal import Journal
-from mindforge_tui.system.paths import expand
+from mindforge_tui.system.paths import expand, project_name
 from mindforge_tui.text.text import clean, count, one_line
 
 _USAGE = """%(prog)s [list] [--all]
@@ -68,7 +68,7 @@ def _project_called(config: Config, name: str) -> str:
     """By its name, or else by its folder."""
     with Journal(config.state, create=False) as journal:
         known = known_projects(journal)
-    matching = [path for path in known if Path(path).name == name]
+    matching = [path for path in known if project_name(path) == name]
     if not matching:
         folder = expand(name, config.home) if name.startswith("~") else config.cwd / name
         matching = [path for path in known if path == str(project_of(folder) or folder)]

@@ -11,7 +11,7 @@ from mindforge_tui.commands.invocation import Caller, Invocation, is_interactive
 from mindforge_tui.projects.active import adopt_old_active_file, read_active, set_active
 from mindforge_tui.projects.discover import discover
 from mindforge_tui.projects.hazards import read_hazards
-from mindforge_tui.projects.locate import project_of, real
+from mindforge_tui.projects.locate import main_tree, project_of, real
 from mindforge_tui.projects.queue import read_queue
 from mindforge_tui.render import data
 from mindforge_tui.render.lines import Line, line
@@ -96,7 +96,7 @@ def hazards(invocation: Invocation) -> int:
         return 2
     if project.folder is None:
         raise BadInput(f"{project.name} is in the queue but has no folder")
-    _show_hazards(invocation, project.folder, words)
+    _show_hazards(invocation, main_tree(project.folder), words)
     return 0
 
 

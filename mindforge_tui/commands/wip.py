@@ -12,6 +12,7 @@ from mindforge_tui.sessions.short_ids import short_ids
 from mindforge_tui.sessions.wip import WipNote, clear_note, leave_note, read_notes
 from mindforge_tui.snapshot.read import read_sessions_with_log
 from mindforge_tui.system import clock
+from mindforge_tui.system.paths import project_name
 from mindforge_tui.text.text import count, one_line
 
 
@@ -92,6 +93,6 @@ def _note_line(note: WipNote, short_id: str, text_style: TextStyle) -> Line:
     as_stored = f"{clock.stamp(note.written)}\t{note.text}"
     if not note.session:
         return line(as_stored)
-    project = note.project.name if note.project else ""
+    project = project_name(note.project) if note.project else ""
     whose = text_style.join(project, note.branch, f"session {short_id}")
     return line(as_stored, (f"\t[{whose}]", "dim"))

@@ -12,6 +12,7 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import checkout_at, is_repo, locate, real
 from mindforge_tui.sessions.capturing import is_captured
 from mindforge_tui.system.files import children, repo_top, text_or_empty
+from mindforge_tui.system.paths import project_name
 from mindforge_tui.text.text import one_line
 
 # Folders that hold worktrees: `.claude/worktrees`, `shop.worktrees`, `shop__worktrees`, `workspaces`.
@@ -134,7 +135,9 @@ def _had_worktree(project: Path, top: Path, branch: str, remote: str) -> bool:
         return True  # it was deleted, and git has not pruned it yet
     if remote and f"url = {remote}\n" in text_or_empty(git_dir / "config"):
         return True
-    name = project.name
+    name = project_name(project)
+    if project.name == ".bare" and top.parent == project.parent:
+        return True
     holder = top.parent.name
     if re.search(_HOLDS_WORKTREES, holder):
         is_named_for_it = re.sub(_HOLDS_WORKTREES, "", holder).rstrip("._-") == name or _extends(top.name, name)

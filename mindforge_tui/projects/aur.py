@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.projects.discover import ProjectIndex
+from mindforge_tui.projects.locate import main_tree
 from mindforge_tui.system.files import read_text
+from mindforge_tui.system.paths import project_name
 
 _ARRAY = re.compile(
     r"""^[ \t]*((?:source|\w+sums|validpgpkeys)(?:_\w+)?)\+?=\(((?:"[^"]*"|'[^']*'|(?<=\s)\#[^\n]*|[^)"'])*+)\)""",
@@ -29,10 +31,11 @@ class Twins(NamedTuple):
 def read_twins(project_index: ProjectIndex) -> list[Twins]:
     twins = []
     for repo in sorted(project_index.in_roots):
-        theirs = _first_present(repo.parent, f"aur-{repo.name}/PKGBUILD", f"aur-{repo.name}-remote/PKGBUILD")
+        name = project_name(repo)
+        theirs = _first_present(repo.parent, f"aur-{name}/PKGBUILD", f"aur-{name}-remote/PKGBUILD")
         if theirs is None:
             continue
-        ours = _first_present(repo, "PKGBUILD", "pkg/PKGBUILD", "packaging/PKGBUILD")
+        ours = _first_present(main_tree(repo), "PKGBUILD", "pkg/PKGBUILD", "packaging/PKGBUILD")
         if ours:
             twins.append(Twins(repo, ours, theirs, _read_both(ours, theirs)))
     return twins

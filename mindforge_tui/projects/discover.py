@@ -1,8 +1,9 @@
 """Which projects there are: the roots, their repositories, and the folder of each queue row."""
 
 import os
+import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,12 +13,13 @@ from mindforge_tui.projects.locate import checkout_at, is_repo, locate, project_
 from mindforge_tui.projects.placeholders import is_placeholder
 from mindforge_tui.projects.queue import Queue, QueueRow
 from mindforge_tui.projects.repo import Repo
-from mindforge_tui.system.paths import expand, short
+from mindforge_tui.system.files import children
+from mindforge_tui.system.paths import expand, project_name, short
 from mindforge_tui.text.text import one_line
 
 USUAL_ROOTS = (
     *("code", "Code", "src", "dev", "Dev", "projects", "Projects", "repos", "Repos", "git", "work", "workspace"),
-    *("Developer", "Development", "GitHub", "Documents/GitHub", "source/repos"),
+    *("Developer", "Development", "GitHub", "Documents/GitHub", "source/repos", "ghq"),
 )
 
 
@@ -42,7 +44,7 @@ class ProjectIndex(NamedTuple):
     def name_of(self, repo: Path | None) -> str:
         if repo is None:
             return ""
-        return self.names.get(repo, one_line(repo.name))
+        return self.names.get(repo, one_line(project_name(repo)))
 
     def is_watched(self, repo: Repo) -> bool:
         """A clone of someone else's project is nobody's rot, until it gets a queue row or a commit."""
@@ -52,7 +54,7 @@ class ProjectIndex(NamedTuple):
         """Does a directive such as `@local` name this repository?"""
         if not names:
             return False
-        goes_by = [repo.name, self.name_of(repo)]
+        goes_by = [repo.name, project_name(repo), self.name_of(repo)]
         goes_by += [project.name for project in self._in_repo(repo)]
         return not names.isdisjoint(goes_by)
 
@@ -66,7 +68,7 @@ class ProjectIndex(NamedTuple):
             lambda project: project.name == name,
             lambda project: project.name.casefold() == wanted,
             lambda project: project.name.casefold().rpartition("/")[2] == wanted,
-            lambda project: project.folder is not None and project.folder.name.casefold() == wanted,
+            lambda project: project.folder is not None and _is_called(project.folder, wanted),
         )
         for matches in best_first:
             found = list(filter(matches, self.projects))
@@ -115,10 +117,11 @@ def discover(config: Config, queue: Queue, also: Iterable[Path] = ()) -> Project
         wanted.append(project_of(config.cwd))
     others = {path for path in wanted if path and os.path.isdir(path)}
 
+    known = [*others, *sorted(in_roots)]
     queued = []
     placeholders = {}
     for row in queue.rows:
-        project = _project_of_row(config, row, roots, others)
+        project = _project_of_row(config, row, roots, known)
         if not is_placeholder(queue, row, project.repo):
             queued.append(project)
         elif project.repo:
@@ -154,26 +157,55 @@ def find_roots(config: Config) -> tuple[list[Path], bool]:
 def queue_name(config: Config, repo: Path) -> str:
     """What to write in the queue so that the row leads to this repository from anywhere."""
     roots, _ = find_roots(config)
-    if _folder_named(config, repo.name, roots, others=()) == repo:
-        return repo.name
+    if _folder_named(config, project_name(repo), roots, others=()) == repo:
+        return project_name(repo)
     return short(repo, config.home)
+
+
+def repos_in(folder: Path) -> list[Path]:
+    """That folder if it is a repository. If it is named for a host, as `ghq` does it, those in its owners' folders."""
+    if is_repo(folder):
+        return [folder]
+    bare = _bare_with_worktrees(folder)
+    if bare:
+        return [bare]
+    if re.fullmatch(r"[a-z0-9-]+(\.[a-z0-9-]+)*\.[a-z]{2,}", folder.name):
+        return [repo for owner in children(folder) for repo in children(owner) if is_repo(repo)]
+    return []
+
+
+def _bare_with_worktrees(folder: Path) -> Path | None:
+    for bare in (folder, folder / ".bare"):
+        if os.path.isdir(f"{bare}/worktrees") and os.path.isfile(f"{bare}/HEAD"):
+            return bare
+    return None
 
 
 def _repos_under(root: Path) -> list[Path]:
     folders = [root, *(root / name for name in os.listdir(root) if not name.startswith("."))]
-    return [folder for folder in folders if is_repo(folder)]
+    return [repo for folder in folders for repo in repos_in(folder)]
+
+
+def _is_called(folder: Path, wanted: str) -> bool:
+    return wanted in (folder.name.casefold(), project_name(folder).casefold())
 
 
 def _folder_named(config: Config, name: str, roots: list[Path], others: Iterable[Path]) -> Path | None:
-    if name.startswith("~") or os.path.isabs(name):
-        candidates = [expand(name, config.home)]
-    else:
-        candidates = [root / name for root in roots]
-        candidates += [repo for repo in (*roots, *others) if repo.name == name and is_repo(repo)]
-    for folder in candidates:
-        if os.path.isdir(folder):
+    for folder in _candidates(config, name, roots, others):
+        if is_repo(folder):
             return real(folder)
+        if os.path.isdir(folder):
+            return real(_bare_with_worktrees(folder) or folder)
     return None
+
+
+def _candidates(config: Config, name: str, roots: list[Path], others: Iterable[Path]) -> Iterator[Path]:
+    if name.startswith("~") or os.path.isabs(name):
+        yield expand(name, config.home)
+        return
+    yield from (root / name for root in roots)
+    yield from (root for root in roots if root.name == name and is_repo(root))
+    yield from (repo for repo in others if project_name(repo) == name)
 
 
 def _project_of_row(config: Config, row: QueueRow, roots: list[Path], others: Iterable[Path]) -> Project:
@@ -181,6 +213,8 @@ def _project_of_row(config: Config, row: QueueRow, roots: list[Path], others: It
     project = Project(row.project, folder, repo=None, row=row)
     if folder is None:
         return project
+    if _bare_with_worktrees(folder) == folder:
+        return project._replace(repo=folder)
     checkout = locate(folder)
     if checkout is None:
         return project
@@ -189,11 +223,17 @@ def _project_of_row(config: Config, row: QueueRow, roots: list[Path], others: It
     return project._replace(repo=checkout.project, within=folder.relative_to(checkout.top).as_posix())
 
 
+def _name_with_parents(repo: Path, depth: int) -> str:
+    if depth == 1:
+        return project_name(repo)
+    return "/".join(repo.parts[-depth:])
+
+
 def _distinct_names(repos: list[Path]) -> dict[Path, str]:
     """The folder's name, with as many parents as it takes to tell two of one name apart."""
     depth = dict.fromkeys(repos, 1)
     while True:
-        names = {repo: "/".join(repo.parts[-depth[repo] :]) for repo in repos}
+        names = {repo: _name_with_parents(repo, depth[repo]) for repo in repos}
         uses = Counter(names.values())
         clashing = [repo for repo in repos if uses[names[repo]] > 1 and depth[repo] < len(repo.parts)]
         if not clashing:

@@ -1,6 +1,7 @@
 """Which repository a folder belongs to. Reads `.git` and starts no process."""
 
 import os
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -78,6 +79,32 @@ def linked_worktrees(checkout: Checkout) -> list[Checkout]:
         if is_repo(top):
             worktrees.append(Checkout(top, git_dir, checkout.common))
     return worktrees
+
+
+def is_bare(folder: Path) -> bool:
+    """A repository with no working tree of its own: `shop.git`, or a `shop` whose `.git` is bare."""
+    if os.path.exists(f"{folder}/.git/index"):
+        return False
+    git_config = text_or_empty(_git_dir(folder) / "config")
+    return re.search(r"^\s*bare\s*=\s*true", git_config, re.MULTILINE) is not None
+
+
+def main_tree(folder: Path) -> Path:
+    """Where a project's files are: in its folder or, if it is bare, in the worktree of its default branch."""
+    if not is_bare(folder):
+        return folder
+    bare = checkout_at(folder)
+    # An unpacked archive could claim any other repository as its worktree.
+    trees = [tree for tree in linked_worktrees(bare) if _git_dir(tree.top) == real(tree.git_dir)]
+    trees.sort(key=lambda tree: tree.branch() != bare.branch())
+    return trees[0].top if trees else folder
+
+
+def folder_for(project: Path, *names: str) -> Path:
+    """Where to look for these files. Someone may keep them beside a bare repository's worktrees."""
+    if any(os.path.lexists(project / name) for name in names):
+        return project
+    return main_tree(project)
 
 
 def ref_paths(checkout: Checkout) -> list[str]:

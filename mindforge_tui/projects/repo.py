@@ -1,6 +1,5 @@
 """Everything we know about one repository, and how to read it."""
 
-import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -9,10 +8,9 @@ from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.commits import Commit, log, the_person
 from mindforge_tui.projects.git import Git, GitFailed
-from mindforge_tui.projects.locate import Checkout, checkout_at, linked_worktrees
+from mindforge_tui.projects.locate import checkout_at, is_bare, linked_worktrees, main_tree
 from mindforge_tui.projects.refs import MOST_RECENT, Refs, read_refs
 from mindforge_tui.projects.worktree import Worktree, read_worktree
-from mindforge_tui.system.files import text_or_empty
 
 # The dashboard draws before every repo has answered. This is no failure, and raises no finding.
 STILL_LOOKING = Unreadable("still looking")
@@ -74,7 +72,8 @@ def _read_repo(config: Config, path: Path, remember: bool) -> Repo:
     linked_tops = {checkout.top for checkout in linked}
     timeout = config.settings.git_timeout
     trees = []
-    if not _is_bare(main):
+    bare = is_bare(path)
+    if not bare:
         trees.append(read_worktree(main, timeout, linked_tops))
     unreadable = []
     for checkout in linked:
@@ -82,14 +81,12 @@ def _read_repo(config: Config, path: Path, remember: bool) -> Repo:
             trees.append(read_worktree(checkout, timeout, linked_tops - {checkout.top}))
         except GitFailed as reason:
             unreadable.append((checkout.top, str(reason)))
+    if bare:
+        first = main_tree(path)
+        trees.sort(key=lambda tree: tree.path != first)
     heads = [tree.head for tree in trees if tree.head]
     refs = read_refs(config, main, _detached_heads(trees), heads, remember=remember)
     return Repo(path, tuple(trees), tuple(unreadable), refs)
-
-
-def _is_bare(checkout: Checkout) -> bool:
-    git_config = text_or_empty(checkout.common / "config")
-    return re.search(r"^\s*bare\s*=\s*true", git_config, re.MULTILINE) is not None
 
 
 def _detached_heads(trees: Iterable[Worktree]) -> list[str]:

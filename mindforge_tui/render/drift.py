@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 from mindforge_tui.drift.report import DriftReport, RuleSlips, SlipGroup, advice_for
@@ -12,7 +11,7 @@ from mindforge_tui.render.data import moment, problem
 from mindforge_tui.render.findings import problem_line
 from mindforge_tui.render.lines import ASCII, BLANK, Line, TextStyle, blocks, line, section, title
 from mindforge_tui.rules.rule import Rule
-from mindforge_tui.system import clock
+from mindforge_tui.system import clock, paths
 from mindforge_tui.text.text import count
 
 NO_PROJECT = "no project"
@@ -27,7 +26,7 @@ def rule_named(rules: Iterable[Rule], name: str) -> Rule | None:
 
 
 def project_name(folder: str) -> str:
-    return Path(folder).name or NO_PROJECT
+    return paths.project_name(folder) or NO_PROJECT
 
 
 def by_kind(slips: Iterable[Slip]) -> str:
@@ -60,7 +59,7 @@ def slip_lines(slips: Sequence[Slip], text_style: TextStyle) -> list[Line]:
     lines = []
     for slip in reversed(slips[-_MOST_LISTED:]):
         when = clock.stamp(slip.at) if slip.at else ""
-        about = text_style.join(when, _noun(slip), Path(slip.project).name, _about_its_rule(slip))
+        about = text_style.join(when, _noun(slip), paths.project_name(slip.project), _about_its_rule(slip))
         lines.append(line((about, "dim")))
         if slip.text:  # the words of pushback are not kept
             lines.append(line(f"  {slip.text}"))

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 
 from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.history.done import Done
@@ -11,7 +10,7 @@ from mindforge_tui.history.said import Said
 from mindforge_tui.render.data import Data, moment
 from mindforge_tui.render.lines import Line, TextStyle, blocks, line, section, title
 from mindforge_tui.sessions.short_ids import short_ids
-from mindforge_tui.system import clock
+from mindforge_tui.system import clock, paths
 from mindforge_tui.text.cells import pad, width
 from mindforge_tui.text.text import count, cut, one_line, some
 
@@ -21,7 +20,7 @@ _SHOWN_CHARS = 600
 
 
 def project_name(session: PastSession) -> str:
-    return Path(session.project).name or "(no folder)"
+    return paths.project_name(session.project) or "(no folder)"
 
 
 def found_lines(sessions: Sequence[PastSession], now: float) -> list[Line]:

@@ -1,7 +1,6 @@
 """What `recall` found, as lines and as JSON."""
 
 import re
-from pathlib import Path
 from typing import Any
 
 from mindforge_tui.memory.recall.chat import Passage
@@ -9,6 +8,7 @@ from mindforge_tui.memory.recall.index import Doc
 from mindforge_tui.memory.recall.search import Found, RecallHit
 from mindforge_tui.render.lines import Line, Style, TextStyle, line
 from mindforge_tui.system import clock
+from mindforge_tui.system.paths import project_name
 from mindforge_tui.text.text import cut, one_line
 
 _KINDS_WITH_A_NAME = ("page", "root", "memory", "hazard", "lesson")
@@ -19,7 +19,7 @@ _SHORT_ID = 8
 def about(doc: Doc, now: float, text_style: TextStyle, *, with_project: bool) -> str:
     facts = []
     if with_project:
-        facts.append(Path(doc.project).name)
+        facts.append(project_name(doc.project))
     if doc.status != "active":
         facts.append(doc.status)
     if doc.at:
@@ -53,7 +53,7 @@ def speaker(passage: Passage) -> str:
 def _chat_lines(hit: RecallHit, passage: Passage, text_style: TextStyle, *, with_project: bool) -> list[Line]:
     """The passage, and under it where it was said."""
     session = passage.session
-    project = Path(session.project).name if with_project else ""
+    project = project_name(session.project) if with_project else ""
     title = cut(one_line(session.title), _TITLE_CHARS)
     if hit.snippet.startswith(title.removesuffix("...")):
         title = ""

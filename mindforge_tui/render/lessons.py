@@ -1,7 +1,6 @@
 """Lessons and captured events, as lines and as JSON."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from mindforge_tui.memory.lessons.commands import still_failing
@@ -10,6 +9,7 @@ from mindforge_tui.memory.lessons.store import Lesson
 from mindforge_tui.render.data import moment
 from mindforge_tui.render.lines import Line, TextStyle, blocks, line, section, title
 from mindforge_tui.system import clock
+from mindforge_tui.system.paths import project_name
 from mindforge_tui.text.text import one_line
 
 Evidence = Sequence[tuple[str, str]]
@@ -22,7 +22,7 @@ def about(lesson: Lesson, text_style: TextStyle) -> str:
     status = lesson.status
     if status == "accepted" and not lesson.file:
         status = "promoted"
-    return text_style.join(status, Path(lesson.project).name, f"seen {lesson.times}x", lesson.miner)
+    return text_style.join(status, project_name(lesson.project), f"seen {lesson.times}x", lesson.miner)
 
 
 def lesson_line(lesson: Lesson, text_style: TextStyle) -> Line:

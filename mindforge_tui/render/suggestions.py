@@ -10,7 +10,7 @@ from mindforge_tui.rules.rule_edits import rule_text
 from mindforge_tui.storage.undoable import FileEdit
 from mindforge_tui.suggestions.suggestion import Evidence, Replay, Suggestion
 from mindforge_tui.system import clock
-from mindforge_tui.system.paths import short
+from mindforge_tui.system.paths import project_name, short
 from mindforge_tui.text.text import count, cut, one_line, some
 
 NO_HISTORY = "There is no history to try it on. `mindforge history import` reads your past sessions."
@@ -29,7 +29,7 @@ _DIFF_STYLES: dict[str, Style] = {"+": "good", "-": "bad", "@": "dim"}
 
 def why_offered(suggestion: Suggestion) -> str:
     sentence = _WHY[suggestion.kind].format(sessions=count(suggestion.sessions, "session"), source=suggestion.source)
-    names = [Path(project).name for project in suggestion.projects]
+    names = [project_name(project) for project in suggestion.projects]
     return f"{sentence} ({some(names, 3)})." if names else f"{sentence}."
 
 

@@ -1,7 +1,6 @@
 """How `init` ends: the few facts that are most use, and one next step."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from mindforge_tui.projects.repo import Repo
 from mindforge_tui.render import repos
@@ -10,6 +9,7 @@ from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.snapshot.next_up import recommended
 from mindforge_tui.suggestions.suggestion import Suggestion
 from mindforge_tui.system import clock
+from mindforge_tui.system.paths import project_name
 from mindforge_tui.text.text import count, cut, one_line, some
 
 _QUOTED_CHARS = 70
@@ -42,7 +42,7 @@ def _left_off(snapshot: Snapshot) -> str:
     left_off = snapshot.left_off
     if left_off is None or not left_off.title:
         return ""
-    where = Path(left_off.project).name or "no project"
+    where = project_name(left_off.project) or "no project"
     when = clock.days_ago(left_off.ended, snapshot.now)
     return f'"{cut(one_line(left_off.title), _QUOTED_CHARS)}" ({where}, {when})'
 

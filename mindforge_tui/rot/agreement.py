@@ -11,7 +11,7 @@ from mindforge_tui.rot.audit.file_finding import FileFinding, secret_finding
 from mindforge_tui.rot.finding import Facts, Finding, Mend
 from mindforge_tui.rules.tiers import L0_BUDGET
 from mindforge_tui.system import clock
-from mindforge_tui.system.paths import short
+from mindforge_tui.system.paths import project_name, short
 
 
 def l0_fits(facts: Facts) -> Iterator[Finding]:
@@ -35,7 +35,7 @@ def l0_fits(facts: Facts) -> Iterator[Finding]:
     orders = facts.agreement.order_count
     if orders > facts.settings.always_max:
         excess = f"has {orders} standing orders, over its budget of {facts.settings.always_max}"
-        project = facts.agreement.fullest_place.name
+        project = project_name(facts.agreement.fullest_place)
         if project:
             excess += f" (in {project})"
         mend = Mend("Give some of them triggers instead: `mindforge rules add`.")

@@ -1,7 +1,6 @@
 """R1 and R2: packaging that fell behind."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.projects.repo import Repo
@@ -16,13 +15,14 @@ def version_behind_tag(facts: Facts) -> Iterator[Finding]:
             continue
         name = facts.project_index.name_of(path)
         for manifest in repo.refs.manifests:
-            yield from _manifest_behind(path, name, manifest, repo.refs.releases[""])
+            yield from _manifest_behind(repo, name, manifest, repo.refs.releases[""])
 
 
-def _manifest_behind(repo: Path, name: str, manifest: Manifest, release: str) -> Iterator[Finding]:
+def _manifest_behind(repo: Repo, name: str, manifest: Manifest, release: str) -> Iterator[Finding]:
     file = manifest.file
-    mend = Mend(f"Set the version to {release} on the default branch.", "edit", str(repo / file))
-    finding = Finding("R1", f"{name} {file}", "", mend, repo=repo, project=name)
+    tree = repo.trees[0].path if repo.trees else repo.path
+    mend = Mend(f"Set the version to {release} on the default branch.", "edit", str(tree / file))
+    finding = Finding("R1", f"{name} {file}", "", mend, repo=repo.path, project=name)
     behind = None if manifest.why_unreadable else is_behind(manifest.version, release)
     if behind is None:
         why = manifest.why_unreadable or f"{manifest.version} is not a version"

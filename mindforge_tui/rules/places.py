@@ -9,7 +9,7 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import project_of, real
 from mindforge_tui.rules.rule import Rule
 from mindforge_tui.rules.rules import holds_in, names_project
-from mindforge_tui.system.paths import expand, short
+from mindforge_tui.system.paths import expand, project_name, short
 
 
 def places_of(rules: Iterable[Rule], home: Path) -> list[Path]:
@@ -29,7 +29,7 @@ def entries_for(config: Config, projects: Iterable[Path]) -> tuple[str, ...]:
     known = {*wanted, *_known_projects(config)} if wanted else set()
     entries = []
     for project in wanted:
-        name = project.name.removesuffix(".git")
+        name = project_name(project)
         named = [each for each in known if names_project(name, each, config.home)]
         entries.append(name if named == [project] else short(project, config.home))
     return tuple(entries)
@@ -45,7 +45,7 @@ def unknown_projects(config: Config, rules: Sequence[Rule], likely: Sequence[Pat
     for rule, entry in entries:
         if _is_known(entry, known, config.home):
             continue
-        close = get_close_matches(entry, [project.name for project in known], n=1)
+        close = get_close_matches(entry, [project_name(project) for project in known], n=1)
         advice = f"did you mean {close[0]}?" if close else "give a repository's name or its path"
         problems.append(Problem(rule.file, f"projects: {entry} names no known project; {advice}"))
     return problems

@@ -63,7 +63,7 @@ def names_project(entry: str, project: Path, home: Path) -> bool:
     if entry.startswith(("~", "$")) or os.path.isabs(entry):
         return os.path.realpath(expand(entry, home)) == str(project)
     ending = "/" + entry.strip("/").casefold()
-    return project.as_posix().casefold().removesuffix(".git").endswith(ending)
+    return project.as_posix().casefold().removesuffix(".git").removesuffix("/.bare").endswith(ending)
 
 
 def personal_rules(config: Config) -> Rules:

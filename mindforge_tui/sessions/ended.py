@@ -14,6 +14,7 @@ from mindforge_tui.projects.repo import STILL_LOOKING, own_commits
 from mindforge_tui.sessions.log import DISMISSED, Log, LogRow, parse_row
 from mindforge_tui.sessions.session import Session
 from mindforge_tui.system import clock
+from mindforge_tui.system.paths import project_name
 from mindforge_tui.text.words import has_word
 
 ASKED_ABOUT_FOR_DAYS = 7
@@ -99,7 +100,7 @@ def unwrapped(ended: Iterable[EndedSession], now: float) -> list[EndedSession]:
 
 def last_on(project: Project, log: Log, sessions: Iterable[Session]) -> LogRow | None:
     """The last session that ran in the project or whose focus names it."""
-    name = project.folder.name if project.folder else project.name
+    name = project_name(project.folder) if project.folder else project.name
     name = name.casefold()
     ran_here = {session.row for session in sessions if session.row and ran_in(project, session)}
     for line in reversed(log.lines):

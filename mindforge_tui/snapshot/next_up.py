@@ -7,7 +7,7 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.history.last_worked import LastWorked
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.projects.discover import Project, ProjectIndex
-from mindforge_tui.projects.locate import real
+from mindforge_tui.projects.locate import folder_for, real
 from mindforge_tui.projects.pool import Repos
 from mindforge_tui.projects.queue import Queue
 from mindforge_tui.projects.repo import Repo
@@ -56,7 +56,7 @@ def read_next_up(
 def _what_the_work_says(repo: Path, session: LastWorked, since: float) -> tuple[str, Source]:
     if session.about and session.at >= since:
         return session.about, "session"
-    step = first_open_step(repo)
+    step = first_open_step(folder_for(repo, "TODO.md"))
     if step:
         return step, "todo"
     if session.about:

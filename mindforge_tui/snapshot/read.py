@@ -16,11 +16,11 @@ from mindforge_tui.drift.log import read_drift
 from mindforge_tui.history.last_worked import last_worked, lately_worked_in
 from mindforge_tui.memory.folder import Memory, read_memory
 from mindforge_tui.memory.vault import read_vault
-from mindforge_tui.projects.active import is_trusted, read_active
+from mindforge_tui.projects.active import STATUS_SCRIPT, is_trusted, read_active
 from mindforge_tui.projects.aur import read_twins
 from mindforge_tui.projects.discover import Project, ProjectIndex, discover
 from mindforge_tui.projects.issues import Issue, IssueState, issue_of, read_issue_states
-from mindforge_tui.projects.locate import locate, real
+from mindforge_tui.projects.locate import folder_for, locate, main_tree, real
 from mindforge_tui.projects.pool import Repos, read_repos
 from mindforge_tui.projects.project_files import ProjectFiles, read_project_files
 from mindforge_tui.projects.queue import read_queue
@@ -166,8 +166,11 @@ def with_left_off(
 
 def project_files_of(config: Config, snapshot: Snapshot, project: Project) -> ProjectFiles:
     """May run the project's status script, so only for a person who opens the project."""
-    trusted = project.folder is not None and is_trusted(config, project.folder, snapshot.queue, snapshot.project_index)
-    return read_project_files(config, project.folder, trusted=trusted)
+    if project.folder is None:
+        return ProjectFiles()
+    folder = folder_for(project.folder, "TODO.md", STATUS_SCRIPT)
+    trusted = is_trusted(config, folder, snapshot.queue, snapshot.project_index)
+    return read_project_files(config, folder, trusted=trusted)
 
 
 def _caching(config: Config) -> Config:
@@ -200,7 +203,7 @@ def _without_findings(
         (entry, measure_work(config, entry.session, entry.window, repos, sessions)) for entry in unwrapped(ended, now)
     ]
     notes, note_problems = read_notes(config)
-    agreement = read_agreement(_caching(config), in_play)
+    agreement = read_agreement(_caching(config), [*in_play, *map(main_tree, in_play)])
     problems = [*setting_problems(config), *inventory.queue.problems, *inventory.log.problems(_MOST_ENDED)]
     problems += [*inventory.problems, *note_problems, *agreement.problems, *sync_copy_problems(config)]
     checkout = locate(config.cwd)

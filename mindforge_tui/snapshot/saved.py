@@ -1,7 +1,6 @@
 """What the tool has done for the person, week by week. Every number is the length of a list of its evidence."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.delivery.receipt_log import arrivals_since
@@ -9,6 +8,7 @@ from mindforge_tui.drift.report import DriftReport
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.suggestions.found import Found
 from mindforge_tui.system.clock import DAY
+from mindforge_tui.system.paths import project_name
 
 WEEK = 7 * DAY
 WEEKS_CHARTED = 6
@@ -38,7 +38,7 @@ def read_saved(journal: Journal, report: DriftReport, found: Found, now: float) 
     slips = [slip for slip in reversed(report.slips) if slip.at > now - WEEKS_CHARTED * WEEK]
     guarded = [slip for slip in slips if slip.kind == "guard" and slip.outcome != "watched"]
     repeated = [
-        Occasion(again.evidence.at, again.rule or Path(again.project).name, again.evidence.text)
+        Occasion(again.evidence.at, again.rule or project_name(again.project), again.evidence.text)
         for again in found.said_again
     ]
     # A correction that a rule already covers is also something said twice.

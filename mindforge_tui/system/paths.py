@@ -41,3 +41,11 @@ def short(path: Path | str, home: Path) -> str:
     if path.is_relative_to(home):
         return str("~" / path.relative_to(home))
     return str(path)
+
+
+def project_name(folder: Path | str) -> str:
+    """Its folder's name. The bare repositories `shop.git` and `shop/.bare` are both `shop`."""
+    path = Path(folder)
+    if path.name == ".bare":
+        return path.parent.name
+    return path.name.removesuffix(".git")

@@ -24,7 +24,7 @@ from mindforge_tui.memory.recall.sources import (
     root_source,
 )
 from mindforge_tui.memory.recall.terms import as_match, spelled, terms_of
-from mindforge_tui.projects.locate import locate
+from mindforge_tui.projects.locate import locate, main_tree
 from mindforge_tui.projects.renames import names_of
 from mindforge_tui.storage import cache
 from mindforge_tui.storage.journal import Journal
@@ -196,7 +196,7 @@ def _sources(config: Config, folders: Sequence[Path], problems: list[Problem]) -
     """And every name of these projects."""
     sources = personal_sources(config, problems) + log_sources(config)
     all_names = []
-    for folder in folders:
+    for folder in dict.fromkeys(map(main_tree, folders)):
         checkout = locate(folder)
         names = names_of(config, checkout.project) if checkout else [""]
         project = names[0]

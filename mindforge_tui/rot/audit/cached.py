@@ -12,6 +12,7 @@ from typing import Any
 from mindforge_tui.assistants.instruction_files import L2_NAMES
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.config.config import Config
+from mindforge_tui.projects.locate import main_tree
 from mindforge_tui.projects.pool import Repos
 from mindforge_tui.rot.audit.brain import brain_findings
 from mindforge_tui.rot.audit.file_finding import FileFinding, from_cache, not_checked, stat_of
@@ -32,23 +33,26 @@ def read_audits(
     """Past the deadline, what is not cached could not be looked at."""
     personal_rules = [rule for rule in rules if not rule.repo]
     shared_key = f"{assistants} {config.state} {_checksum(personal_rules)}"
-    audits: Audits = {}
-    for top in (None, *repos):
+    projects = {top: project for project in repos for top in (project, main_tree(project))}
+    audits: Audits = {project: [] for project in (None, *repos)}
+    for top, project in ((None, None), *projects.items()):
         project_rules = [rule for rule in rules if rule.repo == str(top)]
         present = [name for name in _AT_THE_TOP if top and os.path.lexists(f"{top}/{name}")]
         if top and not (project_rules or present):
             continue
         key = f"{shared_key} {present} {_checksum(project_rules)}"
-        repo = repos[top] if top else None
+        repo = repos[project] if project else None
         why_no_git = repo.why if isinstance(repo, Unreadable) else ""
         holding = [rule for rule in personal_rules if not top or holds_in(rule, top, config.home)]
         try:
-            audits[top] = _audit(config, assistants, [*holding, *project_rules], top, key, why_no_git, deadline)
+            audits[project] += _audit(config, assistants, [*holding, *project_rules], top, key, why_no_git, deadline)
         except OutOfTime:
             what = "was not checked, for lack of time"
-            audits[top] = [not_checked("R15", "time", top or config.folder, what, "`mindforge rot` takes the time.")]
-    for top in repos:
-        audits[top] = [*audits.get(top, ()), *brain_findings(config, top)]
+            audits[project] += [
+                not_checked("R15", "time", top or config.folder, what, "`mindforge rot` takes the time.")
+            ]
+    for top, project in projects.items():
+        audits[project] += brain_findings(config, top)
     return audits
 
 

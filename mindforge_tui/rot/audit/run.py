@@ -10,7 +10,7 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.delivery.always_on import forge_files
 from mindforge_tui.privacy.secrets import secrets_in
 from mindforge_tui.projects.git import Git, GitFailed
-from mindforge_tui.projects.locate import checkout_at
+from mindforge_tui.projects.locate import checkout_at, is_bare
 from mindforge_tui.rot.audit import unloaded
 from mindforge_tui.rot.audit.copies import copies
 from mindforge_tui.rot.audit.fates import Fates
@@ -75,6 +75,8 @@ class Audit:
     def _stale_mentions(self, top: Path, files: list[Path], fates: Fates, why_no_git: str) -> Iterator[FileFinding]:
         """Adds to `files` the instruction files that no assistant in use loads at the top."""
         files += [top / name for name in L2_NAMES if os.path.lexists(top / name)]
+        if is_bare(top):  # these files lie beside its worktrees, which have an audit of their own
+            return
         self.reader.depend_on(top / ".gitignore", checkout_at(top).git_dir / "index")
         try:
             if why_no_git:
