@@ -4,6 +4,7 @@ import json
 import os
 import threading
 from http.server import ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 from chat import Chat
@@ -242,3 +243,24 @@ def test_status_blames_the_token_only_while_github_rejects_it(world, github):
 
 def test_the_setting_accepts_exactly_the_providers_that_exist():
     assert set(PROVIDERS) == {*PRESETS, "command"}
+
+
+@pytest.mark.parametrize(
+    ("code", "reply"),
+    [
+        (404, {"error": {"message": "The model does not exist or you do not have access to it."}}),
+        (410, {"title": "Gone", "detail": "The model has reached its end of life. " * 20}),
+        (400, {"error": {"message": "It is no longer supported.", "code": "model_decommissioned"}}),
+    ],
+)
+def test_a_retired_model_names_the_setting(world, server, code, reply):
+    server.replies.append((code, reply, {}))
+    result = distil(world)
+    assert f"the model {PRESETS['openai'].model} may be retired" in result.out + result.err
+    assert "set `model`" in result.out + result.err
+    assert len(server.requests) == 1
+
+
+def test_the_manual_has_each_default_model():
+    manual = (Path(__file__).parents[2] / "docs/lessons.md").read_text()
+    assert [name for name, preset in PRESETS.items() if f"| `{preset.model}` |" not in manual] == []

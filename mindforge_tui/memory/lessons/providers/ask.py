@@ -17,6 +17,7 @@ from mindforge_tui.memory.lessons.providers.registry import (
     ModelAnswer,
     Request,
     key_for,
+    model_of,
     request_for,
     why_not_ready,
 )
@@ -34,6 +35,7 @@ _MOST_BYTES = 2 * 1024 * 1024
 _TEMPORARY = (408, 409, 429, 498)  # and every 5xx
 # These come as a 429 too, and waiting does not help.
 _OUT_OF_MONEY = ("insufficient_quota", "enforced_spend_limit_reached")
+_NO_SUCH_MODEL = ("model_decommissioned", "model_not_found", "is not a valid model")
 _SESSION_VARIABLES = ("CLAUDECODE", "CLAUDE_CODE_SESSION")
 
 
@@ -106,7 +108,7 @@ def _ask_over_http(config: Config, prompt: str) -> ModelAnswer:
         reply = None
     error = reply.get("error") if isinstance(reply, dict) else None
     if response.status_code != 200 or error:
-        raise _refusal(response, error, data.decode("utf-8", "replace"))
+        raise _refusal(response, error, data.decode("utf-8", "replace"), model_of(config))
     try:
         answer = PRESETS[config.settings.provider].wire.answer(reply)
         if isinstance(answer.text, str):
@@ -136,7 +138,7 @@ def _post(request: Request, seconds: float) -> tuple[httpx.Response, bytes]:
     return response, data
 
 
-def _refusal(response: httpx.Response, error: Any, text: str) -> Unanswered:
+def _refusal(response: httpx.Response, error: Any, text: str, model: str) -> Unanswered:
     """`error` is what the reply has under that key, and `text` is the whole reply."""
     code = response.status_code
     message = error
@@ -147,6 +149,9 @@ def _refusal(response: httpx.Response, error: Any, text: str) -> Unanswered:
             code = error["code"]
     if code == 401:  # its message may quote part of the key
         return Unanswered("the key was rejected (HTTP 401)")
+    if code in (404, 410) or any(sign in text for sign in _NO_SUCH_MODEL):
+        advice = f"the model {model} may be retired or not installed: set `model` in config.toml, or check `base_url`"
+        return Unanswered(f"{advice} (HTTP {code}: {message or text[:200]})")
     wait = _retry_after(response.headers.get("retry-after", ""))
     is_temporary = code in _TEMPORARY or code >= 500 or (code == 402 and wait is not None)
     is_final = response.headers.get("x-should-retry") == "false" or any(sign in text for sign in _OUT_OF_MONEY)

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
 
-_MOST_TOKENS = 1500
+# Most models reason before they answer, and that counts too.
+_MOST_TOKENS = 3000
 
 
 class Request(NamedTuple):
@@ -34,9 +35,9 @@ def _chat_body(model: str, prompt: str) -> dict[str, Any]:
 
 
 def _newer_chat_body(model: str, prompt: str) -> dict[str, Any]:
-    """OpenAI and Groq have another name for the limit, and it also counts a model's reasoning."""
+    """OpenAI and Groq have another name for the limit."""
     messages = [{"role": "user", "content": prompt}]
-    return {"model": model, "messages": messages, "max_completion_tokens": 2 * _MOST_TOKENS}
+    return {"model": model, "messages": messages, "max_completion_tokens": _MOST_TOKENS}
 
 
 def _tokens(usage: Any, key: str) -> int:
@@ -81,12 +82,12 @@ class Preset(NamedTuple):
 
 
 PRESETS = {
-    "anthropic": Preset("https://api.anthropic.com", "claude-haiku-4-5-20251001", "ANTHROPIC_API_KEY", _ANTHROPIC),
+    "anthropic": Preset("https://api.anthropic.com", "claude-haiku-5-5", "ANTHROPIC_API_KEY", _ANTHROPIC),
     "ollama": Preset("http://localhost:11434", "llama3.2", "OLLAMA_API_KEY", _OLLAMA),
     "openai": Preset("https://api.openai.com", "gpt-4o-mini", "OPENAI_API_KEY", _NEWER_CHAT),
-    "groq": Preset("https://api.groq.com/openai", "llama-3.3-70b-versatile", "GROQ_API_KEY", _NEWER_CHAT),
-    "nvidia": Preset("https://integrate.api.nvidia.com", "meta/llama-3.3-70b-instruct", "NVIDIA_API_KEY", _CHAT),
-    "openrouter": Preset("https://openrouter.ai/api", "google/gemini-2.5-flash", "OPENROUTER_API_KEY", _CHAT),
+    "groq": Preset("https://api.groq.com/openai", "openai/gpt-oss-120b", "GROQ_API_KEY", _NEWER_CHAT),
+    "nvidia": Preset("https://integrate.api.nvidia.com", "google/gemma-4-31b-it", "NVIDIA_API_KEY", _CHAT),
+    "openrouter": Preset("https://openrouter.ai/api", "google/gemini-3.5-flash-lite", "OPENROUTER_API_KEY", _CHAT),
 }
 
 
@@ -96,6 +97,10 @@ def key_for(config: Config) -> str:
         return ""
     key = config.env.get("MINDFORGE_API_KEY") or config.env.get(preset.key_variable, "")
     return key.strip()
+
+
+def model_of(config: Config) -> str:
+    return config.settings.model or PRESETS[config.settings.provider].model
 
 
 def why_not_ready(config: Config) -> str:
@@ -121,7 +126,7 @@ def request_for(config: Config, prompt: str, key: str) -> Request:
     return Request(
         url=_url(settings.base_url or preset.base_url, preset.wire.path),
         headers=_headers(settings.provider, key),
-        body=preset.wire.body(settings.model or preset.model, prompt),
+        body=preset.wire.body(model_of(config), prompt),
     )
 
 
