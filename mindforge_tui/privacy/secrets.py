@@ -25,6 +25,8 @@ TOKENS: tuple[tuple[str, tuple[str, ...], str], ...] = (
 )
 _NAME_SIGNS = ("pass", "pwd", "secret", "token", "_key", "-key", "apikey", "accesskey", "privatekey", "masterkey")
 _NAME = r"(?:passw(?:or)?d|pass|pwd|secret|token|(?:api|access|secret|private|master)[_-]?key(?:_base)?)"
+# Where a server is, as after `proxy_pass`. One with a long random part may well be a secret.
+_NO_ADDRESS = r"(?!(?:\w{1,10}://|unix:|[\w.-]{1,100}:\d{2,5};)(?!\S{0,200}[a-z0-9]{16}))"
 # The first group is context that stays.
 _IN_CONTEXT: tuple[tuple[str, tuple[str, ...], str], ...] = (
     (
@@ -41,14 +43,16 @@ _IN_CONTEXT: tuple[tuple[str, tuple[str, ...], str], ...] = (
         "SECRET",
         _NAME_SIGNS,
         rf"""({_NAME}\\*["']?\s*(?::(?!:)|=)\s*\\*["']?)"""
-        r"""(?![$\[<{]|os\.|process\.|(?-i:[A-Z]+(?:_[A-Z]+)+)(?![^\s"',;)]))[^\s"'\\]{8,}""",
+        r"""(?![$\[<{]|os\.|process\.|(?-i:[A-Z]+(?:_[A-Z]+)+)(?![^\s"',;)]))"""
+        rf"""{_NO_ADDRESS}[^\s"'\\]{{8,}}""",
     ),
     # After a space: a flag's value, a setting's, or a word with a digit in it that is no commit hash.
     (
         "SECRET",
         _NAME_SIGNS,
         rf"""((?:(?<!\w)--?(?:[a-z]+-){{0,2}}{_NAME}|_(?:auth)?{_NAME}(?= +\S{{0,99}}\d)"""
-        rf"""|^password|{_NAME}(?! +["']?[\da-f]{{7,40}}\b)(?= +\S{{0,99}}\d)) +["']?)(?![$\[<{{(./~-])[^\s"']{{8,}}""",
+        rf"""|^password|{_NAME}(?! +["']?[\da-f]{{7,40}}\b)(?= +\S{{0,99}}\d)) +["']?)(?![$\[<{{(./~-])"""
+        rf"""{_NO_ADDRESS}[^\s"']{{8,}}""",
     ),
     ("PASSWORD", ("login ",), r"""(\blogin\b[^\n|;&]{0,200} -p +["']?)(?![$\[])[^\s"']{3,}"""),
     ("PASSWORD", ("basic ",), r"(authorization: *basic +)[\w+/=]{8,}"),
@@ -66,6 +70,11 @@ _PLACEHOLDER = (
     r"xxxx|\.\.\.|\*\*\*|example|your[-_]|[-_]here|dummy|fake|placeholder|change-?me|redacted|password|secret"
 )
 _CODE_NAME_OR_PATH = r"[(<{$]|^[A-Z_\d]+$|^[~./]|^[a-z]+([_.-][a-z]+\d?)+$"
+# Prose may name a key's first line. A key has its body next, after any headers and however it is quoted.
+_KEY_WITH_BODY = (
+    r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----"
+    r"(?:\W|\\[nr]|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,100}+){0,100}?[A-Za-z0-9+/]{40}"
+)
 _LOCAL_HOST = r"@(?:localhost|127\.|\w+[:/\s])"
 
 
@@ -122,8 +131,11 @@ def secrets_in(text: str) -> list[tuple[int, str]]:
     for kind, signs, pattern in (*TOKENS, *_IN_CONTEXT):
         if not any(sign in lower for sign in signs):
             continue
+        if kind == "PRIVATE-KEY":
+            kind_at.update((key.start(), kind) for key in re.finditer(_KEY_WITH_BODY, text))
+            continue
         for match in re.finditer(pattern, text, re.IGNORECASE):
-            if _is_real(kind, match):
+            if _is_real(match):
                 kind_at.setdefault(match.start(), kind)
     return _first_on_each_line(text, kind_at)
 
@@ -133,14 +145,12 @@ def has_private_block(text: str) -> bool:
     return re.search(r"(?<!`)<private>", text, re.IGNORECASE) is not None
 
 
-def _is_real(kind: str, match: re.Match[str]) -> bool:
+def _is_real(match: re.Match[str]) -> bool:
     is_token = not match.re.groups
     if is_token:
         return not _is_placeholder(match[0])
     context = match[1]
     value = match[0].removeprefix(context).rstrip("`.,;)")
-    if kind == "PRIVATE-KEY":
-        return re.search(r"[A-Za-z0-9+/]{40}", value) is not None
     following = match.string[match.end() : match.end() + 40]
     if _is_placeholder(value) or re.search(_CODE_NAME_OR_PATH, value) or re.match(_LOCAL_HOST, following):
         return False

@@ -48,9 +48,8 @@ def read_audits(
             audits[project] += _audit(config, assistants, [*holding, *project_rules], top, key, why_no_git, deadline)
         except OutOfTime:
             what = "was not checked, for lack of time"
-            audits[project] += [
-                not_checked("R15", "time", top or config.folder, what, "`mindforge rot` takes the time.")
-            ]
+            advice = "`mindforge rot` takes the time."
+            audits[project].append(not_checked("R15", "time", top or config.folder, what, advice))
     for top, project in projects.items():
         audits[project] += brain_findings(config, top)
     return audits

@@ -17,6 +17,12 @@ from mindforge_tui.text.text import count, cut
 _ALIKE = 0.8
 _NO = frozenset({"no", "not", "never", "dont", "avoid", "cannot", "cant"})
 _MOST_COMPARED = 40
+_GENERATED = re.compile(
+    r"\b(?:this (?:file|document)|(?:AGENTS|CLAUDE|GEMINI)\.md\W*) (?:is|was|has been) (?:\w+[ -])?(?:auto)?generated\b"
+    r"|^\W*(?:do not edit\W+)?(?:auto[ -]?|automatically |code )?generated(?: from| by| with| file\b|\W*$|\W+do not)",
+    re.IGNORECASE,
+)
+_OPENING_LINES = 8
 
 
 class Statement(NamedTuple):
@@ -27,9 +33,16 @@ class Statement(NamedTuple):
     forbids: bool
 
 
+def says_it_is_generated(text: str) -> bool:
+    opening = text.split("\n", _OPENING_LINES)[:_OPENING_LINES]
+    return any(map(_GENERATED.search, opening))
+
+
 @lru_cache(maxsize=2000)  # the person's own files are compared with every project's
 def _statements(file: Path, text: str) -> tuple[Statement, ...]:
     """Its sentences, without labels and those that only refer to something else."""
+    if says_it_is_generated(text):  # such a copy cannot drift, and is not the person's to edit
+        return ()
     statements = []
     for number, paragraph in _paragraphs(text, wrapped=file.suffix != ".txt").items():
         for sentence in re.split(r"(?<=[.!?])\s+(?=[A-Z])", paragraph):
