@@ -46,15 +46,20 @@ def read_notes(config: Config) -> tuple[list[WipNote], list[Problem]]:
     problems = []
     sessions = [path.stem for path in children(notes_folder(config), ".md")]
     for session in ("", *sessions):
-        path = note_file(config, session)
-        text = read_text(path)
-        if isinstance(text, Unreadable):
-            problems.append(Problem(str(path), f"cannot be read: {text.why}"))
-        elif text:
-            note = _parse(session, text, modified(path) or 0.0)
-            if note.text:
-                notes.append(note)
+        note = _read_note(config, session)
+        if isinstance(note, Unreadable):
+            problems.append(Problem(str(note_file(config, session)), f"cannot be read: {note.why}"))
+        elif note and note.text:
+            notes.append(note)
     return sorted(notes, key=lambda note: note.written, reverse=True), problems
+
+
+def _read_note(config: Config, session: str) -> WipNote | Unreadable | None:
+    path = note_file(config, session)
+    text = read_text(path)
+    if not isinstance(text, str):
+        return text
+    return _parse(session, text, modified(path) or 0.0)
 
 
 def _parse(session: str, text: str, file_time: float) -> WipNote:
@@ -102,8 +107,8 @@ def _where_it_works(config: Config, session: str) -> Checkout | None:
 def clear_note(config: Config, note: WipNote) -> bool:
     """False, and nothing is cleared, if it has been rewritten since it was read."""
     with locked(config.state):
-        notes, _ = read_notes(config)
-        unchanged = any(saved.session == note.session and saved.text == note.text for saved in notes)
+        saved = _read_note(config, note.session)
+        unchanged = isinstance(saved, WipNote) and saved.text == note.text
         if unchanged:
             remove(note_file(config, note.session))
     return unchanged
