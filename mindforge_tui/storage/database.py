@@ -5,7 +5,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -38,6 +38,10 @@ class _TooNew(Exception):
     pass
 
 
+class _NotOurTables(Exception):
+    pass
+
+
 class Database:
     """Use it in a `with` block.
 
@@ -60,7 +64,7 @@ class Database:
             return
         try:
             self._db = self._connect()
-        except (sqlite3.Error, OSError, _TooNew) as error:
+        except (sqlite3.Error, OSError, _TooNew, _NotOurTables) as error:
             self._db = self._recover(error)
 
     def __enter__(self) -> Self:
@@ -158,11 +162,11 @@ class Database:
         self._db = self._recover(error)
 
     def _recover(self, error: Exception) -> sqlite3.Connection:
-        if _primary_code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        if isinstance(error, _NotOurTables) or _primary_code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             try:
                 self._move_aside()
                 return self._connect()
-            except (sqlite3.Error, OSError, _TooNew) as again:
+            except (sqlite3.Error, OSError, _TooNew, _NotOurTables) as again:
                 error = again
         self.failure = cause(error)
         return _in_memory(self.migrations)
@@ -203,11 +207,30 @@ def _switch_to_wal(db: sqlite3.Connection, wait: float) -> None:
 def _migrate(db: sqlite3.Connection, migrations: Migrations) -> None:
     def pending() -> Iterable[Statement]:
         # Read inside the transaction: another process may have migrated while we waited.
-        for number in range(_version(db), len(migrations)):
-            yield from ((sql, ()) for sql in migrations[number])
-            yield f"PRAGMA user_version = {number + 1}", ()
+        done = _version(db) or _version_by_tables(db, migrations)
+        for step in migrations[done:]:
+            yield from ((sql, ()) for sql in step)
+        yield f"PRAGMA user_version = {max(done, len(migrations))}", ()
 
     _transact(db, pending())
+
+
+def _version_by_tables(db: sqlite3.Connection, migrations: Migrations) -> int:
+    """A database that was restored from a dump has its tables, and has lost its version."""
+    columns = _columns(db)
+    if not columns:
+        return 0
+    for version in range(len(migrations), 0, -1):
+        with closing(_in_memory(migrations[:version])) as example:
+            if _columns(example) == columns:
+                return version
+    raise _NotOurTables("its tables are not those of any version")
+
+
+def _columns(db: sqlite3.Connection) -> set[tuple[str, str]]:
+    """Each table's columns, and the names of the indexes."""
+    ours = "sqlite_master AS item LEFT JOIN pragma_table_info(item.name) AS field WHERE item.name NOT LIKE 'sqlite%'"
+    return set(db.execute(f"SELECT item.name, field.name FROM {ours}"))
 
 
 def _transact(db: sqlite3.Connection, statements: Iterable[Statement]) -> None:
