@@ -6,20 +6,20 @@ import io
 import os
 import sys
 import time
-from collections.abc import Callable
-from contextlib import suppress
-from typing import TYPE_CHECKING
 
-from mindforge_tui.base.errors import Failure, cause
-
+# Only built-in modules are imported up here, where Ctrl+C would end in a traceback. `typing` is not one.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from mindforge_tui.config.config import Config
 
 GC_EVERY = 50_000
 _BASH_TOOLS_HOOKS = ("session-start", "session-end", "tone", "heard", "active", "chime")
 
 
-def main(arguments: list[str], now: Callable[[], float] = time.time) -> int:
+def main(arguments: list[str], now: "Callable[[], float]" = time.time) -> int:
+    from mindforge_tui.base.errors import Failure, cause
     from mindforge_tui.config.config import load_config  # only now, once `run` has put off collecting garbage
 
     command = arguments[0] if arguments else ""
@@ -98,17 +98,34 @@ def _can_draw(config: "Config") -> bool:
     return in_a_terminal and config.env.get("TERM") != "dumb" and is_utf8(sys.stdout)
 
 
-def run() -> None:
+def _prepare_streams() -> None:
+    """A closed one is None. It gets the null device, or the next file to be opened would take its number."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    # Someone is waiting. Collecting garbage during the imports, and tidying up at the end, take a tenth of a run.
-    gc.set_threshold(GC_EVERY)
-    code = main(sys.argv[1:])
+
+
+def _finish() -> None:
+    from contextlib import suppress
+
     atexit._run_exitfuncs()
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError, ValueError, AttributeError):
             stream.flush()
+
+
+def run() -> None:
+    # Someone is waiting. Collecting garbage during the imports, and tidying up at the end, take a tenth of a run.
+    gc.set_threshold(GC_EVERY)
+    try:
+        _prepare_streams()
+        code = main(sys.argv[1:])
+        _finish()
+    except KeyboardInterrupt:
+        code = 130
     never_fails = sys.argv[1:2] == ["hook"] or _is_the_status_line(sys.argv[1:])
     os._exit(0 if never_fails else code)
 

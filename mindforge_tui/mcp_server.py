@@ -163,7 +163,7 @@ class Tools:
         words = split_list(",".join(tags or ()))
         with _as_tool_error():
             _check_page_arguments(action, {"text": text, "reason": reason, "title": title, "tags": tags})
-            writer = Writer(config, find_brain(config.cwd))
+            writer = Writer(config, find_brain(config.existing_cwd()))
             match action:
                 case "create":
                     page = Page(Path(), id=id, title=title, category=category, status="active", tags=words, truth=text)

@@ -21,7 +21,7 @@ _EXECUTABLE = 0o755
 
 def add_commit_hook(config: Config, command: str, mark: bytes) -> tuple[Path, str]:
     """The hook's path, and what was done. An existing hook still runs, after ours."""
-    checkout = locate(config.cwd)
+    checkout = locate(config.existing_cwd())
     if checkout is None:
         raise Failure("this is not a git repository")
     path = _hook_path(config, checkout)

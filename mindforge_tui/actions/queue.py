@@ -107,7 +107,7 @@ def _the_project(config: Config, name: str) -> Project:
 
 def _candidates(config: Config, index: ProjectIndex, name: str) -> list[Project]:
     if name == ".":
-        return _at(index, config.cwd)
+        return _at(index, config.existing_cwd())
     by_name = index.matching(name)
     if by_name or not name.strip():
         return by_name

@@ -74,7 +74,7 @@ class Setup(ABC):
         return repo_top(self.config.cwd) or self.config.cwd
 
     def project_top(self) -> Path:
-        top = repo_top(self.config.cwd)
+        top = repo_top(self.config.existing_cwd())
         if top is None:
             raise BadInput("--project needs to be run inside a git repository")
         return top

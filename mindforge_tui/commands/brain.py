@@ -16,7 +16,7 @@ from mindforge_tui.memory.brain.place import PREFERENCES, find_brain
 from mindforge_tui.memory.brain.write import Writer
 from mindforge_tui.render import pages as render
 from mindforge_tui.render.lines import line
-from mindforge_tui.system.files import MAX_BYTES, decode, read_bytes
+from mindforge_tui.system.files import MAX_BYTES, decode, read_text
 from mindforge_tui.text.text import clean, count, one_line
 
 _USAGE = """%(prog)s brain-dir | list-pages | read-page ID | read-root SLUG | reindex
@@ -74,7 +74,7 @@ class _Subcommand:
         self.options = options
         self.verb = words[0] if words else ""
         self.subject = words[1] if len(words) > 1 else ""
-        self.brain = find_brain(self.config.cwd)
+        self.brain = find_brain(self.config.existing_cwd())
 
     def run(self) -> int:
         if self.verb in ("", "help"):
@@ -148,17 +148,16 @@ class _Subcommand:
         self._print(read.root_file(read.existing(self.brain), self._slug()))
 
     def _print(self, path: Path) -> None:
-        data = read_bytes(path)
-        if data is None:
+        text = read_text(path)
+        if text is None:
             raise Failure(f"no such page: {path.stem}")
-        if isinstance(data, Unreadable):
-            raise Failure(f"cannot read {path}: {data.why}")
+        if isinstance(text, Unreadable):
+            raise Failure(f"cannot read {path}: {text.why}")
         if self.console.as_json:
             self.console.json(render.page_data(read.read_page(self.brain, path)))
             return
-        if sys.stdout.isatty():  # a program gets it unchanged, but a terminal must not be sent its escape codes
-            data = clean(data.decode("utf-8", "replace")).encode()
-        sys.stdout.buffer.write(data)
+        # A pipe may end in a terminal too.
+        sys.stdout.buffer.write(clean(text).encode())
 
     def create_page(self) -> None:
         page = Page(

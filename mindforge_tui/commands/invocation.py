@@ -50,7 +50,7 @@ class Caller:
         self._out = out
 
     def repo_top(self) -> Path:
-        top = repo_top(self.config.cwd)
+        top = repo_top(self.config.existing_cwd())
         if top is None:
             raise BadInput("this needs to be run inside a project's git repository")
         return top.resolve()

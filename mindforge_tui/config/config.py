@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.settings import PROJECT_MAY_SET, Settings, read_value, variable
 from mindforge_tui.config.toml_files import read_or_report, read_toml
@@ -38,6 +39,7 @@ class Config(NamedTuple):
     caches: bool = False  # keep what was parsed: for hooks, which run hundreds of times an hour
     in_hook: bool = False
     read_only: bool = False  # reading a snapshot saves no cache
+    cwd_is_gone: bool = False  # then `cwd` is home
 
     @property
     def state(self) -> Path:
@@ -52,9 +54,15 @@ class Config(NamedTuple):
     def cache_under(self) -> Path | None:
         return self.state if self.caches else None
 
+    def existing_cwd(self) -> Path:
+        """For a change to the project here, which must not be made to home instead."""
+        if self.cwd_is_gone:
+            raise Failure("the current folder was deleted; change to one that exists")
+        return self.cwd
+
     def reload(self) -> "Config":
         fresh = load_config(self.env, self.cwd, self.now, caches=self.caches)
-        return fresh._replace(in_hook=self.in_hook, read_only=self.read_only)
+        return fresh._replace(in_hook=self.in_hook, read_only=self.read_only, cwd_is_gone=self.cwd_is_gone)
 
     def frozen(self) -> "Config":
         """With the clock stopped, for records that must bear one time."""
@@ -64,7 +72,7 @@ class Config(NamedTuple):
     def at(self, folder: Path) -> "Config":
         if folder == self.cwd or not os.path.isdir(folder):
             return self
-        return self._replace(cwd=folder).reload()
+        return self._replace(cwd=folder, cwd_is_gone=False).reload()
 
 
 def load_config(
@@ -76,7 +84,8 @@ def load_config(
 ) -> Config:
     env = dict(os.environ if env is None else env)
     home = _home(env)
-    cwd = cwd or _current_folder(home)
+    current = cwd or _current_folder()
+    cwd = current or home
     problems: list[Problem] = []
     shell_file = _config_folder(home) / "config"
     shell = _shell_variables(shell_file, {**env, "HOME": str(home)}, problems)
@@ -106,6 +115,7 @@ def load_config(
         problems=tuple(problems),
         origins=origins,
         caches=caches,
+        cwd_is_gone=current is None,
     )
 
 
@@ -154,11 +164,11 @@ def _config_folder(home: Path) -> Path:
     return home / ".config" / "mindforge"
 
 
-def _current_folder(home: Path) -> Path:
+def _current_folder() -> Path | None:
     try:
         return Path.cwd()
     except OSError:  # it was deleted under us
-        return home
+        return None
 
 
 def _from_variables(variables: Mapping[str, str]) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import os
 from functools import partial
 from pathlib import Path
 
+from mindforge_tui.assistants.clients.claude import CLAUDE
 from mindforge_tui.assistants.instruction_files import existing, with_imports
 from mindforge_tui.assistants.registry import ASSISTANTS
 from mindforge_tui.base.errors import Failure, cause
@@ -71,6 +72,8 @@ def wire(config: Config, project: Path, agents: tuple[str, ...]) -> list[str]:
     readers = _readers_by_file(project, _chosen_agents(project, agents))
     top = os.path.realpath(project)
     for path in readers:
+        if path == Path(os.path.realpath(CLAUDE.global_file(config))):
+            raise Failure(f"{path} is loaded in every project; run this in one project's folder")
         if not path.is_relative_to(top):
             raise Failure(f"an instruction file is a link to {path}, outside the project; nothing was written")
         _check_markers(path, text_or_empty(path))
