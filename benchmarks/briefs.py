@@ -1,6 +1,7 @@
 """The brief and the session start."""
 
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from lab import Lab
@@ -8,7 +9,10 @@ from timing import report, side_by_side
 
 
 def brief(lab: Lab) -> None:
-    """The brief with every rot check, on 30 repos of 200 files"""
+    """The brief with every rot check, on 30 repos of 200 files, with history on"""
+    lab = lab.sibling("brief")
+    lab.fill()
+    lab.run("mindforge", "history", "import")
     lab.run("gita", "add", *lab.repos)
     gita = partial(lab.run, "gita", "ll")
     assert len(gita().splitlines()) == 30
@@ -20,7 +24,9 @@ def brief(lab: Lab) -> None:
         "brief, in colour": partial(lab.run, "env", "FORCE_COLOUR=1", "mindforge", "brief"),
     }
     report(side_by_side(work, 21), 0.8)
-    report(side_by_side({"gita ll": gita, "brief, with every cache gone": partial(_cold_brief, lab)}, 5), 0)
+    statuses = partial(_status_of_each, lab)
+    report(side_by_side({"git status in each, two at a time": statuses, "brief": partial(_brief, lab)}, 21), 2.5)
+    report(side_by_side({"gita ll": gita, "brief, with every cache gone": partial(_cold_brief, lab)}, 9), 1)
 
 
 def scale(lab: Lab) -> None:
@@ -43,6 +49,11 @@ def scale(lab: Lab) -> None:
 
 def _brief(lab: Lab) -> str:
     return lab.run("mindforge", "brief")
+
+
+def _status_of_each(lab: Lab) -> None:
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda repo: lab.run("git", "status", cwd=repo), lab.repos))
 
 
 def _cold_brief(lab: Lab) -> None:
