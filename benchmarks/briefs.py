@@ -62,7 +62,7 @@ def _cold_brief(lab: Lab) -> None:
 
 
 def _start(lab: Lab) -> None:
-    assert "rot check" in lab.hook("SessionStart", source="startup")
+    assert "repo000" in lab.hook("SessionStart", source="startup")
 
 
 def _log_row(number: int) -> str:

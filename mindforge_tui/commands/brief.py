@@ -3,20 +3,8 @@
 from mindforge_tui.commands.invocation import Caller, Invocation
 from mindforge_tui.projects.discover import Project, ProjectIndex
 from mindforge_tui.projects.locate import project_of
-from mindforge_tui.projects.pool import read_repos
-from mindforge_tui.render import data
-from mindforge_tui.render.brief import full_brief, headline
+from mindforge_tui.projects.pool import read_repos, start_on_the_roots
 from mindforge_tui.render.lines import line
-from mindforge_tui.render.project import project_brief
-from mindforge_tui.snapshot.read import (
-    project_files_of,
-    read_headline,
-    read_inventory,
-    read_snapshot,
-    with_left_off,
-    with_vault,
-)
-from mindforge_tui.snapshot.settle import collect, settle_inventory
 
 
 def brief(invocation: Invocation) -> int:
@@ -34,6 +22,10 @@ def brief(invocation: Invocation) -> int:
 
 
 def _show_headline(caller: Caller) -> None:
+    from mindforge_tui.render import data
+    from mindforge_tui.render.brief import headline
+    from mindforge_tui.snapshot.read import read_headline
+
     snapshot = read_headline(caller.config)
     if caller.console.as_json:
         caller.console.json(data.headline(snapshot))
@@ -43,15 +35,28 @@ def _show_headline(caller: Caller) -> None:
 
 def show_everything(caller: Caller) -> None:
     config = caller.config
-    snapshot = with_vault(collect(config))
+    pool = start_on_the_roots(config)
+    # These imports take as long as git does, so they come after it has started.
+    from mindforge_tui.render.brief import full_brief
+    from mindforge_tui.snapshot.read import with_left_off, with_vault
+    from mindforge_tui.snapshot.settle import collect
+
+    snapshot = with_vault(collect(config, pool=pool))
     snapshot = with_left_off(config, snapshot, config.cwd if project_of(config.cwd) else None)
     if caller.console.as_json:
+        from mindforge_tui.render import data
+
         caller.console.json(data.brief(snapshot))
     else:
         caller.console.lines(full_brief(snapshot, caller.console.text_style))
 
 
 def show_project(caller: Caller, name: str) -> int:
+    from mindforge_tui.render import data
+    from mindforge_tui.render.project import project_brief
+    from mindforge_tui.snapshot.read import project_files_of, read_inventory, read_snapshot, with_left_off
+    from mindforge_tui.snapshot.settle import settle_inventory
+
     config = caller.config
     here = project_of(config.cwd)
     inventory = settle_inventory(config, read_inventory(config, also=(here,) if here else ()))

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -102,22 +102,13 @@ class ProjectIndex(NamedTuple):
 def discover(config: Config, queue: Queue, also: Iterable[Path] = ()) -> ProjectIndex:
     """`also` adds repositories outside the roots, such as those of open sessions."""
     roots, guessed = find_roots(config)
-    in_roots: set[Path] = set()
-    bad_roots = []
-    for root in roots:
-        try:
-            in_roots.update(checkout_at(real(folder)).project for folder in _repos_under(root))
-        except FileNotFoundError:
-            bad_roots.append((root, "does not exist"))
-        except OSError as error:
-            bad_roots.append((root, f"cannot be read: {cause(error)}"))
-
+    in_roots, bad_roots = repos_under(roots)
     wanted: list[Path | None] = list(also)
     if guessed:
         wanted.append(project_of(config.cwd))
     others = {path for path in wanted if path and os.path.isdir(path)}
 
-    known = [*others, *sorted(in_roots)]
+    known = dict.fromkeys([*others, *sorted(in_roots)])
     queued = []
     placeholders = {}
     for row in queue.rows:
@@ -140,6 +131,20 @@ def discover(config: Config, queue: Queue, also: Iterable[Path] = ()) -> Project
         in_roots=frozenset(in_roots),
         projects=(*queued, *without_rows),
     )
+
+
+def repos_under(roots: list[Path]) -> tuple[set[Path], list[tuple[Path, str]]]:
+    """And the roots that could not be listed, each with why."""
+    repos: set[Path] = set()
+    bad_roots = []
+    for root in roots:
+        try:
+            repos.update(checkout_at(real(folder)).project for folder in _repos_under(root))
+        except FileNotFoundError:
+            bad_roots.append((root, "does not exist"))
+        except OSError as error:
+            bad_roots.append((root, f"cannot be read: {cause(error)}"))
+    return repos, bad_roots
 
 
 def find_roots(config: Config) -> tuple[list[Path], bool]:
@@ -208,8 +213,11 @@ def _candidates(config: Config, name: str, roots: list[Path], others: Iterable[P
     yield from (repo for repo in others if project_name(repo) == name)
 
 
-def _project_of_row(config: Config, row: QueueRow, roots: list[Path], others: Iterable[Path]) -> Project:
-    folder = _folder_named(config, row.project, roots, others)
+def _project_of_row(config: Config, row: QueueRow, roots: list[Path], known: Collection[Path]) -> Project:
+    usual = roots[0] / row.project if roots else None
+    if usual in known:  # as most rows are: this spares looking at the disk
+        return Project(row.project, usual, repo=usual, row=row)
+    folder = _folder_named(config, row.project, roots, known)
     project = Project(row.project, folder, repo=None, row=row)
     if folder is None:
         return project

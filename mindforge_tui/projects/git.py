@@ -17,8 +17,8 @@ _REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "G
 _QUIET = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0"}
 # Looking must not run a repo's own commands, start a daemon or fetch.
 _OPTIONS = ("-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "-c", "protocol.allow=never")
-# All that a brief with warm caches asks. Importing GitPython takes as long as twenty of them, so they go without.
-_AT_EVERY_LOOK = ("status", "diff-index", "ls-files")
+# All that a usual brief asks. Importing GitPython takes as long as twenty of them, so they go without.
+_AT_EVERY_LOOK = ("status", "diff-index", "ls-files", "config", "for-each-ref", "log", "cat-file")
 
 _loading = threading.Lock()
 _runner: Any = None
@@ -47,7 +47,7 @@ class Git:
         command = ["git", "-C", str(self.top), *_OPTIONS, *args]
         try:
             if args[0] in _AT_EVERY_LOOK:
-                process = self._start_directly(command)
+                process = self._start_directly(command, takes_input=bool(stdin))
             else:
                 handle = self._start_with_gitpython(command, takes_input=bool(stdin))
                 process = handle.proc
@@ -68,13 +68,13 @@ class Git:
             raise GitRefused(_reason(errors) or f"git exited with {process.returncode}")
         return output
 
-    def _start_directly(self, command: list[str]) -> "subprocess.Popen[bytes]":
+    def _start_directly(self, command: list[str], *, takes_input: bool) -> "subprocess.Popen[bytes]":
         env = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
         env |= {"LANGUAGE": "C", "LC_ALL": "C", **self._env}
         return subprocess.Popen(
             command,
             env=env,
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.PIPE if takes_input else subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             start_new_session=True,

@@ -9,6 +9,7 @@ from pathlib import Path
 from mindforge_tui.base.errors import cause
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.config.config import Config
+from mindforge_tui.projects.discover import find_roots, repos_under
 from mindforge_tui.projects.repo import Repo, read_repo
 
 Repos = dict[Path, Repo | Unreadable]
@@ -36,6 +37,15 @@ class RepoPool:
         with self._changed:
             self._waiting.extend(paths)
             self._add_threads()
+
+    def read(self, paths: list[Path], seconds: float = float("inf")) -> Repos:
+        """An answer for each. Those that were asked for before are not read again."""
+        with self._changed:
+            known = {*self._waiting, *self._reading, *self._results}
+            self.ask(path for path in paths if path not in known)
+        answers = self.wait(seconds)
+        self.drop_waiting()
+        return {path: answers.get(path, Unreadable("git did not answer in time")) for path in paths}
 
     def busy(self) -> set[Path]:
         with self._changed:
@@ -85,8 +95,13 @@ class RepoPool:
 
 
 def read_repos(config: Config, paths: list[Path], *, seconds: float = float("inf"), remember: bool = True) -> Repos:
-    pool = RepoPool(lambda path: read_repo(config, path, remember=remember))
-    pool.ask(paths)
-    answers = pool.wait(seconds)
-    pool.drop_waiting()
-    return {path: answers.get(path, Unreadable("git did not answer in time")) for path in paths}
+    return RepoPool(lambda path: read_repo(config, path, remember=remember)).read(paths, seconds)
+
+
+def start_on_the_roots(config: Config) -> RepoPool:
+    """So that git works while the caller imports and reads everything else."""
+    roots, _ = find_roots(config)
+    in_roots, _ = repos_under(roots)
+    pool = RepoPool(lambda path: read_repo(config, path))
+    pool.ask(sorted(in_roots))
+    return pool

@@ -1,12 +1,13 @@
 """Release tags, and the versions that a project's packaging files declare."""
 
+import io
 import json
 import re
 from collections.abc import Callable, Iterable
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
-from mindforge_tui.projects.git import Git, GitRefused
+from mindforge_tui.projects.git import Git
 from mindforge_tui.system.files import decode
 from mindforge_tui.text.text import one_line
 
@@ -63,33 +64,51 @@ def read_manifests(git: Git, tips: list[str], tags: list[str], release: str) -> 
     """The files of the default branch. Given its local and remote tip, a file that is current in either is current."""
     manifests: dict[str, Manifest] = {}
     for tip in tips:
-        for file in _manifest_files(git, tip):
+        for file, content in _manifest_files(git, tip).items():
             if file in manifests and is_behind(manifests[file].version, release) is False:
                 continue
-            try:
-                manifest = _read_manifest(git, tip, file, tags)
-            except GitRefused:
-                manifest = Manifest(one_line(file), version="", why_unreadable="this clone has not fetched it")
+            manifest = _parse_manifest(file, content, tags)
             if manifest:
                 manifests[file] = manifest
     return tuple(manifests.values())
 
 
-def _manifest_files(git: Git, tip: str) -> list[str]:
-    """Those at the top, and a PKGBUILD in a packaging folder."""
-    try:
-        listed = git.run("ls-tree", "-r", "-z", "--name-only", tip, *_READERS, *_PACKAGING_FOLDERS)
-    except GitRefused:  # a treeless clone has only what was checked out
-        return []
-    return [file for file in listed.split("\0") if file in _READERS or PurePosixPath(file).name == "PKGBUILD"]
+def _manifest_files(git: Git, tip: str) -> dict[str, bytes | None]:
+    """Those at the top, and a PKGBUILD in a packaging folder. None for one that a partial clone has not fetched."""
+    contents = _contents(git, tip, ["", *_READERS])
+    top = contents.pop("") or b""  # git's tree object: each entry starts with its mode, a space, its name and a NUL
+    files = {file: contents.get(file) for file in sorted(_READERS) if f" {file}\0".encode() in top}
+    folders = [folder for folder in _PACKAGING_FOLDERS if f"40000 {folder}\0".encode() in top]
+    if not folders:
+        return files
+    listed = git.run("ls-tree", "-r", "-z", "--name-only", tip, *folders, ok=(0, 128)).split("\0")
+    pkgbuilds = [file for file in listed if PurePosixPath(file).name == "PKGBUILD" and file.isprintable()]
+    return files | _contents(git, tip, pkgbuilds)
 
 
-def _read_manifest(git: Git, tip: str, file: str, tags: list[str]) -> Manifest | None:
+def _contents(git: Git, tip: str, files: list[str]) -> dict[str, bytes | None]:
+    """In one process. None for what is not there."""
+    contents: dict[str, bytes | None] = dict.fromkeys(files)
+    if not files:
+        return contents
+    asked = "".join(f"{tip}:{file}\n" for file in files).encode()
+    # 128: it stops at an object that it may not fetch.
+    answers = io.BytesIO(git.run_bytes("cat-file", "--batch=%(objectsize)", stdin=asked, ok=(0, 128)))
+    for file in files:
+        size = answers.readline().strip()
+        if size.isdigit():
+            contents[file] = answers.read(int(size))
+            answers.readline()
+    return contents
+
+
+def _parse_manifest(file: str, content: bytes | None, tags: list[str]) -> Manifest | None:
     """None if it declares no version."""
+    if content is None:
+        return Manifest(one_line(file), version="", why_unreadable="this clone has not fetched it")
     read_version = _READERS[PurePosixPath(file).name]
     try:
-        text = decode(git.run_bytes("cat-file", "blob", f"{tip}:{file}"))
-        version = read_version(text, tags)
+        version = read_version(decode(content), tags)
     except (ValueError, AttributeError, RecursionError) as error:
         return Manifest(one_line(file), version="", why_unreadable=one_line(str(error)))
     if not version or not isinstance(version, str):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -109,6 +110,7 @@ def _is_damaged(line: str) -> bool:
     return bool(text) and not text.startswith("#") and parse_row(line) is None
 
 
+@lru_cache(maxsize=256)  # a snapshot goes over the newest rows several times
 def parse_row(line: str) -> LogRow | None:
     """None for a comment, a blank line, or a line whose fields cannot be told apart."""
     match = _TIMES.fullmatch(clean(line).strip())

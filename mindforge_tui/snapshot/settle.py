@@ -8,7 +8,7 @@ from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.config import Config
 from mindforge_tui.memory.folder import Memory, save_summaries
 from mindforge_tui.memory.follow_renames import follow_renames
-from mindforge_tui.projects.pool import read_repos
+from mindforge_tui.projects.pool import RepoPool, start_on_the_roots
 from mindforge_tui.rot.ages import log_findings
 from mindforge_tui.sessions.lifecycle import close_crashed
 from mindforge_tui.sessions.session import Session
@@ -19,12 +19,13 @@ from mindforge_tui.storage.journal import LOOKING_WAIT_S, Journal
 from mindforge_tui.storage.writes import locked
 
 
-def collect(config: Config, *, ask_github: bool = False) -> Snapshot:
-    """Reads and settles a whole snapshot, and times each step."""
+def collect(config: Config, *, ask_github: bool = False, pool: RepoPool | None = None) -> Snapshot:
+    """Reads and settles a whole snapshot, and times each step. `pool` may have begun on the repositories."""
     began = time.perf_counter()
+    pool = pool or start_on_the_roots(config)
     inventory = settle_inventory(config, read_inventory(config))
     after_inventory = time.perf_counter()
-    repos = read_repos(config, list(inventory.project_index.names))
+    repos = pool.read(list(inventory.project_index.names))
     after_git = time.perf_counter()
     news = {}
     if ask_github:

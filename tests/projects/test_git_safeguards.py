@@ -31,9 +31,8 @@ def test_a_git_that_hangs_is_ended_at_its_limit(world):
     eventually(lambda: all(map(has_ended, pids)), seconds=10)
 
 
-def test_a_second_brief_does_not_import_gitpython(world):
-    world.repo("one")
-    world.run("brief")
+def test_a_usual_brief_does_not_import_gitpython(world):
+    world.commit(world.repo("one"))
     imports = world.run_process("brief", env={"PYTHONPROFILEIMPORTTIME": "1"}).err.split()
     assert "sqlite3" in imports
     assert "git" not in imports
