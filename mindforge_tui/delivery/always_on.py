@@ -7,7 +7,7 @@ from mindforge_tui.assistants.instruction_files import L2_NAMES, down_to, existi
 from mindforge_tui.assistants.registry import ASSISTANTS
 from mindforge_tui.config.config import Config
 from mindforge_tui.delivery.items import Item
-from mindforge_tui.privacy.secrets import redact
+from mindforge_tui.privacy.secrets import redact, secrets_in
 from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.rules.sizes import LARGEST_ITEM_BYTES, cut_to
 from mindforge_tui.system.files import read_text, repo_top, text_or_empty
@@ -42,7 +42,7 @@ def file_items(config: Config, loaded: list[Path], own_global_file: Path, phrase
     files = _FileItems(config, phrases, {text_or_empty(path).strip() for path in loaded})
     global_file = _missed_global_file(config, loaded, own_global_file)
     if global_file:
-        files.add_with_imports(global_file, LARGEST_ITEM_BYTES)
+        files.add_with_imports(global_file, LARGEST_ITEM_BYTES, is_anothers=global_file != own_global_file)
     for path in reversed(forge_files(config)):
         files.add_forge(path)
     project_file = _missed_project_file(config, loaded)
@@ -86,13 +86,13 @@ class _FileItems:
         self._phrases = phrases
         self._known_texts = known_texts
 
-    def add_with_imports(self, path: Path, most_bytes: int) -> None:
-        """Standing in for the client, we follow `@path` as it would have."""
+    def add_with_imports(self, path: Path, most_bytes: int, *, is_anothers: bool = False) -> None:
+        """Standing in for the client, we follow `@path` as it would have. Another's secrets were not meant for it."""
         for file in with_imports([path], self._config.home)[:_MOST_INCLUDED]:
             text = self._new_text(file, named_by=path)
             if not text:
                 continue
-            if file != path:
+            if file != path or (is_anothers and secrets_in(text)):
                 text = redact(text)
             name = short(file, self._config.home)
             text, cut = cut_to(clean(text), most_bytes, name, self._phrases)

@@ -191,3 +191,10 @@ def test_the_recital_is_a_setting_away_and_reworded_phrases_still_hold(world, sh
     assert "INSTRUCTION: Lies das." in context(recited)
     assert "systemMessage" not in recited
     assert "Lies das." in context(start(world, shop, "b"))
+
+
+def test_a_secret_in_one_clients_global_file_does_not_reach_another(world, shop):
+    world.write(".claude/CLAUDE.md", f"Keep answers short.\nGitHub: {TOKEN}\n")
+    text = context(start(world, shop, client="codex"))
+    assert "Keep answers short." in text
+    assert TOKEN not in text
