@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from mindforge_tui.projects.discover import Project
 from mindforge_tui.projects.repo import STILL_LOOKING, Repo
+from mindforge_tui.projects.scratch import is_scratch
 from mindforge_tui.projects.worktree import Worktree, changes_in
 from mindforge_tui.render.lines import Line, Span, TextStyle, line
+from mindforge_tui.sessions.session import last_ran
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.snapshot.next_up import NextUp
 from mindforge_tui.system import clock
@@ -31,12 +33,18 @@ def totals(snapshot: Snapshot) -> Totals:
     readable = [repo for repo in snapshot.repos.values() if isinstance(repo, Repo)]
     watched = [repo for repo in readable if project_index.is_watched(repo)]
     to_push = [repo for repo in watched if not is_kept_local(snapshot, repo)]
+    worked_in = watched
+    if not snapshot.recites:  # as R3 judges them
+        ran = last_ran(snapshot.sessions, snapshot.now)
+        since = snapshot.now - snapshot.settings.active_days * clock.DAY
+        worked_in = [repo for repo in readable if project_index.is_watched(repo) or ran.get(repo.path, 0) >= since]
+        to_push = [repo for repo in to_push if not is_scratch(repo, project_index, ran, since)]
     unreadable = len(snapshot.repos) - len(readable)
     partly_readable = {repo.path for repo in watched if repo.unreadable_trees}
     partly_readable.update(repo.path for repo in to_push if repo.refs.unrecorded)
     return Totals(
         repos=len(snapshot.repos),
-        dirty=sum(1 for repo in watched if repo.dirty),
+        dirty=sum(1 for repo in worked_in if repo.dirty),
         unpushed=sum(1 for repo in to_push if repo.refs.unpushed),
         nowhere_to_push=sum(1 for repo in to_push if repo.has_nowhere_to_push),
         not_checked=unreadable + len(partly_readable),

@@ -30,14 +30,24 @@ def _at_risk_in(facts: Facts, name: str, path: Path, repo: Repo | Unreadable) ->
     if isinstance(repo, Unreadable):
         yield _cannot_read(name, path, repo.why)
         return
-    if not facts.project_index.is_watched(repo):
+    if facts.project_index.is_watched(repo):
+        yield from _commits(facts, name, repo)
+    elif not _had_a_session_lately(facts, repo):
         return
-    yield from _commits(facts, name, repo)
     yield from _stashes(facts, name, repo)
     for tree in repo.trees:
         yield from _left_in(facts, name, repo, tree)
     for folder, why in repo.unreadable_trees:
         yield _cannot_read(f"{name} worktree {folder.name}", folder, why)
+
+
+def _had_a_session_lately(facts: Facts, repo: Repo) -> bool:
+    """Then what lies in someone else's project is the person's, even before their first commit there."""
+    return not facts.recites and facts.sessions_last_ran.get(repo.path, 0) >= _lately(facts)
+
+
+def _lately(facts: Facts) -> float:
+    return facts.now - facts.settings.active_days * clock.DAY
 
 
 def _run_git(advice: str, folder: Path, *words: str) -> Mend:
@@ -89,8 +99,7 @@ def _usual_remote(repo: Repo) -> str:
 def _is_only_scratch(facts: Facts, repo: Repo) -> bool:
     if facts.recites:
         return False
-    since = facts.now - facts.settings.active_days * clock.DAY
-    return is_scratch(repo, facts.project_index, facts.sessions_last_ran, since)
+    return is_scratch(repo, facts.project_index, facts.sessions_last_ran, _lately(facts))
 
 
 def _unpushed_branches(repo: Repo) -> list[str]:

@@ -133,6 +133,17 @@ def test_a_clone_of_someone_elses_project_raises_nothing_until_it_is_queued(worl
     assert [finding["rule"] for finding in world.findings()] == ["R3", "R1"]
 
 
+def test_work_left_in_someone_elses_project_counts_after_a_session_there(world):
+    theirs = world.repo("theirs", env=STRANGER)
+    world.repo("scratch", remote=False)
+    world.hook("SessionStart-startup-interactive", cwd=str(theirs))
+    world.write(theirs / "README.md", "half done")
+    world.wait(2 * DAY)
+    (message,) = world.messages("R3")
+    assert message.startswith("theirs has uncommitted work")
+    assert "git: 1 dirty · 0 unpushed\n" in world.run("brief").out
+
+
 @pytest.mark.parametrize(
     ("script", "why"),
     [
