@@ -14,6 +14,7 @@ from mindforge_tui.text.text import cut, one_line, some, start_of
 
 MOST_CHARS = 1200
 
+_LEAST_CHARS = 800
 _HEADING_CHARS = 240
 _TITLE_CHARS = 100
 _BRANCH_CHARS = 50
@@ -32,10 +33,22 @@ class Fact(NamedTuple):
     is_quoted: bool = False
 
 
-def left_off_item(left_off: LeftOff, now: float, text_style: TextStyle, phrases: Phrases) -> Item:
+def left_off_item(
+    left_off: LeftOff,
+    now: float,
+    text_style: TextStyle,
+    phrases: Phrases,
+    *,
+    room: int = MOST_CHARS,
+    last_commit: float = 0,
+) -> Item:
     """For an assistant. Its source lets `history forget` find the receipt."""
     heading = cut(phrases("left_off"), _HEADING_CHARS)
-    facts = _fitted(_facts(left_off, now, text_style, "the person"), MOST_CHARS - len(heading))
+    facts = _facts(left_off, now, text_style, "the person")
+    if last_commit > left_off.ended + clock.HOUR:
+        facts.append(Fact("since then", "there are newer commits, so this may be done"))
+    room = max(_LEAST_CHARS, min(room, MOST_CHARS))
+    facts = _fitted(facts, room - len(heading))
     record = "".join(f"\n  {fact.label}: {fact.text}" for fact in facts)
     text = heading + _without_tags(record)
     return Item("briefing", "where you left off", text, "session start", f"history:{left_off.session}")
@@ -88,7 +101,11 @@ def _facts(left_off: LeftOff, now: float, text_style: TextStyle, who: str) -> li
         facts += [Fact("last reply", reply, is_quoted=True), last_words._replace(label=f"{who} last said (no reply)")]
     facts.append(Fact("edited", _files_text(left_off.edited)))
     facts.append(Fact("still failing", some(list(map(_failing_text, left_off.failing)), _MOST_FAILING)))
-    return [fact._replace(text=" ".join(one_line(fact.text).split())) for fact in facts if fact.text.strip()]
+    facts = [fact._replace(text=" ".join(one_line(fact.text).split())) for fact in facts if fact.text.strip()]
+    if not left_off.is_answered:
+        return facts
+    # A short session's title is its one prompt.
+    return [fact for fact in facts if not fact.is_quoted or fact.text != facts[0].text]
 
 
 def _when_and_where(left_off: LeftOff, now: float, text_style: TextStyle) -> str:

@@ -30,6 +30,7 @@ from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
 from mindforge_tui.text.text import count
 
+_OWN_CHARS = 1950  # under 2,000 with the tags
 _MOST_LIVE = 5
 _MOST_NOTES = 5
 _MOST_PROJECTS = 8
@@ -54,22 +55,19 @@ def quiet_briefing(
     notice: str = "",
 ) -> Briefing:
     """`notice` goes in the same reply, so it takes its share of the room."""
-    items = [
-        *always_on,
+    own = [
         *as_items("headline", _headline(snapshot, around, text_style)),
         *as_items("note", _notes(snapshot, text_style)),
         *as_items("title", _live_sessions(snapshot, text_style)),
         *as_items("title", _overview(snapshot, text_style)),
         *as_items("banner", _banner(snapshot, around.banner, text_style, phrases)),
     ]
-    if snapshot.left_off:
-        from mindforge_tui.render.left_off import left_off_item
-
-        items.append(left_off_item(snapshot.left_off, snapshot.now, text_style, phrases))
-    items.sort(key=lambda item: list(KINDS).index(item.kind))
-
+    items = [*always_on, *own]
     opening = part("instruction", _instruction(phrases))
     closing = part("commands", phrases("commands"))
+    items += _left_off(snapshot, [opening, *own, closing], text_style, phrases)
+    items.sort(key=lambda item: list(KINDS).index(item.kind))
+
     room = room_beside(opening.text + closing.text + notice, phrases)
     room_for_items = room - PAGES_LINE_BYTES if pages else room
     kept, left_out = within_bytes(items, room_for_items)
@@ -83,6 +81,19 @@ def quiet_briefing(
         left_out=for_receipts(left_out),
         findings=[],
     )
+
+
+def _left_off(snapshot: Snapshot, beside: list[Item], text_style: TextStyle, phrases: Phrases) -> list[Item]:
+    """It takes the room that the rest of our own text leaves."""
+    if snapshot.left_off is None:
+        return []
+    from mindforge_tui.render.left_off import left_off_item
+
+    room = _OWN_CHARS - sum(len(item.text) + 1 for item in beside)
+    repo = repos.repo_of(snapshot, snapshot.here) if snapshot.here else None
+    commit = repo.seen_from(snapshot.tree_here).last_commit if repo else None
+    last_commit = commit.time if commit else 0
+    return [left_off_item(snapshot.left_off, snapshot.now, text_style, phrases, room=room, last_commit=last_commit)]
 
 
 def _instruction(phrases: Phrases) -> str:

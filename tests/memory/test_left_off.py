@@ -235,3 +235,22 @@ def test_the_brief_shows_it_and_names_live_sessions(world, repo, words):
     receipts = world.run("context", "--session", "new", "--json").out
     assert ASKED in receipts
     assert "billing" not in receipts
+
+
+def test_a_prompt_is_quoted_once_and_newer_commits_are_pointed_out(world, repo):
+    worked(world, repo)
+    record = told(world, repo)
+    assert record.count(ASKED) == 1
+    assert "newer commits" not in record
+    world.commit(repo, ago=HOUR)
+    assert "newer commits" in record_in(Conversation(world, repo, "later").start())
+
+
+def test_a_long_record_leaves_the_briefing_under_two_thousand_characters(world, repo):
+    worked(world, repo).say("finish the jitter, " * 90).reply("The jitter is half done. " * 90)
+    world.run("queue", "set", "shop", "take payments, " * 12)
+    world.run("wip", "the backoff test is red, " * 6, cwd=repo)
+    world.run("history", "import")
+    briefing = Conversation(world, repo, "new").start()
+    assert "half done" in record_in(briefing)
+    assert len(briefing) < 2000
