@@ -43,6 +43,10 @@ def git_lines(snapshot: Snapshot, project: Project, text_style: TextStyle) -> li
     unpushed = _unpushed(snapshot, repo)
     if unpushed:
         lines.append(line(unpushed))
+    if repo.refs.stashes:
+        newest = max(repo.refs.stashes, key=lambda stash: stash.time)
+        stashes = count(len(repo.refs.stashes), "stash", "stashes")
+        lines.append(line(f"{stashes}, last added to {clock.days_ago(newest.time, snapshot.now)}"))
     others = [_other_tree(snapshot, tree) for tree in repo.trees[1:] if tree.dirty or tree.operation]
     if others:
         lines.append(line(f"uncommitted in other worktrees: {some(others, _MOST_NAMED)}"))
@@ -53,8 +57,15 @@ def _branch_line(snapshot: Snapshot, repo: Repo, text_style: TextStyle) -> Line:
     commit = repo.last_commit
     last = "no commit yet"
     if commit:
-        last = f'last commit "{cut(commit.subject, _SUBJECT_CHARS)}" ({clock.ago(commit.time, snapshot.now)})'
+        last = f'last commit "{cut(commit.subject, _SUBJECT_CHARS)}" ({_ago(commit.time, snapshot.now)})'
     return line(f"branch: {text_style.join(repo.branch or 'none', last)}")
+
+
+def _ago(when: float, now: float) -> str:
+    """Past a day, in calendar days, as the last session is."""
+    if now - when < clock.DAY:
+        return clock.ago(when, now)
+    return clock.days_ago(when, now)
 
 
 def _uncommitted(tree: Worktree) -> str:

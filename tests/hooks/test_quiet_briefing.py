@@ -48,7 +48,10 @@ def test_it_names_no_other_project_and_no_finding(world, shop):
     start(world, shop, "beside")
     world.run("wip", "the cart test is red", session="beside", cwd=shop)
     world.run("queue", "set", "shop", "take payments")
+    world.write(shop / "README.md", "aside")
+    world.git(shop, "stash")
     text = context(start(world, shop))
+    assert "1 stash" in text
     for said in ("add the cart", "unpushed: 1 commit on main", "cart test is red", "next: take payments", "also open"):
         assert said in text
     for unsaid in ("atlas", "legend", "away.py", "R13", "L0", "INSTRUCTION"):
