@@ -91,7 +91,7 @@ def _unwrapped_lines(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
     lines = [sessions.unwrapped_line(snapshot, ended, work, text_style) for ended, work in shown]
     earlier = len(snapshot.unwrapped) - len(shown)
     if earlier:
-        lines.append(line((f"  and {earlier} earlier: `mindforge log` lists them", "dim")))
+        lines.append(line((f"  and {earlier} earlier", "dim")))
     return lines
 
 

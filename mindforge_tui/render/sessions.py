@@ -9,7 +9,7 @@ from mindforge_tui.actions.wrap_checks import WrapCheck
 from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.render.lines import Line, Span, Style, TextStyle, line
 from mindforge_tui.sessions.ended import EndedSession, Work
-from mindforge_tui.sessions.log import LogRow
+from mindforge_tui.sessions.log import NOT_WRAPPED, LogRow
 from mindforge_tui.sessions.session import Session
 from mindforge_tui.sessions.wip import WipNote
 from mindforge_tui.snapshot import Snapshot
@@ -52,7 +52,10 @@ def log_line(ended: EndedSession, text_style: TextStyle) -> Line:
     row = ended.row
     kind_style: Style = "good" if row.kind == "wrapped" else "dim"
     when = f"{row.date} {times(row, text_style)}  "
-    return line(when, (f"{row.kind:<7}", kind_style), f" {row.focus}", (true_length(ended), "dim"))
+    focus = row.focus
+    if focus == NOT_WRAPPED and ended.title:
+        focus = text_style.join(focus, ended.title)
+    return line(when, (f"{row.kind:<7}", kind_style), f" {focus}", (true_length(ended), "dim"))
 
 
 def state_word(session: Session) -> Span:

@@ -254,3 +254,17 @@ def test_a_long_record_leaves_the_briefing_under_two_thousand_characters(world, 
     briefing = Conversation(world, repo, "new").start()
     assert "half done" in record_in(briefing)
     assert len(briefing) < 2000
+
+
+def test_a_week_without_wraps_is_five_lines_of_the_brief_and_has_titles_in_the_log(world, repo):
+    world.run("history", "import")
+    for number in range(7):
+        chat = Conversation(world, repo, f"s{number}")
+        chat.start()
+        world.wait(HOUR)
+        chat.say(f"{ASKED} {number}")
+        chat.end()
+    brief = world.run("brief").out
+    assert brief.count("  not wrapped: ") == 5
+    assert "and 2 earlier" in brief
+    assert f"(not wrapped) · {ASKED} 6" in world.run("log").out
