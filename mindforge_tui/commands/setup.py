@@ -164,8 +164,10 @@ def _tell_what_hooks_need(caller: Caller, outcomes: dict[str, Outcome]) -> None:
 
 
 def _welcome(caller: Caller, hook_outcomes: dict[str, Outcome]) -> None:
-    from mindforge_tui.render.welcome import fact_lines, next_step_line
+    from mindforge_tui.hooks.urgent import count_as_told
+    from mindforge_tui.render.welcome import MOST_NAMED, fact_lines, next_step_line, with_unpushed_work
     from mindforge_tui.snapshot.read import read_headline, with_left_off
+    from mindforge_tui.snapshot.urgent import unpushed_work
     from mindforge_tui.suggestions.inbox import caught_up, waiting
 
     config = caller.config.reload()
@@ -177,6 +179,9 @@ def _welcome(caller: Caller, hook_outcomes: dict[str, Outcome]) -> None:
         has_suggestions=bool(suggestions),
     )
     _tell(caller, BLANK, *fact_lines(snapshot, suggestions), next_step)
+    if not sign_of_assistant_shell(config):
+        named = with_unpushed_work(snapshot)[:MOST_NAMED]
+        count_as_told(config, [unpushed_work(snapshot, repo) for repo in named])
 
 
 def _set_up_history(caller: Caller, *, wanted: bool, may_ask: bool) -> Outcome:

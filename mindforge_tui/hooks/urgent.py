@@ -29,6 +29,14 @@ def urgent_notice(config: Config, snapshot: Snapshot) -> Reply:
     return Reply(notice=_line(news), afterwards=partial(_record, config, news))
 
 
+def count_as_told(config: Config, things: list[Urgent]) -> None:
+    """A command has just shown them, so no notice repeats them."""
+    if not things:
+        return
+    with Journal(config.state) as journal:
+        mark_sent(journal, claim_untold(journal, things, config.now()))
+
+
 def _line(things: list[Urgent]) -> str:
     texts = [cut(one_line(thing.text), _LONGEST_THING) for thing in things[:_MOST_NAMED]]
     while len("; ".join(texts)) > _LONGEST_LIST:

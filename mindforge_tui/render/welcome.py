@@ -12,6 +12,8 @@ from mindforge_tui.system import clock
 from mindforge_tui.system.paths import project_name
 from mindforge_tui.text.text import count, cut, one_line, some
 
+MOST_NAMED = 3
+
 _QUOTED_CHARS = 70
 
 
@@ -26,13 +28,19 @@ def fact_lines(snapshot: Snapshot, suggestions: Sequence[Suggestion]) -> list[Li
     return [line((f"{label}: ", "bold"), text) for label, text in facts.items() if text]
 
 
-def _unpushed(snapshot: Snapshot) -> str:
+def with_unpushed_work(snapshot: Snapshot) -> list[Repo]:
+    """Those with the most first."""
     readable = [repo for repo in snapshot.repos.values() if isinstance(repo, Repo)]
-    behind = [repo for repo in readable if repo.refs.unpushed and not repos.is_kept_local(snapshot, repo)]
-    behind.sort(key=lambda repo: repo.refs.unpushed_count, reverse=True)
+    ahead = [repo for repo in readable if repo.refs.unpushed and not repos.is_kept_local(snapshot, repo)]
+    return sorted(ahead, key=lambda repo: repo.refs.unpushed_count, reverse=True)
+
+
+def _unpushed(snapshot: Snapshot) -> str:
     name_of = snapshot.project_index.name_of
-    listed = some([f"{count(repo.refs.unpushed_count, 'commit')} in {name_of(repo.path)}" for repo in behind], 3)
-    unreadable = len(snapshot.repos) - len(readable)
+    ahead = with_unpushed_work(snapshot)
+    each = [f"{count(repo.refs.unpushed_count, 'commit')} in {name_of(repo.path)}" for repo in ahead]
+    listed = some(each, MOST_NAMED)
+    unreadable = sum(not isinstance(repo, Repo) for repo in snapshot.repos.values())
     if not unreadable:
         return listed
     return f"{listed or 'none seen'}; {count(unreadable, 'repo')} could not be read (`mindforge rot`)"

@@ -54,11 +54,11 @@ def _is_news(thing: Urgent, told: _Told | None, now: float) -> bool:
         return abs(now - told.at) >= _CLAIM_LASTS_S
     if now - told.at < WORKING_DAY:
         return False
-    if thing.since > told.at:
-        return True
-    # It may have been pushed while we were not looking.
-    commit = thing.first_commit
-    return commit is not None and commit.time > told.at and thing.sign != told.sign
+    came_back = thing.since > told.at
+    if thing.first_commit is None:
+        return came_back
+    # With another sign, it was pushed while we were not looking.
+    return thing.first_commit.time > told.at and (came_back or thing.sign != told.sign)
 
 
 def mark_sent(journal: Journal, things: list[Urgent]) -> None:

@@ -31,6 +31,12 @@ def urgent_where_they_are(snapshot: Snapshot) -> list[Finding | Problem]:
     return _worst_first(snapshot, is_elsewhere=lambda _finding: False)
 
 
+def unpushed_work(snapshot: Snapshot, repo: Repo) -> Urgent:
+    """As the notice knows it, for a command that names it without running the checks."""
+    key = f"{_WORK} {snapshot.project_index.name_of(repo.path)} unpushed"
+    return Urgent(key, text="", first_commit=_first_unpushed(repo))
+
+
 def _worst_first(snapshot: Snapshot, is_elsewhere: Callable[[Finding], bool]) -> list[Finding | Problem]:
     """Secrets, then guards that are off, then the rest."""
     urgent = [finding for finding in snapshot.findings if finding.weight == "urgent"]
@@ -69,6 +75,10 @@ def _oldest_unpushed(snapshot: Snapshot, finding: Finding) -> Commit | None:
     repo = snapshot.repos.get(finding.repo) if finding.repo else None
     if not isinstance(repo, Repo) or finding.subject != f"{finding.project} unpushed":
         return None
+    return _first_unpushed(repo)
+
+
+def _first_unpushed(repo: Repo) -> Commit | None:
     commits = [commit for branch in repo.refs.unpushed for commit in reversed(branch.newest)]
     return min(commits, key=lambda commit: commit.time, default=None)
 

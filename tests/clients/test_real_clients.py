@@ -301,8 +301,8 @@ def test_gemini_as_the_provider_does_not_set_off_our_hooks(world, lab_for):
 
 def test_claude_shows_something_urgent_to_the_person_and_not_to_the_model(world, lab_for):
     lab = lab_for("claude")
-    world.commit(world.repo("atlas"), ago=3 * DAY)
     assert world.run_process("init", "--yes").code == 0
+    world.commit(world.repo("atlas"), ago=3 * DAY)
     lab.model.script = ["Mended it."]
     lab.open(ready="atlas has 1 unpushed commit")
     lab.sees("❯")

@@ -97,6 +97,14 @@ def test_what_stands_is_told_once_even_if_it_is_rebased(world, shop):
     assert notice(world, shop, "later") == ""
 
 
+def test_what_init_named_is_not_told_again(world, shop):
+    world.commit(shop, ago=2 * DAY)
+    assert "Unpushed: 1 commit in shop" in world.run("init", "--yes").out
+    for session in ("a", "b"):
+        world.wait(DAY)
+        assert notice(world, shop, session) == ""
+
+
 def test_work_that_comes_and_goes_is_told_again_only_on_another_day(world, shop):
     world.commit(shop, "one", ago=DAY)
     assert notice(world, shop, "a")
