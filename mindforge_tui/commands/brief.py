@@ -1,5 +1,6 @@
 """`brief`, for everything or for one project."""
 
+from mindforge_tui.assistants.reciting import recites
 from mindforge_tui.commands.invocation import Caller, Invocation
 from mindforge_tui.projects.discover import Project, ProjectIndex
 from mindforge_tui.projects.locate import project_of
@@ -35,7 +36,7 @@ def _show_headline(caller: Caller) -> None:
 
 def show_everything(caller: Caller) -> None:
     config = caller.config
-    pool = start_on_the_roots(config)
+    pool = start_on_the_roots(config, count_lines=caller.console.as_json or recites(config))
     # These imports take as long as git does, so they come after it has started.
     from mindforge_tui.render.brief import full_brief
     from mindforge_tui.snapshot.read import with_left_off, with_vault

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -43,7 +44,7 @@ class Config(NamedTuple):
 
     @property
     def state(self) -> Path:
-        return self.settings.state or self.home / ".claude" / "state"
+        return self.settings.state or _usual_state(self.home)
 
     @property
     def folder(self) -> Path:
@@ -158,6 +159,11 @@ def _state_from_variables(variables: Mapping[str, str], home: Path) -> Path | No
     if named[0] in "~$" or os.path.isabs(named):
         return expand(named, home)
     return None
+
+
+@cache  # a snapshot asks hundreds of times, and joining paths is slow
+def _usual_state(home: Path) -> Path:
+    return home / ".claude" / "state"
 
 
 def _config_folder(home: Path) -> Path:

@@ -139,7 +139,7 @@ def repos_under(roots: list[Path]) -> tuple[set[Path], list[tuple[Path, str]]]:
     bad_roots = []
     for root in roots:
         try:
-            repos.update(checkout_at(real(folder)).project for folder in _repos_under(root))
+            repos.update(map(_project_at, _repos_under(real(root))))
         except FileNotFoundError:
             bad_roots.append((root, "does not exist"))
         except OSError as error:
@@ -175,7 +175,7 @@ def repos_in(folder: Path) -> list[Path]:
     if bare:
         return [bare]
     if re.fullmatch(r"[a-z0-9-]+(\.[a-z0-9-]+)*\.[a-z]{2,}", folder.name):
-        return [repo for owner in children(folder) for repo in children(owner) if is_repo(repo)]
+        return [real(repo) for owner in children(folder) for repo in children(owner) if is_repo(repo)]
     return []
 
 
@@ -189,6 +189,11 @@ def _bare_with_worktrees(folder: Path) -> Path | None:
 def _repos_under(root: Path) -> list[Path]:
     folders = [root, *(root / name for name in os.listdir(root) if not name.startswith("."))]
     return [repo for folder in folders for repo in repos_in(folder)]
+
+
+def _project_at(folder: Path) -> Path:
+    is_plain = os.path.isdir(f"{folder}/.git") and not os.path.islink(folder)
+    return folder if is_plain else checkout_at(real(folder)).project
 
 
 def _is_called(folder: Path, wanted: str) -> bool:

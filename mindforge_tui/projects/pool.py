@@ -98,10 +98,10 @@ def read_repos(config: Config, paths: list[Path], *, seconds: float = float("inf
     return RepoPool(lambda path: read_repo(config, path, remember=remember)).read(paths, seconds)
 
 
-def start_on_the_roots(config: Config) -> RepoPool:
+def start_on_the_roots(config: Config, *, count_lines: bool = True) -> RepoPool:
     """So that git works while the caller imports and reads everything else."""
     roots, _ = find_roots(config)
     in_roots, _ = repos_under(roots)
-    pool = RepoPool(lambda path: read_repo(config, path))
+    pool = RepoPool(lambda path: read_repo(config, path, count_lines=count_lines))
     pool.ask(sorted(in_roots))
     return pool

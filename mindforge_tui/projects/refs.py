@@ -199,7 +199,7 @@ def _only_visits(git: Git, main: Checkout, head: str) -> bool:
 def _unrecorded_branches(git_config: GitConfig, ref_list: _RefList) -> list[str]:
     """A push of these leaves no trace here: the clone is bare, or fetches only some branches, as `--depth` does."""
     branches = list(ref_list.under("refs/heads/"))
-    if not git_config.records_pushes:
+    if not git_config.records_pushes and not ref_list.under("refs/remotes/"):
         return branches
     pushed_to = git_config.section("branch", "remote")
     return [name for name in branches if pushed_to.get(name, ".") != "." and name not in ref_list.tracking]

@@ -59,14 +59,14 @@ class Repo(NamedTuple):
         return not is_clone or bool(self.refs.own or self.refs.unpushed)
 
 
-def read_repo(config: Config, path: Path, *, remember: bool = True) -> Repo | Unreadable:
+def read_repo(config: Config, path: Path, *, remember: bool = True, count_lines: bool = True) -> Repo | Unreadable:
     try:
-        return _read_repo(config, path, remember)
+        return _read_repo(config, path, remember, count_lines)
     except GitFailed as reason:
         return Unreadable(str(reason))
 
 
-def _read_repo(config: Config, path: Path, remember: bool) -> Repo:
+def _read_repo(config: Config, path: Path, remember: bool, count_lines: bool) -> Repo:
     main = checkout_at(path)
     linked = linked_worktrees(main)
     linked_tops = {checkout.top for checkout in linked}
@@ -74,11 +74,11 @@ def _read_repo(config: Config, path: Path, remember: bool) -> Repo:
     trees = []
     bare = is_bare(path)
     if not bare:
-        trees.append(read_worktree(main, timeout, linked_tops))
+        trees.append(read_worktree(main, timeout, linked_tops, count_lines=count_lines))
     unreadable = []
     for checkout in linked:
         try:
-            trees.append(read_worktree(checkout, timeout, linked_tops - {checkout.top}))
+            trees.append(read_worktree(checkout, timeout, linked_tops - {checkout.top}, count_lines=count_lines))
         except GitFailed as reason:
             unreadable.append((checkout.top, str(reason)))
     if bare:

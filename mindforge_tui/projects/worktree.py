@@ -76,14 +76,15 @@ class _GitStatus(NamedTuple):
     old_names: dict[str, str]  # of the renamed files
 
 
-def read_worktree(checkout: Checkout, timeout: float, other_trees: set[Path]) -> Worktree:
+def read_worktree(checkout: Checkout, timeout: float, other_trees: set[Path], *, count_lines: bool = True) -> Worktree:
+    """Counting the changed lines takes a second process, and only `shape` shows them."""
     git = Git(checkout.top, timeout)
     status = _status(git)
     untracked = [name for name in status.untracked if _is_work(git, name, other_trees)]
     head = status.headers.get("branch.oid", "").replace("(initial)", "")
     branch = one_line(status.headers.get("branch.head", "").replace("(detached)", ""))
     added = removed = 0
-    if status.changed and head:
+    if count_lines and status.changed and head:
         added, removed = _lines_changed(git)
     times = _change_times(checkout.top, status.changed + untracked, status.old_names)
     operation, since = _operation_under_way(checkout)
@@ -123,9 +124,8 @@ def _status(git: Git) -> _GitStatus:
 def _operation_under_way(checkout: Checkout) -> tuple[str, float | None]:
     """Its name, and when it began."""
     for marker, name in OPERATIONS.items():
-        since = modified(checkout.git_dir / marker)
-        if since is not None:
-            return name, since
+        if os.path.exists(f"{checkout.git_dir}/{marker}"):
+            return name, modified(checkout.git_dir / marker)
     if uses_reftable(checkout.git_dir):
         for marker in OPERATIONS.keys() & root_refs(checkout.git_dir):
             return OPERATIONS[marker], modified(checkout.git_dir / "MERGE_MSG")

@@ -3,9 +3,8 @@
 import shlex
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from mindforge_tui.actions.wrap import Wrapped
-from mindforge_tui.actions.wrap_checks import WrapCheck
 from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.render.lines import Line, Span, Style, TextStyle, line
 from mindforge_tui.sessions.ended import EndedSession, Work
@@ -16,6 +15,10 @@ from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
 from mindforge_tui.system.paths import short
 from mindforge_tui.text.text import count, cut, one_line, some
+
+if TYPE_CHECKING:  # a brief would pay for all that a wrap imports
+    from mindforge_tui.actions.wrap import Wrapped
+    from mindforge_tui.actions.wrap_checks import WrapCheck
 
 HEADLINE_NOTE_CHARS = 900
 _MOST_SUBJECTS = 3
@@ -175,7 +178,7 @@ def note_line(snapshot: Snapshot, note: WipNote, text_style: TextStyle) -> Line:
     return line((f"in flight ({clock.stamp(note.written)}): ", "accent"), text, (origin, "dim"))
 
 
-def check_line(check: WrapCheck, text_style: TextStyle) -> Line:
+def check_line(check: "WrapCheck", text_style: TextStyle) -> Line:
     match check.result:
         case "ok":
             return line(("  ok  ", "good"), check.text)
@@ -183,10 +186,14 @@ def check_line(check: WrapCheck, text_style: TextStyle) -> Line:
             return line(("  !   ", "bad"), check.text)
         case "unverified":
             return line(("  ?   ", "warn"), check.text, (" -- NOT verified", "warn"))
-    return line((f"  {text_style.dot}   {check.text}", "dim"))
+    return _info_line(check.text, text_style)
 
 
-def verdict_line(checks: Iterable[WrapCheck]) -> Line:
+def _info_line(text: str, text_style: TextStyle) -> Line:
+    return line((f"  {text_style.dot}   {text}", "dim"))
+
+
+def verdict_line(checks: Iterable["WrapCheck"]) -> Line:
     results = [check.result for check in checks]
     if "open" in results or "unverified" in results:
         counts = f"{results.count('open')} open, {results.count('unverified')} not verified"
@@ -194,7 +201,7 @@ def verdict_line(checks: Iterable[WrapCheck]) -> Line:
     return line(("wrap clean", "good"))
 
 
-def wrapped_lines(wrapped: Wrapped, text_style: TextStyle) -> list[Line]:
+def wrapped_lines(wrapped: "Wrapped", text_style: TextStyle) -> list[Line]:
     row = wrapped.row
     if wrapped.earlier:
         which = text_style.join(f"{row.date} {times(row, text_style)}", row.focus)
@@ -211,6 +218,6 @@ def wrapped_lines(wrapped: Wrapped, text_style: TextStyle) -> list[Line]:
         lines.append(line(f"active project: {one_line(wrapped.active.name)}"))
     lines += [check_line(check, text_style) for check in wrapped.checks]
     for note in wrapped.cleared:
-        lines.append(check_line(WrapCheck("info", f"in-flight note cleared by this wrap: {note.text}"), text_style))
+        lines.append(_info_line(f"in-flight note cleared by this wrap: {note.text}", text_style))
     lines.append(verdict_line(wrapped.checks))
     return lines

@@ -1,7 +1,6 @@
 """The projects that a rule's `projects` key names: which are known, and where two rules meet."""
 
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
 from pathlib import Path
 
 from mindforge_tui.base.problem import Problem
@@ -40,6 +39,8 @@ def unknown_projects(config: Config, rules: Sequence[Rule], likely: Sequence[Pat
     entries = [(rule, entry) for rule in rules for entry in rule.projects if not _is_known(entry, likely, config.home)]
     if not entries:
         return []
+    from difflib import get_close_matches
+
     known = _known_projects(config)
     problems = []
     for rule, entry in entries:

@@ -30,7 +30,7 @@ def no_rules() -> Rules:
 
 def guards_file(config: Config, folder: Path) -> Path:
     """Where this folder's last good guards are kept. It is no cache: without it, a mistake could switch one off."""
-    return config.state / "mindforge-guards" / cache.file_for(config.state, "guards", str(folder)).name
+    return config.state.joinpath("mindforge-guards", cache.file_name("guards", str(folder)))
 
 
 def read_folder(config: Config, folder: Path, scope: Scope, repo: Path | None) -> Rules:

@@ -77,8 +77,9 @@ def ended_sessions(log: Log, sessions: Iterable[Session]) -> Iterator[EndedSessi
     by_line = defaultdict(list)
     for session in sorted(sessions, key=lambda session: session.ended or session.seen):
         by_line[session.row].append(session)
+    days = {line.partition("\t")[0] for line in by_line}  # spares writing out the older rows
     for row in log.newest_first():
-        owners = by_line.get(row.line)
+        owners = by_line.get(row.line) if row.date in days else None
         if owners:
             yield EndedSession(row, owners.pop())
         else:

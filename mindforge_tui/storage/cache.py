@@ -12,9 +12,13 @@ from mindforge_tui import __version__
 
 
 def file_for(state: Path, kind: str, name: str = "") -> Path:
+    return state.joinpath("mindforge-cache", file_name(kind, name))
+
+
+def file_name(kind: str, name: str) -> str:
     # The name is also part of each key, so two names with one checksum only evict each other.
     suffix = f"-{zlib.crc32(os.fsencode(name)):08x}" if name else ""
-    return state / "mindforge-cache" / f"{kind}{suffix}.json"
+    return f"{kind}{suffix}.json"
 
 
 def load(path: Path, key: str = "") -> Any:
