@@ -299,14 +299,20 @@ def test_gemini_as_the_provider_does_not_set_off_our_hooks(world, lab_for):
     assert not world.findings("R16")
 
 
-def test_claude_shows_something_urgent_to_the_person_and_not_to_the_model(world, lab_for):
-    lab = lab_for("claude")
-    assert world.run_process("init", "--yes").code == 0
+@pytest.mark.parametrize("client", ["claude", "codex", "gemini"])
+def test_something_urgent_is_shown_to_the_person_and_not_to_the_model(world, lab_for, client):
+    lab = agreed(world, lab_for, client)
     world.commit(world.repo("atlas"), ago=3 * DAY)
+    arguments, ready, _ = INTERACTIVE[client]
+    lab.open(*arguments, ready=ready)
+    if client == "codex":  # it runs its start hook with the first prompt
+        lab.press("2", "Enter")
+        lab.sees("scripted")
+    else:
+        lab.sees("atlas has 1 unpushed commit")
     lab.model.script = ["Mended it."]
-    lab.open(ready="atlas has 1 unpushed commit")
-    lab.sees("❯")
     lab.say("Fix the typo.")
     lab.sees("Mended it.")
+    assert lab.screen().count("atlas has 1 unpushed commit") == 1
     assert "<session-briefing>" in lab.model.requests[0]
     assert "atlas" not in lab.model.requests[0]
