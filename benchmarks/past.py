@@ -19,10 +19,10 @@ _VERBS = ("Fix", "Add", "Rename", "Explain", "Remove", "Speed up", "Document", "
 _SECONDS_APART = 5000
 
 
-def write_sessions(lab: Lab, number: int) -> None:
+def write_sessions(lab: Lab, number: int, words: list[str] | None = None) -> None:
     """Claude Code transcripts of 8 turns, across the lab's repos. Each turn reads, edits and runs something."""
     chance = random.Random(1)
-    words = ["".join(chance.choices("bdfgklmnprstaeiou", k=7)) for _ in range(20_000)]
+    words = words or ["".join(chance.choices("bdfgklmnprstaeiou", k=7)) for _ in range(20_000)]
     for index in range(number):
         repo = lab.repos[index % len(lab.repos)]
         session = _Session(repo, began=time.time() - (number - index + 1) * _SECONDS_APART, chance=chance)
