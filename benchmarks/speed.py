@@ -22,6 +22,8 @@ BENCHMARKS = (
     "history:people",
     "suggestions:finding",
     "suggestions:habits",
+    "meaning:paraphrases",
+    "meaning:paragraphs",
     "inputs:inputs",
     "hooks:hooks",
     "hooks:statusline",

@@ -1,5 +1,5 @@
 # Sourced by the other scripts, with $root set.
-# `use_venv [EXTRA]` makes .venv, installs the project into it when pyproject.toml has changed, and sets $bin.
+# `use_venv [EXTRA,...]` makes .venv, installs the project into it when pyproject.toml has changed, and sets $bin.
 
 find_python() {
     for python in python3 python python3.14 python3.13 python3.12 python3.11; do

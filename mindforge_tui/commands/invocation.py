@@ -16,7 +16,7 @@ from mindforge_tui.text.text import one_line
 
 _LOOKS_LIKE_AN_OPTION = r"--?[A-Za-z][\w-]*(=\S*)?"
 # Once a person's text has begun, these are part of it.
-_ONLY_BEFORE_TEXT = ("--show", "--clear", "--report")
+_ONLY_BEFORE_TEXT = ("--show", "--clear", "--report", "--index")
 
 
 class Parser(argparse.ArgumentParser):

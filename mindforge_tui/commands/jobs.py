@@ -53,6 +53,13 @@ def _history(config: Config) -> None:
         note_outcome(config.state, "history", "")
     except Failure as failure:
         note_outcome(config.state, "history", str(failure))
+    _meaning(config)
+
+
+def _meaning(config: Config) -> None:
+    from mindforge_tui.commands.meaning import index_what_is_new
+
+    index_what_is_new(config)
 
 
 JOBS: dict[str, Callable[[Config], None]] = {
@@ -62,9 +69,10 @@ JOBS: dict[str, Callable[[Config], None]] = {
     "distil": _distil,
     "index": index_ahead,
     "history": _history,
+    "meaning": _meaning,
 }
 # These wait their turn: the one that is running may have begun before what started this one.
-_LONG_JOBS = ("distil", "history")
+_LONG_JOBS = ("distil", "history", "meaning")
 
 
 def run_job(name: str, config: Config) -> int:

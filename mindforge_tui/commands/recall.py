@@ -1,13 +1,10 @@
 """`note` and `recall`."""
 
-from pathlib import Path
-
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.commands.invocation import Caller, Invocation
-from mindforge_tui.config.config import Config
 from mindforge_tui.memory.follow_renames import follow_renames
 from mindforge_tui.memory.recall import search
-from mindforge_tui.projects.known import known_folders
+from mindforge_tui.projects.everywhere import every_project
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.render.hits import found_lines, hit_data
 from mindforge_tui.render.lines import line
@@ -34,12 +31,20 @@ def add_note(caller: Caller, text: str) -> None:
 
 
 def recall(invocation: Invocation) -> None:
-    invocation.parser.usage = "%(prog)s [options] WORDS ..."
+    invocation.parser.usage = "%(prog)s [options] WORDS ...\n       %(prog)s --index"
     add = invocation.parser.add_argument
     add("--all", action="store_true", help="every project (the default outside one)")
     add("--limit", metavar="N", type=int, default=10, help="at most so many hits (%(default)s)")
     add("--events", action="store_true", help="also the captured commands, errors and edits")
+    add("--index", action="store_true", help="search by meaning too from now on: fetches a small model, and indexes")
     options, words = invocation.parse_with_words(options_are_words=True)
+    if options.index:
+        if words:
+            raise BadInput("--index takes no words; to search for that word, write recall -- --index")
+        from mindforge_tui.commands.meaning import index_by_meaning
+
+        index_by_meaning(invocation)
+        return
     show_hits(invocation, " ".join(words), all_projects=options.all, with_events=options.events, limit=options.limit)
 
 
@@ -54,7 +59,7 @@ def show_hits(caller: Caller, query: str, *, all_projects: bool, with_events: bo
     everywhere = all_projects or project is None
     others = []
     if everywhere:
-        others = [folder for folder in _every_project(config) if folder != project]
+        others = [folder for folder in every_project(config) if folder != project]
     with Journal(config.state, create=False) as journal:
         follow_renames(config, journal, filter(None, [project, *others]))
     asker = current_session_id(config)
@@ -74,14 +79,3 @@ def _with_events(found: search.Found, events: tuple[search.RecallHit, ...], limi
     room = max(limit // 2, limit - len(events))
     hits = found.hits[:room] + events
     return found._replace(hits=hits[:limit], total=found.total + len(events))
-
-
-def _every_project(config: Config) -> list[Path]:
-    from mindforge_tui.projects.discover import discover
-    from mindforge_tui.projects.queue import read_queue
-
-    with Journal(config.state, create=False) as journal:
-        worked_in = known_folders(journal)
-    index = discover(config, read_queue(config), filter(Path.is_dir, worked_in))
-    folders = [project.folder for project in index.projects if project.folder]
-    return list(dict.fromkeys([*index.names, *folders]))

@@ -1,5 +1,6 @@
 """Every setting: its name, its default and how its value is read."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -44,6 +45,7 @@ class Settings(NamedTuple):
     capture_days: int = 30
     history: bool = False
     history_days: int = 400
+    meaning_model: str = "Xenova/all-MiniLM-L6-v2"  # or an absolute path, or "off"
     auto_accept: bool = False
     provider: str = ""  # unset, only the built-in miner runs
     model: str = ""
@@ -160,6 +162,17 @@ def _program(value: Any, home: Path) -> str:
     return str(value)
 
 
+def _meaning_model(value: Any, home: Path) -> str:
+    if _SWITCH.get(_word(value)) is False:
+        return "off"
+    name = _text(value, home)
+    if name.startswith(("/", "~", "$", ".")) or name[1:2] == ":":
+        return str(_path(name, home))
+    if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name):
+        raise ValueError("a model's OWNER/NAME on Hugging Face, a folder that starts with / or ~, or off")
+    return name
+
+
 _READERS: dict[str, Callable[[Any, Path], Any]] = {
     "state": _path,
     "projects": _roots,
@@ -182,6 +195,7 @@ _READERS: dict[str, Callable[[Any, Path], Any]] = {
     "capture_days": _positive,
     "history": _switch,
     "history_days": _positive,
+    "meaning_model": _meaning_model,
     "auto_accept": _switch,
     "provider": _provider,
     "model": _text,

@@ -84,6 +84,10 @@ def places_of(history: History, numbers: Iterable[int]) -> list[tuple[int, int, 
     return history.rows(sql, as_list(numbers))
 
 
+def keys_and_numbers(history: History) -> list[tuple[int, int]]:
+    return history.rows("SELECT key, number FROM said")
+
+
 def landmarks(history: History, until: int) -> str:
     """Stays the same for this number as rows come and go, and differs in a history that was begun anew."""
     lasting = f"FROM said WHERE number <= ?1 AND origin = {Origin.TRANSCRIPT} AND kind != 'reply'"

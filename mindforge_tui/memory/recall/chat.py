@@ -3,9 +3,9 @@
 import math
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.config import Config
@@ -15,8 +15,13 @@ from mindforge_tui.history.past_sessions import PastSession, past_sessions
 from mindforge_tui.history.said import Said, last_said, places_of, said_with_numbers
 from mindforge_tui.history.wraps import with_wraps
 from mindforge_tui.memory.recall.chat_index import with_chat_index
+from mindforge_tui.memory.recall.meaning.blend import MOST_FOR_WORDS, Near, Nearness, blended
+from mindforge_tui.memory.recall.meaning.names import rows_with_a_name
 from mindforge_tui.memory.recall.terms import as_match
 from mindforge_tui.storage.journal import Journal
+
+if TYPE_CHECKING:
+    from mindforge_tui.memory.recall.meaning.nearness import Meaning
 
 _INDEXING_S = 5
 _MOST_OF_A_SESSION = 2
@@ -26,6 +31,8 @@ _TITLE_WEIGHT = 0.2
 _TYPED_BONUS = 0.03
 _UNATTENDED_WEIGHT = 0.7
 _LEAST_SHARE = 0.4
+_MEANING_SCALE = 4  # brings a blended score to the size of one by keywords, for which the bonuses are made
+_NAME_BONUS = 10
 # In "what did we decide about retries", these ask; they are rare in chat, and would outweigh the topic.
 _ASKING_WORDS = frozenset({"about", "ago", "decide", "decided", "discuss", "discussed", "remember", "said", "say"})
 _TITLE_ROW = 0  # no row of `said` has this number
@@ -40,6 +47,7 @@ class FoundInChat(NamedTuple):
     passages: Sequence[Passage] = ()
     total: int = 0
     problems: Sequence[Problem] = ()
+    near: Mapping[int, Near] = {}  # by `Said.number`
 
 
 class _Matches(NamedTuple):
@@ -49,7 +57,14 @@ class _Matches(NamedTuple):
 
 
 def search_chat(
-    config: Config, terms: list[str], projects: list[str] | None, limit: int, *, typing: bool, asker: str
+    config: Config,
+    terms: list[str],
+    projects: list[str] | None,
+    limit: int,
+    *,
+    typing: bool,
+    asker: str,
+    meaning: "Meaning | None" = None,
 ) -> FoundInChat:
     """The best first. None stands for every project. `asker` is the session that asks, if one does."""
     terms = [term for term in terms if term not in _ASKING_WORDS] or terms
@@ -59,8 +74,13 @@ def search_chat(
         if not (terms and sessions):
             return FoundInChat(problems=history.problems(config.now()))
 
+        nearness = meaning.of_said(history) if meaning else None
+
         def ask(db: sqlite3.Connection, is_whole: bool) -> _Matches:
-            return _matches(db, terms, typing=typing)._replace(is_whole=is_whole)
+            matches = _matches(db, terms, typing=typing)._replace(is_whole=is_whole)
+            if meaning and nearness:
+                return _with_meaning(matches, nearness, rows_with_a_name(db, meaning.query))
+            return matches
 
         matches = with_chat_index(config, history, ask, _INDEXING_S)
         for session in sessions.values():
@@ -73,7 +93,17 @@ def search_chat(
     if not matches.is_whole:
         catch_up_later(config, "turn")
         problems.append(_still_indexing(history.path))
-    return FoundInChat(_titled(config, passages), len(ranked) - repeats, problems)
+    return FoundInChat(_titled(config, passages), len(ranked) - repeats, problems, nearness.near if nearness else {})
+
+
+def _with_meaning(matches: _Matches, nearness: Nearness, named: set[int]) -> _Matches:
+    """What the words found stays. A text that has a name from the query comes first."""
+    shares = {number: score / (1 + _CLOSENESS_WEIGHT) for number, score in matches.rows.items()}
+    scores = dict.fromkeys([*shares, *named], nearness.floor - MOST_FOR_WORDS) | blended(shares, nearness)
+    rows = {number: _MEANING_SCALE * score for number, score in scores.items()}
+    for number in named:
+        rows[number] += _NAME_BONUS
+    return matches._replace(rows=rows)
 
 
 def _still_indexing(history_file: Path) -> Problem:

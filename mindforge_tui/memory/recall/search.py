@@ -4,7 +4,7 @@ import math
 import os
 import sqlite3
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +14,10 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.memory.brain.place import find_brain
 from mindforge_tui.memory.recall.chat import Passage, search_chat
 from mindforge_tui.memory.recall.index import Doc, Source, among, doc_at, with_index
+from mindforge_tui.memory.recall.meaning.asking import meaning_of
+from mindforge_tui.memory.recall.meaning.blend import Near, Nearness, blended
+from mindforge_tui.memory.recall.meaning.names import names_in, rows_with_a_name
+from mindforge_tui.memory.recall.meaning.paragraphs import kept_paragraphs, said_paragraphs
 from mindforge_tui.memory.recall.snippets import SNIPPET_CHARS, snippet
 from mindforge_tui.memory.recall.sources import (
     hazard_source,
@@ -69,7 +73,7 @@ def recall(
     `asker` is the id of the session that asks, if one does.
     """
     problems: list[Problem] = []
-    sources, names = _sources(config, folders, problems)
+    sources, names = sources_in(config, folders, problems)
     scope, values = among("source", [source.name for source in sources])
     if not everywhere:
         in_project, projects = among("project", ["", *names])
@@ -77,22 +81,29 @@ def recall(
         values += projects
     terms = terms_of(query) or spelled(query)[:_MOST_STOP_WORDS]
 
-    def ask(db: sqlite3.Connection) -> tuple[list[Doc], int]:
-        if query.strip():
-            rowids = _best_first(db, terms, scope, values, typing=typing)
-        else:
+    meaning = meaning_of(config, query, problems) if terms else None
+
+    def ask(db: sqlite3.Connection) -> tuple[list[RecallHit], int]:
+        nearness = meaning.of_kept(db) if meaning else None
+        if not query.strip():
             rowids = _newest_first(db, scope, values)
-        docs = [doc_at(db, rowid) for rowid in rowids[:limit]]
-        return [doc for doc in docs if doc], len(rowids)
+        else:
+            shares = _best_first(db, terms, scope, values, typing=typing)
+            rowids = _with_meaning(db, query, shares, nearness, scope, values) if nearness else list(shares)
+        docs = {rowid: doc_at(db, rowid) for rowid in rowids[:limit]}
+        near = nearness.near if nearness else {}
+        return [_hit(doc, terms, near.get(rowid)) for rowid, doc in docs.items() if doc], len(rowids)
 
     try:
-        docs, total = with_index(config, sources, ask, _WAIT_S)
-        chat = search_chat(config, terms, None if everywhere else names, limit, typing=typing, asker=asker)
+        kept, total = with_index(config, sources, ask, _WAIT_S)
+        in_projects = None if everywhere else names
+        chat = search_chat(config, terms, in_projects, limit, typing=typing, asker=asker, meaning=meaning)
     except sqlite3.OperationalError as error:  # even in memory
         raise Failure(f"nothing was searched: recall needs a Python whose SQLite has FTS5 ({error})") from error
-    kept = [_hit(doc, terms) for doc in docs]
-    said = [_chat_hit(passage, terms) for passage in chat.passages]
+    said = [_chat_hit(passage, terms, chat.near) for passage in chat.passages]
     hits = _kept_then_said(kept, said, terms, limit)
+    if meaning:
+        hits = _exact_first(hits, query, terms)
     return Found(hits=hits, total=total + chat.total, problems=(*problems, *chat.problems), query=query)
 
 
@@ -107,16 +118,33 @@ def _kept_then_said(
     return tuple((kept + said)[:limit])
 
 
+def _exact_first(hits: tuple[RecallHit, ...], query: str, terms: list[str]) -> tuple[RecallHit, ...]:
+    """A note that is only near the query follows chat that has its very words, or a name from it."""
+    phrases = [*names_in(query), " ".join(spelled(query))]
+
+    def is_exact(hit: RecallHit) -> bool:
+        if not hit.passage and _has_every_term(hit.doc, terms):
+            return not hit.doc.outdated
+        words = " ".join(spelled(hit.doc.text))
+        return not hit.doc.outdated and any(f" {phrase} " in f" {words} " for phrase in phrases)
+
+    if not any(hit.passage and is_exact(hit) for hit in hits):
+        return hits
+    return tuple(sorted(hits, key=is_exact, reverse=True))
+
+
 def _has_every_term(doc: Doc, terms: list[str]) -> bool:
     words = " " + " ".join(spelled(f"{doc.title} {doc.tags} {doc.text}"))
     return all(f" {stem(term)}" in words for term in terms)
 
 
-def _chat_hit(passage: Passage, terms: list[str]) -> RecallHit:
+def _chat_hit(passage: Passage, terms: list[str], near: Mapping[int, Near]) -> RecallHit:
     session, said = passage
     doc = Doc(session.id, "chat", session.title, session.title, file="", project=session.project, at=session.ended)
     if said:
         doc = doc._replace(id=f"chat-{said.number}", text=said.text, at=said.at)
+    if said and said.number in near and not _has_every_term(doc, terms):
+        return RecallHit(doc, _nearest_snippet(said_paragraphs(doc.text), near[said.number], terms), passage)
     return RecallHit(doc, snippet(doc.text, terms), passage)
 
 
@@ -138,10 +166,17 @@ def recall_events(config: Config, query: str, project: str | None, limit: int) -
     return tuple(hits)
 
 
-def _hit(doc: Doc, terms: list[str]) -> RecallHit:
+def _hit(doc: Doc, terms: list[str], near: Near | None) -> RecallHit:
     if doc.status == "reversed":
         return RecallHit(doc, snippet(doc.text, []))  # from its start, which says so
+    if near and not _has_every_term(doc, terms):
+        return RecallHit(doc, _nearest_snippet(kept_paragraphs(doc.title, doc.text), near, terms))
     return RecallHit(doc, snippet(doc.text, terms))
+
+
+def _nearest_snippet(paragraphs: list[str], near: Near, terms: list[str]) -> str:
+    """A slice, since another process may have just replaced the text."""
+    return snippet("".join(paragraphs[near.paragraph : near.paragraph + 1]), terms)
 
 
 def _newest_first(db: sqlite3.Connection, scope: str, values: list[object]) -> list[int]:
@@ -154,45 +189,62 @@ def _newest_first(db: sqlite3.Connection, scope: str, values: list[object]) -> l
 
 def _best_first(
     db: sqlite3.Connection, terms: list[str], scope: str, values: list[object], *, typing: bool
-) -> list[int]:
-    """If no document has one of the terms, each is taken as the start of a word."""
+) -> dict[int, float]:
+    """Each with the share of the terms that it has. If none has one, each term is taken as the start of a word."""
     if not terms:
-        return []
+        return {}
     *finished, last = terms
     as_typed = [as_match(term) for term in finished] + [as_match(last, unfinished=typing)]
     as_starts = [as_match(term, unfinished=True) for term in terms]
     return _ranked(db, as_typed, scope, values) or _ranked(db, as_starts, scope, values)
 
 
-def _ranked(db: sqlite3.Connection, matches: list[str], scope: str, values: list[object]) -> list[int]:
+def _ranked(db: sqlite3.Connection, matches: list[str], scope: str, values: list[object]) -> dict[int, float]:
     """By how much of the query a document has, then by BM25. An outdated page follows the current ones."""
     sql = (
         "SELECT docs.rowid, kind, status IN ('archived', 'reversed'), bm25(words, 6, 2, 1, 0.3), at"
         f" FROM words CROSS JOIN docs ON docs.rowid = words.rowid WHERE words MATCH ? AND {scope}"
     )
     rows = db.execute(sql, [" OR ".join(matches), *values]).fetchall()
-    coverage = _coverage(db, matches, len(rows))
+    coverage, terms_had = _coverage(db, matches, len(rows))
     ranks = {}
     for rowid, kind, is_outdated, bm25, at in rows:
-        score = coverage[rowid] * _KIND_WEIGHTS.get(kind, 1)
-        if is_outdated:
-            score *= _OUTDATED_WEIGHT
-        ranks[rowid] = (-score, bm25, -at)
-    return sorted(ranks, key=lambda rowid: ranks[rowid])
+        ranks[rowid] = (-coverage[rowid] * _weight(kind, is_outdated), bm25, -at)
+    return {rowid: terms_had[rowid] / len(matches) for rowid in sorted(ranks, key=lambda rowid: ranks[rowid])}
 
 
-def _coverage(db: sqlite3.Connection, matches: list[str], candidates: int) -> Counter[int]:
-    """A document gets 100 points for each term that it has, and a few more for a rare one."""
+def _with_meaning(
+    db: sqlite3.Connection, query: str, shares: dict[int, float], nearness: Nearness, scope: str, values: list[object]
+) -> list[int]:
+    """What has every word, or a name from the query, keeps its place at the top. The rest go by words and meaning."""
+    sql = f"SELECT rowid, kind, status IN ('archived', 'reversed') FROM docs WHERE {scope}"
+    weights = {rowid: _weight(kind, is_outdated) for rowid, kind, is_outdated in db.execute(sql, values)}
+    named = rows_with_a_name(db, query)
+    exact = [rowid for rowid, share in shares.items() if share == 1 or rowid in named]
+    scores = dict.fromkeys(exact, nearness.floor) | blended(shares, nearness)
+    first = [rowid for rowid in exact if weights.get(rowid, 0) > _OUTDATED_WEIGHT]
+    rest = (scores.keys() & weights.keys()) - set(first)
+    return first + sorted(rest, key=lambda rowid: (-scores[rowid] * weights[rowid], rowid))
+
+
+def _weight(kind: str, is_outdated: bool) -> float:
+    return _KIND_WEIGHTS.get(kind, 1) * (_OUTDATED_WEIGHT if is_outdated else 1)
+
+
+def _coverage(db: sqlite3.Connection, matches: list[str], candidates: int) -> tuple[Counter[int], Counter[int]]:
+    """Each document's points and its number of terms. It gets 100 for a term, and a few more for a rare one."""
+    terms_had: Counter[int] = Counter()
     coverage: Counter[int] = Counter()
     for match in matches:
         rowids = [rowid for (rowid,) in db.execute("SELECT rowid FROM words WHERE words MATCH ?", [match])]
         if rowids:
             rarity = math.log(1 + candidates / len(rowids))
             coverage.update(dict.fromkeys(rowids, 100 + round(10 * rarity)))
-    return coverage
+            terms_had.update(rowids)
+    return coverage, terms_had
 
 
-def _sources(config: Config, folders: Sequence[Path], problems: list[Problem]) -> tuple[list[Source], list[str]]:
+def sources_in(config: Config, folders: Sequence[Path], problems: list[Problem]) -> tuple[list[Source], list[str]]:
     """And every name of these projects."""
     sources = personal_sources(config, problems) + log_sources(config)
     all_names = []
