@@ -3,11 +3,14 @@
 import argparse
 
 from mindforge_tui.base.errors import BadInput
+from mindforge_tui.base.problem import Problem
 from mindforge_tui.commands.invocation import Caller, Invocation
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.render import suggestions as render
 from mindforge_tui.render.lines import Line, blocks, line
 from mindforge_tui.suggestions.inbox import MOST_SHOWN, caught_up, in_project, suggestion_named, waiting
+from mindforge_tui.suggestions.said_before import with_said_before
+from mindforge_tui.suggestions.suggestion import Suggestion
 from mindforge_tui.system.paths import short
 
 _USAGE = """%(prog)s [--all]
@@ -36,7 +39,7 @@ def suggestions(invocation: Invocation) -> int:
         case ["list"]:
             list_suggestions(invocation, everything=options.all)
         case ["show", id]:
-            suggestion = suggestion_named(invocation.config, id)
+            (suggestion,) = _with_pointers(invocation, [suggestion_named(invocation.config, id)])
             lines = render.whole_lines(suggestion, invocation.config.home)
             invocation.console.report(lines, render.suggestion_data(suggestion))
         case ["accept", id]:
@@ -61,12 +64,21 @@ def list_suggestions(caller: Caller, *, everything: bool) -> None:
     config = caller.config
     everywhere = waiting(config, caught_up(config))
     shown = everywhere if everything else in_project(config, everywhere, project_of(config.cwd))[:MOST_SHOWN]
+    shown = _with_pointers(caller, shown)
     closing: list[Line] = [line((_HOW, "dim"))] if shown else [line("Nothing to suggest.")]
     if len(shown) < len(everywhere):
         closing.append(line((f"--all lists the other {len(everywhere) - len(shown)}.", "dim")))
     if not config.settings.history:
         closing.append(line(("Most suggestions come from your past sessions: `mindforge history import`.", "dim")))
     caller.console.report(blocks(*map(render.brief_lines, shown), closing), list(map(render.suggestion_data, shown)))
+
+
+def _with_pointers(caller: Caller, suggestions: list[Suggestion]) -> list[Suggestion]:
+    problems: list[Problem] = []
+    pointed = with_said_before(caller.config, suggestions, problems)
+    for problem in dict.fromkeys(problems):
+        caller.warn(str(problem))
+    return pointed
 
 
 def _accept(caller: Caller, id: str, options: argparse.Namespace) -> None:

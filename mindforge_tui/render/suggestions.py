@@ -16,6 +16,7 @@ from mindforge_tui.text.text import count, cut, one_line, some
 NO_HISTORY = "There is no history to try it on. `mindforge history import` reads your past sessions."
 
 _QUOTED_CHARS = 100
+_SAID_BEFORE = "You may have said this before"
 _WHY = {
     "repeat": "You have typed this in {sessions}",
     "broken": "{source} says this, and it was broken in {sessions}",
@@ -43,7 +44,10 @@ def brief_lines(suggestion: Suggestion) -> list[Line]:
         lines.append(line(f"  It {suggestion.replay.in_words}."))
     if suggestion.warning:
         lines.append(line((f"  {suggestion.warning}", "warn")))
-    return lines + evidence_lines(suggestion.evidence[:2])
+    lines += evidence_lines(suggestion.evidence[:2])
+    if suggestion.said_before:
+        lines += [line(f"  {_SAID_BEFORE}:"), *evidence_lines(suggestion.said_before[:1])]
+    return lines
 
 
 def whole_lines(suggestion: Suggestion, home: Path) -> list[Line]:
@@ -58,6 +62,7 @@ def whole_lines(suggestion: Suggestion, home: Path) -> list[Line]:
         [title(row) for row in suggestion.text.split("\n")],
         about,
         section("Evidence", evidence_lines(suggestion.evidence, most_chars=300)),
+        section(_SAID_BEFORE, evidence_lines(suggestion.said_before, most_chars=300)),
         replayed,
         *(_edit_lines(edit, home) for edit in _edits_of(suggestion)),
     )
@@ -90,6 +95,7 @@ def suggestion_data(suggestion: Suggestion) -> data.Data:
         "source": suggestion.source or None,
         "warning": suggestion.warning or None,
         "evidence": list(map(_evidence_data, suggestion.evidence)),
+        "said_before": list(map(_evidence_data, suggestion.said_before)),
         "replay": replay_data(suggestion.replay) if suggestion.replay else None,
         "writes": [{"file": edit.path, "text": edit.after} for edit in _edits_of(suggestion)],
     }

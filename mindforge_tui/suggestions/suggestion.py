@@ -55,6 +55,7 @@ class Suggestion(NamedTuple):
     source: str = ""  # where it comes from, such as `CLAUDE.md:12`
     warning: str = ""  # what the person should know before they accept
     replay: Replay | None = None
+    said_before: Sequence[Evidence] = ()  # prompts that are near it in meaning; only `with_said_before` gives them
 
 
 def id_for(*what: object) -> str:

@@ -156,6 +156,23 @@ def test_a_hook_imports_nothing_of_it(world, shop):
     assert NOTE not in result.out
 
 
+def test_a_suggestion_points_to_another_wording_and_does_not_count_it(world, shop):
+    tasks = (
+        "Fix the redirect loop on the login page.",
+        "Add a CSV export to the report.",
+        "Why is the worker so slow?",
+    )
+    for day, task in enumerate(tasks, 1):
+        ClaudeTranscript(world, shop, ago=day * DAY).say(f"{task} Always keep the commits small.").reply("Done.")
+    ClaudeTranscript(world, shop, ago=9 * DAY).say("one tiny checkin at a time").reply("I made a commit of it.")
+    imported(world)
+    (suggestion,) = world.run("suggestions", "--json", cwd=shop).json
+    assert [each["text"] for each in suggestion["said_before"]] == ["one tiny checkin at a time"]
+    assert suggestion["sessions"] == 3
+    assert "You may have said this before" in world.run("suggestions", cwd=shop).out
+    assert "tiny checkin" in world.run("suggestions", "show", suggestion["id"], cwd=shop).out
+
+
 def test_a_long_text_is_cut_at_sentences_and_loses_no_word():
     text = "# Heading\n\n" + "This is one of very many sentences. " * 60
     paragraphs = kept_paragraphs("Title", text)
