@@ -20,7 +20,7 @@ from mindforge_tui.config.config import load_config
 from mindforge_tui.memory.recall.meaning.model import find_model
 
 _HERE = Path(__file__).parent
-_FOR_THE_DOWNLOAD = ("HF_HUB_", "HF_ENDPOINT", "SSL_CERT_", "HTTPS_PROXY")
+_FOR_THE_DOWNLOAD = ("HF_HUB_", "HF_ENDPOINT", "SSL_CERT_", "REQUESTS_CA_", "HTTPS_PROXY")
 _SAMPLE = 750
 _STOP_AFTER_S = 20
 
@@ -76,14 +76,14 @@ def paraphrases(lab: Lab) -> None:
     print_figures("keywords and meaning")
 
 
-def paragraphs(lab: Lab) -> None:
+def paragraphs(lab: Lab, size: int = 20_000) -> None:
     """20,000 paragraphs: indexing beside the model's own rate, and a cold recall beside a bare process"""
     home = lab.sibling("paragraphs")
     home.fill(repos=5, files=12)
     _index_online(home)
     model = find_model(load_config(home.env, home.home))
     files = (model.network, model.tokenizer)
-    sample = json.dumps(_write_paragraphs(home))
+    sample = json.dumps(_write_paragraphs(home, size // 20))
 
     def own_rate() -> float:
         return float(home.run(sys.executable, "-c", _OWN_RATE, *files, stdin=sample))
@@ -128,8 +128,8 @@ def _index_and_stop(home: Lab) -> None:
         child.send_signal(signal.SIGINT)
 
 
-def _write_paragraphs(home: Lab) -> list[str]:
-    """16,000 in 1,000 sessions, 3,000 in 1,000 pages and 1,000 notes, of the manual's words. Returns a sample."""
+def _write_paragraphs(home: Lab, number: int) -> list[str]:
+    """So many sessions of 16 paragraphs, pages of 3, and notes, of the manual's words. Returns a sample."""
     manual = " ".join(path.read_text() for path in sorted((_HERE.parent / "docs").glob("*.md")))
     words = re.findall(r"\b[a-z]{2,}\b", manual)
     chance = random.Random(2)
@@ -137,16 +137,16 @@ def _write_paragraphs(home: Lab) -> list[str]:
     def paragraph() -> str:
         return " ".join(chance.choices(words, k=30)) + "."
 
-    notes = [paragraph() for _ in range(1000)]
+    notes = [paragraph() for _ in range(number)]
     home.write(home.home / ".config/mindforge/notes.md", "".join(f"- {note}\n" for note in notes))
     texts = list(notes)
-    for number in range(1000):
+    for index in range(number):
         body = [paragraph() for _ in range(3)]
         texts += body
-        page = f"---\nid: page-{number}\ntitle: Page {number}\nstatus: active\n---\n\n" + "\n\n".join(body)
-        home.write(home.repos[0] / f"brain/pages/page-{number}.md", page)
+        page = f"---\nid: page-{index}\ntitle: Page {index}\nstatus: active\n---\n\n" + "\n\n".join(body)
+        home.write(home.repos[0] / f"brain/pages/page-{index}.md", page)
 
-    write_sessions(home, 1000, words)
+    write_sessions(home, number, words)
     home.run("mindforge", "history", "import")
     texts += home.run(sys.executable, "-c", _ALL_THAT_WAS_SAID, home.state / "mindforge-history.db").splitlines()
     return chance.sample(texts, _SAMPLE)
