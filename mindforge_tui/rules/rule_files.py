@@ -30,6 +30,8 @@ _LISTS = tuple(key for key in KEYS if key not in ("always", "guard"))
 _OTHER_KEYS = ("description", "name", "title", "tags")
 _SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False, "": False}
 _GUARD_LINE = re.compile(rf"^(?:{'|'.join(GUARD_KEYS)}) *:", re.MULTILINE)
+# A sentence may begin with "require:", so that one counts only before a list.
+_STRAY_GUARD = r"^(deny_(?:commands|paths|reply)|require_edit|require(?= *: *\[)) *:"
 # What YAML makes of a regular expression's escapes between double quotes.
 _ESCAPES = str.maketrans({"\b": r"\b", "\t": r"\t", "\n": r"\n", "\r": r"\r", "\f": r"\f", "\v": r"\v"})
 _LARGEST = 1024 * 1024
@@ -74,7 +76,7 @@ def parse_rule(path: Path, scope: Scope, text: str) -> tuple[Rule, list[Problem]
     rule = _rule_of(path, scope, keys, body)
     if scope == "claude":
         return rule._replace(always=rule.always or not rule.has_trigger), []
-    return rule, _mistakes_in(path, keys)
+    return rule, [*_mistakes_in(path, keys), *_guard_in_the_text(path, body)]
 
 
 def starts_of(triggers: Sequence[str]) -> tuple[str, ...]:
@@ -165,6 +167,14 @@ def _mistakes_in(path: Path, keys: Keys) -> list[Problem]:
         elif key not in KEYS and key not in _OTHER_KEYS:
             problems.append(_unknown_key(path, key))
     return problems
+
+
+def _guard_in_the_text(path: Path, body: str) -> list[Problem]:
+    stray = re.search(_STRAY_GUARD, outside_code(body), re.MULTILINE)
+    if not stray:
+        return []
+    what = f"{stray[1]} has no effect below the second ---; move it up"
+    return [Problem(str(path), what, effect="guard off")]
 
 
 def _unknown_key(path: Path, key: str) -> Problem:
