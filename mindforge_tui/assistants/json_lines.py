@@ -87,6 +87,8 @@ def time_in(row: Payload, key: str = "timestamp") -> float:
     """From ISO text, seconds or milliseconds. 0 if it has none."""
     value = row.get(key)
     if isinstance(value, int | float):
+        if not 0 < value < 1e20:
+            return 0.0
         return value / 1000 if value > 1e11 else float(value)
     try:
         moment = datetime.fromisoformat(value or "")

@@ -7,6 +7,9 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.storage.database import Database, Migrations
 from mindforge_tui.system.clock import DAY
 
+# Of more than this, the newest are imported and gone through for suggestions.
+MOST_SESSIONS = 50_000
+
 MIGRATIONS: Migrations = (
     (
         # AUTOINCREMENT: those who read on from an id must never meet it again.

@@ -12,11 +12,11 @@ from mindforge_tui.assistants.past import Bookmark, CannotRead, Source, Transcri
 from mindforge_tui.assistants.registry import ASSISTANTS, assistant
 from mindforge_tui.base.errors import CannotWrite, Failure, cause
 from mindforge_tui.config.config import Config
-from mindforge_tui.history.database import History, kept_since
+from mindforge_tui.history.database import MOST_SESSIONS, History, kept_since
 from mindforge_tui.history.erasing import prune_history
 from mindforge_tui.history.forgotten import read_forgotten
 from mindforge_tui.history.keys import key_of
-from mindforge_tui.history.past_sessions import projects_by_folder
+from mindforge_tui.history.past_sessions import count_sessions, projects_by_folder
 from mindforge_tui.history.places import Places
 from mindforge_tui.history.recorder import Limits, NotYet, Recorder
 from mindforge_tui.history.sources import Read, clearing_problem, noting_read, sources_read, unreadable_sources
@@ -32,6 +32,7 @@ Progress = Callable[[int, int], None]
 
 _LOCK_WAIT_S = 600
 _STATEMENTS_AT_ONCE = 3000
+_FROM_AN_ODD_ROW = (ValueError, TypeError, LookupError, ArithmeticError, AttributeError, RecursionError, MemoryError)
 
 
 class Found(NamedTuple):
@@ -56,7 +57,21 @@ def find_transcripts(config: Config) -> tuple[list[Found], list[str]]:
             found += [Found(client.name, reader, source) for source in reader.sources()]
         except (OSError, CannotRead) as error:
             could_not_look.append(f"{client.title}: {cause(error)}")
-    return found, could_not_look
+    newest = _within_the_limit(found)
+    if len(newest) < len(found):
+        left = count(len(found) - len(newest), "older transcript")
+        could_not_look.append(f"{left}: the limit is the newest {MOST_SESSIONS:,} sessions")
+    return newest, could_not_look
+
+
+def _within_the_limit(found: list[Found]) -> list[Found]:
+    sessions = [each for each in found if each.source.is_session]
+    if len(sessions) <= MOST_SESSIONS:
+        return found
+    newest = sorted(sessions, key=lambda each: each.source.modified)[-MOST_SESSIONS:]
+    since = newest[0].source.modified
+    others = [each for each in found if not each.source.is_session]
+    return newest + [each for each in others if each.source.is_log or each.source.modified >= since]
 
 
 def import_history(config: Config, progress: Progress = lambda *_: None) -> Imported:
@@ -77,7 +92,11 @@ def import_history(config: Config, progress: Progress = lambda *_: None) -> Impo
 
 def could_not_read(history: History) -> list[str]:
     rows = unreadable_sources(history)
-    return [f"{assistant(name).title}, {count(number, 'transcript')}: {why}" for name, why, number in rows]
+    unread = [f"{assistant(name).title}, {count(number, 'transcript')}: {why}" for name, why, number in rows]
+    older = count_sessions(history) - MOST_SESSIONS
+    if older > 0:
+        unread.append(f"{count(older, 'older session')}, for suggestions: the limit is the newest {MOST_SESSIONS:,}")
+    return unread
 
 
 @contextmanager
@@ -103,7 +122,8 @@ class _Import:
         self._before = before
         self._progress = progress
         with_transcripts = {read.session for read in before.values()}
-        self._limits = Limits(_places(config, history), read_forgotten(config), kept_since(config), with_transcripts)
+        places = _places(config, history)
+        self._limits = Limits(places, read_forgotten(config), kept_since(config), config.now(), with_transcripts)
 
     def read_all(self, new: list[Found]) -> None:
         """The oldest first, so that repeated rows stay with the session that they came from. Logs come last."""
@@ -141,6 +161,9 @@ class _Import:
             read = read._replace(stamp=_until_upgraded(source), problem=one_line(str(why))[:200])
         except OSError as error:
             read = read._replace(stamp="", problem=cause(error))
+        except _FROM_AN_ODD_ROW as error:  # it must not stop every import from now on
+            problem = f"it has an unexpected row ({type(error).__name__}); what came before it was read"
+            read = read._replace(stamp=_until_upgraded(source), problem=problem)
         if recorder.session and source.is_session:
             read = read._replace(session=key_of(recorder.session))
             self._limits.with_transcripts.add(read.session)

@@ -71,6 +71,11 @@ def every_session(history: History) -> list[PastSession]:
     return [PastSession(*row) for row in history.rows("SELECT * FROM past_sessions")]
 
 
+def count_sessions(history: History) -> int:
+    ((number,),) = history.rows("SELECT count(*) FROM past_sessions")
+    return int(number)
+
+
 def expired_sessions(config: Config, history: History) -> list[PastSession]:
     rows = history.rows("SELECT * FROM past_sessions WHERE ended < ?", kept_since(config))
     return [PastSession(*row) for row in rows]

@@ -17,6 +17,7 @@ from mindforge_tui.history.titles import as_title, title_from
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.rules.prompts import GUARDED, SENT_BACK, typed_by_person
 from mindforge_tui.storage.database import Statement
+from mindforge_tui.system.clock import DAY
 from mindforge_tui.text.text import clean, one_line
 
 _MOST_PATHS = 200
@@ -30,6 +31,7 @@ class Limits(NamedTuple):
     places: Places
     forgotten: Forgotten
     since: float
+    now: float
     with_transcripts: set[int]  # the keys of those sessions' ids: a log has nothing to add to them
 
 
@@ -61,6 +63,9 @@ class Recorder:
         return len(self._statements)
 
     def take(self, entry: Entry) -> None:
+        if isinstance(entry, Typed | Replied | Called) and entry.at > self._limits.now + DAY:
+            # By a wrong clock. It would never expire, and would stay the last session for good.
+            entry = entry._replace(at=min(self._source.modified, self._limits.now))
         match entry:
             case Opened():
                 self._open(entry)

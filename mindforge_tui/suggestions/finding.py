@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from mindforge_tui.config.config import Config
-from mindforge_tui.history.database import open_history
+from mindforge_tui.history.database import MOST_SESSIONS, open_history
 from mindforge_tui.history.importing import history_locked
 from mindforge_tui.history.past_sessions import past_sessions
 from mindforge_tui.suggestions.finders.broken import find_broken
@@ -27,7 +27,7 @@ def find_suggestions(config: Config) -> Found:
     """Under the history's lock, so that nothing which is being forgotten gets into the cache."""
     with history_locked(config), open_history(config) as history:
         inputs = state_of_inputs(config, history)
-        past = Past(config, history, past_sessions(config, history))
+        past = Past(config, history, past_sessions(config, history, newest=MOST_SESSIONS))
         suggestions = [with_replay(past, each) for finder in FINDERS for each in finder(past)]
         ids = {each.id for each in suggestions}
         before = read_found(config)

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from mindforge_tui.assistants.event import Tool
+from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
 from mindforge_tui.delivery.choose import AGAIN_AFTER_PROMPTS
 from mindforge_tui.history.database import History
@@ -181,7 +182,9 @@ class _Replayer:
         return list(stopped.values())
 
     def _stopped_turn(self, reply: str, progress: Progress, turn: int) -> list[tuple[Rule, str]]:
-        catches, _ = catches_in_reply(reply if self._for_replies else "", self._for_replies)
+        catches, too_slow = catches_in_reply(reply if self._for_replies else "", self._for_replies)
+        if too_slow:  # it would be as slow on each of thousands
+            raise Failure(f"{Path(too_slow[0].where).stem} cannot be replayed: on a past reply, {too_slow[0].what}")
         judgement = progress.judge_stop(self._config, self._at_stop, turn, after_block=False)
         outcomes = {rule.file: (rule, _LET_THROUGH) for rule in judgement.met}
         outcomes |= {catch.rule.file: (catch.rule, "turn") for catch in (*catches, *judgement.unmet)}

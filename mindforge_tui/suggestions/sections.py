@@ -88,6 +88,7 @@ class Outline:
         self.lines = text.split("\n")
         self._prose = {each.number - 1: each.text for each in markdown_lines(text) if each.fence is None}
         self.sections = self._sections()
+        self._in_a_block = set(_lines_in_blocks(self.lines))
 
     def text_of(self, section: Section) -> str:
         return "\n".join(self.lines[section.start : section.end]).rstrip("\n")
@@ -138,8 +139,7 @@ class Outline:
             return True
         if any(re.search(_TIED_TO_ITS_FILE, without_code(line)) for line in lines):
             return True
-        marks = list(re.finditer(_BLOCK_MARK, "\n".join(self.lines[: section.start])))
-        if marks and marks[-1]["opens"]:
+        if section.start in self._in_a_block:
             return True
         prose = self._prose_of(section)
         if any(line.startswith("#") and re.search(_URGENT_HEADING, line) for line in prose):
@@ -166,6 +166,16 @@ class Outline:
     def _has_parts_without_paths(self, section: Section, repo: RepoFiles) -> bool:
         parts = [each for each in self.sections if section.start < each.start < section.end]
         return any(not _paths_in(self.text_of(part), repo) for part in parts)
+
+
+def _lines_in_blocks(lines: Sequence[str]) -> Iterator[int]:
+    """Those between a comment that begins something and one that ends it."""
+    is_open = False
+    for index, line in enumerate(lines):
+        if is_open:
+            yield index
+        for mark in re.finditer(_BLOCK_MARK, line[:2000]):
+            is_open = bool(mark["opens"])
 
 
 def _names_in(line: str) -> list[str]:

@@ -211,10 +211,14 @@ def _id_of(row: Payload, text: str) -> str:
 
 
 def _as_slash_command(tagged: str) -> str:
-    name = re.search(r"<command-name>(.*?)</command-name>", tagged)
-    arguments = re.search(r"(?s)<command-args>(.*?)</command-args>", tagged)
-    text = f"/{name[1].lstrip('/')} {arguments[1].strip() if arguments else ''}".strip() if name else ""
-    return "" if _is_no_request(text) else text
+    name = _inside("command-name", tagged)
+    text = f"/{name.lstrip('/')} {_inside('command-args', tagged).strip()}".strip()
+    return text if name and not _is_no_request(text) else ""
+
+
+def _inside(tag: str, text: str) -> str:
+    inside, closing, _ = text.partition(f"<{tag}>")[2].partition(f"</{tag}>")
+    return inside if closing else ""
 
 
 def _is_no_request(text: str) -> bool:

@@ -1,5 +1,6 @@
 """Lines of the person's instruction files that history shows being broken since they were written."""
 
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -101,7 +102,7 @@ def _suits(demand: Demand, project: str, own_text: str, endings: list[list[str]]
     """A global line is not meant for a project that lacks its checks, or that prescribes what it forbids."""
     if demand.deny:
         return not any(f"{opening}{command} " in own_text for command in demand.deny for opening in "`\n")
-    return all(endings) and all(Path(project, name).exists() for name in demand.require_edit)
+    return all(endings) and all(os.path.exists(Path(project, name)) for name in demand.require_edit)
 
 
 def _endings(past: Past, sessions: list[PastSession], pattern: str) -> list[str]:

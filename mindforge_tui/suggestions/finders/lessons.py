@@ -1,5 +1,6 @@
 """Mining the history for lessons, and the lessons that wait as items of the inbox."""
 
+import os
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -47,8 +48,7 @@ def _events_by_session(past: Past) -> Iterator[list[ToolEvent]]:
 
 def _as_captured(project: str) -> str:
     """Live capture gives no project to a folder outside any repository, and lessons are looked up in that way."""
-    folder = Path(project)
-    return "" if folder.is_dir() and locate(folder) is None else project
+    return "" if os.path.isdir(project) and locate(Path(project)) is None else project
 
 
 def _as_past_lesson(learned: Learned) -> PastLesson:
