@@ -31,8 +31,8 @@ from mindforge_tui.memory.brain.place import ROOTS, find_brain
 from mindforge_tui.memory.brain.write import Writer
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.render.pages import page_table
-from mindforge_tui.rules.rule_files import KEYS
 from mindforge_tui.sessions.current import as_callers_shell, current_session_id
+from mindforge_tui.suggestions.proposals import PROPOSED_KEYS
 from mindforge_tui.system.files import text_or_empty
 from mindforge_tui.text.text import clean
 
@@ -117,7 +117,8 @@ class Tools:
         prompts: Annotated[list[str], Field(description="That support it: ids from digest, or quoted word for word")],
         name: Annotated[str, Field(description="Lower case with dashes")] = "",
         keys: Annotated[
-            dict[str, Any] | None, Field(description=f"Any of {', '.join(KEYS)}. Without keys it is always sent")
+            dict[str, Any] | None,
+            Field(description=f"Any of {', '.join(PROPOSED_KEYS)}. With none it is always sent"),
         ] = None,
     ) -> str:
         """Put a rule for a habit of the person's into their inbox. It holds only once they accept it themselves."""

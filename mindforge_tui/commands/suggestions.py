@@ -8,7 +8,8 @@ from mindforge_tui.commands.invocation import Caller, Invocation
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.render import suggestions as render
 from mindforge_tui.render.lines import Line, blocks, line
-from mindforge_tui.suggestions.inbox import MOST_SHOWN, caught_up, in_project, suggestion_named, waiting
+from mindforge_tui.storage.undoable import take_back_unfinished
+from mindforge_tui.suggestions.inbox import MOST_SHOWN, caught_up, could_not_look, in_project, suggestion_named, waiting
 from mindforge_tui.suggestions.said_before import with_said_before
 from mindforge_tui.suggestions.suggestion import Suggestion
 from mindforge_tui.system.paths import short
@@ -35,6 +36,7 @@ def suggestions(invocation: Invocation) -> int:
     invocation.parser.verbs = ("list", "show", "accept", "reject", "digest", "propose")
     options, words = invocation.parse_with_words(options_are_words=False)
     verb, words = invocation.verb_and_rest(words)
+    take_back_unfinished(invocation.config.state)  # an accept that was killed would hide its suggestion
     match [verb, *words]:
         case ["list"]:
             list_suggestions(invocation, everything=options.all)
@@ -63,6 +65,8 @@ def suggestions(invocation: Invocation) -> int:
 def list_suggestions(caller: Caller, *, everything: bool) -> None:
     config = caller.config
     everywhere = waiting(config, caught_up(config))
+    for why in could_not_look(config):
+        caller.warn(f"could not look: {why}")
     shown = everywhere if everything else in_project(config, everywhere, project_of(config.cwd))[:MOST_SHOWN]
     shown = _with_pointers(caller, shown)
     closing: list[Line] = [line((_HOW, "dim"))] if shown else [line("Nothing to suggest.")]

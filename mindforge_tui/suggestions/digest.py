@@ -73,8 +73,8 @@ class Digest(NamedTuple):
 
 def digest(config: Config, project: Path | None, page: int) -> Digest:
     """With no project, of every one."""
-    require_history(config)
     with open_history(config) as history:
+        require_history(config, history)
         attended = [each for each in past_sessions(config, history, project) if not each.unattended]
         sessions = attended[:MOST_SESSIONS]
         rows = _rows(prompts_in(history, sessions))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from mindforge_tui.base.errors import BadInput
+from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.config.config import Config
 from mindforge_tui.history.database import open_history
 from mindforge_tui.projects.renames import names_of
@@ -62,10 +62,19 @@ def suggestion_named(config: Config, id: str) -> Suggestion:
     found = read_found(config)
     matches = _with_id(_open(config, [*found.suggestions, *found.earlier, *_from_elsewhere(config)]), id)
     matches = matches or _with_id(waiting(config, caught_up(config)), id)
+    unusable = [] if matches else could_not_look(config)
+    if unusable:
+        raise Failure(f"could not look for {one_line(id)}: {unusable[0]}")
     if len(matches) != 1:
         number = f"{len(matches)} suggestions have" if matches else "no suggestion has"
         raise BadInput(f"{number} the id {one_line(id)}; `mindforge suggestions --all` lists them")
     return matches[0]
+
+
+def could_not_look(config: Config) -> list[str]:
+    """Why the inbox may lack something."""
+    with open_history(config) as history, Journal(config.state, create=False) as journal:
+        return [f"the {each.title} cannot be used: {each.failure}" for each in (history, journal) if each.failure]
 
 
 def _with_id(suggestions: list[Suggestion], id: str) -> list[Suggestion]:

@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 
+from mindforge_tui.base.errors import Failure
 from mindforge_tui.storage.database import Statement
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.suggestions.suggestion import Suggestion, as_saved, from_saved
@@ -18,6 +19,8 @@ def save_offer(journal: Journal, suggestion: Suggestion, now: float) -> None:
             ("INSERT OR REPLACE INTO offered VALUES (?, ?, ?)", (suggestion.id, now, json.dumps(as_saved(suggestion)))),
         ]
     )
+    if journal.failure:
+        raise Failure(f"it was NOT stored, as the journal cannot be used: {journal.failure}")
 
 
 def read_offers(journal: Journal, now: float) -> list[Suggestion]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.config.config import Config
-from mindforge_tui.history.database import open_history
+from mindforge_tui.history.database import MOST_SESSIONS, open_history
 from mindforge_tui.history.past_sessions import past_sessions
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.rules.front_matter import Malformed
@@ -21,8 +21,7 @@ from mindforge_tui.storage.writes import locked
 from mindforge_tui.suggestions.decisions import Decision, is_about, read_decisions
 from mindforge_tui.suggestions.drafts import draft_from, what_it_does
 from mindforge_tui.suggestions.finding import with_replay
-from mindforge_tui.suggestions.found import read_found
-from mindforge_tui.suggestions.inbox import waiting, where_it_is_news
+from mindforge_tui.suggestions.inbox import caught_up, waiting, where_it_is_news
 from mindforge_tui.suggestions.offered import save_offer
 from mindforge_tui.suggestions.past import Past
 from mindforge_tui.suggestions.sentences import sentences_in, terms_in
@@ -33,7 +32,9 @@ from mindforge_tui.text.text import clean, cut, one_line
 
 MOST_CHARS = 600
 MOST_PROMPTS = 30
+MOST_QUOTED_CHARS = 2000
 MOST_WAITING = 20
+PROPOSED_KEYS = tuple(key for key in KEYS if key != "deny_reply")
 
 _MOST_KEY_CHARS = 2000
 _SHORTEST_QUOTE = 8
@@ -47,16 +48,19 @@ class _Support(NamedTuple):
 
 def propose(config: Config, text: str, prompts: Sequence[str], name: str, keys: Mapping[str, object]) -> Suggestion:
     """Each of `prompts` is an id from the digest, or a quotation. A failure says why nothing was stored."""
-    require_history(config)
     rule = _checked_rule(config, text, name, keys)
     if not 1 <= len(prompts) <= MOST_PROMPTS:
         raise BadInput(f"give 1 to {MOST_PROMPTS} prompts that support it, each by its id or quoted word for word")
+    if max(map(len, prompts)) > MOST_QUOTED_CHARS:
+        raise BadInput(f"a quotation may have {MOST_QUOTED_CHARS:,} characters; give the prompt's id instead")
     with open_history(config) as history:
-        past = Past(config, history, past_sessions(config, history))
+        require_history(config, history)
+        past = Past(config, history, past_sessions(config, history, newest=MOST_SESSIONS))
         suggestion = _as_suggestion(config, rule, _support_for(past, rule, prompts))
         suggestion = with_replay(past, _where_it_is_needed(config, suggestion))
+    found = caught_up(config)
     with locked(config.state), Journal(config.state) as journal:
-        suggestion = _among(waiting(config, read_found(config)), suggestion)
+        suggestion = _among(waiting(config, found), suggestion)
         save_offer(journal, suggestion, config.now())
     return suggestion
 
@@ -69,7 +73,7 @@ def _checked_rule(config: Config, text: str, name: str, keys: Mapping[str, objec
         raise BadInput("a rule needs its text")
     rule = _with_keys(draft_from(text), keys)
     if name:
-        rule = rule._replace(name=new_rule(global_folder(config), "global", redact(name)).name)
+        rule = rule._replace(name=new_rule(global_folder(config), "global", redact(name[:MOST_CHARS])).name)
     rule_text("", None, rule)  # refuses what could not be written
     return rule
 
@@ -78,7 +82,9 @@ def _with_keys(draft: Rule, keys: Mapping[str, object]) -> Rule:
     """They are read as a rule's file is."""
     unknown = [key for key in keys if key not in KEYS]
     if unknown:
-        raise BadInput(f"{one_line(unknown[0])} is no key of a rule; the keys are {', '.join(KEYS)}")
+        raise BadInput(f"{one_line(unknown[0][:40])} is no key of a rule; the keys are {', '.join(PROPOSED_KEYS)}")
+    if keys.get("deny_reply"):
+        raise BadInput("only the person can give a rule deny_reply, as a regular expression may never end")
     given = {key: value for key, value in keys.items() if value is not None}
     front = "".join(f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in given.items())
     if not front:

@@ -23,9 +23,11 @@ class Prompt(NamedTuple):
     pushback: bool
 
 
-def require_history(config: Config) -> None:
+def require_history(config: Config, history: History) -> None:
     if not config.settings.history:
         raise Failure("history is off, so there are no prompts. The person can run `mindforge history import`")
+    if history.failure:
+        raise Failure(f"the history cannot be used: {history.failure}")
 
 
 def prompts_in(history: History, sessions: Sequence[PastSession]) -> Iterator[Prompt]:
