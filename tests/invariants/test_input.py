@@ -1,7 +1,6 @@
-"""Limits, seeded fuzzing, and text that must stay text. `FUZZ_ROUNDS=100 scripts/test -k fuzz` goes further."""
+"""Limits, seeded fuzzing, and text that must stay text."""
 
 import json
-import os
 import random
 import re
 import shlex
@@ -9,6 +8,7 @@ import shlex
 import pytest
 from chat import Chat
 from driving import dashboard
+from fuzzing import seeded
 from world import context
 
 from mindforge_tui.history.error_lines import error_in
@@ -20,7 +20,6 @@ from mindforge_tui.rules.shell.commands import commands_in
 from mindforge_tui.text.markdown import markdown_lines
 from mindforge_tui.text.text import one_line
 
-SEEDS = range(int(os.environ.get("FUZZ_ROUNDS", 2)))
 PIECES = [
     *" \t\n\"'`\\$()[]{}<>|&;#:=-*/.,@!é冬\0\x1b\ud800",
     *("---\n", "```", "<!--", "-->", "## Timeline\n", "- time: 1\n", "<!-- compiled_truth -->\n", "[[", "]]", "tags:"),
@@ -45,7 +44,7 @@ def noise(chance, most=25):
     return "".join(chance.choices(PIECES, k=chance.randrange(most)))
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@seeded(2)
 def test_fuzz_no_text_breaks_a_reader(world, seed):
     chance = random.Random(seed)
     for text in (noise(chance) for _ in range(1500)):
@@ -59,7 +58,7 @@ def test_fuzz_no_text_breaks_a_reader(world, seed):
         assert "\x1b" not in error_in("make", text, failed=True)[0]
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@seeded(2)
 def test_fuzz_any_words_in_a_page_read_back(world, seed):
     chance = random.Random(seed)
     path = world.home / "a.md"
@@ -76,7 +75,7 @@ def test_fuzz_any_words_in_a_page_read_back(world, seed):
         assert [entry.summary for entry in read.timeline] == ["first", one_line(summary)]
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@seeded(2)
 def test_fuzz_quoted_words_are_never_commands(seed):
     chance = random.Random(seed)
     for _ in range(1500):
@@ -87,7 +86,7 @@ def test_fuzz_quoted_words_are_never_commands(seed):
         ]
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@seeded(2)
 def test_fuzz_a_token_is_redacted_wherever_it_stands(seed):
     chance = random.Random(seed)
     for _ in range(1500):
@@ -96,7 +95,7 @@ def test_fuzz_a_token_is_redacted_wherever_it_stands(seed):
         assert secret not in redact(f"{noise(chance)} {form.format(secret)} {noise(chance)}")
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@seeded(2)
 def test_fuzz_hooks_take_any_text_without_a_fault(world, seed):
     chance = random.Random(seed)
     chat = Chat(world, world.repo("one"))

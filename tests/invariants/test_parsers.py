@@ -4,6 +4,7 @@ import codecs
 import random
 
 import pytest
+from fuzzing import seeded
 
 from mindforge_tui.config import shell_config
 from mindforge_tui.projects.aur import arrays
@@ -120,7 +121,7 @@ def text_from(rng, pieces, glue=""):
     return glue.join(rng.choices(pieces, k=rng.randint(1, 8)))
 
 
-@pytest.mark.parametrize("seed", range(3))
+@seeded(3)
 def test_any_words_make_one_log_row_that_reads_back(seed):
     rng = random.Random(seed)
     for _ in range(700):
@@ -132,7 +133,7 @@ def test_any_words_make_one_log_row_that_reads_back(seed):
         assert log.parse_row(row.line) == row._replace(focus=one_line(focus), bullets=tuple(map(one_line, bullets)))
 
 
-@pytest.mark.parametrize("seed", range(3))
+@seeded(3)
 def test_a_queue_row_reads_the_same_however_its_tabs_were_expanded(seed):
     rng = random.Random(seed)
     for _ in range(700):
@@ -143,7 +144,7 @@ def test_a_queue_row_reads_the_same_however_its_tabs_were_expanded(seed):
             assert [row[:5] for row in parse_queue(saved).rows] == [cells], saved
 
 
-@pytest.mark.parametrize("seed", range(3))
+@seeded(3)
 def test_any_task_is_saved_as_one_row(world, seed):
     rng = random.Random(seed)
     config = world.config()
@@ -155,7 +156,7 @@ def test_any_task_is_saved_as_one_row(world, seed):
             assert [row[:5] for row in read_queue(config).rows] == [("one", one_line(task), "3", "no", "-")]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@seeded(3)
 def test_no_text_breaks_a_parser(seed):
     rng = random.Random(seed)
     pieces = [

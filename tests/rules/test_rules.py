@@ -5,6 +5,7 @@ import random
 
 import pytest
 from driving import dashboard
+from fuzzing import seeded
 from world import HOUR, MINUTE
 
 from mindforge_tui.rules.front_matter import Malformed
@@ -71,7 +72,7 @@ def test_a_rule_saved_on_windows(world, encoding):
     assert world.run("rules", "test", "Café", "--json").json["fires"][0]["name"] == "db"
 
 
-@pytest.mark.parametrize("seed", range(2))
+@seeded(2)
 def test_no_text_breaks_the_rule_shell_or_prompt_readers(seed, tmp_path):
     rng = random.Random(seed)
     pieces = [

@@ -4,6 +4,7 @@ import random
 import shlex
 
 import pytest
+from fuzzing import seeded
 
 from mindforge_tui.rules.shell.commands import commands_in
 from mindforge_tui.rules.shell.patterns import matching_pattern, why_not_a_pattern
@@ -176,7 +177,7 @@ def disguised(chance):
     return script
 
 
-@pytest.mark.parametrize("seed", range(3))
+@seeded(3)
 def test_wrapping_or_requoting_keeps_a_command_caught(seed):
     chance = random.Random(seed)
     for _ in range(700):
@@ -184,7 +185,7 @@ def test_wrapping_or_requoting_keeps_a_command_caught(seed):
         assert is_caught(["git push --force", "rm -rf"], script), script
 
 
-@pytest.mark.parametrize("seed", range(3))
+@seeded(3)
 def test_quoting_it_as_text_lets_it_pass(seed):
     chance = random.Random(seed)
     for _ in range(700):
