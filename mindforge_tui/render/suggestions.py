@@ -61,9 +61,9 @@ def whole_lines(suggestion: Suggestion, home: Path) -> list[Line]:
     return blocks(
         [title(row) for row in suggestion.text.split("\n")],
         about,
+        replayed,
         section("Evidence", evidence_lines(suggestion.evidence, most_chars=300)),
         section(_SAID_BEFORE, evidence_lines(suggestion.said_before, most_chars=300)),
-        replayed,
         *(_edit_lines(edit, home) for edit in _edits_of(suggestion)),
     )
 

@@ -20,6 +20,7 @@ from mindforge_tui.suggestions.offered import read_offers
 from mindforge_tui.suggestions.suggestion import Suggestion
 from mindforge_tui.suggestions.written import Written
 from mindforge_tui.system.files import text_or_empty
+from mindforge_tui.text.stems import stems
 from mindforge_tui.text.text import one_line
 
 _IN_THEIR_WORDS = ("repeat", "proposed", "correction")
@@ -131,9 +132,17 @@ def _is_told_better(suggestion: Suggestion, best_first: list[Suggestion]) -> boo
     for other in best_first[: best_first.index(suggestion)]:
         as_if_decided = Decision(0, kind=other.kind, gist=other.gist, text=other.text)
         is_in_the_same_place = set(suggestion.projects) <= set(other.projects)
-        if other.kind != suggestion.kind and is_in_the_same_place and is_about(as_if_decided, suggestion):
+        if other.kind == suggestion.kind or not is_in_the_same_place:
+            continue
+        if is_about(as_if_decided, suggestion) or (other.kind == "repeat" and _quotes(suggestion, other.text)):
             return True
     return False
+
+
+def _quotes(suggestion: Suggestion, habit: str) -> bool:
+    """A lesson that was made of a repeated correction has the person's words in quotes."""
+    quoted = suggestion.text.split('"')[1::2]
+    return any(stems(habit) <= stems(words) for words in quoted)
 
 
 def _with_its_file(config: Config, suggestion: Suggestion) -> Suggestion:

@@ -107,6 +107,14 @@ def test_a_correction_that_no_rule_covers_waits_here_too(world, repo):
     assert "docstrings" not in str(world.run("drift", "--report", "--json").json["candidates"])
 
 
+def test_a_habit_that_was_also_a_correction_is_offered_once(world, repo):
+    typed(world, repo, riding(["Use pnpm, not npm."] * 3))
+    for session in "ab":
+        Conversation(world, repo, session).say("No, we use pnpm, not npm")
+    world.run("lessons", "distill")
+    assert [each["kind"] for each in offered(world)] == ["repeat"]
+
+
 def test_a_lesson_waits_here_too(world, repo):
     chat = Conversation(world, repo)
     chat.run("npm test", "npm: not found", code=127)
