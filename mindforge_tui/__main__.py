@@ -84,7 +84,7 @@ def _dispatch(arguments: list[str], config: "Config") -> int:
     from mindforge_tui.commands.registry import run_command, wants_help
 
     if arguments[:1] == ["demo"] and not wants_help(arguments):
-        from mindforge_tui.demo import demo_home
+        from mindforge_tui.demo.home import demo_home
 
         with demo_home(config.now) as demo:
             return _dispatch(arguments[1:], demo)
