@@ -24,8 +24,9 @@ def saved_pieces(ui: UiContext, room: int) -> list[Piece]:
     before = len(saved.in_week(saved.repeated, 1))
     rules = f"{count(arrived, 'rule')} arrived"
     calls = f"{count(stopped, 'call')} stopped"
+    how_often = "once" if repeated == 1 else count(repeated, "time")
     wordings = (
-        ("This week: ", rules, calls, f"you repeated yourself {count(repeated, 'time')} (last week {before})"),
+        ("This week: ", rules, calls, f"you repeated yourself {how_often} (last week {before})"),
         ("This week: ", rules, calls, f"{count(repeated, 'repeat')} (was {before})"),
         ("Week: ", f"{arrived} arrived", f"{stopped} stopped", f"{count(repeated, 'repeat')} (was {before})"),
         ("", f"{arrived} arrived", f"{stopped} stopped", count(repeated, "repeat")),

@@ -14,7 +14,7 @@ from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.system import clock
 from mindforge_tui.text.cells import fit, width
 from mindforge_tui.widgets.pane import Listing, PaneEntry
-from mindforge_tui.widgets.text import AMPLE, hint, spread, tally, wrapped
+from mindforge_tui.widgets.text import AMPLE, column, hint, spread, tally, wrapped
 
 
 @dataclass(frozen=True)
@@ -49,17 +49,18 @@ class NoteRow(Row):
 
 
 def listing(snapshot: Snapshot, text_style: TextStyle) -> Listing:
+    names = [snapshot.project_index.name_of(note.project) for note in snapshot.notes]
+    name_width = min(max(map(width, names), default=0), text_style.width // 4)
     entries = []
-    for note in snapshot.notes:
+    for note, name in zip(snapshot.notes, names, strict=True):
+        left = column(name, name_width, text_style) + "  " if name_width else ""
         words = f"{note_origin(snapshot, note, text_style)} {note.text}"
-        entries.append(PaneEntry(note.session, NoteRow(note), _rows(snapshot, note, text_style), words))
+        entries.append(PaneEntry(note.session, NoteRow(note), _rows(snapshot, note, left, text_style), words))
     return Listing(entries, hint("Nothing in flight.", "i", "to leave a note."), tally(len(entries)))
 
 
-def _rows(snapshot: Snapshot, note: WipNote, text_style: TextStyle) -> list[Line]:
+def _rows(snapshot: Snapshot, note: WipNote, left: str, text_style: TextStyle) -> list[Line]:
     """One, or two for a long note."""
-    name = fit(snapshot.project_index.name_of(note.project), text_style.width // 4, text_style.more)
-    left = f"{name}  " if name else ""
     age = clock.span(snapshot.now - note.written) if text_style.width >= AMPLE else ""
     room = text_style.width - width(left) - width(age) - 2
     first, *rest = map(plain, wrapped(line(fit(note.text, 3 * text_style.width, "")), room, hang=False))

@@ -150,7 +150,7 @@ def _mark(finding: Finding) -> str:
         return "?"
     if finding.escalated:
         return "!!"
-    return "!" if finding.weight == "urgent" else "-"
+    return "!" if finding.weight == "urgent" else " "
 
 
 def _wake(ui: UiContext, snooze: Snooze) -> None:

@@ -30,6 +30,7 @@ from mindforge_tui.storage.journal import LOOKING_WAIT_S, Journal
 from mindforge_tui.system import clock
 from mindforge_tui.text.cells import fit, width
 from mindforge_tui.text.text import count, some
+from mindforge_tui.text.words import has_word
 from mindforge_tui.widgets.pane import Listing, PaneEntry
 from mindforge_tui.widgets.text import AMPLE, ROOMY, column, spread
 
@@ -221,7 +222,7 @@ def _past_entries(snapshot: Snapshot) -> list[_Past]:
             continue
         start = (ended.row.date, ended.row.start)
         seen[start] += 1
-        place = session_place(snapshot, ended.session)
+        place = session_place(snapshot, ended.session) or _project_named(snapshot, ended.row.focus)
         outcome = _outcome(ended, is_asked_about=id(ended) in asked_about)
         at = (ended.row.started or 0) + ended.seconds
         words = " ".join((ended.title, *ended.row.bullets))
@@ -234,6 +235,13 @@ def _past_entries(snapshot: Snapshot) -> list[_Past]:
     return sorted(entries, key=lambda each: -each.at) if snapshot.dashboard.past else entries
 
 
+def _project_named(snapshot: Snapshot, focus: str) -> str:
+    """An old row of the log has no session to say where it ran."""
+    folded = focus.casefold()
+    names = [project.repo.name for project in snapshot.project_index.projects if project.repo]
+    return next((name for name in names if name.casefold() in folded and has_word(focus, name)), "")
+
+
 def _live_entry(snapshot: Snapshot, session: Session, place_width: int, text_style: TextStyle) -> PaneEntry:
     activity = session.activity
     is_waiting = activity.state == "waiting"
@@ -241,6 +249,8 @@ def _live_entry(snapshot: Snapshot, session: Session, place_width: int, text_sty
     place = session_place(snapshot, session)
     left = line((state.ljust(_STATE_CELLS), state_style), _place_cell(place, place_width, text_style))
     right = line((f"{session.assistant}  ", "dim")) if text_style.width >= _ROOM_FOR_ASSISTANT else ()
+    if session.id in snapshot.sharing_a_tree and text_style.width >= AMPLE:
+        right = line(("same folder  ", "warn"), *right)
     if text_style.width >= AMPLE or (is_waiting and text_style.width >= ROOMY):
         length = clock.span(snapshot.now - (activity.since if is_waiting else session.started))
         right += line((length, "warn" if is_waiting else "dim"))
