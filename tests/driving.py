@@ -39,6 +39,21 @@ class Driver:
             self.app.post_message(events.Key("space" if character == " " else character, character))
         await self.pilot.pause()
 
+    def place_of(self, text):
+        rows = self.text.split("\n")
+        row = next(number for number, each in enumerate(rows) if text in each)
+        return (rows[row].index(text), row)
+
+    async def click(self, text, times=1):
+        await self.sees(text)
+        await self.pilot.wait_for_scheduled_animations()  # a banner may still move it
+        await self.pilot.click(offset=self.place_of(text), times=times)
+
+    async def wheel_down(self, text):
+        x, y = self.place_of(text)
+        self.app.screen._forward_event(events.MouseScrollDown(None, x, y, 0, 0, 0, False, False, False, x, y))
+        await self.pilot.pause()
+
     async def settled(self):
         await self.until(lambda: "live" in self.text and "looking" not in self.text)
 

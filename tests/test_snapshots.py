@@ -7,7 +7,7 @@ import pytest
 from driving import Driver
 
 from mindforge_tui.app import Dashboard
-from mindforge_tui.demo import demo_home
+from mindforge_tui.demo.home import demo_home
 
 NOW = datetime(2026, 10, 9, 15, 20, tzinfo=UTC).timestamp()
 # The terminal's size, its variables, the keys to press, and a text that shows when the scene is ready.
@@ -15,20 +15,21 @@ SCENES = {
     "40x24": ((40, 24), {}, [], ""),
     "60x40": ((60, 40), {}, [], ""),
     "80x24": ((80, 24), {}, [], ""),
-    "120x36": ((120, 36), {}, [], ""),
+    "120x36": ((120, 36), {}, [], "Next steps"),
+    "160x45": ((160, 45), {}, ["4"], "Rules sent"),
     "linux-console": ((80, 24), {"TERM": "linux"}, [], ""),
     "no-colour": ((60, 24), {"NO_COLOR": "1"}, [], ""),
     "wrap-40x24": ((40, 24), {}, ["w"], "from 2 commits"),
-    "wrap-120x36": ((120, 36), {}, ["w"], "from 2 commits"),
+    "wrap-100x36": ((100, 36), {}, ["w"], "from 2 commits"),
     "drift": ((60, 24), {}, ["d"], "you had agreed"),
     "project": ((80, 24), {}, ["enter"], "Recommended first"),
-    "finding": ((40, 24), {}, ["2", "G", "k", "enter", "j", "enter"], "To mend it"),
+    "finding": ((40, 24), {}, ["2", "enter"], "To mend it"),
     "help": ((60, 40), {}, ["question_mark"], "Everywhere"),
-    "agreement": ((80, 24), {}, ["t"], "migrations"),
-    "rule": ((40, 24), {}, ["t", "j", "n"], "When a tool touches"),
-    "drift-tab": ((120, 30), {}, ["t", "t"], "By week"),
-    "drift-tab-40x24": ((40, 24), {}, ["t", "t"], "By week"),
-    "promote": ((60, 36), {}, ["t", "t", "p"], "Try it on"),
+    "inbox": ((120, 30), {}, ["t", "j"], "It would write"),
+    "inbox-40x24": ((40, 24), {}, ["t"], "Suggestions"),
+    "rules": ((120, 30), {}, ["t", "t"], "Slips by week"),
+    "rules-40x24": ((40, 24), {}, ["t", "t"], "Slips by week"),
+    "rule": ((40, 24), {}, ["t", "t", "j", "n"], "When a tool touches"),
     "memory": ((60, 24), {}, ["left_square_bracket"], "Kiosks"),
     "session": ((80, 36), {}, ["4", "enter"], "Holds now"),
 }

@@ -229,7 +229,7 @@ def test_templates_on_request(world):
 @pytest.mark.anyio
 async def test_the_dashboard_offers_the_same(world, newcomer):
     async with dashboard(world) as ui:
-        await ui.sees("First run: press S")
+        await ui.sees("First run", "S Set up")
         await ui.press("S")
         await ui.sees("config.toml", "Write them")
         assert not (world.state / "queue.md").exists()

@@ -201,7 +201,7 @@ def test_a_journal_of_the_first_schema_keeps_its_rows(world):
 @pytest.mark.anyio
 async def test_a_correction_is_promoted_in_the_tab_and_arrives_in_the_next_session(world, chat):
     async with dashboard(world, (100, 40)) as ui:
-        await ui.press("t", "t")
+        await ui.press("t", "t", "2")
         chat.say("you forgot the [/] changelog")
         chat.say("no, use pnpm here")
         await ui.sees("no, use pnpm here", "[/] changelog")
@@ -226,7 +226,7 @@ async def test_a_correction_is_promoted_in_the_tab_and_arrives_in_the_next_sessi
 async def test_the_dialog_asks_what_moves_down(world, full):
     before = full()
     async with dashboard(world, (60, 30)) as ui:
-        await ui.press("t")
+        await ui.press("t", "t")
         await ui.sees("migrat")
         await ui.press("G", "p", "tab", "enter", "down", "enter")
         await ui.sees("L0 is full")
@@ -235,7 +235,7 @@ async def test_the_dialog_asks_what_moves_down(world, full):
         assert full() == before
         await ui.press("tab", "enter", "down", "enter", "ctrl+s")
         await ui.until(lambda: "order-topic0.md" in full() and "always: true" in full()["db.md"])
-        await ui.sees("1 Tiers", "promoted db")
+        await ui.sees("1 Rules", "promoted db")
         await ui.press("u")
         await ui.sees("Undo the last move?")
         await ui.press("enter")

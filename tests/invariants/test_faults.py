@@ -217,7 +217,7 @@ async def test_a_repo_deleted_during_a_refresh(world, lived_in):
     async with dashboard(world, (160, 30)) as ui:
         world.program("git", f'case "$*" in *Programs/one*status*) rm -rf {lived_in};; esac; exec /usr/bin/git "$@"')
         await ui.press("r")
-        await ui.sees("R6", "another")
+        await ui.sees("absent", "another")
         await ui.press("t", "t", "t")
         await ui.sees("Memory ·")
     assert not (world.state / "mindforge-crash.log").exists()
@@ -247,10 +247,10 @@ async def test_every_tab_and_dialog_shrunk_to_20_by_5_and_back(world, lived_in):
     async with dashboard(world, (100, 30)) as ui:
         for keys, seen in (
             ("w", "Focus"),
-            ("t n", "Tier"),
-            ("t p", "Try it on"),
             ("t enter", "Evidence"),
-            ("2 enter", "Timeline"),
+            ("t n", "Tier"),
+            ("2 p", "─ Promote ─"),
+            ("t enter", "Timeline"),
             ("a", "Truth"),
         ):
             await ui.press(*keys.split()[:-1])

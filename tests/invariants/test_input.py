@@ -200,7 +200,7 @@ def test_awkward_text_stays_text_in_every_output(world, awkward):
 @pytest.mark.anyio
 async def test_awkward_text_stays_text_in_every_tab_detail_and_dialog(world, awkward):
     async with dashboard(world, (150, 40)) as ui:
-        for _ in ("Now", "Agreement", "Drift", "Memory"):
+        for _ in ("Now", "Inbox", "Rules", "Memory"):
             await ui.until(lambda: SHOWN in ui.text and "looking" not in ui.text)
             for number, pane in enumerate(ui.app.screen._panes, 1):
                 for row, key in ((row, key) for row in range(min(3, len(pane.entries))) for key in ("enter", "n", "p")):

@@ -262,7 +262,7 @@ async def test_a_first_page_starts_a_brain(world):
     repo = world.repo("one")
     async with dashboard(world, (50, 24)) as ui:
         await ui.press("left_square_bracket")
-        await ui.sees("Nothing kept yet")
+        await ui.sees("past sessions show here")
         await ui.press("a")
         for text in ("Jobs wait in Postgres", "One store.", "queue"):
             await ui.type(text)

@@ -195,7 +195,7 @@ def test_a_kept_guard_is_marked(world, shop):
 async def test_the_dialog_keeps_every_key_and_z_pauses(world, shop):
     path = world.rule("tests", EVERY_KEY, "Old.")
     async with dashboard(world, (60, 24)) as ui:
-        await ui.press("t")
+        await ui.press("t", "t")
         await ui.sees("► tests")
         await ui.press("n")
         await ui.sees("Only in these projects")

@@ -117,9 +117,9 @@ async def test_six_sessions_waiting_first_and_the_killed_one_not_live(world):
     world.wait(5 * MINUTE)
     states = [(each["id"], each["state"]) for each in world.run("status", "--json").json["sessions"]]
     assert states == [("asks", "waiting"), ("twin", "working"), ("busy", "working"), ("rests", "idle")]
-    async with dashboard(world, (120, 36)) as ui:
-        await ui.sees("4 live · 1 waiting on you", "waiting asks · main", "Bash: touch new.txt", "5 min")
-        assert ui.text.count("& ") == 2
+    async with dashboard(world, (100, 36)) as ui:
+        await ui.sees("1 waiting on you · 4 live", "waiting asks", "Bash: touch new.txt", "5 min")
+        assert ui.text.count("same folder") == 2
         await ui.press("4", "c")
         assert ui.app.clipboard == f"cd {repos['asks']} && claude --resume asks"
         await ui.press("enter")
@@ -140,7 +140,7 @@ async def test_the_header_says_why_a_hook_failed(world):
 async def test_a_rule_is_added_in_the_tab_and_then_fires(world):
     world.write(".claude/CLAUDE.md", "x\n" * 30)
     async with dashboard(world, (60, 30)) as ui:
-        await ui.press("right_square_bracket")
+        await ui.press("right_square_bracket", "right_square_bracket")
         await ui.sees("30/60", "0/10", "No rules yet")
         await ui.press("a")
         for text in ("db", "Add a new one.", "", "", "migrat"):
@@ -157,7 +157,7 @@ async def test_a_rule_is_added_in_the_tab_and_then_fires(world):
 async def test_editing_keeps_comments_and_a_change_made_on_disk_meanwhile(world):
     path = world.rule("db", "# why\ntriggers:\n  - migrat\ndescription: kept", "Old.")
     async with dashboard(world) as ui:
-        await ui.press("t")
+        await ui.press("t", "t")
         await ui.sees("► db")
         await ui.press("n")
         await ui.sees("When a tool touches")

@@ -9,19 +9,20 @@ from world import DAY, HOUR
 
 from mindforge_tui import watch
 from mindforge_tui.widgets.board import share_rows
+from mindforge_tui.widgets.pane import Needs
 
 pytestmark = pytest.mark.anyio
 
 
 async def test_empty_panes_name_their_keys(world):
     async with dashboard(world) as ui:
-        await ui.sees("Press a", "Press r", "Press i", "Press w")
+        await ui.sees("Press a", "would show here", "Press i", "Start an assistant")
 
 
 async def test_files_commits_and_pushes_show_with_no_key_pressed(world):
     repo = world.repo("one")
     async with dashboard(world) as ui:
-        await ui.sees("no row", "clean")
+        await ui.sees("last commit", "clean")
         world.commit(repo)
         await ui.sees("one has 1 unpushed")
         world.git(repo, "push", "-q")
@@ -37,7 +38,7 @@ async def test_an_edit_in_the_working_tree_shows_at_the_next_sweep(world, monkey
     repo = world.repo("one")
     async with dashboard(world) as ui:
         world.write(repo / "README.md", "edited")
-        await ui.sees("1 dirty")
+        await ui.sees("1 file changed")
 
 
 async def test_a_killed_session_and_emptied_settings_are_noticed(world):
@@ -192,7 +193,7 @@ async def test_the_dashboard_asks_github(world, github):
     async with dashboard(world) as ui:
         await ui.sees("1 thing to tidy")
         await ui.press("2", "enter")
-        await ui.sees("one #7 is closed")
+        await ui.sees("#7 is CLOSED")
     assert len(github.requests) == 1
 
 
@@ -228,17 +229,18 @@ async def test_a_tiny_terminal_and_back(world):
         await ui.sees("1 Queue", "2 Rot", "3 In flight", "4 Sessions", "► one", "? Help")
 
 
-def test_the_focused_pane_gets_the_spare_rows():
-    assert share_rows([2, 1, 1, 1], 14, focused=1) == [2, 10, 1, 1]
-    assert share_rows([30, 5, 2, 200], 14, focused=0) == [6, 3, 2, 3]
+def test_rows_go_to_live_sessions_first_and_then_to_the_focused_pane():
+    others = [Needs(0, 30, 30), Needs(0, 5, 5), Needs(0, 1, 1)]
+    assert share_rows([*others, Needs(0, 3, 200)], 14, focused=0, main=3) == [7, 3, 1, 3]
+    assert share_rows([*others, Needs(9, 12, 200)], 14, focused=0, main=3) == [2, 2, 1, 9]
 
 
 async def test_tidy_findings_are_folded_until_enter_opens_them(world):
     world.queue("gone\tx", "lost\tx")
     async with dashboard(world) as ui:
         await ui.sees("2 things to tidy")
-        assert "R6" not in ui.text
+        assert "queue names gone" not in ui.text
         await ui.press("2", "G", "enter")
-        await ui.sees("R6")
+        await ui.sees("queue names gone")
         await ui.press("enter")
-        await ui.until(lambda: "R6" not in ui.text)
+        await ui.until(lambda: "queue names gone" not in ui.text)

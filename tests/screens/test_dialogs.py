@@ -43,7 +43,7 @@ async def test_an_unanswered_row_is_not_clean_and_a_correction_mends_it(world, w
         await ui.press("w")
         await ui.type("retries")
         await ui.press("ctrl+t", "ctrl+s")
-        await ui.sees("Wrapped: NOT clean", "still true?")
+        await ui.sees("Wrapped: NOT clean", "its row still says")
         await ui.press("escape")
         await ui.sees("wrapped one")
         await ui.press("w")
@@ -123,7 +123,7 @@ async def test_the_wrap_dialog_opens_filled_in_from_the_history(world, worked):
     chat.edit("importer.py").run("pytest", "KeyError: 'row'", code=1)
     world.run("history", "import")
     async with dashboard(world, (120, 36)) as ui:
-        await ui.sees("one · retry the failed rows")
+        await ui.sees("one  retry the failed rows")
         await ui.press("w")
         await ui.sees("from 2 commits")
         await ui.press("ctrl+s")

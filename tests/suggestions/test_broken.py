@@ -179,7 +179,7 @@ async def test_the_rule_dialog_shows_the_replay_before_saving(world, days, said)
     worked(world, shop(world, "# Shop\n"), "git commit -m x", days=days)
     world.run("history", "import")
     async with dashboard(world, (60, 30)) as ui:
-        await ui.press("right_square_bracket")
+        await ui.press("t", "t")
         await ui.sees("No rules yet")
         await ui.press("a")
         await ui.press(*["tab"] * 10)
