@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 
 from lab import Lab
+from past import with_history
 from timing import report, typical, verdict
 
 from mindforge_tui.watch import SWEEP_S
@@ -26,6 +27,17 @@ class Empty(App):
 
 Empty().run()
 """
+BARE_LIST = """
+from textual.app import App
+from textual.widgets import OptionList
+
+class Bare(App):
+    def compose(self):
+        yield OptionList(*(f"row {number}" for number in range(100)))
+
+Bare().run()
+"""
+DOWN = b"\x1b[B"
 REST_S = 4 * SWEEP_S  # whole sweeps, or the share would depend on where the window falls
 
 
@@ -54,6 +66,14 @@ class Terminal:
             self._seen += os.read(self._screen, 1 << 16)
         return time.perf_counter() - self._began
 
+    def answers(self, key: bytes, text: bytes) -> float:
+        """Seconds from the key until the text is drawn anew."""
+        self.watch(0.3)
+        self._seen = b""
+        self._began = time.perf_counter()
+        os.write(self._screen, key)
+        return self.shows(text)
+
     def watch(self, seconds: float) -> None:
         end = time.monotonic() + seconds
         while (left := end - time.monotonic()) > 0:
@@ -62,7 +82,8 @@ class Terminal:
 
 
 def first_frame(lab: Lab) -> None:
-    """The dashboard's start, on 30 repos"""
+    """The dashboard's start, on 30 repos and 5,000 past sessions"""
+    lab = with_history(lab)
     empty = []
     frame = []
     rows = []
@@ -73,11 +94,28 @@ def first_frame(lab: Lab) -> None:
             frame.append(terminal.shows(b"Queue"))
             rows.append(terminal.shows(b"1 unpushed"))
     seconds = {"an empty Textual app's first frame": empty, "first frame": frame, "first rows with git's answers": rows}
-    report(typical(seconds), 1.5, 3)
+    report(typical(seconds), 1.4, 0)
+
+
+def preview(lab: Lab) -> None:
+    """From a key to the preview of the next past session, in that home"""
+    lab = with_history(lab)
+    bare = []
+    ours = []
+    with Terminal(lab, sys.executable, "-c", BARE_LIST) as listed, Terminal(lab, "mindforge") as dashboard:
+        listed.shows(b"row 1")
+        dashboard.shows(b"1 unpushed")
+        dashboard.watch(8)
+        dashboard.answers(b"4", b"8 prompts")  # only the preview says this
+        for _ in range(31):
+            bare.append(listed.answers(DOWN, b"row"))
+            ours.append(dashboard.answers(DOWN, b"8 prompts"))
+    report(typical({"a bare list moves its cursor": bare, "the preview follows": ours}), 1.5)
 
 
 def at_rest(lab: Lab) -> None:
-    """The dashboard at rest on those repos, its git children included"""
+    """The dashboard at rest in that home, its git children included"""
+    lab = with_history(lab)
     with Terminal(lab, "mindforge") as terminal:
         terminal.shows(b"1 unpushed")
         terminal.watch(8)
@@ -91,8 +129,8 @@ def at_rest(lab: Lab) -> None:
         terminal.watch(REST_S)
         percent = (seconds_used() - before) / REST_S * 100
         peak = int((process / "status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
-    print(f"  {f'share of one core over {REST_S:g} s':<44}{percent:7.2f} %  {verdict(percent, 1.5)}")
-    print(f"  {'peak memory':<44}{peak:7.0f} MiB  {verdict(peak, 80)}")
+    print(f"  {f'share of one core over {REST_S:g} s':<44}{percent:7.2f} %  {verdict(percent, 1)}")
+    print(f"  {'peak memory':<44}{peak:7.0f} MiB  {verdict(peak, 60)}")
 
 
 def refreshes(lab: Lab) -> None:

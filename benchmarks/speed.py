@@ -15,6 +15,7 @@ BENCHMARKS = (
     "briefs:brief",
     "briefs:scale",
     "dashboard:first_frame",
+    "dashboard:preview",
     "dashboard:at_rest",
     "dashboard:refreshes",
     "history:importing",
