@@ -10,15 +10,16 @@ from datetime import datetime
 from pathlib import Path
 
 from mindforge_tui.app import Dashboard
-from mindforge_tui.demo import demo_home
+from mindforge_tui.demo.home import demo_home
 
 NOW = datetime(2026, 10, 9, 15, 20).timestamp()
 SCENES = {
-    "dashboard": ((120, 22), []),
+    "dashboard": ((132, 30), ["4"]),
+    "inbox": ((132, 26), ["t", "j", "j"]),
+    "rules": ((132, 30), ["t", "t", "G"]),
     "narrow": ((44, 30), []),
     "wrap": ((72, 24), ["w", *"retries back off", "ctrl+g"]),
-    "drift": ((120, 18), ["t", "t"]),
-    "memory": ((100, 20), ["left_square_bracket"]),
+    "memory": ((132, 20), ["left_square_bracket", "slash", *"fare", "enter"]),
 }
 QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
 
