@@ -1,10 +1,15 @@
 """The status line in the real clients. Opt in with `scripts/test --clients`."""
 
+import re
+
 import pytest
 from test_real_clients import INTERACTIVE, lab_for  # noqa: F401
 from world import eventually
 
 pytestmark = pytest.mark.clients
+
+# The notice at the session's start begins the same, and stays on the screen.
+OUR_LINE = r"mindforge: project has 1 unpushed(?! commit)"
 
 
 @pytest.mark.parametrize("client", ["claude", "copilot"])
@@ -19,7 +24,7 @@ def test_ours_shows_under_an_earlier_line_until_the_work_is_pushed(world, lab_fo
     arguments, ready, _ = INTERACTIVE[client]
     lab.open(*arguments, ready=ready)
     lab.sees("EARLIER-LINE")
-    lab.sees("mindforge: project has 1 unpushed")
+    eventually(lambda: re.search(OUR_LINE, lab.screen()))
     world.git(lab.project, "push", "-q")
-    eventually(lambda: "mindforge: project" not in lab.screen())
+    eventually(lambda: not re.search(OUR_LINE, lab.screen()))
     lab.sees("EARLIER-LINE")
