@@ -1,11 +1,9 @@
 """Answering one event. Whatever happens, the chat goes on: exit 0, and nothing or one valid reply, in time."""
 
 import json
-import os
 import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 from mindforge_tui.assistants.event import Event, Reply
@@ -14,6 +12,7 @@ from mindforge_tui.base.errors import cause
 from mindforge_tui.config.config import DISTILLING, Config
 from mindforge_tui.rules.sizes import CAP_BYTES
 from mindforge_tui.storage.hook_problems import note_outcome
+from mindforge_tui.system.stdin import read_within
 from mindforge_tui.system.time_limit import OutOfTime, time_limit
 
 # The clients are promised 2.5 and 5 seconds; starting Python is part of those.
@@ -121,16 +120,7 @@ def _handle(config: Config, event: Event) -> Reply:
 
 def read_stdin(seconds: float) -> bytes | None:
     """None if there is too much. Someone may have left it open with nothing to say, so the wait is bounded."""
-    data = bytearray()
-    with suppress(OutOfTime, OSError, ValueError):
-        if sys.stdin is None or sys.stdin.isatty():
-            return b""
-        with time_limit(seconds):
-            while chunk := os.read(sys.stdin.fileno(), 1 << 20):
-                data += chunk
-                if len(data) > _MOST_MIB << 20:
-                    return None
-    return bytes(data)
+    return read_within(seconds, _MOST_MIB << 20)
 
 
 def as_payload(data: bytes) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.system.files import text_or_empty
-from mindforge_tui.system.time_limit import OutOfTime, time_limit
+from mindforge_tui.system.time_limit import HAS_ALARM, OutOfTime, time_limit
 from mindforge_tui.text.text import content_lines
 
 _SECONDS_EACH = 0.3
@@ -28,11 +28,26 @@ def search(pattern: str, text: str, flags: int) -> str | None:
     why = why_not_a_regex(pattern)
     if why:
         raise BadPattern(why)
+    if not HAS_ALARM:
+        return _search_without_alarm(pattern, text, flags)
     try:
         with time_limit(_SECONDS_EACH):
             match = re.search(pattern, text, flags)
     except OutOfTime:
         raise BadPattern("took too long") from None
+    return match[0] if match else None
+
+
+def _search_without_alarm(pattern: str, text: str, flags: int) -> str | None:
+    """While `re` searches, no other thread runs that could stop it. The `regex` package keeps its own time."""
+    import regex
+
+    try:
+        match = regex.search(pattern, text, flags, timeout=_SECONDS_EACH)
+    except TimeoutError:
+        raise BadPattern("took too long") from None
+    except regex.error as error:
+        raise BadPattern(f"is not a regular expression: {error}") from None
     return match[0] if match else None
 
 

@@ -1,28 +1,36 @@
-"""A time limit on code that cannot be asked to stop, such as a person's regular expression."""
+"""A time limit on code that cannot be asked to stop, such as a hook's whole answer."""
 
 import _signal as signal  # type: ignore[import-not-found]  # the public module spends 0.6 ms on enums
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+
+HAS_ALARM = sys.platform != "win32"
+_NUDGE_S = 0.02
+# Then it is raised again, in case the handler of an inner limit caught it.
+_WAY_OUT_S = 0.3
 
 
 class OutOfTime(BaseException):
     """Not an Exception, so that no `except Exception` on the way out swallows it."""
 
 
+def time_limit(seconds: float) -> AbstractContextManager[None]:
+    """Nests. Without effect off the main thread. With no alarm, a blocked call or a regex runs to its end first."""
+    if HAS_ALARM:
+        return _by_alarm(seconds)
+    return _by_timer(seconds)
+
+
+def _expire(*_: object) -> None:
+    raise OutOfTime
+
+
 @contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
-    """Nests. Without effect on Windows and off the main thread, where the client's own time-out is the limit."""
-    if sys.platform == "win32":
-        yield
-        return
-
-    def expire(*_: object) -> None:
-        raise OutOfTime
-
+def _by_alarm(seconds: float) -> Iterator[None]:
     try:
-        outer_handler = signal.signal(signal.SIGALRM, expire)
+        outer_handler = signal.signal(signal.SIGALRM, _expire)
     except ValueError:  # not the main thread
         yield
         return
@@ -37,3 +45,46 @@ def time_limit(seconds: float) -> Iterator[None]:
         if outer_left:
             spent = time.monotonic() - began
             signal.setitimer(signal.ITIMER_REAL, max(0.001, outer_left - spent))
+
+
+_deadlines: list[float] = []  # of the timers that run, outermost first
+
+
+@contextmanager
+def _by_timer(seconds: float) -> Iterator[None]:
+    """A thread makes Python act as if SIGTERM had come, which on Windows nothing else sends."""
+    import threading
+
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    deadline = min([time.monotonic() + seconds, *_deadlines])
+    has_ended = threading.Event()
+    nudger = threading.Thread(target=_nudge, args=(deadline, has_ended.wait), daemon=True)
+    outer_handler = signal.signal(signal.SIGTERM, _expire_if_due)
+    depth = len(_deadlines)
+    try:
+        nudger.start()
+        _deadlines.append(deadline)
+        yield
+    finally:
+        del _deadlines[depth:]
+        has_ended.set()
+        nudger.join()
+        signal.signal(signal.SIGTERM, outer_handler)
+
+
+def _nudge(deadline: float, wait_for_the_end: Callable[[float], bool]) -> None:
+    """Again and again: an inner limit may take one nudge for its own."""
+    from _thread import interrupt_main
+
+    seconds = deadline - time.monotonic()
+    while not wait_for_the_end(seconds):
+        interrupt_main(signal.SIGTERM)
+        seconds = _NUDGE_S
+
+
+def _expire_if_due(*_: object) -> None:
+    if _deadlines and time.monotonic() >= _deadlines[-1]:
+        _deadlines[-1] = time.monotonic() + _WAY_OUT_S
+        raise OutOfTime
