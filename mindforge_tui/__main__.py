@@ -108,6 +108,14 @@ def _prepare_streams() -> None:
             stream.reconfigure(errors="replace")
 
 
+def _prepare_windows() -> None:
+    """There a pipe has the ANSI code page, and a repo's own git.exe would be run before the real one."""
+    os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+
+
 def _finish() -> None:
     from contextlib import suppress
 
@@ -122,6 +130,8 @@ def run() -> None:
     gc.set_threshold(GC_EVERY)
     try:
         _prepare_streams()
+        if sys.platform == "win32":
+            _prepare_windows()
         code = main(sys.argv[1:])
         _finish()
     except KeyboardInterrupt:

@@ -1,13 +1,11 @@
 """Opening a file in the person's editor."""
 
-import shlex
-import shutil
 import subprocess
 from pathlib import Path
 
 from mindforge_tui.base.errors import Failure, cause
 from mindforge_tui.config.config import Config
-from mindforge_tui.system.paths import WINDOWS
+from mindforge_tui.system.other_programs import command_words, find_program
 
 _TAKE_A_LINE = frozenset({"vi", "vim", "nvim", "nano", "emacs", "emacsclient", "micro", "kak"})
 
@@ -17,7 +15,7 @@ def _editor(config: Config) -> str:
     if chosen:
         return chosen
     for name in ("nano", "vi", "notepad"):
-        if shutil.which(name, path=config.env.get("PATH")):
+        if find_program(name, config.env):
             return name
     return ""
 
@@ -25,15 +23,15 @@ def _editor(config: Config) -> str:
 def editor_command(config: Config, path: Path, line: int = 0) -> list[str]:
     editor = _editor(config)
     try:
-        words = [word.strip('"') for word in shlex.split(editor, posix=not WINDOWS)]
+        words = command_words(editor)
     except ValueError as error:
         raise Failure(f"the editor setting {editor} cannot be read: {error}") from None
     if not words:
         raise Failure("no editor found; set VISUAL or EDITOR")
     program = words[0]
-    if shutil.which(program, path=config.env.get("PATH")) is None:
+    if not find_program(program, config.env):
         raise Failure(f"the editor {program} was not found; set VISUAL or EDITOR")
-    if line and Path(program).name in _TAKE_A_LINE:
+    if line and Path(program).stem in _TAKE_A_LINE:
         words.append(f"+{line}")
     return [*words, str(path)]
 
@@ -41,6 +39,7 @@ def editor_command(config: Config, path: Path, line: int = 0) -> list[str]:
 def run_editor(config: Config, command: list[str]) -> None:
     try:
         Path(command[-1]).parent.mkdir(parents=True, exist_ok=True)
-        subprocess.run(command, env=config.env, check=False)
+        program, *arguments = command
+        subprocess.run([find_program(program, config.env) or program, *arguments], env=config.env, check=False)
     except OSError as error:
         raise Failure(f"the editor did not start: {cause(error)}") from None

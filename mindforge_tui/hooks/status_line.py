@@ -69,10 +69,12 @@ def _earlier_output(config: Config, client: str, data: bytes) -> bytes:
         return b""
     from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 
+    from mindforge_tui.system.other_programs import find_shell
     from mindforge_tui.system.processes import kill_with_children
 
     env = {**config.env, _INSIDE: "1"}
-    process = Popen(["sh", "-c", command], stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=env, start_new_session=True)
+    words = [find_shell("sh", env), "-c", command]
+    process = Popen(words, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=env, start_new_session=True)
     try:
         output, _ = process.communicate(data, timeout=_EARLIER_SECONDS)
     except TimeoutExpired as late:

@@ -1,6 +1,5 @@
 """What a project's own files say. Read for one project, when someone asks: never from a background refresh."""
 
-import shutil
 import subprocess
 import threading
 from pathlib import Path
@@ -11,6 +10,7 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.projects.active import STATUS_SCRIPT, board_of, has_script
 from mindforge_tui.projects.hazards import Hazards, read_hazards
 from mindforge_tui.projects.todo import Todo, read_todo
+from mindforge_tui.system.other_programs import find_shell
 from mindforge_tui.system.processes import kill_with_children
 from mindforge_tui.text.text import clean, split_lines
 
@@ -79,7 +79,7 @@ def _run_script(config: Config, folder: Path, seconds: float) -> Status:
 
 
 def _start_script(config: Config, folder: Path) -> "subprocess.Popen[bytes]":
-    bash = config.env.get("MINDFORGE_BASH") or shutil.which("bash", path=config.env.get("PATH")) or "bash"
+    bash = config.env.get("MINDFORGE_BASH") or find_shell("bash", config.env)
     return subprocess.Popen(
         [bash, STATUS_SCRIPT],
         cwd=folder,

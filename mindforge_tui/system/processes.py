@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING
 
 from mindforge_tui.base.verdict import Answer
 from mindforge_tui.system.files import read_bytes, text_or_empty
+from mindforge_tui.system.paths import WINDOWS
 
 if TYPE_CHECKING:
     from subprocess import Popen
 
 _PROC = "/proc"  # where it is missing psutil answers, which is slow to import
+# CREATE_NO_WINDOW and CREATE_NEW_PROCESS_GROUP. With no console at all, each git of a job would flash a window.
+_OWN_HIDDEN_CONSOLE = 0x08000000 | 0x00000200
 _MOST_ANCESTORS = 8
 _NOT_TOLD = "-"  # in an identity, for what the system does not tell
 
@@ -154,7 +157,7 @@ def client_process(name: str, *, ask_ps: bool) -> tuple[int, list[str]]:
     """The nearest ancestor that is this program, or an interpreter that runs it; and its arguments."""
     for pid, words in ancestors(ask_ps=ask_ps):
         for program in _programs_in(words):
-            if os.path.basename(program).startswith(name) or f"/{name}-cli/" in program:
+            if os.path.basename(program).startswith(name) or f"/{name}-cli/" in program.replace("\\", "/"):
                 return pid, words[words.index(program) + 1 :]
     return 0, []
 
@@ -203,7 +206,7 @@ def start_job(name: str, env: Mapping[str, str], folder: Path) -> None:
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             start_new_session=True,
-            creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+            creationflags=_OWN_HIDDEN_CONSOLE if WINDOWS else 0,
         )
 
 
@@ -213,6 +216,20 @@ def kill_with_children(process: "Popen[bytes]") -> None:
 
     with suppress(OSError):
         if sys.platform == "win32":
-            process.kill()
+            _kill_tree(process)
         else:
             os.killpg(process.pid, signal.SIGKILL)
+
+
+def _kill_tree(process: "Popen[bytes]") -> None:
+    """Windows has no process groups to signal. The children of one that has ended can no longer be found."""
+    import psutil
+
+    children = []
+    if process.poll() is None:
+        with suppress(psutil.Error):
+            children = psutil.Process(process.pid).children(recursive=True)
+    process.kill()
+    for child in children:
+        with suppress(psutil.Error):
+            child.kill()

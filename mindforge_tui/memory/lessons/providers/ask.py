@@ -1,7 +1,7 @@
 """Asking the configured model once: within the daily cap, with retries where its provider advises them."""
 
 import json
-import shlex
+import os
 import subprocess
 import tempfile
 import time
@@ -25,7 +25,7 @@ from mindforge_tui.memory.lessons.providers.usage import begin_call, end_call, f
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system import clock
-from mindforge_tui.system.paths import WINDOWS
+from mindforge_tui.system.other_programs import command_words, find_program
 from mindforge_tui.system.processes import kill_with_children
 from mindforge_tui.text.text import cut, one_line
 
@@ -190,9 +190,11 @@ def _start_command(config: Config, folder: str) -> subprocess.Popen[bytes]:
     env = {name: value for name, value in config.env.items() if not name.startswith(_SESSION_VARIABLES)}
     env[DISTILLING] = "1"
     try:
-        program, *arguments = shlex.split(config.settings.provider_command, posix=not WINDOWS)
+        program, *arguments = command_words(config.settings.provider_command)
         if program.startswith("~/"):
             program = str(config.home / program.removeprefix("~/"))
+        elif not os.path.dirname(program):
+            program = find_program(program, env) or program
         return subprocess.Popen(
             [program, *arguments],
             cwd=folder,
