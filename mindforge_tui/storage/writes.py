@@ -2,16 +2,16 @@
 
 import os
 import stat
-import sys
-import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from mindforge_tui.base.errors import CannotWrite, Failure, cause
 from mindforge_tui.base.problem import Unreadable
+from mindforge_tui.system.disk import flush_folder, flush_to_disk, lock_folder, replace_file
 from mindforge_tui.system.file_format import FileFormat, format_of
 from mindforge_tui.system.files import decode, read_bytes
+from mindforge_tui.system.paths import WINDOWS
 from mindforge_tui.text.text import split_lines
 
 LOCK_WAIT_S = 10
@@ -40,7 +40,7 @@ def locked(state: Path, wait: float = LOCK_WAIT_S) -> Iterator[None]:
 @contextmanager
 def folder_locked(folder: Path, state: Path) -> Iterator[None]:
     """For files inside a repository. The folder itself is the lock: no litter, and no need to write at home."""
-    if sys.platform == "win32":
+    if WINDOWS:  # which cannot open a folder
         with locked(state):
             yield
         return
@@ -56,20 +56,10 @@ def folder_locked(folder: Path, state: Path) -> Iterator[None]:
 
 
 def _lock_folder(descriptor: int, folder: Path) -> bool:
-    """False where the file system locks no folders, as some on a network do."""
-    import fcntl
-
-    deadline = time.monotonic() + LOCK_WAIT_S
-    while True:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            return True
-        except BlockingIOError:
-            if time.monotonic() > deadline:
-                raise Failure(f"another mindforge has held {folder} for over {LOCK_WAIT_S} s") from None
-            time.sleep(0.01)
-        except OSError:
-            return False
+    try:
+        return lock_folder(descriptor, LOCK_WAIT_S)
+    except TimeoutError:
+        raise Failure(f"another mindforge has held {folder} for over {LOCK_WAIT_S} s") from None
 
 
 def edit_text(state: Path, path: Path, change: Callable[[str], str]) -> None:
@@ -147,13 +137,13 @@ def replace_bytes(
         _write_draft(draft, data, mode)
         if not only_if():
             return False
-        os.replace(draft, target)
+        replace_file(draft, target)
     except OSError as error:
         raise CannotWrite(f"cannot write {path}: {cause(error)}") from None
     finally:
         with suppress(OSError):
             draft.unlink(missing_ok=True)
-    _sync_folder(target.parent)
+    flush_folder(target.parent)
     return True
 
 
@@ -164,13 +154,4 @@ def _write_draft(draft: Path, data: bytes, mode: int | None) -> None:
             os.chmod(draft, mode)
         file.write(data)
         file.flush()
-        os.fsync(file.fileno())
-
-
-def _sync_folder(folder: Path) -> None:
-    with suppress(OSError):  # Windows cannot open a folder
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+        flush_to_disk(file.fileno())

@@ -3,6 +3,7 @@
 import json
 import os
 import stat
+import sys
 from pathlib import Path
 
 from mindforge_tui.base.errors import cause
@@ -140,7 +141,7 @@ def holds_git(folder: Path | str) -> bool:
 
 def stats_in(folder: Path | str, suffix: str = ".md") -> dict[str, int]:
     """For each visible name, a number that changes when the file does. Raises OSError."""
-    if os.listdir not in os.supports_fd:
+    if sys.platform == "win32":  # which cannot open a folder
         names = _visible(os.listdir(folder), suffix)
         return {name: _change_number(f"{folder}/{name}") for name in names}
     # Hooks ask this of a thousand files; through a descriptor the system need not walk the path for each.
