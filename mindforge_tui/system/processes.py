@@ -192,14 +192,18 @@ def _programs_in(words: list[str]) -> list[str]:
 
 def start_job(name: str, env: Mapping[str, str], folder: Path) -> None:
     """Run `mindforge --job NAME` detached. The job takes its own lock and keeps its own time limit."""
+    # -P: a repo that holds a folder named like our package must not be imported.
+    start_detached([sys.executable, "-P", "-m", "mindforge_tui", "--job", name], env, folder)
+
+
+def start_detached(command: list[str], env: Mapping[str, str], folder: Path) -> None:
     import subprocess
     import warnings
 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ResourceWarning)  # not waiting for it is the point
         subprocess.Popen(
-            # -P: a repo that holds a folder named like our package must not be imported.
-            [sys.executable, "-P", "-m", "mindforge_tui", "--job", name],
+            command,
             cwd=folder if os.path.isdir(folder) else None,
             env=env,
             stdin=subprocess.DEVNULL,
