@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
+import pytest
+
 from mindforge_tui.__main__ import main
 from mindforge_tui.config.config import load_config
 
@@ -21,6 +23,12 @@ HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 FIXTURES = Path(__file__).parent / "fixtures"
 STRANGER = {f"GIT_{who}_{what}": f"other-{what}" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")}
+WINDOWS = sys.platform == "win32"
+
+
+def needs_posix():
+    if WINDOWS:
+        pytest.skip("needs POSIX")
 
 
 def recorded(assistant, event):
@@ -103,6 +111,7 @@ class World:
 
     def program(self, name, script):
         """Put a shell script first on PATH."""
+        needs_posix()
         path = self.write(f"bin/{name}", f"#!/bin/sh\n{script}\n")
         path.chmod(0o755)
         os.environ["PATH"] = f"{path.parent}{os.pathsep}{os.environ['PATH']}"
@@ -206,7 +215,8 @@ class World:
 
     def assistant_process(self):
         """Stands in for a client that can be killed."""
-        self._children.append(subprocess.Popen(["sleep", "600"]))
+        command = [sys.executable, "-c", "import time; time.sleep(600)"] if WINDOWS else ["sleep", "600"]
+        self._children.append(subprocess.Popen(command))
         return self._children[-1]
 
     def findings(self, rule=None, **options):
