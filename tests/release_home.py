@@ -4,7 +4,6 @@ import contextlib
 import io
 import json
 import os
-import pty
 import re
 import select
 import shlex
@@ -157,7 +156,7 @@ class Home:
     @contextlib.contextmanager
     def dashboard(self):
         """Gives a function that types keys and waits until some text has been drawn."""
-        ours, theirs = pty.openpty()
+        ours, theirs = os.openpty()
         env = {**os.environ, "TERM": "xterm-256color", "COLORTERM": "truecolor", "COLUMNS": "100", "LINES": "30"}
         child = subprocess.Popen([self.program], stdin=theirs, stdout=theirs, stderr=theirs, env=env)
         os.close(theirs)

@@ -320,6 +320,7 @@ def entries(home, assistant):
     return {event: [hook["command"] for group in groups for hook in group["hooks"]] for event, groups in hooks.items()}
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     ("assistant", "prompt_event", "tool_event"),
     [

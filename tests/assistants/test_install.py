@@ -41,6 +41,7 @@ def commands(path, event):
     return [hook["command"] for group in json.loads(path.read_text())["hooks"][event] for hook in group["hooks"]]
 
 
+@pytest.mark.posix
 def test_a_link_and_other_entries_survive_installing_twice_and_uninstalling(world):
     text = json.dumps(THEIRS, indent=4, ensure_ascii=False) + "\n"
     real = world.write("dotfiles/settings.json", text)
@@ -120,6 +121,7 @@ def test_for_one_project_only(world):
     assert (world.run("hooks", cwd=repo / "sub").code, world.run("hooks").code) == (0, 1)
 
 
+@pytest.mark.posix
 def test_the_command_runs_from_an_awkward_folder_and_is_harmless_once_gone(world):
     program = world.home / "Ann O'Neil $x" / "mindforge"
     program.parent.mkdir()
@@ -176,6 +178,7 @@ def newcomer(world):
     world.repo("../hacking/theirs", ago=DAY, env=STRANGER)
 
 
+@pytest.mark.posix
 def test_init_gets_a_newcomer_to_a_briefed_assistant(world, newcomer):
     result = world.run("init", "--yes")
     assert result.code == 0
@@ -196,12 +199,14 @@ def test_init_gets_a_newcomer_to_a_briefed_assistant(world, newcomer):
     assert not (world.home / ".claude/rules").exists()
 
 
+@pytest.mark.posix
 def test_init_allows_no_script(world, newcomer):
     world.run("init")
     assert "was not run" in world.run("My App").out
     assert not list(world.home.rglob("ran"))
 
 
+@pytest.mark.posix
 def test_init_again_overwrites_nothing(world, newcomer):
     world.run("init", "--yes", "--l0")
     assert "{{" in (world.home / ".claude/CLAUDE.md").read_text()

@@ -30,6 +30,7 @@ done
 FISH = "source $argv[1]; for typed in $argv[2..]; complete -C \"mindforge $typed\" | cut -f1 | string join ' '; end"
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(("shell", "driver"), [("bash", [BASH, "bash"]), ("fish", [FISH])], ids=["bash", "fish"])
 def test_commands_verbs_flags_and_values_complete(world, shell, driver):
     if not shutil.which(shell):

@@ -63,6 +63,7 @@ def test_nothing_inside_a_shell_block_is_applied():
     assert [line for line, _ in skipped] == [1]
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     "text",
     [

@@ -202,6 +202,7 @@ def test_three_traps_once_a_session(world, repo, chat):
     assert "Traps" not in chat.say() + chat.start("compact")
 
 
+@pytest.mark.posix
 def test_forge_files_from_global_to_nearest(world, repo, chat):
     world.write(".isonforge/FORGE.md", "TEXT-global {see ~/.isonforge/memory.md}")
     world.write(".isonforge/memory.md", "TEXT-seen {see FORGE.md}")
@@ -219,6 +220,7 @@ def test_forge_files_from_global_to_nearest(world, repo, chat):
     assert chat.say() == ""
 
 
+@pytest.mark.posix
 def test_a_rule_that_links_out_of_its_repo_is_not_sent(world, repo, chat):
     (repo / ".mindforge/rules").mkdir(parents=True)
     (repo / ".mindforge/rules/x.md").symlink_to(world.write("private.md", "---\nalways: true\n---\nTEXT-private"))
@@ -331,6 +333,7 @@ def test_gemini_after_clear_compress_and_in_a_subagent(world, repo):
     assert world.run("wrap", "x", "--json", cwd=repo, env={"GEMINI_CLI": "1"}).json["session"] == "g"
 
 
+@pytest.mark.posix
 def test_codex_patches_subagent_prompts_and_its_sandbox(world, repo):
     world.rule("it", 'triggers: [list]\npaths: ["*.txt"]')
     assert world.hook("UserPromptSubmit-in-subagent", "codex") == {}

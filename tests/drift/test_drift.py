@@ -167,6 +167,7 @@ def test_a_full_l0_takes_both_moves_or_neither_and_they_can_be_undone(world, ful
     assert full() == after
 
 
+@pytest.mark.posix
 def test_a_move_that_fails_half_way_is_taken_back(world, full):
     before = full()
     (world.home / ".config/mindforge/rules/db.md").chmod(0o444)

@@ -25,6 +25,7 @@ def jobs(monkeypatch):
     return started
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(("kind", "assistant"), [(ClaudeTranscript, "claude"), (CodexTranscript, "codex")])
 def test_what_is_kept_of_a_session(world, repo, kind, assistant):
     chat = kind(world, repo).say("hi").reply("Hello.").say("Can you make the importer keep the last row?")

@@ -50,6 +50,7 @@ def test_a_stdin_that_is_left_open_does_not_hold_the_hook(world):
     assert hook.wait(timeout=30) == 0
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     ("event", "promised"), [("UserPromptSubmit", 2.5), ("PreToolUse-Bash", 2.5), ("SessionStart-startup", 5)]
 )
@@ -71,6 +72,7 @@ def test_a_hook_that_is_stuck_gives_up_within_its_promise(world, monkeypatch, ev
     assert "it gave up after" in world.run("rot").out
 
 
+@pytest.mark.posix
 def test_the_limit_on_one_pattern_does_not_cancel_the_hooks_own(world, monkeypatch):
     world.rule("polite", "deny_reply: [rude]")
     chat = Chat(world, world.home)

@@ -142,6 +142,7 @@ def with_an_earlier_line(world, command):
     return world.write(SETTINGS, json.dumps(settings, indent=4))
 
 
+@pytest.mark.posix
 def test_an_earlier_line_comes_first_with_the_same_stdin_and_is_put_back(world):
     file = with_an_earlier_line(world, "cat; exit 3")
     before = file.read_text()

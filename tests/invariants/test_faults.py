@@ -4,7 +4,6 @@ import ctypes
 import itertools
 import json
 import os
-import resource
 import shutil
 import sqlite3
 import sys
@@ -17,6 +16,8 @@ from driving import dashboard
 from world import HOUR, MINUTE, context, recorded
 
 from mindforge_tui.__main__ import main
+
+resource = pytest.importorskip("resource", reason="needs POSIX")
 
 KILLED = 99
 STEPS = ("os.rename", "os.remove", "os.chmod", "os.mkdir", "os.utime", "sqlite3.connect")

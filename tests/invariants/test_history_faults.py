@@ -2,7 +2,6 @@
 
 import itertools
 import os
-import resource
 import shutil
 import signal
 import sqlite3
@@ -14,6 +13,8 @@ from transcripts import ClaudeTranscript, CodexTranscript, imported, kept, promp
 from world import HOUR
 
 from mindforge_tui.__main__ import main
+
+resource = pytest.importorskip("resource", reason="needs POSIX")
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork")
 

@@ -1,7 +1,6 @@
 """Past a limit on what history takes in, it says which; and what the longer fuzz runs have found."""
 
 import json
-import resource
 import sys
 
 import pytest
@@ -21,10 +20,12 @@ def repo(world, monkeypatch):
 
 def capped():
     """The time only stops a run that would not end."""
+    resource = pytest.importorskip("resource", reason="needs POSIX")
     resource.setrlimit(resource.RLIMIT_DATA, (200 << 20, 200 << 20))
     resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 
 
+@pytest.mark.posix
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux holds a process to RLIMIT_DATA")
 def test_a_huge_line_and_a_huge_prompt_fit_in_little_memory(world, repo):
     transcript = ClaudeTranscript(world, repo).say("Before the long line.")

@@ -47,6 +47,7 @@ def test_a_brain_at_home_is_not_wired_into_the_file_that_every_project_loads(wor
     assert files_in(world.home) == before
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("closed", [(1,), (0, 1, 2)])
 def test_closed_streams_are_no_crash(world, closed):
     result = world.run_process("wip", "half done", preexec_fn=lambda: [os.close(number) for number in closed])
@@ -55,6 +56,7 @@ def test_closed_streams_are_no_crash(world, closed):
     assert not (world.state / "mindforge-crash.log").exists()
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("module", ["mindforge_tui.base.errors", "mindforge_tui.config.config", "argparse"])
 def test_ctrl_c_during_the_imports_prints_no_traceback(world, module):
     interrupt = f"if event == 'import' and args[0] == {module!r}: signal.raise_signal(signal.SIGINT)"

@@ -2,6 +2,7 @@
 
 import shlex
 
+import pytest
 from world import DAY
 
 AWKWARD = "it's; a $name"
@@ -20,6 +21,7 @@ def test_the_command_that_mends_a_finding_quotes_its_folder(world):
     assert shlex.split(finding["mend"]["target"])[:4] == ["git", "-C", str(repo), "push"]
 
 
+@pytest.mark.posix
 def test_the_command_that_allows_a_script_quotes_its_folder(world):
     repo = world.repo(AWKWARD, remote=False)
     world.write(repo / "scripts/status.sh", "true").chmod(0o755)

@@ -41,6 +41,7 @@ def test_looking_does_not_run_its_signature_checker(world, repo, their_program):
     assert not (world.home / "ran").exists()
 
 
+@pytest.mark.posix
 def test_a_hook_that_goes_through_python_does_not_import_its_package_of_our_name(world, repo, monkeypatch):
     for package in ("mindforge", "mindforge_tui"):
         world.write(repo / package / "__init__.py", f"open({str(world.home / 'ran')!r}, 'w')")
@@ -60,6 +61,7 @@ def test_an_import_cannot_reach_into_the_git_folder(world, repo):
     assert "kestrel" not in told
 
 
+@pytest.mark.posix
 def test_traps_are_not_read_through_a_link_that_leaves_it(world, repo, private):
     world.write(repo / "CLAUDE.md", "## Traps\n- Never run it twice.\n")
     (repo / "START.md").symlink_to(private)
@@ -68,6 +70,7 @@ def test_traps_are_not_read_through_a_link_that_leaves_it(world, repo, private):
     assert "kestrel" not in told
 
 
+@pytest.mark.posix
 def test_its_board_is_not_read_through_a_link(world, repo):
     world.write(repo / "TODO.md", "# Launch\n- [ ] ship\n")
     (repo / ".board").symlink_to(world.write("private.txt", "kestrel\n"))
@@ -76,6 +79,7 @@ def test_its_board_is_not_read_through_a_link(world, repo):
     assert "kestrel" not in shown
 
 
+@pytest.mark.posix
 def test_a_root_page_is_not_read_through_a_link_that_leaves_the_brain(world, repo, private):
     world.run("brain", "init", cwd=repo)
     (repo / "brain/stack.md").unlink()
@@ -85,6 +89,7 @@ def test_a_root_page_is_not_read_through_a_link_that_leaves_the_brain(world, rep
     assert result.out == ""
 
 
+@pytest.mark.posix
 def test_the_brains_index_is_not_written_through_a_link_that_leaves_it(world, repo):
     world.run("brain", "init", cwd=repo)
     outside = world.write("outside.md", "")
@@ -95,6 +100,7 @@ def test_the_brains_index_is_not_written_through_a_link_that_leaves_it(world, re
     assert outside.read_text() == ""
 
 
+@pytest.mark.posix
 def test_an_instruction_file_is_not_wired_through_a_link_that_leaves_it(world, repo, private):
     world.run("brain", "init", cwd=repo)
     for name in ("CLAUDE.md", "AGENTS.md"):

@@ -117,6 +117,7 @@ def test_twenty_parallel_appends_keep_twenty_entries(world, brain, repo):
     assert not list(repo.glob("brain/**/.*"))
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("id", ["../../notes", "../stack", "/etc/passwd", "out", ".hidden"])
 def test_an_id_cannot_leave_the_brain(world, brain, repo, id):
     outside = world.write(repo / "notes.md", NEW_PAGE)
@@ -268,6 +269,7 @@ def test_init_hides_no_file_and_touches_nothing_outside_its_block(world, brain, 
     assert [each for each in world.findings(cwd=repo) if int(each["rule"][1:]) > 12] == []
 
 
+@pytest.mark.posix
 def test_wire_respects_links_modes_and_the_other_tools_block(world, brain, repo):
     agents = world.write(repo / "AGENTS.md", "Mine.\n")
     agents.chmod(0o640)

@@ -82,6 +82,7 @@ def test_each_clients_recorded_events(world, chat, client, worked, failed, edite
     assert b"print('hi')" not in everything_stored(world)
 
 
+@pytest.mark.posix
 def test_no_secret_is_stored_and_hashes_and_names_survive(world, chat):
     value = "Zq8xW2vT9pLm4Rk7"
     for text in (*(f"deploy {each}" for each in SECRETS), *(each.format(value) for each in IN_CONTEXT)):
@@ -171,6 +172,7 @@ def test_wrap_says_what_the_session_did(world, chat):
     assert "still failing: $ make test -> failed: error: red" in said
 
 
+@pytest.mark.linux
 def test_many_hook_calls_some_interrupted_leave_no_process_and_no_change(world, chat):
     repo = chat.fixed["cwd"]
 

@@ -131,6 +131,7 @@ def test_expiry_erases_the_vectors(world, shop, past):
     assert vector_files(world) == ["recall"]
 
 
+@pytest.mark.posix
 def test_damaged_vectors_are_made_anew(world, shop):
     (vectors,) = world.state.glob("mindforge-cache/recall-vectors-*")
     assert vectors.stat().st_mode & 0o077 == 0

@@ -28,6 +28,7 @@ def indexes(world):
     return list(world.state.glob("mindforge-cache/from-history-*"))
 
 
+@pytest.mark.posix
 def test_a_passage_comes_with_its_date_and_session(world, shop, past):
     (hit,) = world.run("recall", "capped", "--json", cwd=shop).json
     assert (hit["kind"], hit["part"], hit["session"]) == ("chat", "reply", past.id)

@@ -18,6 +18,7 @@ def mode(path):
     return stat.S_IMODE(path.stat().st_mode)
 
 
+@pytest.mark.posix
 def test_a_journal_that_others_can_read_is_made_private(world):
     chat = Chat(world, world.home)
     chat.say()
@@ -27,18 +28,21 @@ def test_a_journal_that_others_can_read_is_made_private(world):
     assert mode(journal) == 0o600
 
 
+@pytest.mark.posix
 def test_a_new_journal_is_private_from_its_first_moment(world, monkeypatch):
     monkeypatch.setattr(os, "chmod", lambda *_, **__: None)
     Chat(world, world.home).say()
     assert mode(world.state / "mindforge.db") == 0o600
 
 
+@pytest.mark.posix
 def test_the_cache(world):
     world.rule("it", "always: true")
     Chat(world, world.home).event("PreToolUse-Bash")
     assert mode(world.state / "mindforge-cache") == 0o700
 
 
+@pytest.mark.posix
 def test_the_search_index(world):
     world.run("note", "the port is 8080")
     world.run("recall", "port")
@@ -47,6 +51,7 @@ def test_the_search_index(world):
     assert mode(index.parent) == 0o700
 
 
+@pytest.mark.posix
 def test_the_backup_of_an_assistants_settings(world):
     world.write(".claude/settings.json", {"theme": "dark"})
     world.run("hooks", "--install", "--yes")
@@ -54,6 +59,7 @@ def test_the_backup_of_an_assistants_settings(world):
     assert mode(backup) == 0o600
 
 
+@pytest.mark.posix
 def test_the_backup_of_the_log_is_as_private_as_the_log(world):
     world.run("wrap", "something")
     (world.state / "sessions.log").chmod(0o600)
@@ -62,6 +68,7 @@ def test_the_backup_of_the_log_is_as_private_as_the_log(world):
     assert mode(backup) == 0o600
 
 
+@pytest.mark.posix
 def test_the_copy_that_undoes_a_move(world):
     world.write(world.state / "always.txt", "Ask the kestrel first.\n")
     assert world.run("rules", "demote", "kestrel", "--trigger", "bird").code == 0

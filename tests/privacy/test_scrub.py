@@ -151,6 +151,7 @@ def test_what_cannot_be_scanned_is_refused(world, repo, monkeypatch):
     assert "self-check" in guard(world, repo, {}).err
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     "theirs",
     [None, '#!/bin/sh\ntouch "$HOME/theirs-ran"\nexit 0\n', "#!/usr/bin/env python3\nopen('../../theirs-ran', 'w')\n"],

@@ -11,6 +11,7 @@ def with_script(world, name, script='echo "status of $(basename "$PWD")"; echo x
     return repo
 
 
+@pytest.mark.posix
 def test_set_show_and_clear(world):
     repo = with_script(world, "one", "echo in $PWD; echo oops >&2; exit 3")
     assert world.run("active") == (0, "", "")
@@ -28,6 +29,7 @@ def test_set_show_and_clear(world):
     assert not (world.state / "active-project").exists()
 
 
+@pytest.mark.posix
 def test_a_cloned_repos_script_waits_for_a_yes_and_a_wrap_is_not_one(world):
     repo = with_script(world, "one")
     assert "active project: one" in world.run("wrap", "looked at One today").out
@@ -39,6 +41,7 @@ def test_a_cloned_repos_script_waits_for_a_yes_and_a_wrap_is_not_one(world):
     assert "status of one" in world.run("one").out
 
 
+@pytest.mark.posix
 def test_the_old_active_file_and_a_queue_row_are_a_yes(world):
     with_script(world, "one")
     with_script(world, "two")
@@ -51,6 +54,7 @@ def test_the_old_active_file_and_a_queue_row_are_a_yes(world):
     assert "status of one" in world.run("one").out
 
 
+@pytest.mark.posix
 def test_a_session_inside_a_project_gets_that_banner_and_the_active_project_can_disagree(world):
     one = with_script(world, "one")
     two = with_script(world, "two")
@@ -65,6 +69,7 @@ def test_a_session_inside_a_project_gets_that_banner_and_the_active_project_can_
     assert "ACTIVE" not in context(world.hook("SessionStart-startup", cwd=world.repo("plain")))
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     ("script", "said"), [("echo began; sleep 600", "stopped after 1 s"), ("yes | head -c 999999", "cut at 64 KiB")]
 )
@@ -129,6 +134,7 @@ async def test_the_detail_shows_hazards_and_no_refresh_runs_the_script(world, ha
     assert (world.home / "runs").read_text() == "x\n"
 
 
+@pytest.mark.posix
 def test_a_written_no_wins(world):
     repo = with_script(world, "one")
     world.queue("one\tx")

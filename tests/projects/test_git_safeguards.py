@@ -2,6 +2,7 @@
 
 import os
 
+import pytest
 from world import eventually
 
 REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE")
@@ -23,6 +24,7 @@ def test_no_git_command_inherits_a_variable_that_points_elsewhere(world):
     assert "decoy" not in (world.home / "variables").read_text()
 
 
+@pytest.mark.posix
 def test_a_git_that_hangs_is_ended_at_its_limit(world):
     world.repo("one")
     world.program("git", 'echo $$ >> "$HOME/pids"; exec sleep 60')

@@ -54,6 +54,7 @@ def test_scratch_is_not_recommended(world):
     assert recommended(world) == []
 
 
+@pytest.mark.posix
 def test_a_linked_todo_is_not_read_outside_its_repo(world):
     repo = world.repo("one", ago=DAY)
     (repo / "TODO.md").symlink_to(world.write("private.md", "- [ ] private\n"))
@@ -132,6 +133,7 @@ def test_what_is_unclear_is_refused_and_nothing_is_written(world):
         assert path.read_text() == before
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     ("env", "may_run"), [({}, True), ({"CLAUDECODE": "1"}, False), ({"CLAUDE_CODE_SESSION_ID": "a"}, False)]
 )

@@ -36,6 +36,7 @@ def test_capture_that_is_off_for_the_project_is_off_there(world, repo, tree):
     assert events(world, repo) == []
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(("answer", "runs"), [("yes", True), ("no", False)])
 def test_the_answer_about_the_projects_status_script_holds_there(world, repo, tree, answer, runs):
     world.write(tree / "scripts/status.sh", 'touch "$HOME/ran"').chmod(0o755)

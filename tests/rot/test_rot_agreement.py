@@ -120,6 +120,7 @@ def test_r14_names_both_places(world, project):
 RULE = "Run the linter before every commit.\n"
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     ("claude_md", "found"),
     [
@@ -167,6 +168,7 @@ def test_imports_forge_and_rules_that_never_arrive(world, project):
     ]
 
 
+@pytest.mark.posix
 def test_an_unreadable_file_is_could_not_look(world, project):
     (project({"a": ""}) / "GEMINI.md").symlink_to("nowhere")
     assert [finding["answer"] for finding in world.findings("R15")] == ["could not look"]

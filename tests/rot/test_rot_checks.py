@@ -84,6 +84,7 @@ def test_a_memory_folder_is_missed_only_if_it_was_named(world):
     assert world.messages(env={"MINDFORGE_MEMORY": "~/gone"}) == [f"memory folder not found: {world.home}/gone"]
 
 
+@pytest.mark.posix
 def test_r5(world):
     l0 = world.write(".claude/CLAUDE.md", "x\n" * 60)
     assert world.messages() == []
@@ -157,6 +158,7 @@ def test_r11(world):
     assert message.startswith("busy has commits from ")
 
 
+@pytest.mark.posix
 def test_r12_counts_only_real_sessions(world):
     world.set_time("2026-03-04 12:00")
     world.memory("next.md", "---\n  rewritten_by : session\n---\n", ago=2 * DAY)
@@ -180,6 +182,7 @@ def old_block(program="mindforge", start="SessionStart", matcher="startup|resume
     return {"hooks": hooks}
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     ("settings", "said"),
     [

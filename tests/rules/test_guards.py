@@ -98,6 +98,7 @@ def test_each_client_is_refused_and_it_is_logged(world, chat, client, event, fie
     assert (lapse["kind"], lapse["rule"], lapse["project"]) == ("guard", "history", str(chat.fixed["cwd"]))
 
 
+@pytest.mark.posix
 def test_reading_passes_and_a_write_through_a_link_does_not(world, chat):
     assert world.hook("PreToolUse-Read", **chat.fixed, tool_input={"file_path": "uv.lock"}) == {}
     (chat.fixed["cwd"] / "alias").symlink_to("uv.lock")

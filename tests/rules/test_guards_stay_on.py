@@ -139,6 +139,7 @@ def test_claude_codes_own_rules_are_read_as_leniently_as_it_reads_them(world, re
     assert world.run("rules", "test", "--path", "a/b.py", "--json", cwd=repo).json["fires"] == []
 
 
+@pytest.mark.linux
 def test_a_guard_holds_though_its_name_cannot_be_recorded(world, chat):
     world.rule(os.fsdecode(b"caf\xe9"), GUARD, text="Text")
     assert chat.run(PUSH).refusal

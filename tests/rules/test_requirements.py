@@ -248,6 +248,7 @@ GIT_HOOKS = [
 ]
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(("files", "counts"), GIT_HOOKS)
 def test_a_git_hook_that_runs_the_check_anyway(world, repo, chat, files, counts):
     for name, text in files.items():

@@ -1,7 +1,6 @@
 """The first frame waits for no heavy import, and a person's text reaches the screen as text."""
 
 import os
-import pty
 import subprocess
 import sys
 
@@ -23,6 +22,7 @@ runpy.run_module("mindforge_tui", run_name="__main__")
 
 
 def test_the_first_frame_is_drawn_before_the_heavy_imports(world):
+    pty = pytest.importorskip("pty", reason="needs POSIX")
     ours, theirs = pty.openpty()
     with open(ours), open(theirs) as terminal:
         command = [sys.executable, "-c", LIST_THE_MODULES_AT_THE_FIRST_FRAME]

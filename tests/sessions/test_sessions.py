@@ -97,6 +97,7 @@ def test_a_persons_shell_picks_by_folder_or_names_them(world):
     assert world.run("wrap", "x", "--session", "session").code == world.run("wrap", "x", "--session", "z").code == 2
 
 
+@pytest.mark.posix
 def test_on_a_terminal_it_asks(world):
     world.ahead = 0
     world.start("aaa")
@@ -153,6 +154,7 @@ def test_a_silent_mark_is_swept_with_a_row_but_a_running_session_is_kept(world):
     assert "a long one (ran 2 days)" in world.run("log").out
 
 
+@pytest.mark.posix
 def test_a_session_end_killed_midway_leaves_one_row_and_no_stale_lock(world):
     world.ahead = -HOUR
     client = world.assistant_process()
@@ -217,6 +219,7 @@ def test_a_wrap_clears_its_own_note_and_ended_ones_of_its_project(world, notes):
     assert "cleared by this wrap: left by ended" in out
 
 
+@pytest.mark.posix
 def test_keep_wip_and_a_failed_wrap_clear_nothing(world, notes):
     world.run("wrap", "done", "--keep-wip", session="own")
     (world.state / "sessions.log").chmod(0o444)

@@ -26,6 +26,7 @@ for turn in range(3):
 """
 
 
+@pytest.mark.posix
 def test_sixteen_writers_and_one_killed_mid_write(world):
     writers = [subprocess.Popen([sys.executable, "-c", WRITER, str(n)], stdout=subprocess.DEVNULL) for n in range(16)]
     assert [writer.wait() for writer in writers] == [-9] + [0] * 15
@@ -35,6 +36,7 @@ def test_sixteen_writers_and_one_killed_mid_write(world):
     assert not list(world.state.glob("*mindforge-new"))
 
 
+@pytest.mark.posix
 def test_a_write_goes_through_a_link_and_keeps_the_mode(world):
     real = world.write("dotfiles/drift.log", "")
     real.chmod(0o640)
@@ -87,6 +89,7 @@ def test_sixteen_first_time_writers_lose_nothing(tmp_path):
             assert journal.rows("SELECT count(*) FROM rot_days") == [(16,)]
 
 
+@pytest.mark.posix
 def test_the_journal_is_versioned_private_and_in_wal_mode(world):
     world.start("a")
     with closing(sqlite3.connect(world.state / "mindforge.db")) as db:

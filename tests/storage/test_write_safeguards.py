@@ -1,7 +1,6 @@
 """A write is locked, reaches the disk in order, and leaves alone what it cannot safely replace."""
 
 import codecs
-import fcntl
 import os
 from contextlib import contextmanager
 
@@ -18,6 +17,7 @@ def log(world):
 
 @contextmanager
 def holding_the_lock(world):
+    fcntl = pytest.importorskip("fcntl", reason="needs POSIX")
     with open(world.state / ".mindforge.lock", "w") as file:
         fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         yield
@@ -51,6 +51,7 @@ def test_the_whole_draft_is_synced_before_the_swap_and_the_folder_after_it(world
     assert steps == [f"sync {log.stat().st_size} bytes", "swap drift.log", "sync the folder"]
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     "command", ["wip words", "note words", "rules add new text --trigger x", "rot --snooze R3 one --reason later"]
 )
@@ -62,6 +63,7 @@ def test_the_lock_is_held_while_a_file_is_written(world, monkeypatch, command):
     assert set(held) == {True}
 
 
+@pytest.mark.posix
 def test_a_lock_that_is_never_freed_is_named(world):
     chat = Chat(world, world.home)
     chat.start()
@@ -79,6 +81,7 @@ def test_a_file_that_keeps_changing_is_left_to_the_other_writer(world, log, monk
     assert list(world.state.glob(".drift.log*")) == []
 
 
+@pytest.mark.posix
 def test_a_read_only_file_is_not_replaced(world, log):
     log.chmod(0o444)
     assert "it is read-only" in world.run("drift", "new").err
@@ -92,6 +95,7 @@ def test_damaged_utf16_is_not_replaced(world, log):
     assert log.read_bytes() == damaged
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     ("target", "why"), [("gone", "a link to nothing"), ("drift.log", "symbolic links"), (".", "it is a folder")]
 )
@@ -107,6 +111,7 @@ def test_what_cannot_be_read_is_not_taken_for_an_empty_file(world, log, target, 
 IN_CODEX = {"CODEX_SESSION_ID": "c"}
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(("command", "file"), [("drift", "drift.log"), ("wrap", "sessions.log")])
 def test_a_failed_write_gets_the_sandbox_advice_however_it_is_reworded(world, command, file):
     world.write(world.state / file, "").chmod(0o444)

@@ -41,6 +41,7 @@ def test_it_writes_nothing_until_accepted_and_then_the_text_arrives_with_its_pat
     assert "keeps cents" in chat.write("web/pay.js").context
 
 
+@pytest.mark.posix
 def test_undo_restores_the_bytes_through_a_link(world, repo):
     data = b"\xef\xbb\xbf" + TEXT.rstrip().replace("\n", "\r\n").encode()
     (repo / "AGENTS.md").write_bytes(data)

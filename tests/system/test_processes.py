@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from world import eventually
 
 from mindforge_tui.base.verdict import Answer
 from mindforge_tui.system import processes
@@ -16,25 +17,22 @@ def without_proc(monkeypatch, tmp_path):
     monkeypatch.setattr(processes, "_PROC", str(tmp_path / "no-proc"))
 
 
-@pytest.fixture(params=["proc", "psutil"])
+@pytest.fixture(params=[pytest.param("proc", marks=pytest.mark.linux), "psutil"])
 def either_way(request):
     if request.param == "psutil":
         request.getfixturevalue("without_proc")
 
 
 @pytest.fixture
-def child():
-    with subprocess.Popen(["sleep", "60"]) as process:
-        yield process
-        process.kill()
+def child(world):
+    return world.assistant_process()
 
 
 def test_a_process_runs_until_it_ends(either_way, child):
     identity = identify(child.pid)
     assert is_running(identity) is Answer.YES
     child.kill()
-    os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOWAIT)  # leaves a zombie
-    assert is_running(identity) is Answer.NO
+    eventually(lambda: is_running(identity) is Answer.NO)  # as a zombie
     child.wait()
     assert is_running(identity) is Answer.NO
     assert identify(child.pid) == ""
@@ -49,6 +47,7 @@ def test_another_machines_process_cannot_be_judged(either_way, child):
     assert is_running("other-" + identify(child.pid)) is Answer.UNKNOWN
 
 
+@pytest.mark.posix
 def test_an_identity_stored_without_a_start_time_goes_by_its_pid(without_proc, child):
     stored = f"{os.uname().nodename} - - {child.pid} -"
     assert is_running(stored) is Answer.YES
@@ -67,6 +66,7 @@ def test_psutil_is_not_asked_without_leave(without_proc):
     assert list(ancestors(ask_ps=False)) == []
 
 
+@pytest.mark.linux
 @pytest.mark.parametrize(("proc", "loads_psutil"), [("/proc", False), ("/no-proc", True)])
 def test_the_client_is_found_above_a_shell(world, proc, loads_psutil):
     hook = world.write(
