@@ -62,6 +62,13 @@ def column(text: str, room: int, text_style: TextStyle) -> str:
     return pad(fit(text, room, text_style.more), room)
 
 
+def name_column(name: str, room: int, text_style: TextStyle) -> str:
+    """A name with folders is cut in them, since its end says which project it is."""
+    folders, slash, last = name.rpartition("/")
+    room_for_folders = max(len(text_style.more), room - width(slash + last))
+    return column(fit(folders, room_for_folders, text_style.more) + slash + last, room, text_style)
+
+
 def spread(left: Line, middle: Span, right: Line, text_style: TextStyle) -> Line:
     """One row of the style's width: the middle is cut or padded so that the right part ends at the edge."""
     text, style = middle

@@ -74,6 +74,14 @@ async def test_live_sessions_stay_in_view_among_many_idle_repos(world, repo):
         await ui.sees(*titles, "12 idle projects")
 
 
+async def test_a_long_name_with_folders_keeps_its_end(world):
+    for region in ("northern", "southern"):
+        ClaudeTranscript(world, world.repo(f"{region}-customers/shop"), ago=DAY).say("Add a CSV export.")
+    imported(world)
+    async with dashboard(world, (60, 24)) as ui:
+        await ui.sees("northern-…/shop", "southern-…/shop")
+
+
 @pytest.mark.parametrize(
     ("keys", "written"),
     [("y", "deny_commands"), ("v", "watch"), (["n", "!", "enter"], f"{HABIT}!")],

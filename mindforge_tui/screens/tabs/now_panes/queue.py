@@ -32,7 +32,7 @@ from mindforge_tui.system.paths import short
 from mindforge_tui.text.cells import width
 from mindforge_tui.text.text import count, some
 from mindforge_tui.widgets.pane import Listing, Need, PaneEntry
-from mindforge_tui.widgets.text import AMPLE, column, hint, joined, spread
+from mindforge_tui.widgets.text import AMPLE, hint, joined, name_column, spread
 
 _ROOM_FOR_EVERY_STATE = 62
 _MOST_STEPS = 5
@@ -132,7 +132,7 @@ def listing(snapshot: Snapshot, text_style: TextStyle) -> Listing:
     for number, project in enumerate(projects):
         is_idle = number >= len(projects) - len(idle)
         name_style: Style = "" if is_idle else "bold"
-        name = line((column(project.name, name_width, text_style) + "  ", name_style))
+        name = line((name_column(project.name, name_width, text_style) + "  ", name_style))
         task = _task(snapshot, project)
         row = spread(name, task, _states_line(snapshot, project, text_style.width), text_style)
         words = f"{project.name} {task[0]} {plain(_states_line(snapshot, project, _ROOM_FOR_EVERY_STATE))}"

@@ -32,7 +32,7 @@ from mindforge_tui.text.cells import fit, width
 from mindforge_tui.text.text import count, some
 from mindforge_tui.text.words import has_word
 from mindforge_tui.widgets.pane import Listing, PaneEntry
-from mindforge_tui.widgets.text import AMPLE, ROOMY, column, spread
+from mindforge_tui.widgets.text import AMPLE, ROOMY, name_column, spread
 
 _STATE_CELLS = 8
 _ROOM_FOR_ASSISTANT = 70
@@ -263,7 +263,7 @@ def _live_entry(snapshot: Snapshot, session: Session, place_width: int, text_sty
 
 
 def _place_cell(place: str, cells: int, text_style: TextStyle) -> str:
-    return column(place, cells, text_style) + "  " if cells else ""
+    return name_column(place, cells, text_style) + "  " if cells else ""
 
 
 def _day(at: float, now: float) -> str:
