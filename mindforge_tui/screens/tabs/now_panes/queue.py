@@ -213,7 +213,9 @@ def _git_lines(snapshot: Snapshot, project: Project, text_style: TextStyle) -> l
 
 def _work_lines(snapshot: Snapshot, repo: Repo, text_style: TextStyle) -> list[Line]:
     commit = repo.last_commit
-    lines = fact("Last commit", text_style.join(commit.subject, clock.ago(commit.time, snapshot.now))) if commit else []
+    lines = []
+    if commit:
+        lines += fact("Last commit", text_style.join(commit.subject, clock.days_ago(commit.time, snapshot.now)))
     lines += fact("Changed", some([file for tree in repo.trees for file in (*tree.changed, *tree.untracked)], 6))
     worktrees = [tree.branch or tree.path.name for tree in repo.trees if tree.path != repo.path]
     return lines + fact("Worktrees", some(worktrees))
