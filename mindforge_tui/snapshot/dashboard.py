@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.config import Config
 from mindforge_tui.delivery.receipt_log import last_fired, times_fired
 from mindforge_tui.drift.report import DriftReport, read_report
@@ -34,6 +35,7 @@ class DashboardSnapshot(NamedTuple):
     inbox: Sequence[Suggestion]
     said_since: Mapping[str, int]
     past: Sequence[PastSession]  # the newest
+    history_problems: Sequence[Problem]
     saved: Saved
     found: search.Found | None = None  # what the Memory tab searched for
 
@@ -49,6 +51,7 @@ class DashboardReader:
 
     def read(self, config: Config) -> DashboardSnapshot:
         report = read_report(config)
+        past, history_problems = _past(config)
         with Journal(config.state, create=False, wait=LOOKING_WAIT_S) as journal:
             stats = list(map(fingerprint, inbox_files(config)))
             inputs = (stats, report.groups, count_offers(journal), config.now() // _INBOX_KEPT_FOR_S)
@@ -61,7 +64,8 @@ class DashboardReader:
                 report=report,
                 inbox=self._inbox,
                 said_since=self._said_since,
-                past=with_wraps(journal, _past(config)),
+                past=with_wraps(journal, past),
+                history_problems=history_problems,
                 saved=read_saved(journal, report, self._found, config.now()),
             )
 
@@ -79,10 +83,11 @@ def inbox_files(config: Config) -> list[Path]:
     return [found_file(config), decisions_file(config), global_folder(config), *lessons]
 
 
-def _past(config: Config) -> list[PastSession]:
+def _past(config: Config) -> tuple[list[PastSession], list[Problem]]:
     if not config.settings.history:
-        return []
+        return [], []
     with open_history(config, wait=LOOKING_WAIT_S) as history:
         sessions = latest_sessions(config, history, None, _MOST_PAST, branch="", since=0, unattended=False)
+        problems = history.problems(config.now())
     captured = {folder for folder in {each.folder for each in sessions} if is_captured(config, Path(folder))}
-    return [session for session in sessions if session.folder in captured]
+    return [session for session in sessions if session.folder in captured], problems

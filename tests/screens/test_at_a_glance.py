@@ -112,6 +112,13 @@ async def test_no_thanks_is_remembered_and_reads_nothing(world, sessions):
     assert "history = false" in (world.home / ".config/mindforge/config.toml").read_text()
 
 
+async def test_a_damaged_history_is_not_shown_as_an_empty_one(world, history):
+    for file in world.home.rglob("mindforge-history.db*"):
+        file.write_text("no database" * 500)
+    async with dashboard(world, (100, 24)) as ui:
+        await ui.sees("a damaged history")
+
+
 async def test_each_number_of_the_week_opens_its_evidence(world, repo, history):
     world.rule("history", 'deny_commands: ["git push -f"]')
     Conversation(world, repo).run("git push -f")

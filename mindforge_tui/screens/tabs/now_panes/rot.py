@@ -107,7 +107,8 @@ def listing(snapshot: Snapshot, text_style: TextStyle) -> Listing:
     findings = sorted(snapshot.findings, key=lambda finding: (finding.unknown, not finding.escalated))
     tidy = [finding for finding in findings if finding.weight == "tidy" and not finding.escalated]
     entries = [_entry(finding, text_style) for finding in findings if finding not in tidy]
-    entries += [problem_entry(problem, text_style) for problem in snapshot.problems]
+    problems = [*snapshot.problems, *snapshot.dashboard.history_problems]
+    entries += [problem_entry(problem, text_style) for problem in problems]
     urgent = len(entries)
     entries[:_MOST_KEPT_IN_VIEW] = [entry._replace(need="in view") for entry in entries[:_MOST_KEPT_IN_VIEW]]
 
