@@ -25,11 +25,19 @@ def saved_pieces(ui: UiContext, room: int) -> list[Piece]:
     rules = f"{count(arrived, 'rule')} arrived"
     calls = f"{count(stopped, 'call')} stopped"
     how_often = "once" if repeated == 1 else count(repeated, "time")
+    in_full = f"you repeated yourself {how_often} (last week {before})"
+    compared = f"{count(repeated, 'repeat')} (was {before})"
+    alone = count(repeated, "repeat")
+    is_counted = ui.snapshot.settings.history or bool(saved.repeated)
+    if not is_counted:
+        in_full = "repeats are counted once history is on"
+        compared = "no history"
+        alone = "no history"
     wordings = (
-        ("This week: ", rules, calls, f"you repeated yourself {how_often} (last week {before})"),
-        ("This week: ", rules, calls, f"{count(repeated, 'repeat')} (was {before})"),
-        ("Week: ", f"{arrived} arrived", f"{stopped} stopped", f"{count(repeated, 'repeat')} (was {before})"),
-        ("", f"{arrived} arrived", f"{stopped} stopped", count(repeated, "repeat")),
+        ("This week: ", rules, calls, in_full),
+        ("This week: ", rules, calls, compared),
+        ("Week: ", f"{arrived} arrived", f"{stopped} stopped", compared),
+        ("", f"{arrived} arrived", f"{stopped} stopped", alone),
     )
     pieces: list[Piece] = []
     for opening, *numbers in wordings:
@@ -37,7 +45,7 @@ def saved_pieces(ui: UiContext, room: int) -> list[Piece]:
         for part, text in enumerate(numbers):
             pieces += [Piece(line((f" {ui.text_style.dot} ", "dim")))] if part else []
             pieces.append(Piece(line(text), partial(show_week, ui, part)))
-        if opening:
+        if opening and is_counted:
             pieces.append(Piece(line((f"  {_chart(saved, ui.text_style)}", "accent")), partial(show_week, ui, 2)))
         if sum(cells(piece.spans) for piece in pieces) <= room:
             break

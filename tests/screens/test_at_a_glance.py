@@ -98,7 +98,7 @@ async def test_one_key_accepts_watches_or_rewords(world, history, keys, written)
 
 async def test_the_first_run_offers_the_import_and_lands_on_the_persons_sessions(world, sessions):
     async with dashboard(world, WIDE) as ui:
-        await ui.sees("First run", "3 past sessions", "1 Queue")
+        await ui.sees("First run", "3 past sessions", "1 Queue", "repeats are counted once history is on")
         await ui.press("I")
         await ui.sees("Fix the redirect loop", "Inbox 1")
         assert "Import them" not in ui.text
