@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mindforge_tui.assistants.instruction_files import L2_NAMES, existing, with_imports
 from mindforge_tui.assistants.registry import ASSISTANTS
 from mindforge_tui.config.config import Config
+from mindforge_tui.history.past_sessions import PastSession
 from mindforge_tui.projects.locate import locate
 
 _UNCOMMITTED = "0" * 40
@@ -28,6 +29,13 @@ def project_files(config: Config, project: str) -> list[Path]:
     """A repo's imports and links are followed only inside it."""
     files = existing([Path(project)], *L2_NAMES, ".claude/CLAUDE.md", "CLAUDE.local.md") if project else []
     return [file for file in with_imports(files, config.home) if Path(os.path.realpath(file)).is_relative_to(project)]
+
+
+def given_to(sessions: Sequence[PastSession], files: list[Path]) -> list[Path]:
+    """Without a GEMINI.md that none of them loaded. Such a file is often a stale copy."""
+    if any(session.assistant == "gemini" for session in sessions):
+        return files
+    return [file for file in files if file.name != "GEMINI.md"]
 
 
 def age_of(config: Config, file: Path, lines: Sequence[int]) -> Age:

@@ -16,3 +16,10 @@ class Past(NamedTuple):
     def in_projects(self, projects: Sequence[str]) -> list[PastSession]:
         """With none, every session."""
         return [session for session in self.sessions if not projects or session.project in projects]
+
+    def by_project(self) -> dict[str, list[PastSession]]:
+        by_project: dict[str, list[PastSession]] = {}
+        for session in self.sessions:
+            if session.project:
+                by_project.setdefault(session.project, []).append(session)
+        return dict(sorted(by_project.items()))

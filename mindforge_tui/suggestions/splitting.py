@@ -18,6 +18,7 @@ from mindforge_tui.rules.rules import global_folder
 from mindforge_tui.rules.tiers import L0_BUDGET, L2_BUDGET
 from mindforge_tui.storage.undoable import FileEdit, present_text
 from mindforge_tui.suggestions.decisions import read_decisions
+from mindforge_tui.suggestions.instructions import given_to
 from mindforge_tui.suggestions.past import Past
 from mindforge_tui.suggestions.sections import Outline, RepoFiles, Section
 from mindforge_tui.suggestions.suggestion import Suggestion, id_for
@@ -28,7 +29,8 @@ from mindforge_tui.text.text import count, one_line, some, split_lines
 
 _SHARED_FOLDER = ".claude/rules"
 _FAR_OVER_BUDGET = 200
-_FEWEST_SAVED_UNASKED = 30
+_LEAST_SAVED_UNASKED = 0.2
+_FEWEST_SESSIONS_UNASKED = 3
 _LARGEST_FILE = 200_000
 # A hook's reply has room for 10,000.
 _MOST_RULE_BYTES = 7000
@@ -41,13 +43,16 @@ class NothingToSplit(Failure):
 
 
 def find_splits(past: Past) -> Iterator[Suggestion]:
-    for project in sorted({session.project for session in past.sessions if session.project}):
-        for file in instruction_files_of(Path(project)):
-            if text_or_empty(file).count("\n") < _FAR_OVER_BUDGET:
+    for project, sessions in past.by_project().items():
+        if len(sessions) < _FEWEST_SESSIONS_UNASKED:
+            continue
+        for file in given_to(sessions, instruction_files_of(Path(project))):
+            length = text_or_empty(file).count("\n")
+            if length < _FAR_OVER_BUDGET:
                 continue
             with suppress(Failure):
                 suggestion = split_of(past.config, Path(project), file)
-                if _lines_saved(suggestion.edits[-1]) >= _FEWEST_SAVED_UNASKED:
+                if _lines_saved(suggestion.edits[-1]) >= _LEAST_SAVED_UNASKED * length:
                     yield suggestion
 
 

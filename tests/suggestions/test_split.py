@@ -82,7 +82,7 @@ def test_what_cannot_be_split_gets_a_sentence(world, repo):
 
 
 def test_a_file_far_over_budget_is_offered_unasked_until_that_is_rejected(world, repo):
-    typed(world, repo, ["Fix the basket."])
+    typed(world, repo, ["Fix the basket."] * 3)
     assert offered(world) == []
     world.write(repo / "AGENTS.md", GENERAL + MIGRATIONS + "One more thing.\n" * 120)
     (item,) = offered(world)
@@ -90,3 +90,13 @@ def test_a_file_far_over_budget_is_offered_unasked_until_that_is_rejected(world,
     world.write(repo / "AGENTS.md", GENERAL + MIGRATIONS + "One more thing.\n" * 130)
     assert offered(world) == []
     assert world.run("suggestions", "accept", split(world, repo)["id"]).code == 0
+
+
+@pytest.mark.parametrize(
+    ("sessions", "name", "staying"), [(2, "AGENTS.md", 0), (3, "GEMINI.md", 0), (3, "AGENTS.md", 600)]
+)
+def test_a_split_that_gains_little_is_offered_only_when_asked_for(world, repo, sessions, name, staying):
+    typed(world, repo, ["Fix the basket."] * sessions)
+    world.write(repo / name, GENERAL + "Be kind.\n" * staying + MIGRATIONS + "One more thing.\n" * 120)
+    assert offered(world) == []
+    assert split(world, repo, name)["kind"] == "split"

@@ -13,7 +13,7 @@ from mindforge_tui.rules.shell.commands import commands_in
 from mindforge_tui.rules.shell.patterns import matches
 from mindforge_tui.suggestions.demands import COMMIT, Demand, demands_in
 from mindforge_tui.suggestions.drafts import what_it_does
-from mindforge_tui.suggestions.instructions import Age, age_of, global_files, project_files
+from mindforge_tui.suggestions.instructions import Age, age_of, given_to, global_files, project_files
 from mindforge_tui.suggestions.past import Past
 from mindforge_tui.suggestions.replay import Tally, tallies_of
 from mindforge_tui.suggestions.suggestion import Suggestion, id_for
@@ -77,10 +77,7 @@ def _written_in(past: Past, files: Sequence[Path], project: str) -> Iterator[_Wr
 def _candidates(
     past: Past, project: str, sessions: list[PastSession], everywhere: list[_Written]
 ) -> Iterator[_Candidate]:
-    files = project_files(past.config, project)
-    if not any(session.assistant == "gemini" for session in sessions):
-        # Nobody here was given it, and such a file is often a stale copy.
-        files = [file for file in files if file.name != "GEMINI.md"]
+    files = given_to(sessions, project_files(past.config, project))
     own = list(_written_in(past, files, project))
     own_text = "".join(map(text_or_empty, files))
     for written in (*own, *everywhere):
