@@ -163,3 +163,16 @@ def test_it_goes_with_the_history(world, past):
 def test_auto_accept_takes_it(world, past):
     world.write(".config/mindforge/config.toml", "auto_accept = true")
     assert [each["status"] for each in listed(world)] == ["accepted"]
+
+
+def test_two_commands_that_refuse_one_flag_are_two_traps():
+    refused = "Error: unknown flag: --short"
+    mended = [("shop status --short", refused), "shop status"]
+    assert mined(mended, [("shop orders --short", refused)]) == []
+    assert len(mined(mended, [("cd web && shop status 7 --short", refused)])) == 1
+
+
+def test_a_pattern_that_finds_no_file_is_no_lack_of_quotes():
+    mended = [("curl shop.test/a?b=1", "zsh: no matches found: shop.test/a?b=1"), "curl 'shop.test/a?b=1'"]
+    assert mined(mended, [("ls *.md", "zsh: no matches found: *.md")]) == []
+    assert len(mined(mended, [("grep -r a --include=*.md", "zsh: no matches found: --include=*.md")])) == 1

@@ -111,9 +111,27 @@ def _right_way(occasions: list[Occasion]) -> Learned | None:
         failure = occasion.failure
         # Where the error says what was wrong with the call, one way out of it is proof enough.
         names_it = is_wrong_call(failure) or is_wrong_route(failure) or failure.signature == UNMATCHED_GLOB
-        if occasion.way and (names_it or _sessions_of(alike) > 1):
-            return _use_instead(occasion, occasion.way, occasions if names_it else alike)
+        showing = _of_the_same_call(occasion, occasions) if names_it else alike
+        if occasion.way and _sessions_of(showing) > 1:
+            return _use_instead(occasion, occasion.way, showing)
     return None
+
+
+def _of_the_same_call(example: Occasion, occasions: list[Occasion]) -> list[Occasion]:
+    """Two commands that refuse one flag say so in the same words, and yet are two traps."""
+    flag = re.search(r"(?<![\w-])--?[a-z][\w-]*", example.failure.error.partition("\n")[0])
+    if not flag or example.failure.signature == UNMATCHED_GLOB:
+        return occasions
+    called = _called_with(flag[0], example.failure)
+    return [each for each in occasions if _called_with(flag[0], each.failure) == called]
+
+
+def _called_with(flag: str, failure: ToolEvent) -> tuple[str, ...]:
+    """The program that was given it, and its subcommand."""
+    for step in steps_of(failure.text):
+        if any(word.partition("=")[0] == flag for word in step):
+            return tuple(word for word in step[:2] if re.fullmatch(r"[a-z][a-z-]*", word))
+    return ()
 
 
 def _change_of(way: Way) -> frozenset[str]:
@@ -222,6 +240,8 @@ def _because(failure: ToolEvent) -> str:
     first_line = failure.error.partition("\n")[0]
     if not first_line:
         return ""
+    if failure.signature == UNMATCHED_GLOB:
+        return f" ({UNMATCHED_GLOB})"  # the rest of the line repeats the command
     return f" ({cut(first_line, _SHOWN_CHARS)})"
 
 

@@ -7,7 +7,15 @@ from typing import NamedTuple
 from mindforge_tui.history.error_lines import UNMATCHED_GLOB
 from mindforge_tui.memory.lessons.commands import as_run, is_ordinary, is_work, is_wrong_call
 from mindforge_tui.memory.lessons.events import ToolEvent
-from mindforge_tui.memory.lessons.ways import Way, bare_check_of, is_wrong_route, other_runner, trap_of, way_between
+from mindforge_tui.memory.lessons.ways import (
+    Way,
+    bare_check_of,
+    is_meant_as_a_pattern,
+    is_wrong_route,
+    other_runner,
+    trap_of,
+    way_between,
+)
 
 _TRIES = 5
 _MOST_BETWEEN = 60
@@ -38,7 +46,8 @@ def occasions_in(events: list[ToolEvent]) -> Iterator[Occasion]:
 
 def _occasion_of(failure: ToolEvent, after: list[ToolEvent]) -> Occasion | None:
     if failure.signature == UNMATCHED_GLOB:  # it stops a look as it stops any work
-        return Occasion(failure, UNMATCHED_GLOB, _way_after(failure, after))
+        way = _way_after(failure, after)
+        return Occasion(failure, UNMATCHED_GLOB, way) if way or not is_meant_as_a_pattern(failure) else None
     check = bare_check_of(failure)
     if (is_ordinary(failure) and not check) or not is_work(failure):
         return None

@@ -52,7 +52,7 @@ def way_between(failure: ToolEvent, success: ToolEvent) -> Way | None:
 
 def _quoted(failure: ToolEvent, success: ToolEvent) -> Way | None:
     """zsh refuses a word with `?`, `*` or brackets that matches no file."""
-    word = failure.error.partition("\n")[0].partition(f"{UNMATCHED_GLOB}: ")[2]
+    word = _unmatched_word(failure)
     for wrong in steps_of(failure.text):
         if word not in wrong:
             continue
@@ -61,6 +61,16 @@ def _quoted(failure: ToolEvent, success: ToolEvent) -> Way | None:
             if is_protected and right[0] == wrong[0]:
                 return Way(wrong, right, success)
     return None
+
+
+def is_meant_as_a_pattern(failure: ToolEvent) -> bool:
+    """`ls *.md` found no file, and quotes would not have helped."""
+    word = _unmatched_word(failure)
+    return "*" in word and "=" not in word
+
+
+def _unmatched_word(failure: ToolEvent) -> str:
+    return failure.error.partition("\n")[0].partition(f"{UNMATCHED_GLOB}: ")[2]
 
 
 def _without_prefix(failure: ToolEvent, success: ToolEvent) -> Way | None:
