@@ -35,8 +35,11 @@ def why_offered(suggestion: Suggestion) -> str:
 
 
 def brief_lines(suggestion: Suggestion) -> list[Line]:
+    text = one_line(suggestion.text)
+    if suggestion.kind != "lesson":  # whose remedy comes last
+        text = cut(text, 300)
     lines = [
-        line((suggestion.id, "accent"), "  ", (cut(one_line(suggestion.text), 300), "bold")),
+        line((suggestion.id, "accent"), "  ", (text, "bold")),
         line(f"  {why_offered(suggestion)}"),
         line(f"  {suggestion.does}"),
     ]
@@ -57,7 +60,8 @@ def whole_lines(suggestion: Suggestion, home: Path) -> list[Line]:
     replayed = []
     if suggestion.replay:
         replayed = [title(f"It {suggestion.replay.in_words}")]
-        replayed += evidence_lines(suggestion.replay.examples) if suggestion.replay.stops else []
+        if suggestion.replay.stops and suggestion.replay.examples != suggestion.evidence:
+            replayed += evidence_lines(suggestion.replay.examples)
     return blocks(
         [title(row) for row in suggestion.text.split("\n")],
         about,
@@ -69,7 +73,12 @@ def whole_lines(suggestion: Suggestion, home: Path) -> list[Line]:
 
 
 def evidence_lines(evidence: Sequence[Evidence], most_chars: int = _QUOTED_CHARS) -> list[Line]:
-    return [line((f"  {clock.day(each.at)}  ", "dim"), cut(one_line(each.text), most_chars)) for each in evidence]
+    return [line((_when_and_how(each), "dim"), cut(one_line(each.text), most_chars)) for each in evidence]
+
+
+def _when_and_how(evidence: Evidence) -> str:
+    when = f"  {clock.day(evidence.at)}  "
+    return f"{when}{evidence.ending:<6}  " if evidence.ending else when
 
 
 def replay_lines(replay: Replay, *, with_examples: bool) -> list[Line]:

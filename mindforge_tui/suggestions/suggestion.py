@@ -15,6 +15,7 @@ class Evidence(NamedTuple):
     session: str  # the client's id
     text: str  # the sentence or the command, word for word
     at: float = 0.0
+    ending: str = ""  # of a lesson's command: failed or ok
 
 
 class Replay(NamedTuple):

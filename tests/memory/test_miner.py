@@ -176,3 +176,15 @@ def test_a_pattern_that_finds_no_file_is_no_lack_of_quotes():
     mended = [("curl shop.test/a?b=1", "zsh: no matches found: shop.test/a?b=1"), "curl 'shop.test/a?b=1'"]
     assert mined(mended, [("ls *.md", "zsh: no matches found: *.md")]) == []
     assert len(mined(mended, [("grep -r a --include=*.md", "zsh: no matches found: --include=*.md")])) == 1
+
+
+def test_the_inbox_shows_the_whole_remedy_and_which_command_failed(world, repo):
+    worked = f"{LONG} --reporter=dot"
+    for day in (1, 2):
+        session = ClaudeTranscript(world, repo, ago=day * DAY).say("Try the checkout.")
+        session.run(f"timeout 60 {worked}", NO_TIMEOUT[1], code=127).run(worked)
+    world.run("history", "import")
+    shown = " ".join(world.run("suggestions", "--all").out.split())
+    assert f"Use `{worked}`." in shown
+    assert "failed timeout 60 pnpm" in shown
+    assert "ok pnpm test" in shown

@@ -16,6 +16,7 @@ class Seen(NamedTuple):
     text: str  # the command, word for word
     at: float
     said: str  # with how it ended
+    outcome: str
 
 
 class PastLesson(NamedTuple):

@@ -55,7 +55,7 @@ def _as_past_lesson(learned: Learned) -> PastLesson:
     newest_first = sorted(set(learned.events), key=lambda event: (-event.at, event.failed, event.text))
     sessions = list(dict.fromkeys(event.session for event in newest_first))[:_MOST_CITED]
     cited = [event for event in newest_first if event.session in sessions]
-    seen = [Seen(event.session, event.text, event.at, one_line(event.said)) for event in cited]
+    seen = [Seen(event.session, event.text, event.at, one_line(event.said), event.outcome) for event in cited]
     return PastLesson(learned.mined._replace(cites=()), tuple(seen))
 
 
@@ -79,7 +79,9 @@ def _as_suggestion(lesson: Lesson, evidence: list[Evidence]) -> Suggestion:
 
 
 def _evidence_of(config: Config, journal: Journal, lesson: Lesson) -> list[Evidence]:
-    captured = [Evidence(event.session, event.text, event.at) for event in cited_events(config, journal, lesson)]
+    events = cited_events(config, journal, lesson)
+    captured = [Evidence(event.session, event.text, event.at, event.outcome) for event in events]
     sessions = {each.session for each in captured}
-    past = [Evidence(seen.session, seen.text, seen.at) for seen in lesson.past if safe_id(seen.session) not in sessions]
+    only_past = [seen for seen in lesson.past if safe_id(seen.session) not in sessions]
+    past = [Evidence(seen.session, seen.text, seen.at, seen.outcome) for seen in only_past]
     return sorted([*reversed(captured), *past], key=lambda each: -each.at)[:_MOST_CITED]
