@@ -37,6 +37,8 @@ def suggestions(invocation: Invocation) -> int:
     options, words = invocation.parse_with_words(options_are_words=False)
     verb, words = invocation.verb_and_rest(words)
     take_back_unfinished(invocation.config.state)  # an accept that was killed would hide its suggestion
+    if verb != "accept" and (options.text or options.watch):
+        raise BadInput("--text and --watch go with `accept ID`")
     match [verb, *words]:
         case ["list"]:
             list_suggestions(invocation, everything=options.all)
@@ -48,6 +50,8 @@ def suggestions(invocation: Invocation) -> int:
             _accept(invocation, id, options)
         case ["reject", id]:
             _reject(invocation, id)
+        case ["show" | "accept" | "reject", *_]:
+            raise BadInput(f"{verb} takes one suggestion's id; `mindforge suggestions` lists them")
         case ["digest"]:
             from mindforge_tui.commands.proposing import show_digest
 

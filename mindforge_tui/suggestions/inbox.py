@@ -6,6 +6,7 @@ from pathlib import Path
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.config.config import Config
 from mindforge_tui.history.database import open_history
+from mindforge_tui.memory.lessons.store import read_lessons
 from mindforge_tui.projects.renames import names_of
 from mindforge_tui.rules.places import entries_for
 from mindforge_tui.rules.rule_edits import unused_rule
@@ -66,6 +67,8 @@ def suggestion_named(config: Config, id: str) -> Suggestion:
     unusable = [] if matches else could_not_look(config)
     if unusable:
         raise Failure(f"could not look for {one_line(id)}: {unusable[0]}")
+    if not matches:
+        _refuse_if_decided(config, id)
     if len(matches) != 1:
         number = f"{len(matches)} suggestions have" if matches else "no suggestion has"
         raise BadInput(f"{number} the id {one_line(id)}; `mindforge suggestions --all` lists them")
@@ -76,6 +79,15 @@ def could_not_look(config: Config) -> list[str]:
     """Why the inbox may lack something."""
     with open_history(config) as history, Journal(config.state, create=False) as journal:
         return [f"the {each.title} cannot be used: {each.failure}" for each in (history, journal) if each.failure]
+
+
+def _refuse_if_decided(config: Config, id: str) -> None:
+    with Journal(config.state, create=False) as journal:
+        decided = {lesson.id: lesson.status for lesson in read_lessons(config, journal) if lesson.status != "proposed"}
+    decided |= {decision.id: decision.what for decision in read_decisions(config)}
+    for known, what in decided.items():
+        if len(id) > 2 and known.startswith(id):
+            raise BadInput(f"you have already {one_line(what)} {one_line(known)}")
 
 
 def _with_id(suggestions: list[Suggestion], id: str) -> list[Suggestion]:

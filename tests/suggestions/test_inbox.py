@@ -174,3 +174,17 @@ def test_a_new_rule_is_replayed_as_it_is_added(world, repo, past):
 def test_without_history_replay_says_how_to_get_it(world, repo):
     world.rule("tests", "require: [pytest]")
     assert "mindforge history import" in world.run("rules", "replay", cwd=repo).out
+
+
+@pytest.mark.parametrize("verb", ["accept", "reject"])
+def test_deciding_twice_says_what_was_decided(world, item, verb):
+    world.run("suggestions", verb, item["id"])
+    again = world.run("suggestions", "accept", item["id"][:4])
+    assert again.code == 2
+    assert f"already {verb}ed {item['id']}" in again.err
+
+
+def test_words_that_do_not_fit_decide_nothing(world, item):
+    assert "takes one" in world.run("suggestions", "accept", item["id"], "another").err
+    assert "go with `accept ID`" in world.run("suggestions", "reject", item["id"], "--watch").err
+    assert len(offered(world)) == 1
