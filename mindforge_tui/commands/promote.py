@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mindforge_tui.actions import promote as moving
 from mindforge_tui.actions.promote import Demotion, find_order, orders_in, triggers_for
+from mindforge_tui.actions.suggestions import check_who_undoes
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.commands.invocation import Caller, ask, is_interactive
 from mindforge_tui.drift.report import SlipGroup, read_report, slip_id
@@ -160,9 +161,11 @@ def demote(caller: Caller, options: argparse.Namespace, words: list[str]) -> int
 
 
 def undo(caller: Caller, _options: argparse.Namespace, _words: list[str]) -> int:
+    check_who_undoes(caller.config)
     what = undoable.undo(caller.config.state)
     recount(caller.config)
-    caller.console.report([line(one_line(what))], {"moved": what})
+    again = line(("Only the last move is kept, so another `rules undo` reverses this one.", "dim"))
+    caller.console.report([line(one_line(what)), again], {"moved": what})
     return 0
 
 

@@ -188,3 +188,10 @@ def test_words_that_do_not_fit_decide_nothing(world, item):
     assert "takes one" in world.run("suggestions", "accept", item["id"], "another").err
     assert "go with `accept ID`" in world.run("suggestions", "reject", item["id"], "--watch").err
     assert len(offered(world)) == 1
+
+
+def test_an_assistant_cannot_restore_what_the_person_took_back(world, item):
+    world.run("suggestions", "accept", item["id"])
+    assert "another `rules undo` reverses this one" in world.run("rules", "undo").out
+    assert "only a person" in world.run("rules", "undo", session="an assistant's").err
+    assert not (world.home / item["writes"][0]["file"]).exists()
