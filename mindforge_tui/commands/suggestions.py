@@ -20,7 +20,10 @@ _USAGE = """%(prog)s [--all]
        %(prog)s reject ID
        %(prog)s digest [--all] [--page N]        what you have typed, for your assistant to read
        %(prog)s propose TEXT --prompt ID ... [--name NAME] [--keys JSON]"""
-_HOW = "`mindforge suggestions accept ID` writes one as a plain file. `show ID` and `reject ID` do what they say."
+_HOW = (
+    '`mindforge suggestions accept ID` writes one as a plain file; add --text "..." to reword it. '
+    "There are also `show ID` and `reject ID`."
+)
 
 
 def suggestions(invocation: Invocation) -> int:
@@ -97,7 +100,7 @@ def _accept(caller: Caller, id: str, options: argparse.Namespace) -> None:
     files = accept(config, suggestion, text=options.text, watch=options.watch)
     lines = [line(("wrote ", "good"), short(file, config.home)) for file in files]
     lines.append(line("It only counts for now." if options.watch else suggestion.does))
-    if suggestion.warning:
+    if suggestion.warning and suggestion.kind == "split":  # the others bear only on whether to accept
         lines.append(line((suggestion.warning, "warn")))
     lines.append(line(("`mindforge rules undo` takes it back.", "dim")))
     caller.console.report(lines, {"accepted": suggestion.id, "files": files})

@@ -9,6 +9,7 @@ from mindforge_tui.suggestions.demands import COMMIT, demand_in
 # It says how to work on these, and not that they should be worked on.
 _WHERE = r"(?i)\b(?:in|inside|under|when (?:you )?\w+|(?:n't|not|never) (?:edit|touch|change|modify))"
 _PATH = r"[`@]?((?:[\w.*-]+/)+[\w.*-]*|\*\.\w+|[\w-]+\.(?:lock|json|toml|ya?ml|sql|md))"
+_FOR_THE_MOMENT = r"(?i)\b(?:yet|for now|right now|this time|today)\b"
 _COMMAND = (
     r"(?i)\b(?:when|whenever|if)(?: you)? (?:run(?:ning)?|use|using|call(?:ing)?) `([a-z][\w-]*(?: [a-z][\w:-]*)?)"
 )
@@ -32,6 +33,14 @@ def draft_from(sentence: str) -> Rule:
     if command:
         return rule._replace(commands=(command[1],))
     return rule._replace(always=True)
+
+
+def warning_for(rule: Rule) -> str:
+    """As an order that is always there, "no code yet" would never be lifted."""
+    passing = re.search(_FOR_THE_MOMENT, rule.text)
+    if not passing or not rule.always:
+        return ""
+    return f'It says "{passing[0]}", but a rule holds all the time. Reword it as you accept, to say when it holds.'
 
 
 def what_it_does(rule: Rule) -> str:

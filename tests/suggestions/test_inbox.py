@@ -195,3 +195,9 @@ def test_an_assistant_cannot_restore_what_the_person_took_back(world, item):
     assert "another `rules undo` reverses this one" in world.run("rules", "undo").out
     assert "only a person" in world.run("rules", "undo", session="an assistant's").err
     assert not (world.home / item["writes"][0]["file"]).exists()
+
+
+def test_an_order_for_the_moment_comes_with_a_warning(world, repo, item):
+    assert 'It says "yet"' in item["warning"]
+    typed(world, repo, riding(["Never use emoji."] * 3))
+    assert [each["warning"] for each in offered(world) if "emoji" in each["text"]] == [None]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from mindforge_tui.history.past_sessions import PastSession
 from mindforge_tui.history.said import said_since
 from mindforge_tui.suggestions.decisions import read_decisions
-from mindforge_tui.suggestions.drafts import draft_from, what_it_does
+from mindforge_tui.suggestions.drafts import draft_from, warning_for, what_it_does
 from mindforge_tui.suggestions.found import SaidAgain
 from mindforge_tui.suggestions.instructing import Force, clauses_in, force_of
 from mindforge_tui.suggestions.past import Past
@@ -227,6 +227,7 @@ def _as_suggestion(habit: _Habit) -> Suggestion:
         worth=len(habit.said) * (1.5 if habit.centre.force == Force.CLEAR else 1),
         rule=rule,
         gist=" ".join(dict.fromkeys(habit.pair)),
+        warning=warning_for(rule),
     )
 
 
