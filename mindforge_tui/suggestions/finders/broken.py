@@ -1,6 +1,7 @@
 """Lines of the person's instruction files that history shows being broken since they were written."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -120,6 +121,8 @@ def _name_for(demand: Demand) -> str:
     if demand.deny:
         return suggested_name(demand.text)
     what = "checks" if demand.require else "changelog"
+    if len(demand.require) == 1:
+        what = "-".join(re.findall(r"[a-z]+", demand.require[0].lower())[-3:])
     moments = {"git push": "push", "gh pr create": "pr", STOP: "done"}
     return f"{what}-before-{moments.get(demand.moment, 'commit')}"
 
