@@ -57,6 +57,7 @@ def test_a_trap_of_two_sessions_is_one_lesson(failure, worked):
     [
         [RED, "edit a.ts", "npm test"],
         [RED, "npm run build"],
+        [("prettier --check a.md", "Code style issues found"), "prettier --write a.md"],
         [("gh api repos/a/b/notes/7", NOT_FOUND), "gh api repos/a/c/notes/7"],
         [("CI=1 make e2e", "error: the browser crashed"), "make e2e"],
         [REFUSED, "npm run typecheck", "git add .", "make e2e"],

@@ -28,6 +28,8 @@ _FORCING = (
 )
 # They change how much is said, and never whether it works.
 _VERBOSITY = r"-[qvxs]+|--(?:quiet|verbose|silent|debug|tb=.*|no-header|colou?r.*)"
+# With one of these, a check becomes another job.
+_DOING = frozenset({"--write", "--fix", "--update", "--update-snapshots", "--updateSnapshot", "--snapshot-update"})
 _SETTING_UP = ("cd", "source", ".", "export")
 _MOST_CHANGED_WORDS = 3
 _RECENT_FAILURES = 10
@@ -141,6 +143,8 @@ def _has_other_arguments(failure: ToolEvent, old: tuple[str, ...], new: tuple[st
     gone = [word for word in old if word not in new]
     added = [word for word in new if word not in old]
     if is_ordinary(failure) or len(gone) + len(added) > _MOST_CHANGED_WORDS or any(map(_is_path, gone)):
+        return False
+    if _DOING.intersection(added) and not is_wrong_call(failure):
         return False
     only_flags = all(word.startswith("-") for word in gone + added)
     if only_flags:
