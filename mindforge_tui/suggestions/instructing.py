@@ -47,6 +47,20 @@ _IN_OTHER_LANGUAGES = (
 )
 _NOT_PROSE = r"://|[{};=<>|\\]|::|\w\(|\d{3}|\w\.\w{1,4}:\d|\t|  |\[REDACTED|\[redacted"
 _REPORTS = r"\b(?:errors?|fail(?:s|ed|ing|ure)|broken|crash\w*|still|seeing|luck|problem|idea|difference)\b|^no change"
+# These open like an order and are none.
+_TURNS_OF_SPEECH = (
+    r"not \w|no (?:worries|rush|dice|good|joy|way|output|response|results?|effect)\W*$|no .*\bfound\b"
+    r"|don'?t bother\W*$"
+)
+_TELLS_WHAT_HAPPENED = (
+    r"always (?:the|an?) |(?:before|after) (?:it|that|this|you \w{3,}ed)\b|(?:every|each) time (?:i|it) [^,]*$"
+    r"|instead of .*\bi (?:get|got|see)\b|.*\bnothing happens"
+)
+_STEERS_THIS_TURN = (
+    r"\w+ (?:it|that|this|going|less|why|option \w+)(?: in mind| to me| again| out| as is| another \w+)?\W*$"
+    r"|do (?:the same|what you)|wait a |(?:check|read) the (?:attached|screenshot|image)"
+)
+_HINT_OF_A_TOOL = r"show \d+ more|use it to (?:show|see|update) |(?:re-?)?run .* for more (?:details|info\w*)\W*$"
 _NEXT_ORDER = rf"(?:,\s*|\s+(?=and |then |but ))(?:and |then |but )*(?={_ASKING}(?:{_MANNER}|{_FORBIDS}))(?!not )"
 _NEXT_CLAUSE = rf"\s+-+\s+|\s*;\s+|, (?=i\b)|{_NEXT_ORDER}"
 # What follows one of these belongs to it.
@@ -69,7 +83,7 @@ def force_of(clause: str) -> Force:
         return Force.NONE
     request = re.sub(rf"^{_ASKING}(?:also |just )?", "", text)
     is_a_question = text.endswith("?") and request == text
-    if is_a_question:
+    if is_a_question or _only_sounds_like_one(text, request):
         return Force.NONE
     if re.match(_FORBIDS, request):
         is_a_report = request.startswith(("no ", "not ")) and re.search(_REPORTS, request)
@@ -84,6 +98,15 @@ def force_of(clause: str) -> Force:
     if asks_for_a_manner or re.match(r"i (?:want|prefer|like|expect) ", text) or _is_not_english(text):
         return Force.MAYBE
     return Force.NONE
+
+
+def _only_sounds_like_one(text: str, request: str) -> bool:
+    """`request` is the text without a "please" or a "can you"."""
+    if re.match(f"{_TURNS_OF_SPEECH}|{_TELLS_WHAT_HAPPENED}", text):
+        return True
+    if text == request and re.match(_HINT_OF_A_TOOL, text):
+        return True
+    return re.match(rf"(?:don'?t |do not )?(?:{_STEERS_THIS_TURN})", request) is not None
 
 
 def _without_lead(text: str) -> str:
