@@ -9,7 +9,8 @@ from typing import ClassVar, NamedTuple
 from mindforge_tui.assistants.health import HookHealth, program_gone
 from mindforge_tui.assistants.hook_entries import does_more, matcher_accepts, program_exists
 from mindforge_tui.assistants.hook_table import REPLACED, HookEntry, our_entries, with_ours
-from mindforge_tui.assistants.settings_json import Table, json_like, parse_json, table_at
+from mindforge_tui.assistants.json_edits import json_like
+from mindforge_tui.assistants.settings_json import Table, parse_json, table_at
 from mindforge_tui.assistants.setup import SettingsChange, Setup
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Unreadable

@@ -1,9 +1,13 @@
 """Our MCP server's entry in a client's settings. What the person added to it stays."""
 
 import json
+import re
+import tomllib
+from collections.abc import Callable
 from pathlib import Path
 
-from mindforge_tui.assistants.settings_json import Table, json_like, parse_json, table_at
+from mindforge_tui.assistants.json_edits import json_like
+from mindforge_tui.assistants.settings_json import Table, parse_json, table_at
 from mindforge_tui.assistants.setup import SettingsChange
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Unreadable
@@ -18,9 +22,12 @@ def command_entry() -> Table:
     return {"command": program, "args": [*arguments, "mcp"]}
 
 
-def in_json(path: Path, key: str, entry: Table, *, install: bool) -> SettingsChange:
+def in_json(
+    path: Path, key: str, entry: Table, *, install: bool, prepare: Callable[[str], str] = str
+) -> SettingsChange:
+    """`prepare` blanks what this client allows beyond JSON."""
     text = _text(path)
-    settings = parse_json(text.encode("utf-8", "surrogateescape"))
+    settings = parse_json(text.encode("utf-8", "surrogateescape"), prepare)
     if isinstance(settings, dict) and not isinstance(settings.get(key, {}), dict):
         settings = Unreadable(f'"{key}" should be an object')
     if isinstance(settings, Unreadable):
@@ -54,17 +61,46 @@ def in_toml(path: Path, key: str, entry: Table, *, install: bool) -> SettingsCha
         raise Failure(f"{path}: {key}.{NAME} should be a table; nothing was written")
 
     present = servers.get(NAME, {})
+    if install and NAME not in servers:
+        appended = _with_table(text, tomlkit.dumps({key: {NAME: entry}}))
+        if _is_toml(appended):  # it is not if the servers are an inline table
+            return SettingsChange(path, text, appended)
+        servers[NAME] = entry
+        return SettingsChange(path, text, tomlkit.dumps(document))
     if install and any(present.get(name) != value for name, value in entry.items()):
-        if NAME in servers:
-            present.update(entry)
-        else:
-            servers[NAME] = entry
+        present.update(entry)
         return SettingsChange(path, text, tomlkit.dumps(document))
     if not install and NAME in servers:
+        cut = _without_table(text, f"[{key}.{NAME}]")
         del servers[NAME]
-        # The blank line that set our table off goes with it.
-        return SettingsChange(path, text, tomlkit.dumps(document).rstrip("\n") + "\n")
+        without = tomlkit.dumps(document)
+        # The person may have added to our table, and then only the parser knows where it ends.
+        is_all_of_it = _is_toml(cut) and tomllib.loads(cut) == tomllib.loads(without)
+        return SettingsChange(path, text, cut if is_all_of_it else without)
     return SettingsChange(path, text, text)
+
+
+def _with_table(text: str, table: str) -> str:
+    """After a blank line. The file ends as it did, with or without a newline."""
+    if not text:
+        return table
+    if text.endswith("\n"):
+        return f"{text}\n{table}"
+    return f"{text}\n\n{table.rstrip()}"
+
+
+def _without_table(text: str, header: str) -> str:
+    """Undoes `_with_table`, also when more has been written below."""
+    lines = rf"{re.escape(header)}\ncommand = .*\nargs = .*"
+    return re.sub(rf"\n\n{lines}\Z|(?:\A|(?<=\n)\n){lines}\n", "", text, count=1)
+
+
+def _is_toml(text: str) -> bool:
+    try:
+        tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        return False
+    return True
 
 
 def _text(path: Path) -> str:

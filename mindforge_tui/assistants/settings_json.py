@@ -1,4 +1,4 @@
-"""A client's JSON settings: read as the client reads them, and written back in the person's own style."""
+"""A client's JSON settings: read as the client reads them."""
 
 import json
 import re
@@ -12,12 +12,13 @@ Table = dict[str, Any]
 
 # Strings are matched first, so that a `//` inside one stays.
 _COMMENTS = r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/'
+_LAST_COMMAS = r'("(?:\\.|[^"\\])*")|,(?=\s*[]}])'
 
 
 def parse_json(data: bytes, prepare: Callable[[str], str] = str) -> Table | Unreadable:
     try:
         text = prepare(data.decode("utf-8-sig"))
-        settings = json.loads(text) if text.strip() else {}
+        settings = json.loads(text, parse_constant=_refuse) if text.strip() else {}
     except UnicodeError:
         return Unreadable("it is not saved as UTF-8")
     except json.JSONDecodeError as error:
@@ -33,18 +34,19 @@ def parse_json(data: bytes, prepare: Callable[[str], str] = str) -> Table | Unre
     return settings
 
 
+def _refuse(word: str) -> None:
+    raise ValueError(f"{word} is not JSON")
+
+
 def without_comments(text: str) -> str:
-    """Every line keeps its number."""
-    return re.sub(_COMMENTS, lambda match: match[1] or "\n" * match[0].count("\n"), text, flags=re.DOTALL)
+    """Every character keeps its place."""
+    if "/" not in text:
+        return text
+    return re.sub(_COMMENTS, lambda match: match[1] or re.sub(r"[^\n]", " ", match[0]), text, flags=re.DOTALL)
 
 
-def json_like(text: str, settings: Table) -> str:
-    """With the indent and the ending that the file had."""
-    indent = re.search(r'^([ \t]+)"', text, re.MULTILINE)
-    written = json.dumps(settings, indent=indent[1] if indent else 2, ensure_ascii=False)
-    if text.strip() and not text.endswith("\n"):
-        return written
-    return written + "\n"
+def without_comments_or_last_commas(text: str) -> str:
+    return re.sub(_LAST_COMMAS, lambda match: match[1] or " ", without_comments(text))
 
 
 def table_at(settings: Table, *keys: str) -> Table:

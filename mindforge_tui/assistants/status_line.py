@@ -4,7 +4,8 @@ import json
 import re
 from pathlib import Path
 
-from mindforge_tui.assistants.settings_json import Table, json_like, parse_json
+from mindforge_tui.assistants.json_edits import json_like
+from mindforge_tui.assistants.settings_json import Table, parse_json
 from mindforge_tui.assistants.setup import SettingsChange
 from mindforge_tui.assistants.status_line_before import before_file
 from mindforge_tui.base.errors import Failure
