@@ -63,7 +63,7 @@ class Memory(NamedTuple):
 def memory_folder_of(config: Config, project: Path | None) -> Path:
     if project is None:
         return claude.memory_folder(config)
-    return claude.own_file(config, "projects", claude.slug(str(project)), "memory")
+    return claude.project_memory_folder(config, project)
 
 
 def read_memory(config: Config, project: Path | None = None) -> Memory | None:

@@ -1,5 +1,6 @@
 """Claude Code: where it keeps its files and what its hooks are told."""
 
+import json
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +11,8 @@ from mindforge_tui.assistants.instruction_files import existing, with_imports
 from mindforge_tui.assistants.payloads import Payload, table_in, text_in
 from mindforge_tui.assistants.transcripts import last_rows, newest_in, written_since
 from mindforge_tui.config.config import Config
-from mindforge_tui.system.files import children
+from mindforge_tui.system.files import children, text_or_empty
+from mindforge_tui.system.paths import expand
 
 if TYPE_CHECKING:
     from mindforge_tui.assistants.past import Transcripts
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 _BARE_AGENTS = ("Explore", "Plan")
 _SIGNS_OF_USE = ("settings.json", "settings.local.json", ".claude.json", "history.jsonl", "sessions")
 _LAST_SINGLE_UNIT = 0xFFFF
+_MEMORY_SETTING = "autoMemoryDirectory"
 
 
 class ClaudeCode(Assistant):
@@ -166,7 +169,32 @@ def own_file(config: Config, *parts: str) -> Path:
 
 
 def memory_folder(config: Config) -> Path:
-    return config.settings.memory or own_file(config, "projects", slug(str(config.home)), "memory")
+    return config.settings.memory or project_memory_folder(config, config.home)
+
+
+def project_memory_folder(config: Config, project: Path) -> Path:
+    """`autoMemoryDirectory` moves it. A project's settings may not send us outside the project."""
+    if project != config.home:
+        for name in ("settings.local.json", "settings.json"):
+            moved = _moved_memory(config, project / ".claude" / name)
+            if moved and Path(os.path.realpath(moved)).is_relative_to(project):
+                return moved
+    moved = _moved_memory(config, config.claude_folder / "settings.json")
+    return moved or own_file(config, "projects", slug(str(project)), "memory")
+
+
+def _moved_memory(config: Config, settings: Path) -> Path | None:
+    """The client ignores a relative path."""
+    text = text_or_empty(settings)
+    if _MEMORY_SETTING not in text:
+        return None
+    try:
+        folder = text_in(json.loads(text), _MEMORY_SETTING)
+    except (ValueError, RecursionError):
+        return None
+    if "\0" in folder or not (folder.startswith("~/") or os.path.isabs(folder)):
+        return None
+    return expand(folder, config.home)
 
 
 def find_transcript(config: Config, session: str) -> str:

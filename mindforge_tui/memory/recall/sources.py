@@ -80,7 +80,7 @@ def personal_sources(config: Config, problems: list[Problem]) -> list[Source]:
 
 def memory_sources(config: Config, names: Sequence[str], problems: list[Problem]) -> list[Source]:
     """The assistant's folders for one project, under each name that it has had."""
-    folders = [claude.own_file(config, "projects", claude.slug(name), "memory") for name in names]
+    folders = dict.fromkeys(claude.project_memory_folder(config, Path(name)) for name in names)
     present = [folder for folder in folders if os.path.isdir(folder) and folder != claude.memory_folder(config)]
     return [_memory_source(folder, names[0], problems) for folder in present]
 
