@@ -1,5 +1,7 @@
 """Codex CLI."""
 
+import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,7 +11,8 @@ from mindforge_tui.assistants.instruction_files import down_to, existing
 from mindforge_tui.assistants.payloads import Payload, table_in, text_in
 from mindforge_tui.assistants.transcripts import last_rows, newest_in, written_since
 from mindforge_tui.config.config import Config
-from mindforge_tui.system.files import repo_top
+from mindforge_tui.config.toml_files import read_toml
+from mindforge_tui.system.files import repo_top, text_or_empty
 from mindforge_tui.system.paths import expand
 
 if TYPE_CHECKING:
@@ -17,6 +20,7 @@ if TYPE_CHECKING:
     from mindforge_tui.assistants.setup import Setup
 
 _TAIL_BYTES = 256 * 1024
+_FALLBACKS = "project_doc_fallback_filenames"
 
 
 class Codex(Assistant):
@@ -65,11 +69,13 @@ class Codex(Assistant):
         return CodexTranscripts(self.folder(config))
 
     def global_file(self, config: Config) -> Path:
-        found = instructions([self.folder(config)])
+        found = instructions([self.folder(config)], ())
         return found[0] if found else self.folder(config) / "AGENTS.md"
 
     def loads(self, config: Config, agent_type: str) -> list[Path]:
-        return instructions([self.folder(config), *down_to(config.cwd, repo_top(config.cwd))])
+        top = repo_top(config.cwd)
+        of_project = instructions(down_to(config.cwd, top), fallback_names(config, top or config.cwd))
+        return [*instructions([self.folder(config)], ()), *of_project]
 
     def last_active(self, config: Config, since: float) -> dict[str, float]:
         folders = [self.folder(config) / "sessions"]
@@ -101,9 +107,21 @@ class Codex(Assistant):
 CODEX = Codex()
 
 
-def instructions(folders: list[Path]) -> list[Path]:
+def instructions(folders: list[Path], fallbacks: Sequence[str]) -> list[Path]:
     """The one file that it reads in each of these folders."""
-    return [file for folder in folders for file in existing([folder], "AGENTS.override.md", "AGENTS.md")[:1]]
+    names = ("AGENTS.override.md", "AGENTS.md", *fallbacks)
+    return [file for folder in folders for file in existing([folder], *names)[:1]]
+
+
+def fallback_names(config: Config, top: Path) -> list[str]:
+    """What it reads in a project's folder that has no AGENTS.md. A path is no name, and could lead outside."""
+    for file in (top / ".codex" / "config.toml", CODEX.folder(config) / "config.toml"):
+        if _FALLBACKS not in text_or_empty(file):
+            continue
+        names = read_toml(file, config.cache_under, []).get(_FALLBACKS)
+        if isinstance(names, list):
+            return [name for name in names if isinstance(name, str) and name == os.path.basename(name)]
+    return []
 
 
 def _failed_by_transcript(payload: Payload) -> bool | None:

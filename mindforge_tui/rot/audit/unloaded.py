@@ -47,9 +47,10 @@ def _finding(kind: str, file: Path, line: int, what: str, advice: str, evidence:
 def cut_by_codex(config: Config, reader: Reader, top: Path, folders: list[Path]) -> Iterator[FileFinding]:
     """It joins the files from the top down to where it was started, and stops at its limit."""
     limit = _codex_limit(config, reader, top)
+    fallbacks = codex.fallback_names(config, top)
     for folder in folders:
         room = limit
-        for file in codex.instructions(down_to(folder, top)):
+        for file in codex.instructions(down_to(folder, top), fallbacks):
             data = _bytes(reader, file)
             if file.parent == folder and 0 <= room < len(data.rstrip()):
                 what = f"is cut here by Codex, at {limit:,} bytes"
