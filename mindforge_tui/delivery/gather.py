@@ -27,7 +27,7 @@ class Gatherer:
         self.rules: list[Rule] = []  # those that we have to send
         self._loaded_by_client: list[Rule] = []
         for rule in self.all_rules:
-            if rule.scope == "claude" and self.client.loads_claude_rules(event.agent_type, of_project=bool(rule.repo)):
+            if self._client_loads(rule):
                 self._loaded_by_client.append(rule)
             else:
                 self.rules.append(rule)
@@ -47,7 +47,7 @@ class Gatherer:
         return [*orders, *rules, *files], not_sent
 
     def triggered(self, fired: Fired) -> list[Item]:
-        return [rule_item(rule, trigger, self.phrases) for rule, trigger in fired if rule not in self._loaded_by_client]
+        return [rule_item(rule, trigger, self.phrases) for rule, trigger in fired if not self._client_loads(rule)]
 
     def still_in_force(self, files: set[str], trigger: str = CARRIED) -> list[Item]:
         rules = [rule for rule in self.rules if rule.file in files and not rule.always]
@@ -60,6 +60,11 @@ class Gatherer:
         session = safe_id(self.event.session)
         texts = [note.text[:_NOTE_CHARS] for note in notes if note.session == session]
         return [Item("note", "in flight", self.phrases("note", text=text), "compaction") for text in texts]
+
+    def _client_loads(self, rule: Rule) -> bool:
+        if rule.scope != "claude":
+            return False
+        return self.client.loads_claude_rules(self.event.agent_type, of_project=bool(rule.repo))
 
 
 def loaded_item(config: Config, path: str) -> Item:

@@ -29,7 +29,12 @@ def rules_in_reach(config: Config) -> Rules:
     checkout = locate(config.cwd)
     if not checkout:
         return personal
-    return _joined(rules_of_trees(config, [checkout.top, checkout.project]), personal)
+    of_project = rules_of_trees(config, [checkout.top, checkout.project])
+    if config.cwd != checkout.top:
+        from mindforge_tui.rules.packages import package_rules
+
+        of_project = _joined(package_rules(config, checkout.top, [str(config.cwd)]), of_project)
+    return _joined(of_project, personal)
 
 
 def rules_of_trees(config: Config, tops: list[Path]) -> Rules:

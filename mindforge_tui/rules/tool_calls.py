@@ -1,5 +1,6 @@
 """What a tool call would run, read and write, and whether a rule's patterns cover that."""
 
+import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -63,6 +64,16 @@ class ToolCall:
             *(rule for rule in of_repos if rule.scope == "project"),
             *(rule for rule in personal if not self._holds_in(rule, None)),
         ]
+
+    @cached_property
+    def package_rules(self) -> list[Rule]:
+        """Of the packages that its files are in."""
+        if not self.here or not self.files:
+            return []
+        from mindforge_tui.rules.packages import package_rules
+
+        folders = {os.path.dirname(os.path.normpath(file.whole)) for file in self.files}
+        return package_rules(self.config, self.here.top, folders).rules
 
     @property
     def weakened_elsewhere(self) -> list[Problem]:

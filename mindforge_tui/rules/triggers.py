@@ -37,7 +37,8 @@ def said_in(rules: list[Rule], prompt: str) -> str:
 
 def fired_by_call(call: "ToolCall", rules: list[Rule]) -> Fired:
     fired = []
-    for rule in (*call.foreign_rules, *rules):
+    of_packages = [rule for rule in call.package_rules if rule not in rules]
+    for rule in (*call.foreign_rules, *of_packages, *rules):
         if rule.always:
             continue
         pattern = call.runs(rule, rule.commands)
