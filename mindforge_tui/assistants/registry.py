@@ -2,6 +2,7 @@
 
 from mindforge_tui.assistants.assistant import Assistant
 from mindforge_tui.assistants.clients import claude, codex, copilot, gemini, opencode
+from mindforge_tui.assistants.payloads import Payload
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.config import Config, bad_value
 
@@ -44,6 +45,11 @@ def caller_of(config: Config, entry: str) -> Assistant:
         if entry in each.runs_entries_of and each.is_calling(config):
             return each
     return assistant(entry)
+
+
+def is_from_cursor(payload: Payload) -> bool:
+    """Cursor runs Claude Code's entries. What it does with a reply is unknown, so it gets none, and no receipt."""
+    return "cursor_version" in payload
 
 
 def sign_of_assistant_shell(config: Config) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mindforge_tui.assistants.clients.claude import CLAUDE
 from mindforge_tui.assistants.event import Event
-from mindforge_tui.assistants.registry import NAMES
+from mindforge_tui.assistants.registry import NAMES, is_from_cursor
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.commands.invocation import Caller, Invocation
@@ -36,8 +36,11 @@ def _with_defaults(config: Config, *, notify: bool | None = None, chime: bool | 
     return config._replace(settings=settings)
 
 
-def _session_event(config: Config) -> Event:
-    event = CLAUDE.event(config, read_payload(_SESSION_WAIT_S))
+def _session_event(config: Config) -> Event | None:
+    payload = read_payload(_SESSION_WAIT_S)
+    if is_from_cursor(payload):
+        return None
+    event = CLAUDE.event(config, payload)
     return event._replace(state="", session=config.env.get(CLAUDE.session_variable) or event.session)
 
 
@@ -52,6 +55,8 @@ def session_start(invocation: Invocation) -> None:
 
     options = invocation.parse(lenient=True)
     event = _session_event(invocation.config)
+    if event is None:
+        return
     config = _with_defaults(invocation.config.at(event.folder), notify=True)
     uncut = invocation.console.text_style._replace(width=0)
     # The bash tool's block has `active` as an entry of its own.
@@ -66,7 +71,9 @@ def session_end(invocation: Invocation) -> None:
     from mindforge_tui.hooks.end import on_end
 
     invocation.parse(reports=False, lenient=True)
-    on_end(_with_defaults(invocation.config), _session_event(invocation.config))
+    event = _session_event(invocation.config)
+    if event:
+        on_end(_with_defaults(invocation.config), event)
 
 
 def tone(invocation: Invocation) -> int:
@@ -77,8 +84,9 @@ def tone(invocation: Invocation) -> int:
     if options.check is not None:
         return _show_tone(invocation, options.check)
     config = invocation.config
-    event = CLAUDE.event(config, {**read_payload(_WAIT_S), "hook_event_name": "Stop"})
-    if config.settings.tone != "off":
+    payload = read_payload(_WAIT_S)
+    event = CLAUDE.event(config, {**payload, "hook_event_name": "Stop"})
+    if config.settings.tone != "off" and not is_from_cursor(payload):
         answer(_with_defaults(config, tone="rewrite", chime=True), event._replace(folder=config.cwd), check_tone)
     return 0
 
@@ -105,7 +113,7 @@ def heard(invocation: Invocation) -> int:
     if options.check is not None:
         return _show_correction(invocation, options.check)
     payload = read_payload(_WAIT_S)
-    if payload:
+    if payload and not is_from_cursor(payload):
         event = CLAUDE.event(invocation.config, {**payload, "hook_event_name": "UserPromptSubmit"})
         answer(invocation.config, event, on_heard)
     return 0

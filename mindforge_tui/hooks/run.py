@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from mindforge_tui.assistants.event import Event, Reply
-from mindforge_tui.assistants.registry import NAMES, assistant, caller_of
+from mindforge_tui.assistants.registry import NAMES, assistant, caller_of, is_from_cursor
 from mindforge_tui.base.errors import cause
 from mindforge_tui.config.config import DISTILLING, Config
 from mindforge_tui.rules.sizes import CAP_BYTES
@@ -36,6 +36,8 @@ def run_hook(config: Config, name: str) -> int:
     payload = as_payload(data)
     note_outcome(config.state, name, "" if payload else "it was given no JSON event on stdin")
 
+    if is_from_cursor(payload):
+        return 0
     client = caller_of(config, name)
     event = client.event(config, payload)
     if not event.kind or client.is_answered_elsewhere(config, name):
