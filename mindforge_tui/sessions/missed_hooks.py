@@ -33,16 +33,16 @@ def read_missed_hooks(
 ) -> tuple[MissedHooks, ...]:
     with Journal(config.state, create=False, wait=0.5) as journal:
         last_runs = last_hook_runs(journal)
+    expected = {name: health for name, health in hooks.items() if _should_run_everywhere(config, name, health)}
     if journal.failure:
-        return ()
+        why = Unreadable(f"the journal, which has their runs, cannot be used: {journal.failure}")
+        return tuple(MissedHooks(name, why, since=0) for name in expected)
     # A journal that was deleted has forgotten the hooks' runs; the files have not.
     fallback = 0.0
     if not last_runs:
         fallback = max(modified(path) or 0 for path in (log_file(config), marks_folder(config)))
     missed = [
-        _missed_by(config, name, health, sessions, last_runs.get(name, fallback))
-        for name, health in hooks.items()
-        if _should_run_everywhere(config, name, health)
+        _missed_by(config, name, health, sessions, last_runs.get(name, fallback)) for name, health in expected.items()
     ]
     return tuple(filter(None, missed))
 
