@@ -44,6 +44,7 @@ class Event(NamedTuple):
     alerts: bool = False  # the person should be called
     drops_context: bool = False  # the client drops whatever we add to this event
     keeps_context: bool = False  # at a start: the model still has what this session was sent before
+    compacted_at: float = 0.0  # the last compaction, of a client that shows one only in its transcript
 
 
 class Reply(NamedTuple):

@@ -14,7 +14,7 @@ _TAIL_BYTES = 4 * 1024 * 1024
 def last_rows(path: str | Path, holding: str = "", most_bytes: int = _TAIL_BYTES) -> Iterator[dict[str, Any]]:
     """The newest first. Only lines that hold the given text are parsed, and one that is no JSON object is skipped."""
     wanted = holding.encode("utf-8", "replace")
-    for line in reversed(_tail(path, most_bytes).split(b"\n")):
+    for line in reversed(tail(path, most_bytes).split(b"\n")):
         if wanted not in line:
             continue
         try:
@@ -46,7 +46,7 @@ def written_since(folders: list[Path], since: float) -> dict[str, float]:
     return {name: written for name, written in times.items() if written > since}
 
 
-def _tail(path: str | Path, most_bytes: int) -> bytes:
+def tail(path: str | Path, most_bytes: int = _TAIL_BYTES) -> bytes:
     try:
         if not os.path.isfile(path):
             return b""

@@ -53,6 +53,16 @@ class ReceiptLog:
         self.record(decisions)
         return text
 
+    def hold_back(self, offer: Offer, phrases: Phrases) -> None:
+        """For an event at which the client drops our text."""
+        _, decisions = choose(offer, self.held, phrases)
+        self.record(
+            [
+                (item, "held back", DROPPED) if outcome == "sent" else (item, outcome, why)
+                for item, outcome, why in decisions
+            ]
+        )
+
     def record(self, decisions: Sequence[Decision]) -> None:
         """What happens has a receipt each time. What merely is so has one only the first time."""
         statements = []
@@ -67,6 +77,10 @@ class ReceiptLog:
             what = (item.kind, _redacted(item.name), _storable(item.source), key, _redacted(item.trigger))
             statements.append((_INSERT, (*when, *what, outcome, why, len(item.text), text)))
         self._journal.write_all(statements)
+
+    def has_any_before(self, when: float) -> bool:
+        sql = f"SELECT 1 FROM receipts WHERE {_OF_CONTEXT} AND at < ? LIMIT 1"
+        return bool(self._journal.rows(sql, *self._context, when))
 
     def arrival_of(self, source_or_key: str) -> str:
         """Had this rule arrived before now? Empty when there are no receipts to ask."""

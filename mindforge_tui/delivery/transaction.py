@@ -26,6 +26,9 @@ class Transaction:
         self.session = safe_id(event.session)
         note_hook_ran(journal, event, now)
         self.activity = note_event(journal, self.session, event, now)
+        # Whatever was sent before a compaction is lost, so it is counted once: afterwards there is nothing older.
+        if 0 < event.compacted_at <= now and self.receipts().has_any_before(event.compacted_at):
+            self.activity = note_event(journal, self.session, event._replace(kind="compacted"), now)
 
     def receipts(self) -> "ReceiptLog":
         from mindforge_tui.delivery.receipt_log import ReceiptLog  # most tool events send nothing

@@ -82,7 +82,12 @@ def _without_briefing(gatherer: Gatherer, problems: list[str]) -> Reply:
         items += [*files, *traps]
         if event.keeps_context:
             items = receipts.held.due(items)
-        text = receipts.send(Offer(urgent=items, pages=pages, not_sent=not_sent), gatherer.phrases)
+        offer = Offer(urgent=items, pages=pages, not_sent=not_sent)
+        if event.drops_context:
+            text = ""
+            receipts.hold_back(offer, gatherer.phrases)
+        else:
+            text = receipts.send(offer, gatherer.phrases)
     start_chores(gatherer.config)
     return Reply(text, problems=transaction.problems)
 

@@ -36,7 +36,7 @@ def on_tool(config: Config, event: Event) -> Reply:
     tool = event.tool
     changes_something = bool(tool.command or tool.writes)
     takes_rules = event.kind == assistant(event.assistant).takes_rules_at
-    if not (changes_something or (tool.reads and takes_rules)):
+    if not (changes_something or (tool.reads and takes_rules) or event.compacted_at):
         with event_transaction(config, event) as transaction:
             return Reply(problems=transaction.problems)
     if event.kind == "before_tool":
@@ -181,11 +181,16 @@ def _triggered(config: Config, event: Event, call: "ToolCall", rules: list[Rule]
 
 
 def _send(config: Config, transaction: Transaction, triggered: "list[Item]", lessons: "list[Item]") -> str:
-    if not triggered and not lessons:
+    lost = []
+    if transaction.event.compacted_at:
+        from mindforge_tui.hooks.compacted import lost_items
+
+        lost = lost_items(config, transaction.event, transaction.receipts())
+    if not (triggered or lessons or lost):
         return ""
     from mindforge_tui.delivery.choose import Offer
 
-    return transaction.receipts().send(Offer(lessons=lessons, triggered=triggered), Phrases(config))
+    return transaction.receipts().send(Offer(lessons=lessons, triggered=triggered, standing=lost), Phrases(config))
 
 
 def _working_trees(config: Config, tool: Tool) -> set[str]:

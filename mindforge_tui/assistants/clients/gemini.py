@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +10,7 @@ from mindforge_tui.assistants.assistant import Assistant
 from mindforge_tui.assistants.event import Event, Reply, Tool
 from mindforge_tui.assistants.instruction_files import down_to, existing, with_imports
 from mindforge_tui.assistants.payloads import Payload, table_in, text_in
-from mindforge_tui.assistants.transcripts import newest_in, written_since
+from mindforge_tui.assistants.transcripts import newest_in, tail, written_since
 from mindforge_tui.config.config import Config
 from mindforge_tui.system.files import repo_top, text_or_empty
 from mindforge_tui.system.paths import expand
@@ -24,8 +25,10 @@ class Gemini(Assistant):
     title = "Gemini CLI"
     resume_command = "gemini --resume"
     project_file = "GEMINI.md"
+    waits_for_trust = "runs no hook until the folder is trusted"
     limits = (
-        "does not tell of an automatic compaction, so rules come back only after 30 prompts; /compress is seen",
+        waits_for_trust,
+        "after an automatic compaction, the rules come back with the next tool result or prompt, not at once",
         "path and command rules arrive with the tool's result, not before the call",
         "after /clear, the briefing arrives with the first prompt",
     )
@@ -49,7 +52,7 @@ class Gemini(Assistant):
     finds_session_by_process = True
 
     def folder(self, config: Config) -> Path:
-        return config.home / ".gemini"
+        return expand(config.env.get("GEMINI_CLI_HOME") or "~", config.home) / ".gemini"
 
     def setup(self, config: Config) -> "Setup":
         from mindforge_tui.assistants.clients.gemini_setup import GeminiSetup
@@ -59,8 +62,7 @@ class Gemini(Assistant):
     def transcripts(self, config: Config) -> "Transcripts":
         from mindforge_tui.assistants.clients.gemini_past import GeminiTranscripts
 
-        home = expand(config.env.get("GEMINI_CLI_HOME") or "~", config.home)
-        return GeminiTranscripts(self, home / ".gemini")
+        return GeminiTranscripts(self, self.folder(config))
 
     def global_file(self, config: Config) -> Path:
         found = existing([self.folder(config)], *self._file_names(config))
@@ -80,16 +82,23 @@ class Gemini(Assistant):
             return event._replace(kind="")  # "auto" comes before every request, compressing or not
         if event.kind == "before_tool" and payload.get("tool_name") == "invoke_agent":
             return _as_subagent_start(event)
+        if event.kind in ("prompt", "after_tool", "stop"):
+            event = event._replace(compacted_at=_last_compaction(event.transcript))
         if event.kind in ("before_tool", "after_tool", "notice"):
             return event
         if event.kind == "prompt" and event.text and event.text.startswith("<hook_context>"):
             event = event._replace(text=event.text.partition("</hook_context>")[2])  # our own briefing, glued on
         pid, arguments = self.process(event)
-        return event._replace(
-            pid=pid,
-            unattended=any(word.partition("=")[0] in ("-p", "--prompt") for word in arguments),
-            drops_context=event.kind == "start" and event.source == "clear",
-        )
+        unattended = any(word.partition("=")[0] in ("-p", "--prompt") for word in arguments)
+        event = event._replace(pid=pid, unattended=unattended)
+        if event.kind != "start":
+            return event
+        from mindforge_tui.system.processes import has_terminal
+
+        # Without a terminal it would put our text before the prompt. A slash command would then not be expanded,
+        # and a resumed session would lose that prompt: it leaves out every message that begins with a hook's text.
+        goes_before_the_prompt = unattended or (pid != 0 and not has_terminal(pid))
+        return event._replace(drops_context=event.source == "clear" or goes_before_the_prompt, keeps_context=False)
 
     def with_result(self, tool: Tool, payload: Payload) -> Tool:
         response = table_in(payload, "tool_response")
@@ -141,6 +150,20 @@ class Gemini(Assistant):
 
 
 GEMINI = Gemini()
+
+
+def _last_compaction(transcript: str) -> float:
+    """Its time, or 0. The chat is set up anew, as when it is resumed; then come a summary and the old rows' removal."""
+    for since in reversed(tail(transcript).split(b'\n{"$set":{"sessionId":')[1:]):
+        _, _, rows = since.partition(b"\n")
+        messages, is_changed, change = rows.partition(b'\n{"$')
+        removes = change.startswith(b'patch"') and b'"removeIds"' in change.partition(b"\n")[0]
+        if messages.startswith(b'{"id"') and is_changed and removes:
+            from mindforge_tui.assistants.json_lines import time_in
+
+            with suppress(ValueError):
+                return time_in(json.loads(messages.partition(b"\n")[0]))
+    return 0.0
 
 
 def _as_subagent_start(event: Event) -> Event:

@@ -58,7 +58,7 @@ class Audit:
     def findings(self, fates: Fates, why_no_git: str) -> Iterator[FileFinding]:
         reader = self.reader
         files = list(self.audited)
-        reader.depend_on(self.config.folder / "FORGE.md", self.config.home / ".gemini" / "settings.json")
+        reader.depend_on(self.config.folder / "FORGE.md", assistant("gemini").folder(self.config) / "settings.json")
         if self.top:
             yield from self._stale_mentions(self.top, files, fates, why_no_git)
             yield from self._never_loaded(self.top, files)
