@@ -9,6 +9,8 @@ import syrupy.extensions.base
 import syrupy.utils
 from world import WINDOWS, GitHub, World, needs_posix
 
+from mindforge_tui.assistants import managed
+
 # The snapshot plugin has no option for its folder.
 syrupy.extensions.base.SNAPSHOT_DIRNAME = syrupy.utils.SNAPSHOT_DIRNAME = "snapshots"
 
@@ -47,6 +49,7 @@ def world(tmp_path, capsys, monkeypatch):
         os.environ.update(USERPROFILE=str(home), TEMP=str(tmp_path))
     read_the_zone()
     monkeypatch.chdir(home)
+    monkeypatch.setattr(managed, "ROOT", home.parent / "machine")  # not this machine's own policies
     made = World(home, capsys)
     yield made
     made.close()

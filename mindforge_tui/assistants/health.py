@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.base.verdict import Verdict
+from mindforge_tui.base.verdict import Answer, Verdict
 from mindforge_tui.text.text import one_line
 
 
@@ -18,6 +18,15 @@ class HookHealth(NamedTuple):
 
     def with_note(self, note: str) -> "HookHealth":
         return self._replace(notes=(*self.notes, note))
+
+
+def switched_off(file: Path, reason: str, absent: tuple[str, ...] = ()) -> HookHealth:
+    return HookHealth(Verdict(Answer.NO, reason), file, absent, switched_off=True)
+
+
+def cannot_start(file: Path, name: str, why: str) -> HookHealth:
+    reason = f"NOT RUNNING: {name} is broken, so the assistant does not start ({why})"
+    return HookHealth(Verdict(Answer.NO, reason), file, broken=True)
 
 
 def program_gone(program: str) -> str:

@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
-from mindforge_tui.assistants.health import HookHealth, program_gone
+from mindforge_tui.assistants.health import HookHealth, cannot_start, program_gone, switched_off
 from mindforge_tui.assistants.hook_entries import does_more, matcher_accepts, program_exists
 from mindforge_tui.assistants.hook_table import REPLACED, HookEntry, our_entries, with_ours
 from mindforge_tui.assistants.json_edits import json_like
 from mindforge_tui.assistants.settings_json import Table, parse_json, table_at
 from mindforge_tui.assistants.setup import SettingsChange, Setup
+from mindforge_tui.assistants.shapes import ANYTHING, Shape, first_mistake
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.base.verdict import Answer, Verdict
@@ -51,6 +52,21 @@ class HookTableSetup(Setup):
     def parse_to_rewrite(self, path: Path, data: bytes) -> Table | Unreadable:
         return self.parse(path, data)
 
+    def shape_of(self, path: Path) -> Shape:
+        """What the file must be like for the client to load any of it."""
+        return ANYTHING
+
+    def stops_the_client(self, path: Path) -> bool:
+        """Does the client refuse to start while this file is broken?"""
+        return False
+
+    def runs(self, entry: HookEntry, files: SettingsFiles) -> bool:
+        """False for an entry that the client skips, though it loads the file."""
+        return True
+
+    def matches(self, entry: HookEntry, value: str) -> bool:
+        return matcher_accepts(entry.matcher, value)
+
     def switched_off(self, files: SettingsFiles) -> tuple[Path, str] | None:
         """The file and the key that switch all hooks off."""
         return None
@@ -70,6 +86,9 @@ class HookTableSetup(Setup):
 
     def change_to(self, path: Path, *, install: bool) -> SettingsChange:
         text, settings = self._read_to_rewrite(path)
+        mistake = first_mistake(settings, self.shape_of(path))
+        if install and mistake:
+            raise Failure(f"{self._short(path)}: {mistake}, so the assistant ignores the file; nothing was written")
         table = settings.get("hooks", {})
         wanted = self._wanted(WINDOWS) if install else {}
         ours = our_entries(table, grouped=self.grouped)
@@ -124,9 +143,13 @@ class HookTableSetup(Setup):
             if isinstance(data, Unreadable):
                 files.unreadable[path] = data.why
                 continue
-            settings = self.parse(path, data or b"")
+            settings = {} if data is None else self.parse(path, data)
             if isinstance(settings, Unreadable):
                 files.broken[path] = one_line(settings.why)
+                continue
+            mistake = first_mistake(settings, self.shape_of(path))
+            if mistake:
+                files.broken[path] = mistake
                 continue
             files.loaded[path] = settings
             for entry in our_entries(table_at(settings, "hooks"), grouped=self.grouped):
@@ -137,9 +160,12 @@ class HookTableSetup(Setup):
     def judge(self, files: SettingsFiles) -> HookHealth:
         for file, why in files.unreadable.items():
             return HookHealth(Verdict(Answer.UNKNOWN, f"{self._short(file)} cannot be read: {why}"), file)
+        for file, why in files.broken.items():
+            if self.stops_the_client(file):
+                return cannot_start(file, self._short(file), why)
 
         gone = self._programs_gone(files)
-        working = [entry for _, entry in files.entries if entry.call.program not in gone]
+        working = [entry for _, entry in files.entries if entry.call.program not in gone and self.runs(entry, files)]
         absent = [job for job in self.jobs if not any(self._does(entry, job) for entry in working)]
         missing = ", ".join(job for job in absent if job in _REQUIRED_JOBS)
         optional = tuple(job for job in absent if job not in _REQUIRED_JOBS)
@@ -151,8 +177,7 @@ class HookTableSetup(Setup):
         switch = self.switched_off(files)
         if switch:
             file, key = switch
-            reason = f"all hooks disabled ({key}) in {self._short(file)}"
-            return HookHealth(Verdict(Answer.NO, reason), file, optional, switched_off=True)
+            return switched_off(file, f"all hooks disabled ({key}) in {self._short(file)}", optional)
         if not missing:
             first_file, _ = files.entries[0]
             return HookHealth(Verdict(Answer.YES), first_file, optional, notes=tuple(broken.values()))
@@ -171,7 +196,11 @@ class HookTableSetup(Setup):
     def _does(self, entry: HookEntry, job: str) -> bool:
         if entry.event != self.jobs[job] or entry.call.subcommand not in (job, "hook"):
             return False
-        return entry.event != "SessionStart" or matcher_accepts(entry.matcher, "startup")
+        if job == "guards":
+            tools = (*self.client.shell_tools[:1], *self.client.write_tools[:2])
+            is_heeded = not entry.hook.get("async") and "if" not in entry.hook
+            return is_heeded and all(self.matches(entry, tool) for tool in tools)
+        return entry.event != "SessionStart" or self.matches(entry, "startup")
 
     def _short(self, path: Path) -> str:
         return short(path, self.config.home)

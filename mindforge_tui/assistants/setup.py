@@ -17,6 +17,7 @@ class SettingsChange(NamedTuple):
     before: str
     after: str  # empty to remove the file
     replaced_commands: frozenset[str] = frozenset()  # the subcommands that our earlier entries ran
+    keeps_the_file: bool = False  # even if it is left empty
 
     def diff(self) -> list[str]:
         import difflib
@@ -31,6 +32,12 @@ class Client(Protocol):
     """The part of an `Assistant` that setting it up needs."""
 
     name: str
+
+    @property
+    def shell_tools(self) -> tuple[str, ...]: ...
+
+    @property
+    def write_tools(self) -> tuple[str, ...]: ...
 
     @property
     def events(self) -> Mapping[str, Kind]: ...

@@ -314,8 +314,9 @@ def test_each_clients_own_ways_to_be_off(world, agent, file, text, said):
 
 def test_geminis_comments_are_not_dropped(world):
     path = world.write(".gemini/settings.json", "// mine\n{}")
-    assert "drop its comments" in world.run("hooks", "--install", "--yes").err
-    assert path.read_text() == "// mine\n{}"
+    assert world.run("hooks", "--install", "--yes").code == 0
+    assert path.read_text().startswith("// mine\n{")
+    assert world.run("hooks", "--check").code == 0
 
 
 def test_the_opencode_plugin_comes_and_goes(world):

@@ -1,26 +1,27 @@
 """Claude Code's settings files, read as the client reads them."""
 
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
-from mindforge_tui.assistants import mcp_entries
+from mindforge_tui.assistants import managed, mcp_entries
+from mindforge_tui.assistants.clients import claude_shapes
 from mindforge_tui.assistants.health import HookHealth
+from mindforge_tui.assistants.hook_table import HookEntry
 from mindforge_tui.assistants.hook_table_setup import HookTableSetup, SettingsFiles
-from mindforge_tui.assistants.settings_json import Table, parse_json
+from mindforge_tui.assistants.settings_json import Table, table_at
 from mindforge_tui.assistants.setup import SettingsChange
+from mindforge_tui.assistants.shapes import ANYTHING, Shape, first_mistake
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.problem import Unreadable
+from mindforge_tui.base.verdict import Answer, Verdict
+from mindforge_tui.system.files import children, read_bytes
 from mindforge_tui.system.paths import short
 
 _SHARED = "settings.json"
 _LOCAL = "settings.local.json"
-# A wrong type in any key that the client knows voids the whole file. These are the ones people edit.
-_TYPES: dict[str, tuple[type | tuple[type, ...], str]] = {
-    **dict.fromkeys(("permissions", "env", "statusLine", "enabledPlugins"), (dict, "an object")),
-    **dict.fromkeys(("model", "outputStyle", "apiKeyHelper"), (str, "a string")),
-    **dict.fromkeys(("disableAllHooks", "includeCoAuthoredBy", "alwaysThinkingEnabled"), (bool, "true or false")),
-    "cleanupPeriodDays": ((int, float), "a number"),
-}
+_MANAGED_SWITCHES = ("disableAllHooks", "allowManagedHooksOnly", "strictPluginOnlyCustomization")
+_BARE_MODE = "CLAUDE_CODE_SIMPLE"
+_DEVICE_PROFILE = "Library/Managed Preferences/com.anthropic.claudecode.plist"
 
 
 class ClaudeSetup(HookTableSetup):
@@ -35,7 +36,7 @@ class ClaudeSetup(HookTableSetup):
     }
 
     def settings_files(self) -> list[Path]:
-        return [*self._personal_files(), *self._project_files()]
+        return [*self._personal_files(), *self._project_files(), *self._managed_files]
 
     def hook_file(self, *, project: bool) -> Path:
         if project:
@@ -71,20 +72,23 @@ class ClaudeSetup(HookTableSetup):
         entry = {"type": "stdio", **mcp_entries.command_entry()}
         return mcp_entries.in_json(folder / ".claude.json", "mcpServers", entry, install=install)
 
-    def parse(self, path: Path, data: bytes) -> Table | Unreadable:
-        settings = parse_json(data)
-        if isinstance(settings, Unreadable):
-            return settings
-        for key, (kind, expected) in _TYPES.items():
-            if key in settings and not isinstance(settings[key], kind):
-                return Unreadable(f'"{key}" should be {expected}')
-        for key, value in settings.get("permissions", {}).items():
-            if key in ("allow", "deny", "ask") and not isinstance(value, list):
-                return Unreadable(f'"permissions.{key}" should be a list')
-        return settings
+    def shape_of(self, path: Path) -> Shape:
+        return ANYTHING if path in self._managed_files else claude_shapes.SETTINGS
+
+    def stops_the_client(self, path: Path) -> bool:
+        return path in self._managed_files
+
+    def runs(self, entry: HookEntry, files: SettingsFiles) -> bool:
+        return not first_mistake(entry.hook, claude_shapes.HOOK)
 
     def switched_off(self, files: SettingsFiles) -> tuple[Path, str] | None:
         """A project's local file can undo its shared one. Nothing in a project undoes the person's own."""
+        by_the_organisation = self._managed_switch(files)
+        if by_the_organisation:
+            return by_the_organisation
+        for file, settings in files.loaded.items():
+            if str(table_at(settings, "env").get(_BARE_MODE)).lower() in ("1", "true"):
+                return file, f"env.{_BARE_MODE}"
         for scope in (self._personal_files(), self._project_files()):
             saying = [file for file in scope if "disableAllHooks" in files.loaded.get(file, {})]
             if saying and files.loaded[saying[-1]]["disableAllHooks"]:
@@ -93,6 +97,11 @@ class ClaudeSetup(HookTableSetup):
 
     def judge(self, files: SettingsFiles) -> HookHealth:
         health = super().judge(files)
+        policy = self._policy_from_elsewhere()
+        if policy and health.verdict.answer is Answer.YES:
+            name = short(policy, self.config.home)
+            reason = f"your organisation's policy in {name} may switch them off; see `/hooks` in Claude Code"
+            return HookHealth(Verdict(Answer.UNKNOWN, reason), policy)
         if {"hook", "session-start"} <= {entry.call.subcommand for _, entry in files.entries}:
             return health.with_note(
                 "the bash tool's entries run too, and brief twice: `mindforge hooks --install` replaces them"
@@ -102,6 +111,34 @@ class ClaudeSetup(HookTableSetup):
             name = short(home_only, self.config.home)
             return health.with_note(f"{name} applies only to sessions started in your home folder")
         return health
+
+    def _managed_switch(self, files: SettingsFiles) -> tuple[Path, str] | None:
+        """Of the managed files, the last that has a key decides."""
+        ours_are_managed = any(file in self._managed_files for file, _ in files.entries)
+        for key in ("disableAllHooks",) if ours_are_managed else _MANAGED_SWITCHES:
+            saying = [file for file in self._managed_files if key in files.loaded.get(file, {})]
+            if not saying:
+                continue
+            value = files.loaded[saying[-1]][key]
+            is_on = "hooks" in value if isinstance(value, list) else bool(value)
+            if is_on:
+                return saying[-1], key
+        return None
+
+    def _policy_from_elsewhere(self) -> Path | None:
+        """A server's or a device manager's that names a switch. Which policy is in force, we cannot tell."""
+        for file in (self.folder / "remote-settings.json", managed.ROOT / _DEVICE_PROFILE):
+            data = read_bytes(file)
+            if isinstance(data, bytes) and any(key.encode() in data for key in _MANAGED_SWITCHES):
+                return file
+        return None
+
+    @cached_property
+    def _managed_files(self) -> list[Path]:
+        folder = managed.managed_path(
+            linux="etc/claude-code", macos="Library/Application Support/ClaudeCode", windows="Program Files/ClaudeCode"
+        )
+        return [folder / "managed-settings.json", *sorted(children(folder / "managed-settings.d", ".json"))]
 
     def _personal_files(self) -> list[Path]:
         return [self.folder / _SHARED, self.folder / _LOCAL]

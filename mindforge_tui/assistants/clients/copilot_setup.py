@@ -3,7 +3,8 @@
 import codecs
 from pathlib import Path
 
-from mindforge_tui.assistants import mcp_entries
+from mindforge_tui.assistants import mcp_entries, shapes
+from mindforge_tui.assistants.hook_table import HookEntry
 from mindforge_tui.assistants.hook_table_setup import HookTableSetup, SettingsFiles
 from mindforge_tui.assistants.settings_json import Table, parse_json, without_comments
 from mindforge_tui.assistants.setup import SettingsChange
@@ -12,7 +13,14 @@ from mindforge_tui.base.verdict import Answer
 
 _HOOK_FILE = "hooks/mindforge.json"
 # `disableAllHooks` counts in these. In the person's own settings it is documented, and has no effect.
-_PROJECT_SETTINGS = (".github/copilot/settings.json", ".claude/settings.json", ".claude/settings.local.json")
+_PROJECT_SETTINGS = (
+    ".github/copilot/settings.json",
+    ".github/copilot/settings.local.json",
+    ".claude/settings.json",
+    ".claude/settings.local.json",
+)
+# A malformed entry is skipped, and the rest of its file runs.
+_HOOK = shapes.table({"timeoutSec": shapes.or_null(shapes.NUMBER)})
 
 
 class CopilotSetup(HookTableSetup):
@@ -68,6 +76,9 @@ class CopilotSetup(HookTableSetup):
         if isinstance(settings, dict) and settings.get("version", 1) != 1:
             return Unreadable('"version" should be 1')
         return settings
+
+    def runs(self, entry: HookEntry, files: SettingsFiles) -> bool:
+        return not shapes.first_mistake(entry.hook, _HOOK)
 
     def switched_off(self, files: SettingsFiles) -> tuple[Path, str] | None:
         for file, settings in files.loaded.items():

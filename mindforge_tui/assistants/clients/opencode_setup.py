@@ -5,18 +5,20 @@ import re
 from pathlib import Path
 
 from mindforge_tui.assistants import mcp_entries
-from mindforge_tui.assistants.health import HookHealth, program_gone
+from mindforge_tui.assistants.health import HookHealth, cannot_start, program_gone, switched_off
 from mindforge_tui.assistants.hook_entries import program_exists
+from mindforge_tui.assistants.settings_json import parse_json, without_comments_or_last_commas
 from mindforge_tui.assistants.setup import SettingsChange, Setup
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.base.verdict import Answer, Verdict
-from mindforge_tui.system.files import read_text
+from mindforge_tui.system.files import read_bytes, read_text, text_or_empty
 from mindforge_tui.system.paths import TEMPLATES, short
 from mindforge_tui.system.program import program_words
 
 _PLUGIN = "plugins/mindforge.js"
 _OUTDATED = "the plugin is not this version's, so guards may not hold: `mindforge hooks --install` renews it"
+_MCP_ENTRY = re.compile(rf'"{mcp_entries.NAME}"\s*:\s*\{{')
 _COMMAND_LINE = re.compile(r'^const COMMAND = \[("(?:\\.|[^"\\])*").*"hook", "opencode"\]$', re.MULTILINE)
 
 
@@ -38,9 +40,27 @@ class OpenCodeSetup(Setup):
 
     def mcp_change(self, *, install: bool) -> SettingsChange:
         entry = {"type": "local", "command": [*program_words(), "mcp"]}
-        return mcp_entries.in_json(self.folder / "opencode.json", "mcp", entry, install=install)
+        present = [file for file in self._config_files(self.folder) if file.exists()]
+        with_ours = [file for file in present if _MCP_ENTRY.search(text_or_empty(file))]
+        path = [*with_ours, *present, self.folder / "opencode.json"][0]
+        return mcp_entries.in_json(path, "mcp", entry, install=install, prepare=without_comments_or_last_commas)
 
     def health(self) -> HookHealth:
+        for file in self._config_files(self.folder, self.top_or_cwd, self.top_or_cwd / ".opencode"):
+            data = read_bytes(file)
+            settings = parse_json(data, without_comments_or_last_commas) if isinstance(data, bytes) else {}
+            # It fills in `{env:NAME}` and `{file:PATH}` before it parses, so they may stand without quotes.
+            if isinstance(settings, Unreadable) and not re.search(r"\{(env|file):", str(data)):
+                return cannot_start(file, short(file, self.config.home), settings.why)
+        health = self._health_of_plugin()
+        if self.config.env.get("OPENCODE_PURE", "").lower() in ("1", "true"):
+            return switched_off(health.file, "all hooks disabled (OPENCODE_PURE) in the environment")
+        return health
+
+    def _config_files(self, *folders: Path) -> list[Path]:
+        return [folder / name for folder in folders for name in ("opencode.json", "opencode.jsonc")]
+
+    def _health_of_plugin(self) -> HookHealth:
         program = ""
         for path in self.settings_files():
             text = read_text(path) or ""

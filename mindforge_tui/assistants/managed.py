@@ -1,0 +1,11 @@
+"""Where an organisation puts the settings that a person cannot override."""
+
+import sys
+from pathlib import Path
+
+ROOT = Path("C:/" if sys.platform == "win32" else "/")
+
+
+def managed_path(*, linux: str, macos: str, windows: str, platform: str = sys.platform) -> Path:
+    """Each is given from the root."""
+    return ROOT / {"darwin": macos, "win32": windows}.get(platform, linux)
