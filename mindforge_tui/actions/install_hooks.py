@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from mindforge_tui.actions import as_it_was
 from mindforge_tui.actions.chores import BACKUP_MARK, backups_folder
 from mindforge_tui.actions.person import require_a_person
 from mindforge_tui.assistants import status_line
@@ -43,21 +44,26 @@ def plan(config: Config, name: str, *, project: bool = False, install: bool = Tr
     changes = assistant(name).setup(config).hook_changes(project=project, install=install)
     if name in WITH_A_STATUS_LINE and not (install or project):
         changes = status_line.removing(assistant(name).folder(config), changes)
-    return [change for change in changes if change.after != change.before]
+    return _to_make(config, changes, install=install)
 
 
 def plan_status_line(config: Config, name: str, *, install: bool = True) -> list[SettingsChange]:
     folder = assistant(name).folder(config)
     if install:
         return status_line.installing(folder, name)
-    return status_line.removing(folder, planned=[])
+    return _to_make(config, status_line.removing(folder, planned=[]), install=False)
 
 
 def plan_mcp(config: Config, name: str, *, install: bool = True) -> list[SettingsChange]:
     change = assistant(name).setup(config).mcp_change(install=install)
-    if change.after == change.before:
-        return []
-    return [change]
+    return _to_make(config, [change], install=install)
+
+
+def _to_make(config: Config, changes: list[SettingsChange], *, install: bool) -> list[SettingsChange]:
+    real = [change for change in changes if change.after != change.before]
+    if install:
+        return real
+    return [as_it_was.restoring(config, change) for change in real]
 
 
 def apply(config: Config, changes: list[SettingsChange], *, install: bool = True) -> Installed:
@@ -72,6 +78,8 @@ def apply(config: Config, changes: list[SettingsChange], *, install: bool = True
         if carried:
             _carry_over(config, carried)
         for change in changes:
+            if install:
+                as_it_was.note_before_install(config, change)
             _write(config, change)
     return Installed(files=[change.path for change in changes], backups=backups, carried_over=list(carried))
 
@@ -91,17 +99,19 @@ def _write(config: Config, change: SettingsChange) -> None:
         return change.after
 
     edit_text(config.state, change.path, swap)
-    if not change.after:
+    if not change.after and not change.keeps_the_file:
         remove(change.path)
+        as_it_was.remove_made_folders(config, change.path)
 
 
 def _back_up(config: Config, path: Path) -> Path | None:
     content = read_bytes(path)
     if not isinstance(content, bytes):
         return None
-    # Beside a file of the person's own; but no litter in a repository.
+    # Beside a file of the person's own; but no litter in a repository, or beside a file that we made.
     is_personal = path.parent == config.claude_folder or path.parent.parent == config.home
-    folder = path.parent if is_personal else backups_folder(config)
+    is_ours = as_it_was.found_at(config, path).was_absent
+    folder = path.parent if is_personal and not is_ours else backups_folder(config)
     stamp = time.strftime("%Y%m%d-%H%M%S", time.localtime(config.now()))
     backup = folder / f"{path.name}{BACKUP_MARK}{stamp}"
     while backup.exists():
