@@ -35,6 +35,7 @@ class Model:
     def __init__(self):
         self.requests = []
         self.script = []
+        self.full_at = 0  # the request after which Gemini CLI is told that its context is full
         model = self
         lock = threading.Lock()
 
@@ -47,6 +48,8 @@ class Model:
                     reply = model.script.pop(0) if real_turn and model.script else "Done."
                     model.requests += ["\n".join(_strings(body))] * real_turn
                     kind, data = stream_for(path, body, reply, len(model.requests))
+                    if real_turn and len(model.requests) == model.full_at:
+                        data = data.replace(b'"promptTokenCount": 100', b'"promptTokenCount": 600000')
                 self.send_response(200)
                 self.send_header("Content-Type", kind)
                 self.send_header("Content-Length", str(len(data)))
