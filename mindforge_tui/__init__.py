@@ -1,3 +1,3 @@
 """mindforge: a working agreement with AI coding assistants that does not decay."""
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"

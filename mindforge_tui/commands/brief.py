@@ -1,11 +1,12 @@
 """`brief`, for everything or for one project."""
 
 from mindforge_tui.assistants.reciting import recites
-from mindforge_tui.commands.invocation import Caller, Invocation
+from mindforge_tui.assistants.registry import sign_of_assistant_shell
+from mindforge_tui.commands.invocation import Caller, Invocation, is_interactive
 from mindforge_tui.projects.discover import Project, ProjectIndex
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.projects.pool import read_repos, start_on_the_roots
-from mindforge_tui.render.lines import line
+from mindforge_tui.render.lines import BLANK, line
 
 
 def brief(invocation: Invocation) -> int:
@@ -50,6 +51,17 @@ def show_everything(caller: Caller) -> None:
         caller.console.json(data.brief(snapshot))
     else:
         caller.console.lines(full_brief(snapshot, caller.console.text_style))
+        _tell_what_is_new(caller)
+
+
+def _tell_what_is_new(caller: Caller) -> None:
+    """For those whose assistant shows no notice."""
+    from mindforge_tui.actions.whats_new import NEWS, claim_news, news_was_shown
+
+    a_person_reads = is_interactive() and not sign_of_assistant_shell(caller.config)
+    if a_person_reads and claim_news(caller.config):
+        caller.console.lines([BLANK, line((NEWS, "warn"))])
+        news_was_shown(caller.config)
 
 
 def show_project(caller: Caller, name: str) -> int:

@@ -97,6 +97,7 @@ def _with_briefing(
 ) -> Reply:
     from mindforge_tui.assistants.reciting import recites
     from mindforge_tui.hooks.briefing import after_briefing
+    from mindforge_tui.hooks.whats_new import with_news
 
     config = gatherer.config
     event = gatherer.event
@@ -122,7 +123,10 @@ def _with_briefing(
     with suppress(Failure, OSError):  # the briefing matters more than any of this
         after_briefing(config, draft.snapshot, result.findings)
     context = "" if event.drops_context else result.text
-    return draft.for_the_person._replace(context=context, problems=transaction.problems)
+    reply = draft.for_the_person._replace(context=context, problems=transaction.problems)
+    if for_the_bash_tool:  # all that its entry prints goes to the model
+        return reply
+    return with_news(config, event, reply)
 
 
 def _recital(

@@ -61,6 +61,14 @@ def _is_news(thing: Urgent, told: _Told | None, now: float) -> bool:
     return thing.first_commit.time > told.at and (came_back or thing.sign != told.sign)
 
 
+def was_sent(journal: Journal, thing: Urgent) -> bool | None:
+    """None if it has never been due."""
+    rows = journal.rows("SELECT sent FROM notices WHERE key = ?", thing.key)
+    if not rows:
+        return None
+    return bool(rows[0][0])
+
+
 def mark_sent(journal: Journal, things: list[Urgent]) -> None:
     journal.write_all([("UPDATE notices SET sent = 1 WHERE key = ?", (thing.key,)) for thing in things])
 

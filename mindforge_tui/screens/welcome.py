@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from mindforge_tui.actions.whats_new import NEWS, claim_news, news_was_shown
 from mindforge_tui.config.config import Config
 from mindforge_tui.render.lines import Line, line
 from mindforge_tui.screens.background import in_background, on_screen
@@ -11,6 +12,7 @@ from mindforge_tui.widgets.banner import Banner
 from mindforge_tui.widgets.bars import Key
 
 _BAR_CELLS = 20
+_NEWS_SHOWN_S = 60
 _KEPT = "It keeps what you typed, the closing replies, commands and edited paths, on this machine and without secrets."
 
 
@@ -22,6 +24,7 @@ class Welcome:
         self._progress: Line | None = None
         if _is_undecided(ui.config):
             in_background(banner, lambda: _count_sessions(ui.config), self._counted, lambda _: None)
+        in_background(banner, lambda: claim_news(ui.config), self._show_news, lambda _: None)
 
     def show(self) -> None:
         if self._progress:
@@ -60,6 +63,11 @@ class Welcome:
     @property
     def _offers_import(self) -> bool:
         return bool(self._sessions_on_disk) and _is_undecided(self._ui.config)
+
+    def _show_news(self, is_due: bool) -> None:
+        if is_due:
+            self._banner.notify(NEWS, markup=False, timeout=_NEWS_SHOWN_S)
+            in_background(self._banner, lambda: news_was_shown(self._ui.config), lambda _: None, lambda _: None)
 
     def _counted(self, sessions: int) -> None:
         self._sessions_on_disk = sessions

@@ -1,5 +1,8 @@
 """The journal's tables. `PRAGMA user_version` counts the steps applied. Add a step; never edit a released one."""
 
+# The key of the notice that a journal of release 0.3.0 is owed.
+WHATS_NEW = "new in 0.4"
+
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (
         "CREATE TABLE projects (id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE)",
@@ -127,5 +130,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             at REAL NOT NULL,
             sent INTEGER NOT NULL
         )""",
+        # Until every step is done, the version is the one that the journal came with: 0 for a new one.
+        f"INSERT INTO notices SELECT '{WHATS_NEW}', '', 0, 0, 0 FROM pragma_user_version WHERE user_version > 0",
     ),
 )
