@@ -1,5 +1,6 @@
 """One item of the inbox: what it would do, why, and what it would have done."""
 
+import os
 import zlib
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
@@ -61,7 +62,8 @@ class Suggestion(NamedTuple):
 
 def id_for(*what: object) -> str:
     """From all that accepting would write, so that an id never comes to mean something else."""
-    return f"{zlib.crc32(repr(what).encode('utf-8', 'replace')):08x}"
+    spelled = repr(what).replace(os.path.expanduser("~"), "~")  # the demo has a new home each time
+    return f"{zlib.crc32(spelled.encode('utf-8', 'replace')):08x}"
 
 
 def as_saved(suggestion: Suggestion) -> dict[str, Any]:
