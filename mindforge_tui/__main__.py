@@ -21,6 +21,7 @@ _BASH_TOOLS_HOOKS = ("session-start", "session-end", "tone", "heard", "active", 
 def main(arguments: list[str], now: "Callable[[], float]" = time.time) -> int:
     from mindforge_tui.base.errors import Failure, cause
     from mindforge_tui.config.config import load_config  # only now, once `run` has put off collecting garbage
+    from mindforge_tui.system.streams import even_if_unread
 
     command = arguments[0] if arguments else ""
     in_hook = command == "hook" or _is_the_status_line(arguments)
@@ -28,13 +29,13 @@ def main(arguments: list[str], now: "Callable[[], float]" = time.time) -> int:
     try:
         config = load_config(now=now, caches=in_hook)._replace(in_hook=in_hook)
         code = _dispatch(arguments, config)
-        sys.stdout.flush()
+        with even_if_unread(sys.stdout):
+            sys.stdout.flush()
         return code
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # `mindforge brief | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+    except BrokenPipeError:  # the work was cut short, so this is no success
+        return 0 if command in ("hook", "session-start") else 141
     except Failure as failure:
         print(f"mindforge: {failure}", file=sys.stderr)
         return failure.exit_code

@@ -12,6 +12,7 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.render.console import Console
 from mindforge_tui.render.lines import Line, plain
 from mindforge_tui.system.files import repo_top
+from mindforge_tui.system.streams import even_if_unread
 from mindforge_tui.text.text import one_line
 
 _LOOKS_LIKE_AN_OPTION = r"--?[A-Za-z][\w-]*(=\S*)?"
@@ -57,7 +58,9 @@ class Caller:
 
     def warn(self, message: str, lines: Iterable[Line] = ()) -> None:
         heading = f"mindforge {self.command}: {one_line(message)}"
-        print(heading, *map(plain, lines), sep="\n", file=self._out or sys.stderr)
+        out = self._out or sys.stderr
+        with even_if_unread(out):
+            print(heading, *map(plain, lines), sep="\n", file=out)
 
 
 class Invocation(Caller):

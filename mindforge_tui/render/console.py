@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TextIO
 
 from mindforge_tui.render.lines import ASCII, UNICODE, Line, plain
+from mindforge_tui.system.streams import even_if_unread
 
 _RICH_STYLES = {"good": "green", "warn": "yellow", "bad": "red", "accent": "cyan"}
 
@@ -44,11 +45,13 @@ class Console:
             self.lines(lines)
 
     def json(self, data: Any) -> None:
-        print(json.dumps(data, indent=2, default=str), file=self.out)
+        with even_if_unread(self.out):
+            print(json.dumps(data, indent=2, default=str), file=self.out)
 
     def lines(self, lines: Iterable[Line]) -> None:
         if not self._styled:
-            self.out.write("".join(f"{plain(line)}\n" for line in lines))
+            with even_if_unread(self.out):
+                self.out.write("".join(f"{plain(line)}\n" for line in lines))
             return
         from rich.console import Console as RichConsole
         from rich.text import Text
