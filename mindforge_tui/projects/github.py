@@ -122,7 +122,11 @@ def _token_from_gh(config: Config, seconds: float) -> str:
     gh = shutil.which("gh", path=config.env.get("PATH"))
     if not gh:
         return ""
-    command = [gh, "auth", "token"]
+    # Unasked, gh prints the token of its default host, whichever host we are about to send it to.
+    host = httpx.URL(config.settings.github_api).netloc.decode()
+    if host == "api.github.com" or host.endswith(".ghe.com"):
+        host = host.removeprefix("api.")
+    command = [gh, "auth", "token", "--hostname", host]
     try:
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=seconds, check=True)
     except (OSError, subprocess.SubprocessError):

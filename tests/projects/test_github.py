@@ -53,7 +53,7 @@ def test_the_token_does_not_follow_a_redirect_elsewhere(world, github):
 
 
 def test_where_the_token_comes_from(world, github):
-    world.program("gh", 'test "$*" = "auth token" && echo from-gh')
+    world.program("gh", f'test "$*" = "auth token --hostname {github.url.removeprefix("http://")}" && echo from-gh')
     for env in ({"GITHUB_TOKEN": "second"}, {"GITHUB_TOKEN": "second", "GH_TOKEN": ""}, {"GH_TOKEN": ""}):
         world.run("rot", env=env)
     world.program("gh", "exit 1")
