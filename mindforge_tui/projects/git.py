@@ -9,6 +9,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from mindforge_tui.projects import filters
+from mindforge_tui.system.files import holds_git
 from mindforge_tui.system.processes import kill_with_children
 from mindforge_tui.text.text import one_line
 
@@ -19,6 +21,9 @@ _QUIET = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PRO
 _OPTIONS = ("-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "-c", "protocol.allow=never")
 # All that a usual brief asks. Importing GitPython takes as long as twenty of them, so they go without.
 _AT_EVERY_LOOK = ("status", "diff-index", "ls-files", "config", "for-each-ref", "log", "cat-file")
+_RUN_FILTERS = ("status", "diff-index", "blame")
+_SUBMODULE_MODE = "160000 "
+_DEEPEST_SUBMODULE = 8
 
 _loading = threading.Lock()
 _runner: Any = None
@@ -38,12 +43,15 @@ class Git:
         self.top = top
         self.timeout = timeout
         self._env = {**_QUIET, "GIT_CEILING_DIRECTORIES": str(top.parent), **(env or {})}
+        self._filters: set[str] | None = None
 
     def run(self, *args: str, stdin: str = "", ok: tuple[int, ...] = (0,)) -> str:
         output = self.run_bytes(*args, stdin=stdin.encode("utf-8", "surrogateescape"), ok=ok)
         return output.decode("utf-8", "surrogateescape")
 
     def run_bytes(self, *args: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
+        if args[0] in _RUN_FILTERS and "--cached" not in args:
+            args = self._without_its_filters(args)
         command = ["git", "-C", str(self.top), *_OPTIONS, *args]
         try:
             if args[0] in _AT_EVERY_LOOK:
@@ -67,6 +75,37 @@ class Git:
         if process.returncode not in ok:
             raise GitRefused(_reason(errors) or f"git exited with {process.returncode}")
         return output
+
+    def _without_its_filters(self, args: tuple[str, ...]) -> tuple[str, ...]:
+        """An unpacked archive brings its own `.git/config`, and each of its submodules another."""
+        looks_into_submodules = args[0] != "blame"
+        has_submodules = os.path.exists(self.top / ".gitmodules")
+        if self._filters is None:
+            self._filters = self._own_filters(_DEEPEST_SUBMODULE if has_submodules else 0)
+            so_far = os.environ.get("GIT_CONFIG_COUNT", "")
+            if self._filters:
+                self._env |= filters.switching_off(self._filters, int(so_far) if so_far.isdecimal() else 0)
+        if looks_into_submodules and not has_submodules:
+            return (args[0], "--ignore-submodules=dirty", *args[1:])
+        return args
+
+    def _own_filters(self, depth: int) -> set[str]:
+        """With those of its submodules, to this depth."""
+        found = set()
+        if filters.may_have_filters(self.top):
+            found = filters.own_filters(self.run(*filters.LISTING, ok=(0, 1)))
+        if not depth:
+            return found
+        for entry in self.run("ls-files", "--stage", "-z").split("\0"):
+            if not entry.startswith(_SUBMODULE_MODE):
+                continue
+            folder = self.top / entry.partition("\t")[2]
+            if not holds_git(folder):
+                continue
+            if depth == 1:
+                raise GitFailed("its submodules are nested too deeply")
+            found |= Git(folder, self.timeout)._own_filters(depth - 1)
+        return found
 
     def _start_directly(self, command: list[str], *, takes_input: bool) -> "subprocess.Popen[bytes]":
         env = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
