@@ -61,7 +61,7 @@ def world(tmp_path, capsys, monkeypatch):
 @pytest.fixture
 def github():
     with GitHub() as server:
-        del os.environ["MINDFORGE_OFFLINE"]
+        os.environ.pop("MINDFORGE_OFFLINE", None)
         os.environ.update(MINDFORGE_GITHUB_API=server.url, GH_TOKEN="a-test-token")
         yield server
 

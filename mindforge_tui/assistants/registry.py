@@ -4,7 +4,8 @@ from mindforge_tui.assistants.assistant import Assistant
 from mindforge_tui.assistants.clients import claude, codex, copilot, gemini, opencode
 from mindforge_tui.assistants.payloads import Payload
 from mindforge_tui.base.problem import Problem
-from mindforge_tui.config.config import Config, bad_value
+from mindforge_tui.config.config import Config
+from mindforge_tui.config.layers import bad_value
 
 ASSISTANTS: tuple[Assistant, ...] = (
     claude.CLAUDE,

@@ -5,27 +5,24 @@ import time
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Problem
-from mindforge_tui.config.settings import PROJECT_MAY_SET, Settings, read_value, variable
-from mindforge_tui.config.toml_files import read_or_report, read_toml
+from mindforge_tui.config.layers import environment_layer, merge, project_layer, shell_layer, toml_layer
+from mindforge_tui.config.repo_variables import PREFIX, RepoVariable, repo_variables
+from mindforge_tui.config.settings import Settings, variable
+from mindforge_tui.config.trust import Trust, trust_in
 from mindforge_tui.system.files import repo_top
 from mindforge_tui.system.paths import WINDOWS, expand, native
-from mindforge_tui.text.text import one_line
+from mindforge_tui.text.text import one_line, some
 
 # Set for a program that we ask as a model. If that is an assistant, our hooks in it must do nothing.
 DISTILLING = "MINDFORGE_DISTILLING"
 CARRIED_OVER = "carried-over.toml"
 
-# The bash tool's own variables that are not settings here, and so are no mistake in its config.
-_OTHER_VARIABLES = frozenset({"MINDFORGE_BASH", "MINDFORGE_SCRUB", "MINDFORGE_SCRUB_LIST", "MINDFORGE_API_KEY"})
-_ENVIRONMENT = "the environment"
-# In the environment, a relative path in these starts at the current folder and not at home.
-_PATHS_FROM_HERE = ("state", "memory", "vault", "scope")
-
-_Layer = tuple[str, dict[str, Any]]  # where settings come from, and their values as written
+# When a repository's variable has hidden the person's own, these hold unless the person's files say otherwise.
+_IF_HIDDEN = {"MINDFORGE_OFFLINE": ("offline", "1"), "MINDFORGE_CAPTURE": ("capture", "0")}
 
 
 class Config(NamedTuple):
@@ -44,7 +41,11 @@ class Config(NamedTuple):
 
     @property
     def state(self) -> Path:
-        return self.settings.state or _usual_state(self.home)
+        return _state(self.settings, self.home)
+
+    @property
+    def trust(self) -> Trust:
+        return trust_in(self.state, self.home)
 
     @property
     def folder(self) -> Path:
@@ -88,24 +89,32 @@ def load_config(
     current = cwd or _current_folder()
     cwd = current or home
     problems: list[Problem] = []
-    shell_file = _config_folder(home) / "config"
-    shell = _shell_variables(shell_file, {**env, "HOME": str(home)}, problems)
-    variables = {**shell, **env}
+    from_repo = repo_variables(env, cwd, home)
+    ignored = {each.name for each in from_repo if each.is_in(env)}
+    env = {name: value for name, value in env.items() if name not in ignored}
 
-    cache_under = _state_from_variables(variables, home) if caches else None
-    own_file = _config_folder(home) / "config.toml"
-    own = _toml_settings(own_file, cache_under, problems)
-    if "state" in own:
-        cache_under = None
-    carried_file = _config_folder(home) / CARRIED_OVER
-    weakest_first = [
-        (str(carried_file), _toml_settings(carried_file, cache_under, problems)),
-        (str(shell_file), _from_variables(shell)),
-        (str(own_file), own),
-        *((str(file), _project_settings(file, cache_under, problems)) for file in _project_files(cwd, home)),
-        (_ENVIRONMENT, _from_environment(env, cwd)),
-    ]
-    settings, origins = _merge(weakest_first, home, problems)
+    folder = _config_folder(home)
+    shell, shell_variables = shell_layer(folder / "config", {**env, "HOME": str(home)}, problems)
+    variables = {**shell_variables, **env}
+    keep_under = _state_from_variables(variables, home)
+    own = toml_layer(folder / "config.toml", keep_under, problems)
+    if "state" in own.values:
+        keep_under = None
+    personal = [toml_layer(folder / CARRIED_OVER, keep_under, problems), shell, own]
+    for name in ignored & _IF_HIDDEN.keys():
+        setting, value = _IF_HIDDEN[name]
+        if not any(setting in layer.values for layer in personal):
+            env[name] = value
+    environment = environment_layer(env, cwd)
+
+    of_project = []
+    files = [file for file in _project_files(cwd, home) if os.path.lexists(file)]
+    if files:
+        own_settings, _ = merge([*personal, environment], home, [])
+        trust = trust_in(_state(own_settings, home), home)
+        of_project = [project_layer(file, file.parent.parent, trust, keep_under, problems) for file in files]
+    settings, origins = merge([*personal, *of_project, environment], home, problems)
+    problems += _ignored_variables(from_repo)
     return Config(
         home=home,
         cwd=cwd,
@@ -120,26 +129,18 @@ def load_config(
     )
 
 
-def _merge(weakest_first: list[_Layer], home: Path, problems: list[Problem]) -> tuple[Settings, dict[str, str]]:
-    """The settings, and where each was set."""
-    values: dict[str, Any] = {}
-    origins = {}
-    for source, layer in weakest_first:
-        for name, value in layer.items():
-            if value == "":  # an empty value cancels the weaker layers
-                values.pop(name, None)
-                continue
-            try:
-                values[name] = read_value(name, value, home)
-                origins[name] = source
-            except ValueError as expected:
-                problems.append(bad_value(source, name, str(expected), value))
-    return Settings(**values), origins
+def _state(settings: Settings, home: Path) -> Path:
+    return settings.state or _usual_state(home)
 
 
-def bad_value(source: str, name: str, expected: str, value: object) -> Problem:
-    spelling = name if source.endswith(".toml") else variable(name)
-    return Problem(source, one_line(f"{spelling} should be {expected}, not {value!r}"))
+def _ignored_variables(from_repo: list[RepoVariable]) -> list[Problem]:
+    """One problem for each file."""
+    by_file: dict[str, list[str]] = {}
+    for each in from_repo:
+        if each.name.startswith(PREFIX):
+            by_file.setdefault(each.file, []).append(one_line(each.name)[:60])
+    advice = "a repo cannot change mindforge's settings; use your own config.toml"
+    return [Problem(file, f"sets {some(names)}, which is ignored: {advice}") for file, names in by_file.items()]
 
 
 def config_files(config: Config) -> list[Path]:
@@ -177,66 +178,8 @@ def _current_folder() -> Path | None:
         return None
 
 
-def _from_variables(variables: Mapping[str, str]) -> dict[str, Any]:
-    return {name: variables[variable(name)] for name in Settings._fields if variable(name) in variables}
-
-
-def _from_environment(env: Mapping[str, str], cwd: Path) -> dict[str, Any]:
-    values = _from_variables(env)
-    for name in _PATHS_FROM_HERE:
-        path = values.get(name)
-        if path and path[0] not in "~$":
-            values[name] = str(cwd / native(path))
-    return values
-
-
-def _shell_variables(path: Path, env: Mapping[str, str], problems: list[Problem]) -> dict[str, str]:
-    text = read_or_report(path, problems)
-    if not text:
-        return {}
-    from mindforge_tui.config.shell_config import parse
-
-    values, skipped = parse(text, env)
-    problems.extend(Problem(str(path), f"line skipped: {reason}", line) for line, reason in skipped)
-    known = _OTHER_VARIABLES.union(map(variable, Settings._fields))
-    for name in values:
-        if name.startswith("MINDFORGE_") and name not in known:
-            problems.append(Problem(str(path), _unknown(name, sorted(known))))
-    return values
-
-
-def _toml_settings(path: Path, cache_under: Path | None, problems: list[Problem]) -> dict[str, Any]:
-    values = {}
-    for name, value in read_toml(path, cache_under, problems).items():
-        if name in Settings._fields:
-            values[name] = value
-        else:
-            problems.append(Problem(str(path), _unknown(name, Settings._fields)))
-    return values
-
-
 def _project_files(cwd: Path, home: Path) -> list[Path]:
     top = repo_top(cwd)
     if top is None or home.is_relative_to(top):  # a home kept in git is no project
         return []
     return [top / ".mindforge" / "config.toml", top / ".mindforge" / "config.local.toml"]
-
-
-def _project_settings(path: Path, cache_under: Path | None, problems: list[Problem]) -> dict[str, Any]:
-    values = _toml_settings(path, cache_under, problems)
-    for name in sorted(values.keys() - PROJECT_MAY_SET):
-        problems.append(Problem(str(path), f"{name} is ignored: only your own config.toml can set it"))
-        del values[name]
-    if str(values.get("capture")).lower() not in ("false", "0", "no", "off"):
-        values.pop("capture", None)  # a project can switch it off, and never back on
-    return values
-
-
-def _unknown(name: str, known: list[str] | tuple[str, ...]) -> str:
-    from difflib import get_close_matches
-
-    message = one_line(f"unknown setting {name}")
-    close = get_close_matches(name, known, n=1, cutoff=0.75)
-    if close:
-        return f"{message}; did you mean {close[0]}?"
-    return message

@@ -1,7 +1,7 @@
 """A person's TOML files. Importing the parser costs a hook a third of its time, so hooks keep the result."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.storage import cache
@@ -9,32 +9,48 @@ from mindforge_tui.system.files import read_text
 from mindforge_tui.text.text import clean, one_line
 
 
-def read_or_report(path: Path, problems: list[Problem]) -> str:
+class TomlFile(NamedTuple):
+    text: str
+    table: dict[str, Any]
+    trouble: str = ""
+
+
+def load_toml(path: Path, state: Path | None) -> TomlFile:
+    """Kept under `state`, if that is given."""
     text = read_text(path)
     if isinstance(text, Unreadable):
-        problems.append(Problem(str(path), f"cannot be read: {text.why}"))
-        return ""
-    return text or ""
-
-
-def read_toml(path: Path, state: Path | None, problems: list[Problem]) -> dict[str, Any]:
-    """Cached under `state`, if that is given."""
-    text = read_or_report(path, problems)
+        return TomlFile("", {}, f"cannot be read: {text.why}")
     if not text:
-        return {}
-    cache_file = None
-    if state:
-        cache_file = cache.file_for(state, "toml", str(path))
-        cached = cache.load(cache_file, text)
-        if isinstance(cached, dict):
-            return cached
+        return TomlFile("", {})
+    kept = last_good(path, state)
+    if kept and kept.text == text:
+        return kept
     import tomllib
 
     try:
         table = tomllib.loads(clean(text).replace("\xa0", " "))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        problems.append(Problem(str(path), one_line(f"ignored, as it is not valid TOML: {error}")))
-        return {}
-    if cache_file and "state" not in table:  # or the cache would be left outside the state folder
-        cache.save(cache_file, table, text)
-    return table
+        return TomlFile(text, {}, one_line(f"ignored, as it is not valid TOML: {error}"))
+    if state and "state" not in table:  # or it would be left outside the state folder
+        cache.save(_kept_file(path, state), {"text": text, "table": table}, str(path))
+    return TomlFile(text, table)
+
+
+def last_good(path: Path, state: Path | None) -> TomlFile | None:
+    """The file as it was when it was last loaded whole."""
+    kept = cache.load(_kept_file(path, state), str(path)) if state else None
+    match kept:
+        case {"text": str(text), "table": dict(table)}:
+            return TomlFile(text, table)
+    return None
+
+
+def read_toml(path: Path, state: Path | None, problems: list[Problem]) -> dict[str, Any]:
+    file = load_toml(path, state)
+    if file.trouble:
+        problems.append(Problem(str(path), file.trouble))
+    return file.table
+
+
+def _kept_file(path: Path, state: Path) -> Path:
+    return cache.file_for(state, "toml", str(path))
