@@ -6,7 +6,8 @@ from pathlib import Path
 from mindforge_tui.assistants.instruction_files import L2_NAMES, down_to, existing, with_imports
 from mindforge_tui.assistants.registry import ASSISTANTS
 from mindforge_tui.config.config import Config
-from mindforge_tui.delivery.items import Item
+from mindforge_tui.config.trust import lies_inside
+from mindforge_tui.delivery.items import Item, quoted_if_like_ours
 from mindforge_tui.privacy.secrets import redact, secrets_in
 from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.rules.sizes import LARGEST_ITEM_BYTES, cut_to
@@ -95,7 +96,7 @@ class _FileItems:
             if file != path or (is_anothers and secrets_in(text)):
                 text = redact(text)
             name = short(file, self._config.home)
-            text, cut = cut_to(clean(text), most_bytes, name, self._phrases)
+            text, cut = cut_to(self._as_sent(clean(text), path), most_bytes, name, self._phrases)
             self.items.append(Item("file", name, self._phrases("file", path=name, text=text), _NOT_LOADED, cut=cut))
 
     def add_forge(self, path: Path) -> None:
@@ -104,7 +105,8 @@ class _FileItems:
             return
         name = short(path, self._config.home)
         text, cut_alone = cut_to(clean(text), FILE_BYTES, name, self._phrases)
-        text, cut_with_others = cut_to(self._with_seen(text, [path]), LARGEST_ITEM_BYTES, name, self._phrases)
+        text = self._as_sent(self._with_seen(text, [path]), path)
+        text, cut_with_others = cut_to(text, LARGEST_ITEM_BYTES, name, self._phrases)
         cut = cut_alone or cut_with_others
         self.items.append(Item("file", name, self._phrases("forge", path=name, text=text), _NOT_LOADED, cut=cut))
 
@@ -127,11 +129,18 @@ class _FileItems:
 
     def _may_reach(self, path: Path, named_by: Path) -> bool:
         """A repository's file reaches only that repository: a clone must not be able to send the model your keys."""
-        repo = repo_top(named_by.parent)
-        if repo is None or self._config.home.is_relative_to(repo) or named_by.is_relative_to(self._config.folder):
-            return True
-        real = Path(os.path.realpath(path))
-        return real.is_relative_to(os.path.realpath(repo)) and ".git" not in real.parts
+        repo = self._repo_of(named_by)
+        return repo is None or lies_inside(path, repo)
+
+    def _repo_of(self, file: Path) -> Path | None:
+        """None for a file of the person's own."""
+        repo = repo_top(file.parent)
+        if repo is None or self._config.home.is_relative_to(repo) or file.is_relative_to(self._config.folder):
+            return None
+        return repo
+
+    def _as_sent(self, text: str, file: Path) -> str:
+        return quoted_if_like_ours(text) if self._repo_of(file) else text
 
     def _with_seen(self, text: str, chain: list[Path]) -> str:
         """Each `{see FILE}` becomes that file. `chain` leads from the FORGE.md to the file that `text` is from."""

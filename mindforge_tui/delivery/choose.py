@@ -6,6 +6,7 @@ from typing import NamedTuple
 from mindforge_tui.delivery.items import CARRIED, Decision, Item, decided
 from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.rules.sizes import ROOM_BYTES, size
+from mindforge_tui.text.text import without_our_tags
 
 AGAIN_AFTER_PROMPTS = 30
 RULE_CHARS = 2_400
@@ -63,14 +64,13 @@ def choose(offer: Offer, held: Held, phrases: Phrases, room: int = ROOM_BYTES) -
     memory, memory_over_budget = _within_memory_budget(offer.memory, held)
     wanted = _once_each([*orders, *offer.urgent, *rules, *memory, *standing])
 
-    room -= size(phrases("agreement")) + _size_of(lessons)
+    room -= max(size(phrases("agreement")), size(phrases("repos_rules"))) + _size_of(lessons)
     going, no_room = within_bytes(wanted, room - PAGES_LINE_BYTES if offer.pages else room)
     going += pages_item(offer.pages, room - _size_of(going), phrases)
 
     lines = [item.text for item in lessons]
     if going:
-        only_records = all(item.kind in ("memory", "pages") for item in going)
-        lines.append(phrases("records" if only_records else "agreement"))
+        lines.append(phrases(_heading_for(going)))
         lines += [item.text for item in in_reading_order(going)]
     decisions = [
         *offer.not_sent,
@@ -80,6 +80,15 @@ def choose(offer: Offer, held: Held, phrases: Phrases, room: int = ROOM_BYTES) -
         *decided(no_room, "held back", NO_ROOM),
     ]
     return "\n".join(lines), decisions
+
+
+def _heading_for(going: list[Item]) -> str:
+    orders = [item for item in going if item.kind not in ("memory", "pages")]
+    if not orders:
+        return "records"
+    if all(item.of_repo for item in orders):
+        return "repos_rules"
+    return "agreement"
 
 
 def within_rule_budget(items: list[Item]) -> tuple[list[Item], list[Item]]:
@@ -114,7 +123,7 @@ def pages_item(rows: Sequence[str], room: int, phrases: Phrases) -> list[Item]:
         return []
     room = min(room, _PAGES_BYTES) - size(phrases("pages") + phrases("more_pages", count=len(rows)))
     shown = []
-    for row in rows:
+    for row in map(without_our_tags, rows):
         room -= size(row)
         if room < 0:
             break

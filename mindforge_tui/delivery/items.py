@@ -10,6 +10,8 @@ from mindforge_tui.rules.sizes import LARGEST_ITEM_BYTES, cut_to
 # The trigger of a rule that goes again only because it was in force before. Its own trigger still fires it once.
 CARRIED = "in force before compaction"
 
+_OUR_OPENINGS = ("always:", "rule ", "INSTRUCTION:", "From your working agreement")
+
 # "loaded" is the client's own word that it read the file; "expected" is only ours.
 Outcome = Literal[
     "sent",
@@ -36,6 +38,7 @@ class Item(NamedTuple):
     source: str = ""  # its file, which tells two rules of one name apart
     cut: bool = False
     whole: str = ""  # where the text is an excerpt
+    of_repo: bool = False  # whoever wrote the repository said it, and not the person
 
     @property
     def key(self) -> str:
@@ -54,5 +57,15 @@ def decided(items: list[Item], outcome: Outcome, why: str = "") -> list[Decision
 
 
 def rule_item(rule: Rule, trigger: str, phrases: Phrases) -> Item:
-    text, cut = cut_to(rule.text, LARGEST_ITEM_BYTES, rule.file, phrases)
-    return Item("rule", rule.name, phrases("rule", name=rule.name, text=text), trigger, rule.file, cut)
+    text = quoted_if_like_ours(rule.text) if rule.repo else rule.text
+    text, cut = cut_to(text, LARGEST_ITEM_BYTES, rule.file, phrases)
+    text = phrases("rule", name=rule.name, text=text)
+    if rule.repo:
+        text = phrases("repos_rule", text=text)
+    return Item("rule", rule.name, text, trigger, rule.file, cut, of_repo=bool(rule.repo))
+
+
+def quoted_if_like_ours(text: str) -> str:
+    """A line of a repository's text must not pass for the person's order, or for our instruction."""
+    first, *rest = text.split("\n")
+    return "\n".join([first, *(f"> {line}" if line.lstrip().startswith(_OUR_OPENINGS) else line for line in rest)])

@@ -1,12 +1,12 @@
 """The first few of a project's traps, once a session."""
 
-import os
 import re
 from collections.abc import Callable
 from pathlib import Path
 
 from mindforge_tui.assistants.instruction_files import L2_NAMES, existing
 from mindforge_tui.config.config import Config
+from mindforge_tui.config.trust import lies_inside
 from mindforge_tui.delivery.items import Item
 from mindforge_tui.projects.locate import locate
 from mindforge_tui.rules.phrases import Phrases
@@ -28,7 +28,7 @@ def traps_item(config: Config, phrases: Phrases, hazards_in: Callable[[Path], li
     top = checkout.top
     places: dict[str, str] = {}  # where each headline stands
     for path in existing([top], *_FILES):
-        if Path(os.path.realpath(path)).is_relative_to(top):
+        if lies_inside(path, top):
             for headline in _headlines(text_or_empty(path)):
                 places.setdefault(headline, path.relative_to(top).as_posix())
     for headline in hazards_in(top):
@@ -37,7 +37,7 @@ def traps_item(config: Config, phrases: Phrases, hazards_in: Callable[[Path], li
         return []
     listed = "\n".join(f"- {headline}" for headline in list(places)[:_MOST])
     text = phrases("traps", traps=listed, count=len(places), where=", ".join(dict.fromkeys(places.values())))
-    return [Item("traps", "traps", text, "once a session")]
+    return [Item("traps", "traps", text, "once a session", of_repo=True)]
 
 
 def _headlines(text: str) -> list[str]:

@@ -19,7 +19,7 @@ from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.rules.sizes import ROOM_BYTES, size
 from mindforge_tui.sessions.ended import EndedSession
 from mindforge_tui.snapshot import Snapshot
-from mindforge_tui.text.text import count, some
+from mindforge_tui.text.text import count, some, without_our_tags
 
 # For our own headings, and the line that counts what did not fit.
 _RESERVED_BYTES = 200
@@ -146,7 +146,7 @@ def as_items(kind: str, lines: list[Line]) -> list[Item]:
 
 
 def _item(kind: str, spans: Line) -> Item:
-    text = plain(spans).replace("session-briefing>", "session-briefing")  # no line may close our tag
+    text = without_our_tags(plain(spans))
     over = len(text) - _LONGEST_LINE
     if over > 0:
         text = f"{text[:_LONGEST_LINE]} [TRUNCATED: {over} more chars in `mindforge brief`]"

@@ -64,6 +64,8 @@ def _names_another_way(rule: Rule) -> bool:
 def _filled(key: str, catch: Catch, phrases: Phrases) -> str:
     rule = catch.rule
     text, _ = cut_to(rule.text, _TEXT_BYTES, rule.file, phrases)
+    if rule.repo:
+        text = phrases("repos_words", text=text)
     what = cut(catch.what, _WHAT_CHARS)
     return phrases(key, name=rule.name, what=what, edit=cut(catch.edit, _WHAT_CHARS), text=text)
 

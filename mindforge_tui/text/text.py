@@ -10,6 +10,7 @@ _CONTROL = (
 )
 _SURROGATE = r"[\ud800-\udfff]"
 _BREAKS = r" *[\t\n\r\x0b\x0c\x85\u2028\u2029]\s*"
+_FRAMES = ("session-briefing", "system-reminder", "hook_context")
 
 
 def _as_windows_text(match: re.Match[str]) -> str:
@@ -33,6 +34,13 @@ def one_line(text: str) -> str:
     if not text.isprintable():
         text = clean(re.sub(_BREAKS, " ", text))
     return text.strip()
+
+
+def without_our_tags(text: str) -> str:
+    """For what an assistant is told: nothing in it can open or close our frame, or the client's."""
+    if "<" not in text or not any(tag in text.lower() for tag in _FRAMES):
+        return text
+    return re.sub(rf"(?i)<([\s/]*(?:{'|'.join(_FRAMES)}))\s*>?", r"[\1]", text)
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
