@@ -130,7 +130,8 @@ class Tools:
     ) -> str:
         """One page of this project's brain, with its timeline. Without an id, the list of pages."""
         with _as_tool_error():
-            brain = read.existing(find_brain(self._config(context).cwd))
+            config = self._config(context)
+            brain = read.existing(find_brain(config.cwd, config.trust))
             if not id:
                 return _capped(page_table([*read.read_pages(brain), *read.read_roots(brain)]))
             path = read.find_page(brain, id)
@@ -164,7 +165,7 @@ class Tools:
         words = split_list(",".join(tags or ()))
         with _as_tool_error():
             _check_page_arguments(action, {"text": text, "reason": reason, "title": title, "tags": tags})
-            writer = Writer(config, find_brain(config.existing_cwd()))
+            writer = Writer(config, find_brain(config.existing_cwd(), config.trust))
             match action:
                 case "create":
                     page = Page(Path(), id=id, title=title, category=category, status="active", tags=words, truth=text)

@@ -15,7 +15,7 @@ from mindforge_tui.assistants.status_line_before import WITH_A_STATUS_LINE
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import CARRIED_OVER, Config
 from mindforge_tui.storage.writes import edit_text, locked, remove, replace_bytes
-from mindforge_tui.system.files import read_bytes
+from mindforge_tui.system.files import read_bytes, repo_top
 
 # Under `hook` these are off until asked for. Someone who had the bash tool's entry has asked.
 _CARRIED = {"tone": ("tone", "rewrite"), "chime": ("chime", True), "session-start": ("notify", True)}
@@ -42,6 +42,9 @@ def assistants_found(config: Config) -> list[str]:
 
 def plan(config: Config, name: str, *, project: bool = False, install: bool = True) -> list[SettingsChange]:
     changes = assistant(name).setup(config).hook_changes(project=project, install=install)
+    if project:
+        for change in changes:
+            config.trust.must_reach(change.path, repo_top(config.cwd) or config.cwd)
     if name in WITH_A_STATUS_LINE and not (install or project):
         changes = status_line.removing(assistant(name).folder(config), changes)
     return _to_make(config, changes, install=install)

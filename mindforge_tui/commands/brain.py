@@ -74,7 +74,7 @@ class _Subcommand:
         self.options = options
         self.verb = words[0] if words else ""
         self.subject = words[1] if len(words) > 1 else ""
-        self.brain = find_brain(self.config.existing_cwd())
+        self.brain = find_brain(self.config.existing_cwd(), self.config.trust)
 
     def run(self) -> int:
         if self.verb in ("", "help"):

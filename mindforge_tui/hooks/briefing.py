@@ -72,7 +72,7 @@ def look_quietly(
         snapshot = settle_findings(config, read_snapshot(config, inventory, repos, deadline=deadline))
     first_step = ""
     if here and here.folder and banner is None:  # a banner shows the steps itself
-        first_step = redact(first_open_step(_own_folder(snapshot, here.folder, here.within)))
+        first_step = redact(first_open_step(config, _own_folder(snapshot, here.folder, here.within)))
     return snapshot, Surroundings(banner, behind.result(), first_step, tuple(troubles))
 
 

@@ -4,8 +4,9 @@ import os
 from pathlib import Path
 
 from mindforge_tui.config.config import Config
+from mindforge_tui.config.trust import same_places
 from mindforge_tui.projects.discover import ProjectIndex
-from mindforge_tui.projects.locate import locate, real
+from mindforge_tui.projects.locate import real
 from mindforge_tui.projects.queue import Queue
 from mindforge_tui.storage.writes import edit_lines, locked, remove, write_text
 from mindforge_tui.system.files import text_or_empty
@@ -82,7 +83,7 @@ def set_active(config: Config, folder: Path | None, *, by_person: bool) -> None:
     with locked(config.state):
         adopt_old_active_file(config)
         previous = read_active(config)
-        answered = set(_read_answers(config))
+        answered = config.trust.answered()
         if previous and real(previous) not in answered:
             _save_answer(config, real(previous), "yes")
             answered.add(real(previous))
@@ -98,19 +99,12 @@ def set_active(config: Config, folder: Path | None, *, by_person: bool) -> None:
 
 def is_trusted(config: Config, folder: Path, queue: Queue, project_index: ProjectIndex) -> bool:
     """May its status script run? A yes to a project holds in its worktrees."""
-    places = {real(folder)}
-    checkout = locate(folder)
-    if checkout:
-        places.add(checkout.project / real(folder).relative_to(checkout.top))
-
-    answers = _read_answers(config)
+    said = config.trust.said_of(folder)
+    if said != "unasked":
+        return said == "yes"
+    places = same_places(folder)
     active = read_active(config)
-    if active:
-        answers.setdefault(real(active), "yes")
-    words = {answers.get(place, "unasked") for place in places}
-    if words - {"yes", "unasked"}:
-        return False  # any other word is a no
-    if "yes" in words:
+    if active and real(active) in places - config.trust.answered():
         return True
     # A queue row is a yes too, if the person wrote it.
     added_by_others = queue.from_init | queue.from_assistant
@@ -120,37 +114,15 @@ def is_trusted(config: Config, folder: Path, queue: Queue, project_index: Projec
     )
 
 
-def _trust_file(config: Config) -> Path:
-    return config.state / "trusted.txt"
-
-
-def _parse_answer(config: Config, line: str) -> tuple[Path | None, str]:
-    """The folder and the word. A comment, or a line without both, has no folder."""
-    fields = line.split(None, 1)
-    if len(fields) < 2 or fields[0].startswith("#"):
-        return None, ""
-    word, path = fields
-    return expand(path, config.home), word.lower()
-
-
-def _read_answers(config: Config) -> dict[Path, str]:
-    answers = {}
-    for _, line in content_lines(text_or_empty(_trust_file(config))):
-        folder, word = _parse_answer(config, line)
-        if folder:
-            answers[folder] = word
-    return answers
-
-
 def _save_answer(config: Config, folder: Path, word: str) -> None:
     def is_about_folder(line: str) -> bool:
-        named, _ = _parse_answer(config, line)
+        named, _ = config.trust.answer_in(line)
         return named == folder
 
     def change(lines: list[str]) -> list[str]:
         if not lines:
-            lines = [f"# May {STATUS_SCRIPT} run here?"]
+            lines = [f"# May {STATUS_SCRIPT} run here, and may the brain, the rules and TODO.md lead outside?"]
         others = [line for line in lines if not is_about_folder(line)]
         return [*others, f"{word}\t{folder}"]
 
-    edit_lines(config.state, _trust_file(config), change)
+    edit_lines(config.state, config.trust.file, change)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.base.problem import Unreadable
+from mindforge_tui.config.trust import lies_inside
 from mindforge_tui.projects.git import Git, GitFailed
 from mindforge_tui.projects.locate import locate
 from mindforge_tui.system.files import read_text
@@ -48,11 +49,11 @@ def read_hazards(folder: Path, timeout: float, *, seconds: float = float("inf"))
             not_read.append("there was no time to read every file")
             break
         if os.path.islink(folder / name):
-            continue  # a link could lead out of the project
+            continue  # it is another file's second name, or leads out of the project
         text = read_text(folder / name)
         if isinstance(text, Unreadable):
             not_read.append(one_line(f"{name}: {text.why}"))
-        elif text:
+        elif text and "HAZARD" in text and lies_inside(folder / name, folder):
             found += hazards_in(name, text)
     return Hazards(tuple(found), tuple(not_read))
 

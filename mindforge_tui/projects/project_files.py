@@ -44,7 +44,7 @@ def read_project_files(
     files = ProjectFiles(
         folder=folder,
         trusted=trusted,
-        todo=read_todo(folder),
+        todo=read_todo(folder, config.trust),
         board=board_of(folder),
         has_script=has_script(folder),
     )

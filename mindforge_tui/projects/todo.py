@@ -1,9 +1,11 @@
 """A project's TODO.md: its title, and its steps in stages."""
 
+import os
 import re
 from pathlib import Path
 from typing import NamedTuple
 
+from mindforge_tui.config.trust import Trust, lies_inside
 from mindforge_tui.system.files import text_or_empty
 from mindforge_tui.text.markdown import markdown_lines
 from mindforge_tui.text.text import one_line
@@ -21,6 +23,7 @@ class TodoStep(NamedTuple):
 class Todo(NamedTuple):
     title: str = ""
     steps: tuple[TodoStep, ...] = ()
+    not_read: str = ""  # and why
 
     @property
     def open_steps(self) -> list[TodoStep]:
@@ -34,11 +37,22 @@ class Todo(NamedTuple):
         return stages
 
 
-def read_todo(folder: Path) -> Todo:
+def read_todo(folder: Path, trust: Trust | None = None) -> Todo:
+    """Without `trust`, a link that leads outside is never followed."""
+    path = folder / "TODO.md"
+    if trust is None:
+        return _parsed(text_or_empty(path)) if lies_inside(path, folder) else Todo()
+    why_not = trust.why_not(path, folder) if os.path.islink(path) else ""
+    if why_not:
+        return Todo(not_read=f"TODO.md was not read: it {why_not}")
+    return _parsed(text_or_empty(path))
+
+
+def _parsed(text: str) -> Todo:
     title = ""
     stage = "Now"
     steps = []
-    for line in markdown_lines(text_or_empty(folder / "TODO.md")):
+    for line in markdown_lines(text):
         if line.fence is not None:
             continue
         step = _STEP.match(line.text)
@@ -47,6 +61,6 @@ def read_todo(folder: Path) -> Todo:
         elif line.text.startswith("## "):
             stage = one_line(line.text.removeprefix("## "))
         elif step:
-            tick, text = step.groups()
-            steps.append(TodoStep(line.number, one_line(text), done=tick != " ", stage=stage))
+            tick, words = step.groups()
+            steps.append(TodoStep(line.number, one_line(words), done=tick != " ", stage=stage))
     return Todo(title, tuple(steps))

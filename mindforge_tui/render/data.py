@@ -183,6 +183,7 @@ def _git(snapshot: Snapshot, value: Project) -> Data | None:
 def project_files(value: ProjectFiles) -> Data:
     return {
         "todo": [{"line": step.line, "text": step.text} for step in value.todo.open_steps],
+        "todo_not_read": value.todo.not_read or None,
         "board": value.board or None,
         "status": value.status._asdict() if value.status else None,
         "hazards": [hazard._asdict() for hazard in value.hazards.found],

@@ -59,9 +59,13 @@ def script_lines(project_files: ProjectFiles) -> list[Line]:
     return []
 
 
+def _not_read(todo: Todo) -> list[Line]:
+    return [line((todo.not_read, "warn"))] if todo.not_read else []
+
+
 def todo_summary(todo: Todo, text_style: TextStyle) -> list[Line]:
     if not todo.steps:
-        return []
+        return _not_read(todo)
     lines = []
     if todo.title:
         lines.append(title(todo.title))
@@ -105,7 +109,7 @@ def status_block(project_files: ProjectFiles, text_style: TextStyle) -> list[Lin
 def _open_steps(todo: Todo, text_style: TextStyle) -> list[Line]:
     steps = todo.open_steps
     if not steps:
-        return []
+        return _not_read(todo)
     rows = [line((f"  {step.line:>3}  ", "dim"), cut(step.text, 160, text_style.more)) for step in steps[:_MOST_STEPS]]
     return [title("TODO.md, open items"), *rows, *_more(len(steps) - _MOST_STEPS)]
 

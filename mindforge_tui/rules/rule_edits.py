@@ -12,7 +12,7 @@ from mindforge_tui.rules.front_matter import Malformed, split
 from mindforge_tui.rules.mistakes import without_mistakes
 from mindforge_tui.rules.rule import Rule, Scope
 from mindforge_tui.rules.rule_files import KEYS, parse_rule
-from mindforge_tui.rules.rules import global_folder
+from mindforge_tui.rules.rules import PROJECT_FOLDER, global_folder
 from mindforge_tui.storage.writes import edit_text
 from mindforge_tui.text.text import clean, one_line
 
@@ -38,7 +38,15 @@ def unused_rule(config: Config, name: str, taken: str = "") -> Rule:
 
 
 def save_rule(config: Config, before: Rule | None, after: Rule) -> None:
+    must_be_in_reach(config, after)
     edit_text(config.state, Path(after.file), lambda text: rule_text(text, before, after))
+
+
+def must_be_in_reach(config: Config, rule: Rule) -> None:
+    """A clone's `.mindforge` may be a link to the person's own folder of rules."""
+    project, found, _ = Path(rule.file).as_posix().partition(f"/{PROJECT_FOLDER}/")
+    if found:
+        config.trust.must_reach(Path(rule.file), Path(project))
 
 
 def rule_text(text: str, before: Rule | None, after: Rule) -> str:

@@ -9,7 +9,7 @@ from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.config import Config
 from mindforge_tui.rules.rule import Rule, Scope
 from mindforge_tui.storage import cache
-from mindforge_tui.system.files import stats_in
+from mindforge_tui.system.files import fingerprint, stats_in
 
 MOST_RULES = 5000
 
@@ -42,10 +42,13 @@ def read_folder(config: Config, folder: Path, scope: Scope, repo: Path | None) -
         stats = {}
     except OSError as error:
         return _unlisted(config, folder, f"cannot be read: {cause(error)}")
+    why_not = config.trust.why_not(folder, repo) if repo and stats else ""
+    if why_not:
+        return _unlisted(config, folder, f"is not read: it {why_not}")
     if len(stats) > MOST_RULES:
         return _unlisted(config, folder, f"is ignored: it has more than {MOST_RULES} rules")
 
-    compiled = _Compiled(config, folder)
+    compiled = _Compiled(config, folder, repo)
     weakened = []
     if compiled.stats != stats or not stats:
         weakened = compiled.update(stats, scope, repo)
@@ -57,11 +60,12 @@ def read_folder(config: Config, folder: Path, scope: Scope, repo: Path | None) -
 class _Compiled:
     """Three columns in the order of the files' names, so that an unchanged folder costs one comparison."""
 
-    def __init__(self, config: Config, folder: Path) -> None:
+    def __init__(self, config: Config, folder: Path, repo: Path | None) -> None:
         self._config = config
         self._folder = folder
         self._file = cache.file_for(config.state, "rules", str(folder))
-        self._key = f"{folder} {len(Rule._fields)}"
+        answers = fingerprint(config.trust.file) if repo else None  # they decide which links are followed
+        self._key = f"{folder} {len(Rule._fields)} {answers}"
         saved = cache.load(self._file, self._key) or [{}, [], []]
         self.stats: dict[str, int] = saved[0]
         self.rules: list[Any] = saved[1]
@@ -80,7 +84,7 @@ class _Compiled:
         changed = sorted(stats.keys() - files.keys(), key=lambda name: not last_good.has(name))
         try:
             for name in changed:
-                rule, problems = _read_file(self._folder / name, scope, repo)
+                rule, problems = _read_file(self._config, self._folder / name, scope, repo)
                 rule, problems = last_good.settle(name, rule, problems)
                 files[name] = (_without_defaults(rule), problems)
             last_good.drop_all_but(stats.keys())
@@ -113,12 +117,13 @@ def _stats(folder: str, depth: int = 0) -> dict[str, int]:
     return stats
 
 
-def _read_file(path: Path, scope: Scope, repo: Path | None) -> tuple[Rule | None, list[Problem]]:
+def _read_file(config: Config, path: Path, scope: Scope, repo: Path | None) -> tuple[Rule | None, list[Problem]]:
     from mindforge_tui.rules.rule_files import not_sent, read_rule  # YAML
     from mindforge_tui.system.sync_copies import is_sync_copy
 
-    if repo and not Path(os.path.realpath(path)).is_relative_to(repo):
-        return None, [not_sent(path, "it is a link that leaves its repository")]
+    why_not = config.trust.why_not(path, repo) if repo else ""
+    if why_not:
+        return None, [not_sent(path, f"it is a link that {why_not}")]
     if is_sync_copy(path):
         return None, [not_sent(path, "it is a copy that a sync left; merge it into the rule, and delete it")]
     if path.suffix.lower() != ".md" and scope == "claude":

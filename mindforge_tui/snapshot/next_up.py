@@ -7,7 +7,7 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.history.last_worked import LastWorked
 from mindforge_tui.privacy.secrets import redact
 from mindforge_tui.projects.discover import Project, ProjectIndex
-from mindforge_tui.projects.locate import folder_for, real
+from mindforge_tui.projects.locate import folder_for
 from mindforge_tui.projects.pool import Repos
 from mindforge_tui.projects.queue import Queue
 from mindforge_tui.projects.repo import Repo
@@ -46,17 +46,17 @@ def read_next_up(
         last_work = max(session.at, last_commit)
         if last_work < since:
             continue
-        text, source = _what_the_work_says(project.repo, session, since)
+        text, source = _what_the_work_says(config, project.repo, session, since)
         scratch = isinstance(repo, Repo) and is_scratch(repo, index, {project.repo: session.at}, since)
         unwritten.append(NextUp(project, cut(one_line(redact(text)), _LONGEST_TEXT), source, last_work, scratch))
     unwritten.sort(key=lambda entry: entry.worked, reverse=True)
     return (*written, *unwritten)
 
 
-def _what_the_work_says(repo: Path, session: LastWorked, since: float) -> tuple[str, Source]:
+def _what_the_work_says(config: Config, repo: Path, session: LastWorked, since: float) -> tuple[str, Source]:
     if session.about and session.at >= since:
         return session.about, "session"
-    step = first_open_step(folder_for(repo, "TODO.md"))
+    step = first_open_step(config, folder_for(repo, "TODO.md"))
     if step:
         return step, "todo"
     if session.about:
@@ -64,10 +64,8 @@ def _what_the_work_says(repo: Path, session: LastWorked, since: float) -> tuple[
     return "", "none"
 
 
-def first_open_step(repo: Path) -> str:
-    if not real(repo / "TODO.md").is_relative_to(repo):  # a clone's link may lead anywhere
-        return ""
-    return next((step.text for step in read_todo(repo).open_steps if step.text), "")
+def first_open_step(config: Config, repo: Path) -> str:
+    return next((step.text for step in read_todo(repo, config.trust).open_steps if step.text), "")
 
 
 def recommended(queue: Queue, entries: tuple[NextUp, ...]) -> list[NextUp]:

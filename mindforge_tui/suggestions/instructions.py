@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mindforge_tui.assistants.instruction_files import L2_NAMES, existing, with_imports
 from mindforge_tui.assistants.registry import ASSISTANTS
 from mindforge_tui.config.config import Config
+from mindforge_tui.config.trust import lies_inside
 from mindforge_tui.history.past_sessions import PastSession
 from mindforge_tui.projects.locate import locate
 
@@ -28,7 +29,7 @@ def global_files(config: Config) -> list[Path]:
 def project_files(config: Config, project: str) -> list[Path]:
     """A repo's imports and links are followed only inside it."""
     files = existing([Path(project)], *L2_NAMES, ".claude/CLAUDE.md", "CLAUDE.local.md") if project else []
-    return [file for file in with_imports(files, config.home) if Path(os.path.realpath(file)).is_relative_to(project)]
+    return [file for file in with_imports(files, config.home) if lies_inside(file, project)]
 
 
 def given_to(sessions: Sequence[PastSession], files: list[Path]) -> list[Path]:

@@ -4,11 +4,12 @@ import re
 from functools import cached_property
 from pathlib import Path
 
-from mindforge_tui.assistants.instruction_files import L2_NAMES, existing, with_imports
+from mindforge_tui.assistants.instruction_files import with_imports
 from mindforge_tui.assistants.registry import ASSISTANTS
 from mindforge_tui.config.config import Config
 from mindforge_tui.rules.rule import Rule
 from mindforge_tui.rules.rules import holds_in, personal_rules, project_rules
+from mindforge_tui.suggestions.instructions import project_files
 from mindforge_tui.suggestions.sentences import NOT, terms_in
 from mindforge_tui.suggestions.suggestion import Suggestion
 from mindforge_tui.system.files import text_or_empty
@@ -33,9 +34,8 @@ class Written:
         """The text of each instruction file that is loaded there."""
         config = self._config
         files = [config.state / "always.txt", *(client.global_file(config) for client in ASSISTANTS)]
-        if project:
-            files += existing([Path(project)], *L2_NAMES, ".claude/CLAUDE.md", "CLAUDE.local.md")
-        return [text_or_empty(file)[:_LONGEST_FILE] for file in with_imports(files, config.home)]
+        files = [*with_imports(files, config.home), *project_files(config, project)]
+        return [text_or_empty(file)[:_LONGEST_FILE] for file in files]
 
     def holds(self, rule: Rule, project: str) -> bool:
         """Does a rule there already have this guard?"""

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.base.errors import Failure
+from mindforge_tui.config.config import load_config
+from mindforge_tui.config.trust import Trust, lies_inside
 from mindforge_tui.system.files import read_text, repo_top
 
 PREFERENCES = ".mindmux/preferences.json"
@@ -42,11 +44,22 @@ class Brain(NamedTuple):
 
     def holds(self, path: Path) -> bool:
         """False for a link that leads out: a clone must not get your other files read, or written."""
-        return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(self.folder))
+        return lies_inside(path, self.folder)
 
 
-def find_brain(folder: Path) -> Brain:
-    """The nearest one within the repository, or else where one would be made. Raises Failure for bad preferences."""
+def find_brain(folder: Path, trust: Trust | None = None) -> Brain:
+    """The nearest one within the repository, or else where one would be made.
+
+    Raises Failure for bad preferences, and for a brain outside a project that is not trusted.
+    """
+    brain = _nearest(folder)
+    if brain.redirected or os.path.islink(brain.folder):
+        trust = trust or load_config(cwd=folder).trust
+        trust.must_reach(brain.folder, brain.project)
+    return brain
+
+
+def _nearest(folder: Path) -> Brain:
     top = repo_top(folder)
     for project in (folder, *folder.parents):
         brain = _brain_of(project)

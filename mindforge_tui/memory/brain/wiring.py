@@ -9,6 +9,7 @@ from mindforge_tui.assistants.instruction_files import existing, with_imports
 from mindforge_tui.assistants.registry import ASSISTANTS
 from mindforge_tui.base.errors import Failure, cause
 from mindforge_tui.config.config import Config
+from mindforge_tui.config.trust import lies_inside
 from mindforge_tui.memory.brain.place import ROOTS, UNWRITTEN, Brain
 from mindforge_tui.memory.brain.read import root_file
 from mindforge_tui.memory.brain.write import Writer
@@ -74,7 +75,7 @@ def wire(config: Config, project: Path, agents: tuple[str, ...]) -> list[str]:
     for path in readers:
         if path == Path(os.path.realpath(CLAUDE.global_file(config))):
             raise Failure(f"{path} is loaded in every project; run this in one project's folder")
-        if not path.is_relative_to(top):
+        if not lies_inside(path, top):
             raise Failure(f"an instruction file is a link to {path}, outside the project; nothing was written")
         _check_markers(path, text_or_empty(path))
     done = []

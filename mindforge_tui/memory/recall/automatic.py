@@ -98,7 +98,7 @@ def _project_names(config: Config) -> list[str]:
 
 def _brain_here(config: Config) -> Brain | None:
     try:
-        brain = find_brain(config.cwd)
+        brain = find_brain(config.cwd, config.trust)
     except Failure:
         return None  # the rot checks report it
     return brain if os.path.isdir(brain.pages) else None

@@ -6,6 +6,7 @@ import zlib
 from pathlib import Path
 
 from mindforge_tui.config.config import Config
+from mindforge_tui.config.trust import lies_inside
 from mindforge_tui.drift.log import read_drift
 from mindforge_tui.drift.slips import ObservedSlips, observed_slips
 from mindforge_tui.memory.brain.header import split
@@ -89,7 +90,7 @@ def lesson_docs(path: Path, home: Path) -> list[Doc]:
 
 
 def hazard_docs(top: Path, file: str, project: str) -> list[Doc]:
-    if os.path.islink(file):
+    if os.path.islink(file) or not lies_inside(file, top):
         return []
     docs = []
     for hazard in hazards_in(os.path.relpath(file, top), text_or_empty(Path(file))):

@@ -254,7 +254,7 @@ def sources_in(config: Config, folders: Sequence[Path], problems: list[Problem])
         project = names[0]
         all_names += names
         try:
-            brain = find_brain(folder)
+            brain = find_brain(folder, config.trust)
             sources += [page_source(brain, project, problems), root_source(brain, project)]
             if checkout:
                 sources += memory_sources(config, names, problems)

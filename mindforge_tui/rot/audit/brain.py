@@ -27,7 +27,7 @@ def brain_findings(config: Config, top: Path) -> list[FileFinding]:
 
 
 def _cached_findings(config: Config, top: Path) -> list[FileFinding]:
-    brain = find_brain(top)
+    brain = find_brain(top, config.trust)
     problems: list[Problem] = []
     stats = {**page_source(brain, "", problems).stats(), **root_source(brain, "").stats()}
     if problems:

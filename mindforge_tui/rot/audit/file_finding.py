@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mindforge_tui.base.problem import Unreadable
+from mindforge_tui.config.trust import Trust, lies_inside
 from mindforge_tui.system.files import fingerprint, read_text
 from mindforge_tui.text.text import clean
 
@@ -26,7 +27,9 @@ class FileFinding(NamedTuple):
 class Reader:
     """Remembers what it looked at, so that an audit holds until one of those changes."""
 
-    def __init__(self) -> None:
+    def __init__(self, trust: Trust, top: Path | None) -> None:
+        self._trust = trust
+        self._top = top
         self.stats: dict[str, object] = {}
         self.present: dict[str, bool] = {}
         self.unreadable: dict[Path, str] = {}
@@ -46,6 +49,12 @@ class Reader:
         return self._texts[path]
 
     def _read(self, path: Path) -> str:
+        if self._top and path.is_relative_to(self._top) and not lies_inside(path, self._top):
+            self.depend_on(self._trust.file)
+            why_not = self._trust.why_not(path, self._top)
+            if why_not:
+                self.unreadable[path] = f"it {why_not}"
+                return ""
         text = read_text(path) or ""
         if isinstance(text, Unreadable):
             self.unreadable[path] = text.why

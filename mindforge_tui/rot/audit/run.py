@@ -34,7 +34,7 @@ class Audit:
         """`rules` are the person's own, and those of the project at `top`."""
         self.config = config._replace(cwd=top or config.folder)
         self.top = top
-        self.reader = Reader()
+        self.reader = Reader(config.trust, top)
         self._git_seconds = max(0.2, git_seconds)
         self.rules = {Path(rule.file): rule for rule in rules}
         self.loads = {name: self._loaded_by(name) for name in assistants}
