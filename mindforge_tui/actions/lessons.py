@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from mindforge_tui.actions.person import require_a_person
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
 from mindforge_tui.drift.matching_rule import suggested_name, suggested_triggers
@@ -11,7 +12,7 @@ from mindforge_tui.memory.brain.place import find_brain
 from mindforge_tui.memory.brain.wiring import start_brain
 from mindforge_tui.memory.brain.write import Writer, id_for
 from mindforge_tui.memory.lessons.miner import command_in
-from mindforge_tui.memory.lessons.store import Lesson, cited_events, put_away, tags_for
+from mindforge_tui.memory.lessons.store import Lesson, accept, cited_events, put_away, tags_for
 from mindforge_tui.projects.locate import folder_for
 from mindforge_tui.rules.rule import Rule
 from mindforge_tui.rules.rules import PROJECT_FOLDER, global_folder
@@ -39,6 +40,11 @@ def evidence(config: Config, lesson: Lesson) -> list[tuple[str, str]]:
     return shown
 
 
+def accept_lesson(config: Config, lesson: Lesson, text: str = "") -> Path:
+    require_a_person(config, "accepts a lesson", f"lessons accept {lesson.id}")
+    return accept(config, lesson, text)
+
+
 def rule_for(config: Config, lesson: Lesson) -> Rule:
     """A draft. A lesson about a command arrives as that command is about to run."""
     command = command_in(lesson.text)
@@ -58,7 +64,7 @@ def promote_to_page(config: Config, lesson: Lesson) -> str:
     repo = _project_folder(lesson)
     if not repo:
         raise Failure("this lesson belongs to no project, so to no brain")
-    brain = find_brain(folder_for(Path(repo), "brain"))
+    brain = find_brain(folder_for(Path(repo), "brain"), config.trust)
     if not brain.populated:
         start_brain(config, brain)
     title = cut(lesson.text.replace("`", "").partition(" (")[0], 70)

@@ -4,16 +4,19 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from mindforge_tui.actions.person import require_a_person
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.config.config import Config
 from mindforge_tui.drift.matching_rule import suggested_name, suggested_triggers
 from mindforge_tui.drift.report import SlipGroup, decision_lines, decisions_file
 from mindforge_tui.drift.slips import Slip
+from mindforge_tui.rules.last_good import loss_of_guard
 from mindforge_tui.rules.places import entries_for, places_of
 from mindforge_tui.rules.rule import Rule
-from mindforge_tui.rules.rule_edits import rule_text, unused_rule
+from mindforge_tui.rules.rule_edits import must_be_in_reach, rule_text, unused_rule
 from mindforge_tui.rules.rules import holds_in
 from mindforge_tui.rules.tiers import Agreement, read_agreement
+from mindforge_tui.storage import undoable
 from mindforge_tui.storage.undoable import FileEdit, adding_lines, move, present_text, take_back_unfinished
 from mindforge_tui.storage.writes import locked
 from mindforge_tui.system import clock
@@ -91,6 +94,8 @@ def promote(
     config: Config, before: Rule | None, after: Rule, *, down: Demotion | None = None, said: tuple[Slip, ...] = ()
 ) -> str:
     """Both moves or neither. `said` are the slips that the rule answers. Returns what was done."""
+    must_be_in_reach(config, after)
+    only_a_person_weakens(config, before, after)
     with locked(config.state):
         take_back_unfinished(config.state)
         agreement = read_agreement(config)
@@ -119,6 +124,18 @@ def demote(config: Config, down: Demotion) -> str:
         edits, what = _demotion_edits(config, down)
         move(config.state, what, edits)
     return what
+
+
+def undo(config: Config) -> str:
+    """It can take away a guard that the person accepted, or bring back one that they took away."""
+    require_a_person(config, "takes back a change to the rules", "rules undo")
+    return undoable.undo(config.state)
+
+
+def only_a_person_weakens(config: Config, before: Rule | None, after: Rule) -> None:
+    loss = loss_of_guard(before, after) if before and before.guards else ""
+    if loss:
+        require_a_person(config, f"weakens a guard ({after.name} {loss})")
 
 
 def _must_make_room(config: Config, order: Rule, full_places: list[Path]) -> None:

@@ -13,14 +13,12 @@ from mindforge_tui.rules.rule_edits import rule_text
 from mindforge_tui.rules.rules import personal_rules
 from mindforge_tui.rules.tiers import read_agreement
 from mindforge_tui.storage.journal import Journal
-from mindforge_tui.storage.undoable import FileEdit, adding_lines, last_move, move, take_back_unfinished
+from mindforge_tui.storage.undoable import FileEdit, adding_lines, move, take_back_unfinished
 from mindforge_tui.storage.writes import edit_text, locked
 from mindforge_tui.suggestions.decisions import deciding
 from mindforge_tui.suggestions.inbox import recount
 from mindforge_tui.suggestions.suggestion import Suggestion
 from mindforge_tui.system.paths import short
-
-_ACCEPTED = "accepted the suggestion"
 
 
 def accept(config: Config, suggestion: Suggestion, *, text: str = "", watch: bool = False) -> list[str]:
@@ -39,19 +37,14 @@ def accept(config: Config, suggestion: Suggestion, *, text: str = "", watch: boo
             written = [_writing(config, suggestion.rule, text, watch)] if suggestion.rule else list(suggestion.edits)
             edits = [*written, *_dating(config, suggestion), deciding(config, "accepted", suggestion)]
         files = [edit.path for edit in written]
-        move(config.state, f"{_ACCEPTED} {suggestion.id}: {short(files[0], config.home)}", edits)
+        move(config.state, f"accepted the suggestion {suggestion.id}: {short(files[0], config.home)}", edits)
     personal_rules(config)  # reading it keeps its guard as the last good one
     recount(config)
     return files
 
 
-def check_who_undoes(config: Config) -> None:
-    """Undoing an undo would accept again what the person took back."""
-    if _ACCEPTED in last_move(config.state):
-        require_a_person(config, "decides on a suggestion", "rules undo")
-
-
 def reject(config: Config, suggestion: Suggestion) -> None:
+    require_a_person(config, "rejects a suggestion", f"suggestions reject {suggestion.id}")
     _put_away(config, suggestion)
     recount(config)
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from mindforge_tui.actions.banner import Banner, banner_for, banner_of
+from mindforge_tui.assistants.registry import sign_of_assistant_shell
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.commands.brief import named_project
 from mindforge_tui.commands.invocation import Caller, Invocation, is_interactive
@@ -24,7 +25,7 @@ from mindforge_tui.system.paths import expand, native
 
 def active(invocation: Invocation) -> int:
     one_of = invocation.parser.add_mutually_exclusive_group()
-    one_of.add_argument("path", nargs="?", help="make this folder the active project, and allow its status script")
+    one_of.add_argument("path", nargs="?", help="make this folder the active project, and trust it")
     one_of.add_argument("--show", action="store_true", help="print the active project's path")
     one_of.add_argument("--clear", action="store_true", help="have no active project")
     options = invocation.parse()
@@ -62,7 +63,10 @@ def _choose(caller: Caller, path: str) -> int:
     folder = real(expand(path, config.home) if path.startswith("~") else Path(native(path)))
     if not path or not os.path.isdir(folder) or not str(folder).isprintable():
         raise BadInput(f"{path} is not a folder; `active` takes a path, not a project's name")
-    set_active(config, folder, by_person=True)
+    by_person = not sign_of_assistant_shell(config)
+    set_active(config, folder, by_person=by_person)
+    if not by_person and config.trust.said_of(folder) != "yes":
+        caller.warn("this is an assistant's shell, so the project is active but no more trusted than before")
     return _show_banner(caller, [line(f"active project: {folder}")], banner_of(config, folder, queue, project_index))
 
 

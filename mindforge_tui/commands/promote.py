@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from mindforge_tui.actions import promote as moving
 from mindforge_tui.actions.promote import Demotion, find_order, orders_in, triggers_for
-from mindforge_tui.actions.suggestions import check_who_undoes
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.commands.invocation import Caller, ask, is_interactive
 from mindforge_tui.drift.report import SlipGroup, read_report, slip_id
@@ -18,7 +17,6 @@ from mindforge_tui.rules.rule_edits import new_rule
 from mindforge_tui.rules.rule_files import as_requirement, split_commas
 from mindforge_tui.rules.rules import PROJECT_FOLDER, global_folder, rules_in_reach
 from mindforge_tui.rules.tiers import Agreement, read_agreement
-from mindforge_tui.storage import undoable
 from mindforge_tui.suggestions.inbox import recount
 from mindforge_tui.text.text import cut, one_line
 
@@ -161,8 +159,7 @@ def demote(caller: Caller, options: argparse.Namespace, words: list[str]) -> int
 
 
 def undo(caller: Caller, _options: argparse.Namespace, _words: list[str]) -> int:
-    check_who_undoes(caller.config)
-    what = undoable.undo(caller.config.state)
+    what = moving.undo(caller.config)
     recount(caller.config)
     again = line(("Only the last move is kept, so another `rules undo` reverses this one.", "dim"))
     caller.console.report([line(one_line(what)), again], {"moved": what})

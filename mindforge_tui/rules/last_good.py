@@ -38,7 +38,7 @@ class LastGoodGuards:
         """What holds of a file that has just been read."""
         mistakes = [problem.what for problem in problems]
         last, known_mistakes = self._guards.get(name, (None, []))
-        loss = _loss(last, rule) if last else ""
+        loss = loss_of_guard(last, rule) if last else ""
         is_malformed = any(problem.effect == "not sent" for problem in problems)
         if last and (is_malformed or (loss and not set(mistakes) <= set(known_mistakes))):
             kept = last.as_guard_alone() if is_malformed or not rule else rule.with_guard_of(last)
@@ -53,7 +53,8 @@ class LastGoodGuards:
         for name, (last, _) in list(self._guards.items()):
             if name in names:
                 continue
-            was_renamed = any(not _loss(last, self._guards[other][0]) for other in self._guards if other in names)
+            others = [rule for other, (rule, _) in self._guards.items() if other in names]
+            was_renamed = any(not loss_of_guard(last, other) for other in others)
             self._weaken(name, last, "" if was_renamed else "was deleted")
 
     def save(self) -> None:
@@ -89,7 +90,7 @@ def _as_tuples(value: Any) -> Any:
     return tuple(map(_as_tuples, value)) if isinstance(value, list) else value
 
 
-def _loss(last: Rule, rule: Rule | None) -> str:
+def loss_of_guard(last: Rule, rule: Rule | None) -> str:
     """How the new guard is weaker, in words that go on from its name. Empty if it is not."""
     if rule is None or not rule.guards:
         return "was removed"

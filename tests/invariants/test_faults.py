@@ -76,7 +76,8 @@ def in_a_child(world, repo, name, prepare):
     if pid == 0:
         try:
             os.chdir(repo)
-            os.environ.update({} if "--install" in words else {"CLAUDE_CODE_SESSION_ID": "s"})
+            needs_a_person = "--install" in words or name == "accept"
+            os.environ.update({} if needs_a_person else {"CLAUDE_CODE_SESSION_ID": "s"})
             sys.stdin = open(source)  # noqa: SIM115
             sys.stdout = open(writing, "w")  # noqa: SIM115
             sys.stderr = sys.stdout
