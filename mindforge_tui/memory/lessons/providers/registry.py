@@ -84,9 +84,9 @@ class Preset(NamedTuple):
 PRESETS = {
     "anthropic": Preset("https://api.anthropic.com", "claude-haiku-5-5", "ANTHROPIC_API_KEY", _ANTHROPIC),
     "ollama": Preset("http://localhost:11434", "llama3.2", "OLLAMA_API_KEY", _OLLAMA),
-    "openai": Preset("https://api.openai.com", "gpt-4o-mini", "OPENAI_API_KEY", _NEWER_CHAT),
+    "openai": Preset("https://api.openai.com", "gpt-6-luna", "OPENAI_API_KEY", _NEWER_CHAT),
     "groq": Preset("https://api.groq.com/openai", "openai/gpt-oss-120b", "GROQ_API_KEY", _NEWER_CHAT),
-    "nvidia": Preset("https://integrate.api.nvidia.com", "google/gemma-4-31b-it", "NVIDIA_API_KEY", _CHAT),
+    "nvidia": Preset("https://integrate.api.nvidia.com", "minimaxai/minimax-m3.1-flash", "NVIDIA_API_KEY", _CHAT),
     "openrouter": Preset("https://openrouter.ai/api", "google/gemini-3.5-flash-lite", "OPENROUTER_API_KEY", _CHAT),
 }
 
