@@ -45,7 +45,12 @@ class ShapeMatch(NamedTuple):
 
 
 def _folded(text: str) -> str:
-    return unicodedata.normalize("NFC", text).casefold()
+    return _plain(text).casefold()
+
+
+def _plain(text: str) -> str:
+    """macOS writes é as two characters, and text from a web page has no-break spaces."""
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
 
 def scan(lines: Iterable[tuple[int, str]], words: list[str]) -> list[ShapeMatch]:
@@ -80,7 +85,7 @@ def _glimpse(matched: str, has_private_word: bool) -> str:
 def words_in_bytes(old: bytes, new: bytes, words: list[str]) -> list[ShapeMatch]:
     """For a file that is not UTF-8, whose encoding cannot be known: each word as it may have been saved."""
     spellings: set[str] = set()
-    for word in words:
+    for word in {*words, *map(_plain, words)}:
         spellings.update((word, word.lower(), word.upper(), word.capitalize(), word.title()))
     for encoding in _ENCODINGS:
         for spelling in spellings:
@@ -96,9 +101,9 @@ def words_in_bytes(old: bytes, new: bytes, words: list[str]) -> list[ShapeMatch]
 
 def masked(name: str, words: list[str]) -> str:
     """A file's name can hold a private word or a token too."""
-    name = redact(unicodedata.normalize("NFC", name))
+    name = redact(_plain(name))
     for word in words:
-        name = re.sub(re.escape(unicodedata.normalize("NFC", word)), "***", name, flags=re.IGNORECASE)
+        name = re.sub(re.escape(_plain(word)), "***", name, flags=re.IGNORECASE)
     return name
 
 

@@ -54,7 +54,9 @@ def _search_without_alarm(pattern: str, text: str, flags: int) -> str | None:
 def search_patterns(path: Path, text: str, flags: int) -> tuple[str | None, list[Problem]]:
     """A file has one a line. What the first matching one matched; one that is invalid or too slow is reported."""
     problems: list[Problem] = []
-    for number, pattern in content_lines(text_or_empty(path)):
+    patterns = _composed(text_or_empty(path)).replace("\xa0", " ")  # as pasted from a web page
+    text = _composed(text)
+    for number, pattern in content_lines(patterns):
         try:
             matched = search(pattern.strip(), text, flags)
         except BadPattern as why:
@@ -63,3 +65,12 @@ def search_patterns(path: Path, text: str, flags: int) -> tuple[str | None, list
         if matched is not None:
             return matched, problems
     return None, problems
+
+
+def _composed(text: str) -> str:
+    """macOS writes é as two characters."""
+    if text.isascii():
+        return text
+    import unicodedata  # most hooks see only ASCII
+
+    return unicodedata.normalize("NFC", text)

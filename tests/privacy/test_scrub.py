@@ -207,3 +207,11 @@ def test_a_hook_that_is_shared_gets_no_path_of_this_machine(world, repo):
     world.git(repo, "config", "core.hooksPath", ".githooks")
     world.run("scrub", "--install-hook", cwd=repo)
     assert "|| mindforge scrub --staged" in (repo / ".githooks/pre-commit").read_text()
+
+
+@pytest.mark.parametrize(("listed", "staged"), [("Acme\xa0Corp", "Acme Corp"), ("Acme Corp", "Acme\xa0Corp")])
+def test_a_no_break_space_hides_no_private_word(world, repo, listed, staged):
+    world.write(".config/mindforge/scrub.local", f"{listed}\n")
+    result = guard(world, repo, {"a.txt": f"made for {staged}\n"})
+    assert result.code == 1
+    assert "a.txt:1" in result.out + result.err

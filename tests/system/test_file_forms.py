@@ -33,3 +33,9 @@ def test_windows_text_keeps_its_bytes_beside_what_it_cannot_spell(world):
 def test_a_log_that_a_crash_began_with_nuls_is_still_read(world):
     path = world.write("list.log", b"\0\0\0\0" + ROW.encode() * 4)
     assert clean(read_text(path)) == ROW * 4
+
+
+@pytest.mark.parametrize("pattern", ["au\xa0café", "au cafe\u0301"], ids=["no-break space", "separate accent"])
+def test_a_pasted_pattern_matches_what_it_looks_like(world, pattern):
+    world.write(".config/mindforge/heard.local", f"{pattern}\n")
+    assert world.run("heard", "--check", "pas au café").out == "au café\n"
