@@ -34,6 +34,14 @@ def test_a_partial_clone_whose_trunk_has_moved(world, source, without):
     assert world.messages("R3") == ["shop has 1 unpushed commit"]
 
 
+def test_a_version_that_a_blobless_clone_has_not_fetched_is_not_called_behind(world, source):
+    shop = clone(world, source, "--filter=blob:none")
+    world.commit(source, files={"package.json": '{"version": "1.1.0"}'})
+    world.git(source, "tag", "v1.1.0")
+    world.git(shop, "fetch", "-q")
+    assert world.messages() == ["package.json in shop cannot be read: this clone has not fetched it"]
+
+
 def test_a_squash_is_seen_in_a_blobless_clone(world, source):
     shop = clone(world, source, "--filter=blob:none")
     world.git(shop, "switch", "-qc", "fix")
