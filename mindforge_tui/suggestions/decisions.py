@@ -15,6 +15,7 @@ from mindforge_tui.text.text import content_lines, one_line
 
 _ALIKE = 0.5
 _NONE = "-"
+_FIELDS = 6
 _KEPT_CHARS = 300
 # Their wording is ours, so all of them read alike.
 _KNOWN_ONLY_BY_ID = ("lesson", "split")
@@ -37,12 +38,15 @@ def decisions_file(config: Config) -> Path:
 
 
 def read_decisions(config: Config) -> list[Decision]:
-    decisions = []
-    for _, line in content_lines(text_or_empty(decisions_file(config))):
-        at, rest = split_stamp(line)
-        fields = rest.split("\t" if "\t" in rest else None, 5)
-        decisions.append(Decision(at or 0, *("" if field == _NONE else field.strip() for field in fields)))
-    return decisions
+    return [_decision_in(line) for _, line in content_lines(text_or_empty(decisions_file(config)))]
+
+
+def _decision_in(line: str) -> Decision:
+    at, rest = split_stamp(line)
+    fields = line.split("\t", _FIELDS)[1:]
+    if len(fields) < _FIELDS:  # an editor may have put spaces for the tabs
+        fields = rest.split(None, _FIELDS - 1)
+    return Decision(at or 0, *("" if field == _NONE else one_line(field) for field in fields))
 
 
 def has_accepted(config: Config) -> bool:
@@ -65,8 +69,13 @@ def is_about(decision: Decision, suggestion: Suggestion) -> bool:
     decided = stems(decision.text)
     if likeness(decided, stems(suggestion.text)) >= _ALIKE:
         return True
-    gist = set(decision.gist.split())
-    if not gist or suggestion.kind == "broken":
-        return bool(gist) and decision.gist == suggestion.gist
-    said = [gist <= set(terms_in(each.text)) for each in suggestion.evidence]
+    if suggestion.kind == "repeat" and _has_the_gist(decision.text, suggestion.gist):
+        return True
+    if not decision.gist or suggestion.kind == "broken":
+        return bool(decision.gist) and decision.gist == suggestion.gist
+    said = [_has_the_gist(each.text, decision.gist) for each in suggestion.evidence]
     return sum(said) * 2 >= len(said) > 0
+
+
+def _has_the_gist(text: str, gist: str) -> bool:
+    return bool(gist) and set(gist.split()) <= set(terms_in(text))

@@ -65,6 +65,15 @@ def test_a_rejected_one_does_not_return_in_other_words_or_without_the_databases(
     assert offered(world) == []
 
 
+def test_a_rejection_spares_a_habit_that_shares_one_word(world, repo):
+    typed(world, repo, riding(["Never add emoji."] * 3))
+    typed(world, repo, riding(["Always add a type hint to each new function."] * 3))
+    (emoji,) = [each for each in offered(world) if "emoji" in each["text"]]
+    world.run("suggestions", "reject", emoji["id"])
+    assert [each["text"] for each in offered(world)] == ["Always add a type hint to each new function."]
+    assert "rejected\n- Never add emoji.\n" in world.run("suggestions", "digest", cwd=repo).out
+
+
 def test_only_a_person_accepts_and_an_unknown_id_is_refused(world, item):
     assert "only a person" in world.run("suggestions", "accept", item["id"], session="an assistant's").err
     assert world.run("suggestions", "accept", "nothing").code == 2
