@@ -37,6 +37,10 @@ _ROUTINE_WORDS = """commit push run test check look take review changes fix issu
 merge main create new add work continue next step start proceed code file update read show tell know see find going
 figure debug status again latest current local log error plan write implement task list open draft done pass walk"""
 _ROUTINE = frozenset(terms_in(_ROUTINE_WORDS))
+# They fit any object. "Don't touch the schema" and "don't touch the footer" share only these, and are two wishes.
+_FRAME_WORDS = """not always only yet again add touch change modify edit alter remove delete create make write put include
+update run break rename move keep"""
+_FRAME = frozenset(terms_in(_FRAME_WORDS))
 
 
 class _Clause(NamedTuple):
@@ -119,6 +123,8 @@ def _by_pair(clauses: list[_Clause]) -> dict[tuple[str, str], list[_Clause]]:
         for at, term in enumerate(terms):
             pairs |= {(min(term, near), max(term, near)) for near in terms[at + 1 : at + 1 + _NEARBY] if near != term}
         for pair in pairs:
+            if _FRAME.issuperset(pair) and not _FRAME.issuperset(clause.terms):
+                continue
             by_pair.setdefault(pair, []).append(clause)
     return {pair: found for pair, found in by_pair.items() if _sessions_of(found) >= FEWEST_SESSIONS}
 
@@ -161,6 +167,8 @@ def _groups(clauses: list[_Clause], enough: float) -> list[tuple[_Clause, list[_
 def _is_like(clause: _Clause, other: _Clause, enough: float) -> bool:
     """ "Use npm, not pnpm" has the very words of its opposite."""
     shared = clause.terms & other.terms
+    if shared <= _FRAME and not clause.terms | other.terms <= _FRAME:
+        return False
     return clause.negated & shared == other.negated & shared and likeness(clause.terms, other.terms) >= enough
 
 
