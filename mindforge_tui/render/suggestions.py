@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from difflib import unified_diff
+from itertools import pairwise
 from pathlib import Path
 
 from mindforge_tui.render import data
@@ -47,10 +48,18 @@ def brief_lines(suggestion: Suggestion) -> list[Line]:
         lines.append(line(f"  It {suggestion.replay.in_words}."))
     if suggestion.warning:
         lines.append(line((f"  {suggestion.warning}", "warn")))
-    lines += evidence_lines(suggestion.evidence[:2])
+    lines += evidence_lines(_two_of(suggestion.evidence))
     if suggestion.said_before:
         lines += [line(f"  {_SAID_BEFORE}:"), *evidence_lines(suggestion.said_before[:1])]
     return lines
+
+
+def _two_of(evidence: Sequence[Evidence]) -> Sequence[Evidence]:
+    """The newest. For a lesson, a failure and what worked next."""
+    for later, earlier in pairwise(evidence):
+        if (earlier.ending, later.ending) == ("failed", "ok") and earlier.session == later.session:
+            return [earlier, later]
+    return evidence[:2]
 
 
 def whole_lines(suggestion: Suggestion, home: Path) -> list[Line]:

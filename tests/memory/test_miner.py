@@ -189,3 +189,20 @@ def test_the_inbox_shows_the_whole_remedy_and_which_command_failed(world, repo):
     assert f"Use `{worked}`." in shown
     assert "failed timeout 60 pnpm" in shown
     assert "ok pnpm test" in shown
+
+
+def test_a_lesson_on_quoting_leaves_out_the_rest_of_the_pipe():
+    failure = ("curl shop.test/a?b=1 | jq .id | sort", "zsh: no matches found: shop.test/a?b=1")
+    steps = [failure, "curl 'shop.test/a?b=1' | jq .id | sort"]
+    (text,) = mined(steps, steps)
+    assert text.startswith("`curl shop.test/a?b=1` fails")
+    assert text.endswith("Use `curl 'shop.test/a?b=1'`.")
+
+
+def test_the_inbox_shows_a_failure_and_then_its_remedy(world, repo):
+    for day in (1, 2):
+        session = ClaudeTranscript(world, repo, ago=day * DAY).say("Try the checkout.")
+        session.run(*REFUSED, code=1).run("docker compose up -d db").run("make e2e")
+    world.run("history", "import")
+    rows = [row.split(None, 2)[1:] for row in world.run("suggestions", "--all").out.splitlines()]
+    assert rows[rows.index(["failed", "make e2e"]) + 1] == ["ok", "docker compose up -d db"]

@@ -92,6 +92,7 @@ def test_a_skipped_checklist_becomes_a_requirement(world):
     assert item["source"] == "CLAUDE.md:3"
     assert item["warning"] is None
     assert [each["text"] for each in item["evidence"]] == ["git commit -m half"] * 2
+    assert world.run("suggestions", "show", item["id"]).out.count("git commit -m half") == 2
     world.run("suggestions", "accept", item["id"])
     assert "refused" in world.run("rules", "test", "--path", "a.py", "--command", "git commit", cwd=repo).out
     assert broken(world) == []

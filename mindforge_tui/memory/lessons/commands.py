@@ -30,6 +30,7 @@ _FORCING = (
 _VERBOSITY = r"-[qvxs]+|--(?:quiet|verbose|silent|debug|tb=.*|no-header|colou?r.*)"
 # With one of these, a check becomes another job.
 _DOING = frozenset({"--write", "--fix", "--update", "--update-snapshots", "--updateSnapshot", "--snapshot-update"})
+_BETWEEN_STEPS = ("&&", "||", ";")
 _SETTING_UP = ("cd", "source", ".", "export")
 _MOST_CHANGED_WORDS = 3
 _RECENT_FAILURES = 10
@@ -64,7 +65,16 @@ def as_typed(words: Sequence[str]) -> str:
 
 def steps_of(command: str) -> list[tuple[str, ...]]:
     """The words of each of its pipelines."""
-    groups = groupby(words_of(command), key=lambda word: word in ("&&", "||", ";"))
+    return _cut_at(_BETWEEN_STEPS, command)
+
+
+def calls_of(command: str) -> list[tuple[str, ...]]:
+    """The words of each program that it runs."""
+    return _cut_at((*_BETWEEN_STEPS, "|"), command)
+
+
+def _cut_at(operators: tuple[str, ...], command: str) -> list[tuple[str, ...]]:
+    groups = groupby(words_of(command), key=lambda word: word in operators)
     return [tuple(words) for is_operator, words in groups if not is_operator]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mindforge_tui.history.error_lines import UNMATCHED_GLOB
-from mindforge_tui.memory.lessons.commands import is_forced, is_variant, is_wrong_call, steps_of, words_of
+from mindforge_tui.memory.lessons.commands import calls_of, is_forced, is_variant, is_wrong_call, steps_of, words_of
 from mindforge_tui.memory.lessons.events import ToolEvent
 
 _LONGEST_PREFIX = 3
@@ -53,10 +53,10 @@ def way_between(failure: ToolEvent, success: ToolEvent) -> Way | None:
 def _quoted(failure: ToolEvent, success: ToolEvent) -> Way | None:
     """zsh refuses a word with `?`, `*` or brackets that matches no file."""
     word = _unmatched_word(failure)
-    for wrong in steps_of(failure.text):
+    for wrong in calls_of(failure.text):
         if word not in wrong:
             continue
-        for right in steps_of(success.text):
+        for right in calls_of(success.text):
             is_protected = word not in right and word in [re.sub(r"""['"\\]""", "", each) for each in right]
             if is_protected and right[0] == wrong[0]:
                 return Way(wrong, right, success)
