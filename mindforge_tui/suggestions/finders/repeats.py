@@ -38,8 +38,8 @@ merge main create new add work continue next step start proceed code file update
 figure debug status again latest current local log error plan write implement task list open draft done pass walk"""
 _ROUTINE = frozenset(terms_in(_ROUTINE_WORDS))
 # They fit any object. "Don't touch the schema" and "don't touch the footer" share only these, and are two wishes.
-_FRAME_WORDS = """not always only yet again add touch change modify edit alter remove delete create make write put include
-update run break rename move keep"""
+_FRAME_WORDS = """not always only yet again add touch change modify edit alter remove delete create make write put
+include update run break rename move keep"""
 _FRAME = frozenset(terms_in(_FRAME_WORDS))
 
 
