@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mindforge_tui.system.paths import native
+from mindforge_tui.system.program import powershell_as_sh
 
 _PROGRAM = re.compile(r"mindforge(\.(exe|cmd|ps1|sh))?", re.IGNORECASE)
 _VARIABLE = re.compile(r"^~(?=/)|\$(\w+)|\$\{(\w+)\}")
-_HARMLESS_ENDINGS = r"\s*(\d?>>?\s*/dev/null|2>&1|\|\|\s*(true|:)\s*$)"
+_HARMLESS_ENDINGS = r"\s*(\d?>>?\s*/dev/null|2>&1|\|\|\s*(true|:)\s*$|;\s*exit 0\s*$)"
 _ONLY_MENTIONS = frozenset({"echo", "printf", ":", "true", "#"})
 _OPERATORS = frozenset({";", "&&", "||", "|", "&"})
 
@@ -75,7 +76,7 @@ def program_exists(program: str, env: Mapping[str, str], folder: Path) -> bool:
 
 
 def _words(command: str) -> list[str]:
-    lexer = shlex.shlex(command, posix=True, punctuation_chars=True)
+    lexer = shlex.shlex(powershell_as_sh(command), posix=True, punctuation_chars=True)
     lexer.whitespace_split = True
     try:
         words = list(lexer)

@@ -18,7 +18,7 @@ from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.base.verdict import Answer, Verdict
 from mindforge_tui.system.files import decode, read_bytes
 from mindforge_tui.system.paths import WINDOWS, short
-from mindforge_tui.system.program import program_words, shell_command
+from mindforge_tui.system.program import powershell_command, program_words, shell_command
 from mindforge_tui.text.text import one_line
 
 # Jobs have the bash tool's names for them.
@@ -36,6 +36,7 @@ class HookTableSetup(Setup):
     jobs: ClassVar[Mapping[str, str]]  # the event that each job needs
     grouped: ClassVar[bool] = True  # see `hook_table`
     required_keys: ClassVar[Table] = {}  # what the file must have beside `hooks`
+    uses_powershell: ClassVar[bool] = True  # on Windows; otherwise Git Bash
 
     @abstractmethod
     def hook_file(self, *, project: bool) -> Path:
@@ -115,11 +116,16 @@ class HookTableSetup(Setup):
         return SettingsChange(path, text, json_like(text, after), commands)
 
     def _wanted(self, windows: bool) -> dict[str, Table]:
-        home = str(self.config.home) if windows else ""
-        program = shell_command(program_words(), windows=windows, home=home)
-        # Exit 2, and in Gemini CLI a program that is gone, would discard the person's prompt.
-        hook = {"type": "command", "command": f"{program} hook {self.client.name} || true"}
+        hook = {"type": "command", "command": self._command(windows)}
         return self.entries_for(hook, windows=windows)
+
+    def _command(self, windows: bool) -> str:
+        """It ends in 0: exit 2, and in Gemini CLI a program that is gone, would discard the person's prompt."""
+        words = [*program_words(), "hook", self.client.name]
+        if windows and self.uses_powershell:
+            return f"{powershell_command(words)}; exit 0"  # Windows' own PowerShell has no ||
+        home = str(self.config.home) if windows else ""
+        return f"{shell_command(words, windows=windows, home=home)} || true"
 
     def _read_to_rewrite(self, path: Path) -> tuple[str, Table]:
         data = read_bytes(path) or b""
@@ -194,6 +200,8 @@ class HookTableSetup(Setup):
         return {program: file for program, file in named.items() if not program_exists(program, config.env, config.cwd)}
 
     def _does(self, entry: HookEntry, job: str) -> bool:
+        if WINDOWS and self.uses_powershell and entry.hook["command"].startswith(('"', "'")):
+            return False  # written for sh, and a syntax error there
         if entry.event != self.jobs[job] or entry.call.subcommand not in (job, "hook"):
             return False
         if job == "guards":

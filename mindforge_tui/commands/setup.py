@@ -223,7 +223,7 @@ def hooks(invocation: Invocation) -> int:
     add("--yes", action="store_true", help="do not ask; refused in an assistant's shell")
     add("--agent", metavar="NAME", choices=NAMES, help="%(choices)s (default: each one in use)")
     add("--project", action="store_true", help="for the current project only")
-    add("--windows", action="store_true", default=WINDOWS, help="with --print: for Git Bash on Windows")
+    add("--windows", action="store_true", default=WINDOWS, help="with --print: for Windows")
     add("--linux", action="store_false", dest="windows", help="with --print: for Linux and macOS")
     options = invocation.parse()
     config = invocation.config

@@ -29,6 +29,22 @@ def shell_command(words: list[str], *, windows: bool = False, home: str = "") ->
     return " ".join([f'"{_escaped(path)}"', *arguments])
 
 
+def powershell_command(words: list[str]) -> str:
+    """Without `&` a quoted path is only a string. PowerShell takes curly quotes for quotes too."""
+    path, *arguments = words
+    doubled = re.sub("(['‘’‚‛])", r"\1\1", path)
+    return " ".join([f"& '{doubled}'", *arguments])
+
+
+def powershell_as_sh(command: str) -> str:
+    """What `powershell_command` wrote, so that shlex can split it. Any other command stays as it is."""
+    match = re.fullmatch(r"& '((?:[^']|'')*)'(.*)", command)
+    if not match:
+        return command
+    path = re.sub(r"(['‘’‚‛])\1", r"\1", match[1])
+    return f'"{_escaped(path)}"{match[2]}'
+
+
 def _escaped(text: str) -> str:
     """For the inside of double quotes."""
     return re.sub(r'(["$`\\])', r"\\\1", text)

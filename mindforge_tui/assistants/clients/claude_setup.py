@@ -34,6 +34,7 @@ class ClaudeSetup(HookTableSetup):
         "rules": "UserPromptSubmit",
         "guards": "PreToolUse",
     }
+    uses_powershell = False
 
     def settings_files(self) -> list[Path]:
         return [*self._personal_files(), *self._project_files(), *self._managed_files]
