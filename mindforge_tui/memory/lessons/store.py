@@ -121,7 +121,7 @@ def _stored_lessons(config: Config, journal: Journal) -> list[Lesson]:
         lessons[decided.id] = known._replace(status=decided.status)
     for path in children(lessons_folder(config), ".md"):
         accepted = read_accepted(path, config.home)
-        known = lessons.get(accepted.id, accepted)
+        known = lessons.get(accepted.id, accepted._replace(cites=()))  # they would be another machine's events
         times = max(accepted.times, known.times)
         lessons[accepted.id] = accepted._replace(miner=known.miner, times=times, cites=known.cites)
     return [lesson for lesson in lessons.values() if lesson.id and lesson.text]
