@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import Checkout, locate
 from mindforge_tui.system.files import holds_git
+from mindforge_tui.system.paths import native
 from mindforge_tui.text.text import clean
 
 # Folders that a tool fills again. What is in them is nobody's work.
@@ -70,7 +71,7 @@ class Disk:
             name = os.path.join(self._home, rest)
         elif start in ("$PWD", "${PWD}"):
             name = rest
-        return os.path.normpath(os.path.join(folder, name))
+        return os.path.normpath(os.path.join(folder, native(name)))
 
     def entered(self, folder: str, name: str) -> str:
         """Where a `cd` leads."""

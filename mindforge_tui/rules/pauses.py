@@ -29,7 +29,7 @@ def paused_as_written(config: Config) -> dict[str, float]:
 
 def in_every_tree(file: str) -> list[str]:
     """A project's rule has a file in each working tree. The main one's comes first."""
-    checkout = locate(Path(file.partition("/.mindforge/rules/")[0].partition("/.claude/rules/")[0]))
+    checkout = locate(Path(Path(file).as_posix().partition("/.mindforge/rules/")[0].partition("/.claude/rules/")[0]))
     if not checkout or not Path(file).is_relative_to(checkout.top):
         return [file]
     tops = [worktree.top for worktree in linked_worktrees(checkout)]

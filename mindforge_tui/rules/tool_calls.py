@@ -140,7 +140,7 @@ class ToolCall:
         """The last pattern that matches decides, and one with `!` says no."""
         for entry in reversed(patterns):
             pattern = self._spelled_out(entry.removeprefix("!"))
-            if pattern.startswith("/"):
+            if pattern.startswith("/") or pattern[1:3] == ":/":
                 is_match = globs.covers(pattern, file.whole) or globs.covers(f".{pattern}", file.inside)
             else:
                 is_match = globs.covers(pattern, file.inside)

@@ -36,10 +36,10 @@ def expand(path: str, home: Path) -> Path:
 
 
 def short(path: Path | str, home: Path) -> str:
-    """With `~` for the home folder."""
+    """With `~` for the home folder, and then with `/`, which every system reads."""
     path = Path(path)
     if path.is_relative_to(home):
-        return str("~" / path.relative_to(home))
+        return ("~" / path.relative_to(home)).as_posix()
     return str(path)
 
 

@@ -1,5 +1,6 @@
 """Both sides of each difference between the systems. The other system's side runs here, as far as it can."""
 
+import ntpath
 import os
 import re
 import subprocess
@@ -7,6 +8,8 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from functools import partial
+from pathlib import Path, PureWindowsPath
 from types import SimpleNamespace
 from unittest import mock
 
@@ -15,9 +18,13 @@ import pytest
 from world import eventually
 
 from mindforge_tui import __main__
+from mindforge_tui.assistants.event import Tool
 from mindforge_tui.base.errors import CannotWrite
+from mindforge_tui.rules import call_files
+from mindforge_tui.rules.call_files import File
+from mindforge_tui.rules.tool_calls import ToolCall
 from mindforge_tui.storage import writes
-from mindforge_tui.system import disk, files, patterns, processes, stdin
+from mindforge_tui.system import disk, files, paths, patterns, processes, stdin
 from mindforge_tui.system import time_limit as limits
 from mindforge_tui.system.other_programs import command_words, find_program, find_shell
 from mindforge_tui.system.time_limit import OutOfTime, time_limit
@@ -197,6 +204,32 @@ def test_a_folders_stats_are_the_same_without_a_descriptor(world, monkeypatch):
     monkeypatch.setattr(files, "sys", SimpleNamespace(platform="win32"))
     assert list(here) == ["one.md"]
     assert files.stats_in(folder) == here
+
+
+def test_a_path_under_home_is_stored_so_that_another_system_can_read_it(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(paths, "Path", PureWindowsPath)
+        stored = paths.short(r"C:\Users\ann\code\shop", PureWindowsPath("C:/Users/ann"))
+    assert paths.expand(stored, Path("/home/ann")) == Path("/home/ann/code/shop")
+
+
+@pytest.mark.parametrize("pattern", ["~/.ssh/**", "C:/Users/ann/.ssh/*", r"C:\Users\ann\.ssh\config"])
+def test_a_guards_whole_path_may_start_with_a_drive(world, pattern):
+    call = ToolCall(world.config()._replace(home=PureWindowsPath("C:/Users/ann")), Tool("Write"))
+
+    def covers(whole):
+        return call.covers([pattern], File(".ssh/config", whole, None, True, False, 0))
+
+    assert covers("C:/Users/ann/.ssh/config")
+    assert not covers("D:/shop/.ssh/config")
+
+
+@pytest.mark.parametrize("name", ["/c/Users/ann/shop/.env", "~/shop/.env", "../.env", r"C:\Users\ann\shop\.env"])
+def test_on_windows_a_guard_reads_git_bashs_paths(world, monkeypatch, name):
+    monkeypatch.setattr(call_files, "os", SimpleNamespace(path=ntpath))
+    monkeypatch.setattr(call_files, "native", partial(paths.native, windows=True))
+    windows_disk = call_files.Disk(world.config()._replace(home=PureWindowsPath("C:/Users/ann")))
+    assert windows_disk.whole(r"C:\Users\ann\shop\src", name) == r"C:\Users\ann\shop\.env"
 
 
 def test_on_windows_pipes_are_utf8_whatever_the_code_page():

@@ -33,6 +33,7 @@ from mindforge_tui.projects.renames import names_of
 from mindforge_tui.storage import cache
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system.files import fingerprint
+from mindforge_tui.system.paths import native
 from mindforge_tui.text.stems import STOP_WORDS, stem
 from mindforge_tui.text.text import clean, cut
 
@@ -280,9 +281,9 @@ def _markdown_files(config: Config, top: Path, git_dir: Path, brain: Path) -> li
     from mindforge_tui.projects.hazards import markdown_files
 
     try:
-        listed = [f"{top}/{name}" for name in markdown_files(top, config.settings.git_timeout)]
+        listed = [os.path.join(top, native(name)) for name in markdown_files(top, config.settings.git_timeout)]
     except GitFailed as reason:
         raise Failure(f"its hazards could not be listed ({reason})") from None
-    outside_brain = [path for path in listed if not path.startswith(f"{brain}/")]
+    outside_brain = [path for path in listed if not path.startswith(f"{brain}{os.sep}")]
     cache.save(cache_file, (outside_brain, stats_around(outside_brain)), str(top))
     return outside_brain
