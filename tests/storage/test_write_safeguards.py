@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 from chat import Chat
+from world import DAY
 
 OLD = "2026-01-01 10:00\told\n"
 
@@ -56,7 +57,7 @@ def test_the_whole_draft_is_synced_before_the_swap_and_the_folder_after_it(world
     "command", ["wip words", "note words", "rules add new text --trigger x", "rot --snooze R3 one --reason later"]
 )
 def test_the_lock_is_held_while_a_file_is_written(world, monkeypatch, command):
-    world.repo("one", remote=False)
+    world.commit(world.repo("one"), ago=3 * DAY)
     held = []
     monkeypatch.setattr(os, "fsync", lambda _: held.append(is_locked(world)))
     assert world.run(*command.split()).code == 0
