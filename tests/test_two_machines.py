@@ -103,7 +103,7 @@ def test_a_lesson_does_not_cite_the_other_machines_events(desk, laptop):
     laptop.chat("s").run("make unrelated", "no rule to make it", code=2)
     desk.learn("Start the walrus first.", cites=("1",))
     sync(desk, laptop)
-    shown = laptop.run("lessons", "list", cwd=laptop.shop).out
+    shown = laptop.run("lessons", "list", "--json", cwd=laptop.shop).out
     assert "walrus" in shown
     assert "make unrelated" not in shown
 
