@@ -68,7 +68,7 @@ def test_the_reference_has_the_journals_schema():
 
 
 def test_every_check_is_in_the_manual():
-    assert [rule for rule in TITLES if f"| {rule} |" not in page("rot.md")] == []
+    assert [rule for rule in TITLES if f"| {rule} |" not in page("checks.md")] == []
 
 
 def test_every_link_leads_somewhere():

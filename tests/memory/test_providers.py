@@ -262,5 +262,5 @@ def test_a_retired_model_names_the_setting(world, server, code, reply):
 
 
 def test_the_manual_has_each_default_model():
-    manual = (Path(__file__).parents[2] / "docs/lessons.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/providers.md").read_text()
     assert [name for name, preset in PRESETS.items() if f"| `{preset.model}` |" not in manual] == []
