@@ -7,6 +7,7 @@ from pathlib import Path
 from mindforge_tui.assistants.registry import ASSISTANTS, sign_of_assistant_shell
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.commands.invocation import Caller, ask, is_interactive
+from mindforge_tui.config.trust import lies_inside
 from mindforge_tui.render import suggestions as render
 from mindforge_tui.render.lines import BLANK, line
 from mindforge_tui.storage.journal import Journal
@@ -47,7 +48,7 @@ def _file_meant(caller: Caller, top: Path, words: list[str]) -> Path:
     given = expand(words[0], config.home) if words[0].startswith("~") else config.cwd / words[0]
     file = Path(os.path.realpath(given))
     global_files = [os.path.realpath(each.global_file(config)) for each in ASSISTANTS]
-    if not file.is_relative_to(top) and str(file) not in global_files:
+    if not lies_inside(file, top) and str(file) not in global_files:
         raise BadInput(f"{file} is neither in this repository nor an assistant's global instruction file")
     return file
 

@@ -261,7 +261,7 @@ class _Demo:
         return self.config._replace(cwd=self.root / project, now=lambda: self.now - days_ago * DAY)
 
     def memory(self) -> None:
-        brain = find_brain(self.root / "ferry")
+        brain = find_brain(self.root / "ferry", self.config.trust)
         start_brain(self.at("ferry", 20), brain)
         for days, id, title, tags, truth in _PAGES:
             page = Page(file=Path(), id=id, title=title, category="decision", status="active", tags=tags, truth=truth)

@@ -113,7 +113,7 @@ def discover(config: Config, queue: Queue, also: Iterable[Path] = ()) -> Project
     placeholders = {}
     for row in queue.rows:
         project = _project_of_row(config, row, roots, known)
-        if not is_placeholder(queue, row, project.repo):
+        if not is_placeholder(queue, row, project.repo, config.trust):
             queued.append(project)
         elif project.repo:
             placeholders[project.repo] = row._replace(is_placeholder=True)

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from mindforge_tui.config.trust import Trust
 from mindforge_tui.projects.locate import checkout_at
 from mindforge_tui.projects.queue import Queue, QueueRow
 from mindforge_tui.projects.todo import read_todo
@@ -13,14 +14,14 @@ _FROM_A_COMMIT = "go on from:"
 _LONGEST_TASK = 100
 
 
-def is_placeholder(queue: Queue, row: QueueRow, repo: Path | None) -> bool:
+def is_placeholder(queue: Queue, row: QueueRow, repo: Path | None, trust: Trust) -> bool:
     """It named a repo's last commit, with impact 2, or copied its first open step, with impact 3."""
     if row.project not in queue.from_init or (row.dependency, row.ref) != ("no", "-"):
         return False
     if row.impact == "2" and row.next.startswith(_FROM_A_COMMIT):
         return repo is None or not _has_words_added(row.next, repo)
     if row.impact == "3" and repo:
-        return any(row.next == cut(step.text, _LONGEST_TASK) for step in read_todo(repo).steps)
+        return any(row.next == cut(step.text, _LONGEST_TASK) for step in read_todo(repo, trust).steps)
     return False
 
 

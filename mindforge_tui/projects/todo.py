@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.config.trust import Trust, lies_inside
+from mindforge_tui.config.trust import Trust
 from mindforge_tui.system.files import text_or_empty
 from mindforge_tui.text.markdown import markdown_lines
 from mindforge_tui.text.text import one_line
@@ -37,11 +37,8 @@ class Todo(NamedTuple):
         return stages
 
 
-def read_todo(folder: Path, trust: Trust | None = None) -> Todo:
-    """Without `trust`, a link that leads outside is never followed."""
+def read_todo(folder: Path, trust: Trust) -> Todo:
     path = folder / "TODO.md"
-    if trust is None:
-        return _parsed(text_or_empty(path)) if lies_inside(path, folder) else Todo()
     why_not = trust.why_not(path, folder) if os.path.islink(path) else ""
     if why_not:
         return Todo(not_read=f"TODO.md was not read: it {why_not}")

@@ -68,7 +68,7 @@ class NewPage(TextDialog):
             raise BadInput("a page needs a repo")
         if not page.title.strip():
             raise BadInput("a page needs a title")
-        brain = find_brain(Path(repo))
+        brain = find_brain(Path(repo), self._config.trust)
         if not brain.populated:
             start_brain(self._config, brain)
         Writer(self._config, brain).create(page, _SOURCE)

@@ -11,6 +11,7 @@ from mindforge_tui.assistants.instruction_files import L2_NAMES, existing
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.config.config import Config
+from mindforge_tui.config.trust import lies_inside
 from mindforge_tui.projects.git import Git, GitFailed
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.rules.places import entries_for
@@ -59,7 +60,7 @@ def find_splits(past: Past) -> Iterator[Suggestion]:
 def instruction_files_of(top: Path) -> list[Path]:
     """The longest first, and none that a link takes out of the repository."""
     files = {Path(os.path.realpath(file)) for file in existing([top], *L2_NAMES, ".claude/CLAUDE.md")}
-    inside = sorted(file for file in files if file.is_relative_to(top))
+    inside = sorted(file for file in files if lies_inside(file, top))
     return sorted(inside, key=lambda file: -text_or_empty(file).count("\n"))
 
 
@@ -88,7 +89,7 @@ def split_of(config: Config, top: Path, file: Path) -> Suggestion:
 
     is_shared = name in tracked
     folder = top / _SHARED_FOLDER if is_shared else global_folder(config)
-    if is_shared and not Path(os.path.realpath(folder)).is_relative_to(top):
+    if is_shared and not lies_inside(folder, top):
         raise Failure(f"{_SHARED_FOLDER} is a link that leaves the repository, so no rule there would be sent")
     projects = [project_of(top) or top] if is_inside else []
     only_in = () if is_shared else entries_for(config, projects)

@@ -185,3 +185,14 @@ async def test_one_key_goes_to_a_live_sessions_tmux_pane(world, repo, tmux):
         assert tmux("display", "-p", "#{pane_id}") != pane
         await ui.press("4", "o")
         await ui.until(lambda: tmux("display", "-p", "#{pane_id}") == pane)
+
+
+async def test_the_preview_follows_a_todo_out_of_the_project_only_once_it_is_trusted(world, repo):
+    (repo / "TODO.md").unlink()
+    (repo / "TODO.md").symlink_to(world.write("plans.md", "- [ ] feed the kestrel\n"))
+    world.queue("shop\tsell things")
+    async with dashboard(world, WIDE) as ui:
+        await ui.sees("TODO.md was not read")
+    world.run("active", repo)
+    async with dashboard(world, WIDE) as ui:
+        await ui.sees("Next steps, from TODO.md", "feed the kestrel")

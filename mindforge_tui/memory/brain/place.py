@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.config.config import load_config
 from mindforge_tui.config.trust import Trust, lies_inside
 from mindforge_tui.system.files import read_text, repo_top
 
@@ -47,14 +46,13 @@ class Brain(NamedTuple):
         return lies_inside(path, self.folder)
 
 
-def find_brain(folder: Path, trust: Trust | None = None) -> Brain:
+def find_brain(folder: Path, trust: Trust) -> Brain:
     """The nearest one within the repository, or else where one would be made.
 
     Raises Failure for bad preferences, and for a brain outside a project that is not trusted.
     """
     brain = _nearest(folder)
     if brain.redirected or os.path.islink(brain.folder):
-        trust = trust or load_config(cwd=folder).trust
         trust.must_reach(brain.folder, brain.project)
     return brain
 

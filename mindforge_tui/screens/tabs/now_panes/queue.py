@@ -9,7 +9,6 @@ from textual.widget import AwaitMount
 from mindforge_tui.actions.queue import new_row
 from mindforge_tui.memory.left_off import left_off_in
 from mindforge_tui.projects.discover import Project
-from mindforge_tui.projects.locate import real
 from mindforge_tui.projects.project_files import ProjectFiles
 from mindforge_tui.projects.queue import queue_file
 from mindforge_tui.projects.repo import Repo
@@ -62,7 +61,7 @@ class ProjectRow(Row):
         return blocks(upcoming, _git_lines(snapshot, project, ui.text_style) + rotting)
 
     def looked_up(self, ui: UiContext) -> list[Line]:
-        return blocks(self._left_off_lines(ui), self._step_lines())
+        return blocks(self._left_off_lines(ui), self._step_lines(ui))
 
     def choices(self, ui: UiContext) -> list[Choice]:
         line_number = self.project.row.line if self.project.row else 0
@@ -108,11 +107,14 @@ class ProjectRow(Row):
         heading = f"Where you left off, {clock.days_ago(row.started, snapshot.now)}"
         return section(heading, [line(f"  {text}") for text in (row.focus, *row.bullets)])
 
-    def _step_lines(self) -> list[Line]:
+    def _step_lines(self, ui: UiContext) -> list[Line]:
         folder = self.project.folder
-        if folder is None or not real(folder / "TODO.md").is_relative_to(folder):  # a clone's link may lead anywhere
+        if folder is None:
             return []
-        steps = read_todo(folder).open_steps
+        todo = read_todo(folder, ui.config.trust)
+        if todo.not_read:
+            return [line((todo.not_read, "warn"))]
+        steps = todo.open_steps
         lines = [line(f"  - {step.text}") for step in steps[:_MOST_STEPS]]
         if len(steps) > _MOST_STEPS:
             lines.append(line((f"  and {len(steps) - _MOST_STEPS} more", "dim")))
