@@ -45,6 +45,21 @@ def accept_lesson(config: Config, lesson: Lesson, text: str = "") -> Path:
     return accept(config, lesson, text)
 
 
+def promote_to_rule(config: Config, lesson: Lesson) -> str:
+    from mindforge_tui.actions.promote import promote
+
+    _only_a_person_confirms(config, lesson, "rule")
+    moved = promote(config, None, rule_for(config, lesson))
+    put_away(config, lesson, "promoted")
+    return moved
+
+
+def _only_a_person_confirms(config: Config, lesson: Lesson, becomes: str) -> None:
+    """Promoting a lesson that nobody accepted would accept it."""
+    if lesson.status != "accepted":
+        require_a_person(config, "accepts a lesson", f"lessons promote {lesson.id} --to {becomes}")
+
+
 def rule_for(config: Config, lesson: Lesson) -> Rule:
     """A draft. A lesson about a command arrives as that command is about to run."""
     command = command_in(lesson.text)
@@ -61,6 +76,7 @@ def rule_for(config: Config, lesson: Lesson) -> Rule:
 
 
 def promote_to_page(config: Config, lesson: Lesson) -> str:
+    _only_a_person_confirms(config, lesson, "page")
     repo = _project_folder(lesson)
     if not repo:
         raise Failure("this lesson belongs to no project, so to no brain")

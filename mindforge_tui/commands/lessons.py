@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from mindforge_tui.actions.lessons import accept_lesson, evidence, promote_to_page, rule_for
+from mindforge_tui.actions.lessons import accept_lesson, evidence, promote_to_page, promote_to_rule
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.commands.invocation import Caller, Invocation
 from mindforge_tui.config.config import Config
@@ -177,16 +177,13 @@ def _edit(invocation: Invocation, _: argparse.Namespace, words: list[str]) -> No
 
 
 def _promote(invocation: Invocation, options: argparse.Namespace, words: list[str]) -> None:
-    from mindforge_tui.actions.promote import promote
-
     (lesson,) = _with_ids(invocation, words[:1])
     if options.to is None:
         raise BadInput("say what it becomes: --to rule, or --to page")
     if options.to == "page":
         moved = promote_to_page(invocation.config, lesson)
     else:
-        moved = promote(invocation.config, None, rule_for(invocation.config, lesson))
-        store.put_away(invocation.config, lesson, "promoted")
+        moved = promote_to_rule(invocation.config, lesson)
     invocation.console.report([line(one_line(moved))], {"moved": moved})
 
 

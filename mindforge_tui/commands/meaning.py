@@ -3,11 +3,12 @@
 import sys
 from contextlib import suppress
 
+from mindforge_tui.actions.person import require_a_person
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.commands.invocation import Caller
 from mindforge_tui.commands.progress import progress_bar
 from mindforge_tui.config.config import Config
-from mindforge_tui.memory.recall.meaning.model import is_switched_on, need_the_extra
+from mindforge_tui.memory.recall.meaning.model import is_local, is_switched_on, model_folder, need_the_extra
 from mindforge_tui.projects.everywhere import every_project
 from mindforge_tui.render.lines import line
 from mindforge_tui.text.text import count
@@ -22,6 +23,8 @@ def index_by_meaning(caller: Caller) -> None:
     if model == "off":
         raise Failure("nothing was indexed, since `meaning_model` is off")
     need_the_extra()
+    if not is_local(config) and not model_folder(config).is_dir():
+        require_a_person(config, "has a model downloaded", "recall --index")
     from mindforge_tui.memory.recall.meaning.indexing import index_meaning, indexing_locked, switch_on
 
     with indexing_locked(config, lambda: _say("Waiting for the indexing that is under way...")):

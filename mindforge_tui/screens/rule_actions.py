@@ -62,10 +62,11 @@ def offer_demotion(ui: UiContext, order: Rule) -> AwaitMount:
 
 
 def offer_undo(ui: UiContext) -> None:
-    state = ui.config.state
-    last_move = undoable.last_move(state)
+    from mindforge_tui.actions.promote import undo
+
+    last_move = undoable.last_move(ui.config.state)
     if not last_move:
         ui.tell("There is no move to undo.")
         return
-    confirm = Choice("enter", "Undo", lambda: ui.change(lambda: undoable.undo(state)))
+    confirm = Choice("enter", "Undo", lambda: ui.change(lambda: undo(ui.config)))
     ui.show("Undo the last move?", lambda: [line(last_move)], confirm)

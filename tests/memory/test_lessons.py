@@ -174,6 +174,14 @@ def test_edit_and_promote(world, repo, lesson):
     assert [hit["kind"] for hit in world.run("recall", "npm", "--json", cwd=repo).json] == ["page"]
 
 
+def test_an_assistant_promotes_only_a_lesson_that_the_person_accepted(world, repo, lesson):
+    for verb, *rest in (["accept"], ["edit", "Other words."], ["promote", "--to=rule"], ["promote", "--to=page"]):
+        assert "only a person" in world.run("lessons", verb, lesson["id"], *rest, session="s").err
+    assert [each["status"] for each in lessons(world)] == ["proposed"]
+    world.run("lessons", "accept", lesson["id"])
+    assert world.run("lessons", "promote", lesson["id"], "--to=rule", session="s").code == 0
+
+
 def test_the_end_of_a_session_distils_in_a_job_and_auto_accept_accepts(world, repo):
     world.write(".config/mindforge/config.toml", "auto_accept = true")
     Chat(world, repo, "a").start()

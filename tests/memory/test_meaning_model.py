@@ -55,6 +55,11 @@ def test_a_model_is_announced_fetched_once_and_then_works_offline(world, hub):
     assert found(world, "money") == [NOTE]
 
 
+def test_an_assistant_fetches_nothing(world, hub):
+    assert "only a person" in world.run("recall", "--index", env=hub.env, session="s").err
+    assert hub.requests == []
+
+
 def test_offline_nothing_is_fetched(world, hub):
     result = world.run("recall", "--index", env={**hub.env, "MINDFORGE_OFFLINE": "1"})
     assert result.code == 1
