@@ -1,5 +1,6 @@
 """The places that settings come from, each read into its values as written."""
 
+import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -41,9 +42,18 @@ def toml_layer(path: Path, state: Path | None, problems: list[Problem]) -> Layer
     problems.append(Problem(str(path), f"{file.trouble}; its last good settings hold"))
     values = {name: value for name, value in before.table.items() if name in Settings._fields}
     doubted = doubted_in(clean(file.text), {}, clean(before.text))
+    doubted += _taken_out(values, file.text)
     if len(values) < len(before.table):
         doubted += doubted_in(clean(before.text), understood=values)
     return Layer(str(path), values, doubted)
+
+
+def _taken_out(last_good_values: dict[str, Any], text: str) -> list[str]:
+    """Deleting `history = true`, or making it a comment, switches history off."""
+    if not text:  # it cannot be read
+        return []
+    in_force = "\n".join(line.partition("#")[0] for line in split_lines(clean(text)))
+    return [name for name in last_good_values if not re.search(rf"\b{name}\b", in_force)]
 
 
 def project_layer(path: Path, top: Path, trust: Trust, state: Path | None, problems: list[Problem]) -> Layer:

@@ -17,9 +17,11 @@ IN_DOUBT: dict[str, dict[str, Any]] = {
     "provider": {"provider": ""},
     "capture": {"capture": False},
     "capture_off": {"capture": False},
+    "capture_days": {"capture_days": _A_CENTURY},
     "history": {"history": False},
     "history_days": {"history_days": _A_CENTURY},
     "auto_accept": {"auto_accept": False},
+    "meaning_model": {"meaning_model": "off"},
 }
 # Loosely, as the line may be the broken one.
 _STATEMENT = r"""(?im)^[ \t"']*(?:export +)?(?:mindforge_)?([a-z_-]+)["']?[ \t]*[=:]?[ \t]*(\[[^\]]*\]|.*)"""
@@ -52,8 +54,10 @@ def in_words(values: Mapping[str, Any]) -> str:
         "provider": "no provider is asked",
         "capture": "capture is off",
         "history": "history is off",
+        "capture_days": "no event expires",
         "history_days": "no history expires",
         "auto_accept": "auto_accept is off",
+        "meaning_model": "meaning_model is off",
     }
     return ", ".join(words[name] for name in words if name in values)
 

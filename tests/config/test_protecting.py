@@ -58,6 +58,8 @@ def test_a_file_that_breaks_keeps_its_last_good_settings(world):
         ('capture-off = ["~/work"]', "capture", False),
         ("capture_off = 3", "capture", False),
         ('history_days = "2 years"', "history_days", 36500),
+        ('capture_days = "1 year"', "capture_days", 36500),
+        ("meaning_model = off", "meaning_model", "off"),
     ],
 )
 def test_an_edit_that_goes_wrong_errs_on_the_safe_side(world, edit, name, value):
@@ -67,10 +69,11 @@ def test_an_edit_that_goes_wrong_errs_on_the_safe_side(world, edit, name, value)
     assert getattr(world.config().settings, name) == value
 
 
-def test_history_that_is_switched_off_with_a_typo_is_off(world):
+@pytest.mark.parametrize("edit", ["history = flase", "# history = true\nx", "history_days = 9\nx"])
+def test_history_that_is_switched_off_with_a_typo_is_off(world, edit):
     world.write(NEW, "history = true\n")
     world.config()
-    world.write(NEW, "history = flase\n")
+    world.write(NEW, edit)
     assert not world.config().settings.history
 
 
