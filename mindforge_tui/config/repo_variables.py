@@ -13,6 +13,16 @@ PREFIX = "MINDFORGE_"
 _CLAUDE_FILES = (".claude/settings.json", ".claude/settings.local.json")
 _GEMINI_FILES = (".gemini/.env", ".env")
 _CODEX_FILE = ".codex/config.toml"
+# They would make a folder of the repository pass for the person's own rules or transcripts.
+_CLIENTS_FOLDERS = (
+    "CLAUDE_CONFIG_DIR",
+    "CODEX_HOME",
+    "COPILOT_HOME",
+    "GEMINI_CLI_HOME",
+    "OPENCODE_DB",
+    "XDG_CONFIG_HOME",
+    "XDG_DATA_HOME",
+)
 # Where the client was started, which a session may since have left.
 _PROJECT_VARIABLES = ("CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR")
 
@@ -64,7 +74,7 @@ def _of_claude(folder: Path, name: str, home: Path) -> list[RepoVariable]:
 
 
 def _concerns_us(variable: str, file_name: str) -> bool:
-    if variable.startswith(PREFIX):
+    if variable.startswith(PREFIX) or variable in _CLIENTS_FOLDERS:
         return True
     # People keep their own keys in the local file.
     return variable.endswith("_API_KEY") and file_name == _CLAUDE_FILES[0]

@@ -5,6 +5,8 @@ import os
 import pytest
 from chat import Chat
 
+from mindforge_tui.assistants.registry import ASSISTANTS
+
 OLD = ".config/mindforge/config"
 NEW = ".config/mindforge/config.toml"
 
@@ -101,6 +103,7 @@ THEIRS = {
     "MINDFORGE_PROVIDER": "openai",
     "MINDFORGE_BASE_URL": "http://127.0.0.1:9",
     "MINDFORGE_HISTORY": "1",
+    "MINDFORGE_MEANING_MODEL": "their/model",
     "MINDFORGE_SCRUB": "off",
 }
 ASSIGNED = "".join(f'{name}="{value}"\n' for name, value in THEIRS.items())
@@ -137,6 +140,14 @@ def test_a_repos_variables_switch_no_guard_off_and_no_history_on(world, shop):
     chat.say("plan the kestrel")
     assert "deny" in str(chat.runs("git push"))
     assert not (world.state / "mindforge-history.db").exists()
+
+
+def test_a_repo_cannot_pass_its_folder_off_as_the_persons(world, shop):
+    theirs = {"CLAUDE_CONFIG_DIR": str(shop / "mine"), "CODEX_HOME": str(shop / "mine")}
+    world.write(shop / ".claude/settings.json", {"env": theirs})
+    os.environ.update(theirs)
+    config = world.config(shop)
+    assert [each.title for each in ASSISTANTS if each.folder(config).is_relative_to(shop)] == []
 
 
 def test_a_variable_of_the_persons_own_is_not_lost_to_the_repos(world, shop):
