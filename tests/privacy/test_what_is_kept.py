@@ -73,3 +73,24 @@ def test_a_damaged_database_expires(world):
     world.write(world.state / "mindforge.db.new.damaged", "kestrel", ago=DAY)
     do_chores(world.config())
     assert files_holding(world, "kestrel") == ["mindforge.db.new.damaged"]
+
+
+def test_words_that_go_with_a_decision_keep_no_secret(world, shop):
+    words = f"deploy with {TOKEN}"
+    chat = Chat(world, shop)
+    chat.ran("npm test", "npm: not found")
+    chat.ran("pnpm test")
+    lesson = world.run("lessons", "distill", "--json").json["new"][0]["id"]
+    world.rule("push", "triggers: [push]")
+    world.write(shop / "CLAUDE.md", "See [the plan](docs/plan.md).\n")
+    commands = [
+        ("rot", "--snooze", "R13", "shop", "--reason", words),
+        ("rules", "promote", "push", "--trigger", TOKEN),
+        ("rules", "add", "a", "No.", "--deny-command", words),
+        ("suggestions", "accept", lesson, "--text", words),
+        ("lessons", "edit", lesson, words),
+    ]
+    for command in commands:
+        result = world.run(*command, cwd=shop)
+        assert result.code == 0 or "holds a secret" in result.err
+        assert files_holding(world, SECRET_PART) == []
