@@ -1,6 +1,5 @@
 """Asking GitHub about issues: all at once, under one deadline."""
 
-import shutil
 import subprocess
 import threading
 import time
@@ -12,6 +11,7 @@ from mindforge_tui import __version__
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.issues import Issue, IssueState, failed
 from mindforge_tui.system import clock
+from mindforge_tui.system.other_programs import find_program
 from mindforge_tui.text.text import one_line
 
 _AT_ONCE = 32
@@ -119,7 +119,7 @@ def _token(config: Config, seconds: float) -> str:
 
 
 def _token_from_gh(config: Config, seconds: float) -> str:
-    gh = shutil.which("gh", path=config.env.get("PATH"))
+    gh = find_program("gh", config.env)
     if not gh:
         return ""
     # Unasked, gh prints the token of its default host, whichever host we are about to send it to.
