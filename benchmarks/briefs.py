@@ -12,7 +12,7 @@ def brief(lab: Lab) -> None:
     """The brief with every rot check, on 30 repos of 200 files, with history on"""
     lab = lab.sibling("brief")
     lab.fill()
-    lab.run("mindforge", "history", "import")
+    lab.switch_history_on()
     lab.run("gita", "add", *lab.repos)
     gita = partial(lab.run, "gita", "ll")
     assert len(gita().splitlines()) == 30

@@ -13,7 +13,7 @@ from versions import RELEASE, install_release, install_working_tree
 
 PROMPT = "Please look at why the importer drops the last row, and add a test for it. " * 3
 ROUNDS = 61
-BESIDE_THE_RELEASE = 1.05
+BESIDE_THE_RELEASE = 1.0
 
 
 class Session:
@@ -78,9 +78,10 @@ EVENTS: dict[str, Callable[[Session], None]] = {
 
 
 def hooks(lab: Lab) -> None:
-    """The prompt and tool hooks, with 300 rules, 1,000 pages and 100,000 events"""
+    """The prompt and tool hooks, with 300 rules, 1,000 pages and 100,000 events, with history on"""
     # The names are equally long, so that the paths of both versions are.
     ours = stocked_session(lab, "new", install_working_tree(lab.home.with_name("new-install")))
+    ours.lab.switch_history_on()
     _beside_python(ours)
 
     commands = install_release(lab.home.with_name("old-install"))

@@ -43,6 +43,10 @@ class Lab:
         payload = {"hook_event_name": event, "session_id": session, "cwd": str(self.repos[0]), **fields}
         return self.run("mindforge", "hook", "claude", cwd=self.repos[0], stdin=json.dumps(payload))
 
+    def switch_history_on(self) -> None:
+        self.run("mindforge", "history", "import")
+        assert "history = true" in (self.home / ".config/mindforge/config.toml").read_text()
+
     def check_hooks(self) -> None:
         """A hook that fails still exits 0, and is quick."""
         problems = [path.read_text() for path in (self.state / "mindforge-faults").glob("*")]

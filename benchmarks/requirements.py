@@ -33,7 +33,7 @@ CALLS = {
 
 
 def requirements(lab: Lab) -> None:
-    """Tool hooks with 300 rules, and beside them the same when three of those are requirements"""
+    """Tool hooks with 300 rules and history on, and beside them the same when three of those are requirements"""
     commands = install_working_tree(lab.home.with_name("requirements-install"))
     requiring = home_with(lab, "with", commands, REQUIREMENTS)
     plain = home_with(lab, "none", commands, ("triggers: [nothing]",) * len(REQUIREMENTS))
@@ -52,6 +52,7 @@ def home_with(lab: Lab, name: str, commands: Path, headers: tuple[str, ...]) -> 
     write_rules(own)
     for number, header in enumerate(headers, start=1):
         own.write(own.home / f".config/mindforge/rules/rule{number}.md", f"---\n{header}\n---\nSome advice.\n")
+    own.switch_history_on()
     own.hook("SessionStart", source="startup")
     return own
 
