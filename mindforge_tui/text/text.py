@@ -31,6 +31,7 @@ def clean(text: str) -> str:
 
 def one_line(text: str) -> str:
     """Safe as one field of one record."""
+    text = text.strip()  # often its only break is at the end
     if not text.isprintable():
         text = clean(re.sub(_BREAKS, " ", text))
     return text.strip()
