@@ -1,7 +1,6 @@
 """Choosing what goes into one reply. Pure: an offer and what the assistant holds go in, a choice comes out."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from mindforge_tui.delivery.items import CARRIED, Decision, Item, decided
 from mindforge_tui.rules.phrases import Phrases
@@ -22,16 +21,26 @@ _MOST_MEMORY_HELD_BACK = 5
 _READING_ORDER = {"order": 0, "rule": 1, "file": 2}
 
 
-class Offer(NamedTuple):
+class Offer:
     """All that one event could send. Room goes to lessons and standing orders, and then down this list."""
 
-    lessons: Sequence[Item] = ()  # about the error that has just come up
-    urgent: Sequence[Item] = ()  # these go even if the assistant has them
-    triggered: Sequence[Item] = ()
-    memory: Sequence[tuple[Item, Item]] = ()  # each as a short excerpt, and as it goes when it is alone
-    standing: Sequence[Item] = ()
-    pages: Sequence[str] = ()  # a line for each page of the brain
-    not_sent: Sequence[Decision] = ()  # known beforehand, and only in need of a receipt
+    def __init__(
+        self,
+        lessons: Sequence[Item] = (),
+        urgent: Sequence[Item] = (),
+        triggered: Sequence[Item] = (),
+        memory: Sequence[tuple[Item, Item]] = (),
+        standing: Sequence[Item] = (),
+        pages: Sequence[str] = (),
+        not_sent: Sequence[Decision] = (),
+    ) -> None:
+        self.lessons = lessons  # about the error that has just come up
+        self.urgent = urgent  # these go even if the assistant has them
+        self.triggered = triggered
+        self.memory = memory  # each as a short excerpt, and as it goes when it is alone
+        self.standing = standing
+        self.pages = pages  # a line for each page of the brain
+        self.not_sent = not_sent  # known beforehand, and only in need of a receipt
 
 
 class Held:

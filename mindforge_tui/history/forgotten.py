@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Unreadable
@@ -14,11 +13,12 @@ _HEADER = "# `mindforge history import` never reads these. To have one read agai
 _KEYS_IN_A_LINE = 200
 
 
-class Forgotten(NamedTuple):
-    sessions: set[str]
-    projects: set[str]
-    prompts: set[str]  # their keys, by which a fork's copy of them is known
-    until: float  # everything before this time
+class Forgotten:
+    def __init__(self, sessions: set[str], projects: set[str], prompts: set[str], until: float) -> None:
+        self.sessions = sessions
+        self.projects = projects
+        self.prompts = prompts  # their keys, by which a fork's copy of them is known
+        self.until = until  # everything before this time
 
     def has_project(self, project: str) -> bool:
         """A session in no known folder could be a forgotten project's."""

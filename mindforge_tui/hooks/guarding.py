@@ -1,7 +1,7 @@
 """What is done about the guards' catches, for a call and for the end of a turn, and how that is recorded."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from mindforge_tui.assistants.event import Event, Reply
 from mindforge_tui.assistants.registry import assistant
@@ -18,10 +18,16 @@ if TYPE_CHECKING:
 _KEPT_CHARS = 20_000
 
 
-class Ruling(NamedTuple):
-    handled: Sequence[tuple[Catch, Handling]] = ()
-    met: Sequence[Rule] = ()  # requirements
-    unseen: Sequence[tuple[Rule, str]] = ()  # requirements that could not be checked, and why
+class Ruling:
+    def __init__(
+        self,
+        handled: Sequence[tuple[Catch, Handling]] = (),
+        met: Sequence[Rule] = (),
+        unseen: Sequence[tuple[Rule, str]] = (),
+    ) -> None:
+        self.handled = handled
+        self.met = met  # requirements
+        self.unseen = unseen  # requirements that could not be checked, and why
 
     def catches(self, handling: Handling) -> list[Catch]:
         return [catch for catch, how in self.handled if how == handling]

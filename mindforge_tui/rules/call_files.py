@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import Checkout, locate
@@ -19,23 +18,27 @@ _LONGEST_PATH = 4096
 _MOST_LOOKED_AT = 5000
 
 
-class File(NamedTuple):
-    inside: str  # from the top of its repository
-    whole: str
-    checkout: Checkout | None
-    written: bool
-    removed: bool  # with all that is in it
-    place: int  # of the command that names it, in the call's list
+class File:
+    def __init__(
+        self, inside: str, whole: str, checkout: Checkout | None, written: bool, removed: bool, place: int
+    ) -> None:
+        self.inside = inside  # from the top of its repository
+        self.whole = whole
+        self.checkout = checkout
+        self.written = written
+        self.removed = removed  # with all that is in it
+        self.place = place  # of the command that names it, in the call's list
 
 
-class Mention(NamedTuple):
+class Mention:
     """A file as the call spells it."""
 
-    folder: str
-    name: str
-    place: int
-    written: bool
-    removed: bool
+    def __init__(self, folder: str, name: str, place: int, written: bool, removed: bool) -> None:
+        self.folder = folder
+        self.name = name
+        self.place = place
+        self.written = written
+        self.removed = removed
 
 
 def mentions_of(
@@ -48,11 +51,12 @@ def mentions_of(
     ]
 
 
-class _Folder(NamedTuple):
-    exists: bool
-    real: str
-    top: str  # of its repository, as the path spells it
-    checkout: Checkout | None
+class _Folder:
+    def __init__(self, exists: bool, real: str, top: str, checkout: Checkout | None) -> None:
+        self.exists = exists
+        self.real = real
+        self.top = top  # of its repository, as the path spells it
+        self.checkout = checkout
 
 
 class Disk:

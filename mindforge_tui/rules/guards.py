@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal
 
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.rules.rule import Rule
@@ -16,10 +16,11 @@ Handling = Literal["refused", "asked", "watched", "sent back", "paused"]
 TOO_LARGE = "it is too large or too deeply nested to be checked; split it up"
 
 
-class Catch(NamedTuple):
-    rule: Rule
-    what: str  # the pattern, the path, the words of a reply, or what a requirement lacks
-    edit: str = ""  # for a requirement, the edit that made it due
+class Catch:
+    def __init__(self, rule: Rule, what: str, edit: str = "") -> None:
+        self.rule = rule
+        self.what = what  # the pattern, the path, the words of a reply, or what a requirement lacks
+        self.edit = edit  # for a requirement, the edit that made it due
 
 
 def catches_in_call(call: "ToolCall", rules: Sequence[Rule]) -> list[Catch]:

@@ -176,7 +176,8 @@ class ToolCall:
             from mindforge_tui.rules.shell.files import files_named_by
 
             for place, (command, folder) in enumerate(zip(self.commands, self.folders, strict=True)):
-                mentions += mentions_of(folder, place, *files_named_by(command))
+                named = files_named_by(command)
+                mentions += mentions_of(folder, place, named.reads, named.writes, named.removes)
         if "apply_patch" in self._programs:
             place = [command.program for command in self.commands].index("apply_patch")
             mentions += mentions_of(self.folders[place], place, (), patched_files(self.tool.command), ())

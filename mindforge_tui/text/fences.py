@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 _MARK = r"`{3,}|^[ \t]*~{3,}"
 # People also open a fence in the middle of a line. After a space, the backticks are only talked about.
 _OPENS_MID_LINE = r"[ \t\r]*$|[\w{\[<$#\"']"
 
 
-class Fence(NamedTuple):
-    start: int  # where its opening mark begins
-    end: int  # just past its closing mark, or the end of the text
-    language: str
-    closed: bool
+class Fence:
+    def __init__(self, start: int, end: int, language: str, closed: bool) -> None:
+        self.start = start  # where its opening mark begins
+        self.end = end  # just past its closing mark, or the end of the text
+        self.language = language
+        self.closed = closed
 
 
 def fences_in(text: str) -> Iterator[Fence]:

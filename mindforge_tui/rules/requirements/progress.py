@@ -34,10 +34,11 @@ class Standing(NamedTuple):
     was_told: bool = False  # a turn has ended since the edit
 
 
-class Judgement(NamedTuple):
-    unmet: list[Catch]
-    met: list[Rule]
-    unseen: list[Rule]  # let through, since we could not see
+class Judgement:
+    def __init__(self, unmet: list[Catch], met: list[Rule], unseen: list[Rule]) -> None:
+        self.unmet = unmet
+        self.met = met
+        self.unseen = unseen  # let through, since we could not see
 
 
 class Progress:
@@ -94,7 +95,7 @@ class Progress:
                     judgement.met.append(rule)
         times = self._sent_back[1] if self._sent_back[0] == turn else 0
         if after_block or times >= _MOST_SENT_BACK_IN_A_TURN:  # the count is for a client that forgets to say so
-            return judgement._replace(unmet=[])
+            return Judgement([], judgement.met, judgement.unseen)
         self._sent_back = [turn, times + bool(judgement.unmet)]
         return judgement
 

@@ -1,7 +1,6 @@
 """A command's arguments as flags and operands. For git and rm, one spelling of a flag stands for all."""
 
 from functools import cache
-from typing import NamedTuple
 
 # Their long options have one dash, so `-delete` is not six letters.
 _NO_CLUSTERS = frozenset({"find", "go", "java", "ffmpeg", "gcc", "clang", "terraform", "openssl", "xcodebuild"})
@@ -36,11 +35,12 @@ _SPELLINGS = {
 _WITH_A_JOINED_VALUE = ("--untracked-files", "--gpg-sign")
 
 
-class Arguments(NamedTuple):
-    subcommand: str  # git's
-    flags: set[str]
-    operands: list[str]
-    global_values: list[str]  # what git's own options were given: the `a=b` of `git -c a=b`
+class Arguments:
+    def __init__(self, subcommand: str, flags: set[str], operands: list[str], global_values: list[str]) -> None:
+        self.subcommand = subcommand  # git's
+        self.flags = flags
+        self.operands = operands
+        self.global_values = global_values  # what git's own options were given: the `a=b` of `git -c a=b`
 
 
 def arguments_of(words: list[str], subcommand: str = "") -> Arguments:

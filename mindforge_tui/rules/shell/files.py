@@ -1,7 +1,5 @@
 """The files that a command's own words show it to read, write or remove."""
 
-from typing import NamedTuple
-
 from mindforge_tui.rules.shell.commands import Command
 
 _READERS = frozenset({"cat", "head", "tail", "less", "more", "nl", "bat", "sed", "awk", "get-content"})
@@ -11,10 +9,11 @@ _COPIERS = frozenset({"cp", "mv", "ln", "install", "rsync", "copy-item", "move-i
 _MOVERS = ("mv", "move-item")
 
 
-class Named(NamedTuple):
-    reads: list[str]
-    writes: list[str]
-    removes: list[str]  # each with all that is in it, if it is a folder
+class Named:
+    def __init__(self, reads: list[str], writes: list[str], removes: list[str]) -> None:
+        self.reads = reads
+        self.writes = writes
+        self.removes = removes  # each with all that is in it, if it is a folder
 
 
 def files_named_by(command: Command) -> Named:

@@ -3,8 +3,6 @@
 Substitutions are commands too. Comments and here-documents are not.
 """
 
-from typing import NamedTuple
-
 DEEPEST = 24
 # These stand as commands of one word. No program has a NUL in its name.
 OPEN = "\0("
@@ -20,18 +18,22 @@ _SPECIAL_IN_QUOTES = frozenset('"\\$`')
 _ESCAPES = {"n": "\n", "t": "\t"}
 
 
-class Simple(NamedTuple):
-    words: list[str]
-    redirected_to: list[str]
-    then: str  # the operator after it: `&&`, `||`, `|`, `&` or `;`
-    given: list[str]  # its here-documents and here-strings
-    is_marker: bool = False
+class Simple:
+    def __init__(
+        self, words: list[str], redirected_to: list[str], then: str, given: list[str], is_marker: bool = False
+    ) -> None:
+        self.words = words
+        self.redirected_to = redirected_to
+        self.then = then  # the operator after it: `&&`, `||`, `|`, `&` or `;`
+        self.given = given  # its here-documents and here-strings
+        self.is_marker = is_marker
 
 
-class _HereDocument(NamedTuple):
-    ending: str
-    expands: bool
-    given: list[str]  # where its text goes once it has been read
+class _HereDocument:
+    def __init__(self, ending: str, expands: bool, given: list[str]) -> None:
+        self.ending = ending
+        self.expands = expands
+        self.given = given  # where its text goes once it has been read
 
 
 def read_script(text: str) -> list[Simple]:
@@ -96,7 +98,8 @@ class _Reader:
         operator = self._operator()
         then = ";" if operator in "()\n" else operator
         if command.words or command.redirected_to:
-            self.found.append(command._replace(then=then))
+            command.then = then
+            self.found.append(command)
         elif then != ";" and self.found and self.found[-1].words == [CLOSE]:
             self.found[-1] = _marker(CLOSE, then)
         if operator == "(":
