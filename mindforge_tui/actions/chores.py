@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from mindforge_tui.assistants.registry import ASSISTANTS
+from mindforge_tui.assistants.registry import all_assistants
 from mindforge_tui.config.config import Config
 from mindforge_tui.delivery.receipt_log import has_old_receipts, prune_receipts
 from mindforge_tui.drift.sent_back import has_old_sent_back, prune_sent_back
@@ -135,7 +135,7 @@ def _old_files(config: Config) -> list[Path]:
 
 def _spare_backups(config: Config) -> list[Path]:
     """All but the newest few in each place."""
-    folders = (*(client.folder(config) for client in ASSISTANTS), backups_folder(config))
+    folders = (*(client.folder(config) for client in all_assistants()), backups_folder(config))
     spare = []
     for folder in folders:
         spare += _all_but_newest([path for path in children(folder) if BACKUP_MARK in path.name])

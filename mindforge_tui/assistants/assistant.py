@@ -50,7 +50,6 @@ class Assistant(Protocol):
 
     follows_imports: bool = False  # `@path` in instruction files
     waits_for_trust: str = ""  # goes on from "it", if hooks run only once the person has agreed
-    runs_entries_of: tuple[str, ...] = ()  # other clients whose hook entries it also runs
 
     # Its files
 
@@ -89,10 +88,6 @@ class Assistant(Protocol):
         return config.env.get(self.session_variable, "")
 
     # Its events
-
-    def is_calling(self, config: Config) -> bool:
-        """Asked when the entry is one of those in `runs_entries_of`."""
-        return False
 
     def is_answered_elsewhere(self, config: Config, entry: str) -> bool:
         """Does another entry of ours get this same event? `entry` is the client that this one names."""

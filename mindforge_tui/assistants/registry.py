@@ -1,28 +1,48 @@
 """The assistants that we know."""
 
+from collections.abc import Iterator
+
 from mindforge_tui.assistants.assistant import Assistant
-from mindforge_tui.assistants.clients import claude, codex, copilot, gemini, opencode
 from mindforge_tui.assistants.payloads import Payload
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.config import Config
 from mindforge_tui.config.layers import bad_value
 
-ASSISTANTS: tuple[Assistant, ...] = (
-    claude.CLAUDE,
-    codex.CODEX,
-    gemini.GEMINI,
-    opencode.OPENCODE,
-    copilot.COPILOT,
-)
-NAMES = tuple(each.name for each in ASSISTANTS)
+NAMES = ("claude", "codex", "gemini", "opencode", "copilot")
 
 
 def assistant(name: str) -> Assistant:
-    return ASSISTANTS[NAMES.index(name)]
+    """Each is imported only when it is asked for, as a hook needs just one."""
+    match name:
+        case "claude":
+            from mindforge_tui.assistants.clients.claude import CLAUDE
+
+            return CLAUDE
+        case "codex":
+            from mindforge_tui.assistants.clients.codex import CODEX
+
+            return CODEX
+        case "gemini":
+            from mindforge_tui.assistants.clients.gemini import GEMINI
+
+            return GEMINI
+        case "opencode":
+            from mindforge_tui.assistants.clients.opencode import OPENCODE
+
+            return OPENCODE
+        case "copilot":
+            from mindforge_tui.assistants.clients.copilot import COPILOT
+
+            return COPILOT
+    raise ValueError(f"there is no assistant {name}")
+
+
+def all_assistants() -> Iterator[Assistant]:
+    return map(assistant, NAMES)
 
 
 def assistants_in_use(config: Config) -> list[str]:
-    return assistants_named(config) or [each.name for each in ASSISTANTS if each.in_use(config)]
+    return assistants_named(config) or [each.name for each in all_assistants() if each.in_use(config)]
 
 
 def assistants_named(config: Config) -> list[str]:
@@ -41,10 +61,10 @@ def setting_problems(config: Config) -> list[Problem]:
 
 
 def caller_of(config: Config, entry: str) -> Assistant:
-    """Who runs `mindforge hook ENTRY`. Some clients also run the entries of another."""
-    for each in ASSISTANTS:
-        if entry in each.runs_entries_of and each.is_calling(config):
-            return each
+    """Who runs `mindforge hook ENTRY`. Copilot CLI also runs Claude Code's entries."""
+    # Only its hooks get this variable. Its shell does not, so another client that runs there is not mistaken.
+    if entry == "claude" and "COPILOT_PROJECT_DIR" in config.env:
+        return assistant("copilot")
     return assistant(entry)
 
 
@@ -55,7 +75,7 @@ def is_from_cursor(payload: Payload) -> bool:
 
 def sign_of_assistant_shell(config: Config) -> str:
     """The variable that gives it away. Empty in a person's own shell."""
-    for each in ASSISTANTS:
+    for each in all_assistants():
         for sign in each.shell_signs:
             if config.env.get(sign):
                 return sign

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
 
 from mindforge_tui import __version__
-from mindforge_tui.assistants.registry import ASSISTANTS, setting_problems
+from mindforge_tui.assistants.registry import all_assistants, setting_problems
 from mindforge_tui.base.errors import Failure, is_failed_write
 from mindforge_tui.commands.invocation import Caller, Invocation, Parser, nearest
 from mindforge_tui.commands.overview import COMMANDS, DEMO_SUMMARY, usage
@@ -105,7 +105,7 @@ def run_for(caller: Caller, work: Callable[[], int | None]) -> int:
 
 
 def _sandbox_advice(config: Config) -> str:
-    for client in ASSISTANTS:
+    for client in all_assistants():
         if client.sandbox_advice and client.session_in_shell(config):
             return client.sandbox_advice
     return ""

@@ -4,7 +4,7 @@ import argparse
 import os
 from pathlib import Path
 
-from mindforge_tui.assistants.registry import ASSISTANTS, sign_of_assistant_shell
+from mindforge_tui.assistants.registry import all_assistants, sign_of_assistant_shell
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.commands.invocation import Caller, ask, is_interactive
 from mindforge_tui.config.trust import lies_inside
@@ -47,7 +47,7 @@ def _file_meant(caller: Caller, top: Path, words: list[str]) -> Path:
         return files[0]
     given = expand(words[0], config.home) if words[0].startswith("~") else config.cwd / words[0]
     file = Path(os.path.realpath(given))
-    global_files = [os.path.realpath(each.global_file(config)) for each in ASSISTANTS]
+    global_files = [os.path.realpath(each.global_file(config)) for each in all_assistants()]
     if not lies_inside(file, top) and str(file) not in global_files:
         raise BadInput(f"{file} is neither in this repository nor an assistant's global instruction file")
     return file

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from mindforge_tui.assistants.instruction_files import L2_NAMES, down_to, existing, with_imports
-from mindforge_tui.assistants.registry import ASSISTANTS
+from mindforge_tui.assistants.registry import all_assistants
 from mindforge_tui.config.config import Config
 from mindforge_tui.config.trust import lies_inside
 from mindforge_tui.delivery.items import Item, quoted_if_like_ours
@@ -63,7 +63,7 @@ def _missed_global_file(config: Config, loaded: list[Path], own: Path) -> Path |
     """A client with none of its own is sent another's."""
     if text_or_empty(own).strip():
         return None if own in loaded else own
-    for client in ASSISTANTS:
+    for client in all_assistants():
         path = client.global_file(config)
         if text_or_empty(path).strip():
             return path

@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 
 from mindforge_tui import __version__
 from mindforge_tui.assistants.past import Bookmark, CannotRead, Source, Transcripts
-from mindforge_tui.assistants.registry import ASSISTANTS, assistant
+from mindforge_tui.assistants.registry import all_assistants, assistant
 from mindforge_tui.base.errors import CannotWrite, Failure, cause
 from mindforge_tui.config.config import Config
 from mindforge_tui.history.database import MOST_SESSIONS, History, kept_since
@@ -51,7 +51,7 @@ def find_transcripts(config: Config) -> tuple[list[Found], list[str]]:
     """Reads none of them. Also says where we could not look."""
     found = []
     could_not_look = []
-    for client in ASSISTANTS:
+    for client in all_assistants():
         reader = client.transcripts(config)
         try:
             found += [Found(client.name, reader, source) for source in reader.sources()]

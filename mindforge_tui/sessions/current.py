@@ -5,7 +5,7 @@ from pathlib import Path
 from mindforge_tui.assistants.assistant import Assistant
 from mindforge_tui.assistants.clients.claude import CLAUDE
 from mindforge_tui.assistants.clients.codex import CODEX
-from mindforge_tui.assistants.registry import ASSISTANTS
+from mindforge_tui.assistants.registry import all_assistants
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.locate import project_of
 from mindforge_tui.sessions.marks import safe_id
@@ -22,7 +22,7 @@ def current_session_id(config: Config) -> str:
 
 def is_assistants_shell(config: Config) -> bool:
     """Also where the assistant does not say which session it is."""
-    signs = [sign for client in ASSISTANTS for sign in client.shell_signs]
+    signs = [sign for client in all_assistants() for sign in client.shell_signs]
     return any(map(config.env.get, signs)) or bool(current_session_id(config))
 
 
@@ -30,7 +30,7 @@ def current_session(config: Config) -> tuple[str, str]:
     """The assistant and the session's id."""
     owners = {}
     unnamed = []
-    for client in ASSISTANTS:
+    for client in all_assistants():
         session = client.session_in_shell(config)
         if session:
             owners[safe_id(session)] = client.name
@@ -63,8 +63,8 @@ def as_callers_shell(config: Config, named: str) -> Config:
     if not candidates and not named:
         return config
 
-    stale = {client.session_variable for client in ASSISTANTS}
-    stale.update(sign for client in ASSISTANTS if client.finds_session_by_process for sign in client.shell_signs)
+    stale = {client.session_variable for client in all_assistants()}
+    stale.update(sign for client in all_assistants() if client.finds_session_by_process for sign in client.shell_signs)
     env = {name: value for name, value in config.env.items() if name not in stale}
     if not candidates:  # only Codex names its session in a call
         return config._replace(env={**env, CODEX.session_variable: named})

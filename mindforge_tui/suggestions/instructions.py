@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.assistants.instruction_files import L2_NAMES, existing, with_imports
-from mindforge_tui.assistants.registry import ASSISTANTS
+from mindforge_tui.assistants.registry import all_assistants
 from mindforge_tui.config.config import Config
 from mindforge_tui.config.trust import lies_inside
 from mindforge_tui.history.past_sessions import PastSession
@@ -22,7 +22,7 @@ class Age(NamedTuple):
 
 
 def global_files(config: Config) -> list[Path]:
-    files = [client.global_file(config) for client in ASSISTANTS]
+    files = [client.global_file(config) for client in all_assistants()]
     return with_imports([file for file in files if os.path.isfile(file)], config.home)
 
 

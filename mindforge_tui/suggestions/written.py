@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from mindforge_tui.assistants.instruction_files import with_imports
-from mindforge_tui.assistants.registry import ASSISTANTS
+from mindforge_tui.assistants.registry import all_assistants
 from mindforge_tui.config.config import Config
 from mindforge_tui.rules.rule import Rule
 from mindforge_tui.rules.rules import holds_in, personal_rules, project_rules
@@ -33,7 +33,7 @@ class Written:
     def files_in(self, project: str) -> list[str]:
         """The text of each instruction file that is loaded there."""
         config = self._config
-        files = [config.state / "always.txt", *(client.global_file(config) for client in ASSISTANTS)]
+        files = [config.state / "always.txt", *(client.global_file(config) for client in all_assistants())]
         files = [*with_imports(files, config.home), *project_files(config, project)]
         return [text_or_empty(file)[:_LONGEST_FILE] for file in files]
 

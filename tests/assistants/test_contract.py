@@ -6,10 +6,10 @@ import pytest
 from conversations import CONVERSATIONS
 from transcripts import TRANSCRIPTS, imported, prompts_of
 
-from mindforge_tui.assistants.registry import ASSISTANTS
+from mindforge_tui.assistants.registry import all_assistants
 
 
-@pytest.fixture(params=ASSISTANTS, ids=lambda client: client.name)
+@pytest.fixture(params=list(all_assistants()), ids=lambda client: client.name)
 def client(request):
     return request.param
 

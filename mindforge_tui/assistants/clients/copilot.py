@@ -39,7 +39,6 @@ class Copilot(Assistant):
         "shows none of our notices to you",
     )
     follows_imports = True
-    runs_entries_of = ("claude",)
 
     # Its PermissionRequest also comes for what it allows by itself, so only a Notification means waiting.
     events = {
@@ -98,10 +97,6 @@ class Copilot(Assistant):
         """A subagent's shell has an id that no event names."""
         session = super().session_in_shell(config)
         return session if session and self._is_session(config, session) else ""
-
-    def is_calling(self, config: Config) -> bool:
-        """Only its hooks get this variable. Its shell does not, so another client that runs there is not mistaken."""
-        return "COPILOT_PROJECT_DIR" in config.env
 
     def is_answered_elsewhere(self, config: Config, entry: str) -> bool:
         """It runs the person's hook file, the project's, and the project's Claude entries. The first answers."""

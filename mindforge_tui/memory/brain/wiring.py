@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mindforge_tui.assistants.clients.claude import CLAUDE
 from mindforge_tui.assistants.instruction_files import existing, with_imports
-from mindforge_tui.assistants.registry import ASSISTANTS
+from mindforge_tui.assistants.registry import all_assistants
 from mindforge_tui.base.errors import Failure, cause
 from mindforge_tui.config.config import Config
 from mindforge_tui.config.trust import lies_inside
@@ -20,7 +20,7 @@ from mindforge_tui.system.paths import TEMPLATES
 # By the brain.md CLI's names for them, which also knows two clients that we do not.
 AGENTS = {
     "claude-code": "CLAUDE.md",
-    **{client.name: client.project_file for client in ASSISTANTS if client.name != "claude"},
+    **{client.name: client.project_file for client in all_assistants() if client.name != "claude"},
     "cursor": "AGENTS.md",
     "pi": "AGENTS.md",
 }
