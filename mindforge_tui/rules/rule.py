@@ -19,8 +19,6 @@ _REQUIRES = {"refuse": "requires", "ask": "asks without", "watch": "watches for 
 
 
 class Rule(NamedTuple):
-    """The fields that are seldom set come last: the cache leaves those out."""
-
     name: str
     file: str
     scope: Scope

@@ -52,7 +52,7 @@ def read_folder(config: Config, folder: Path, scope: Scope, repo: Path | None) -
     weakened = []
     if compiled.stats != stats or not stats:
         weakened = compiled.update(stats, scope, repo)
-    rules = [Rule(*fields) for fields in compiled.rules if fields]
+    rules = list(map(Rule._make, filter(None, compiled.rules)))
     problems = [Problem(*fields) for of_file in compiled.problems if of_file for fields in of_file]
     return Rules(rules, problems, weakened)
 
@@ -63,10 +63,10 @@ class _Compiled:
     def __init__(self, config: Config, folder: Path, repo: Path | None) -> None:
         self._config = config
         self._folder = folder
-        self._file = cache.file_for(config.state, "rules", str(folder))
+        self._file = cache.file_for(config.state, "rules", str(folder)).with_suffix(".packed")
         answers = fingerprint(config.trust.file) if repo else None  # they decide which links are followed
         self._key = f"{folder} {len(Rule._fields)} {answers}"
-        saved = cache.load(self._file, self._key) or [{}, [], []]
+        saved = cache.load_packed(self._file, self._key) or [{}, [], []]
         self.stats: dict[str, int] = saved[0]
         self.rules: list[Any] = saved[1]
         self.problems: list[Any] = saved[2]
@@ -86,7 +86,7 @@ class _Compiled:
             for name in changed:
                 rule, problems = _read_file(self._config, self._folder / name, scope, repo)
                 rule, problems = last_good.settle(name, rule, problems)
-                files[name] = (_without_defaults(rule), problems)
+                files[name] = (tuple(rule or ()), [tuple(problem) for problem in problems])
             last_good.drop_all_but(stats.keys())
         finally:  # so that the next hook goes on from here
             self.stats = {name: stats[name] for name in sorted(files)}
@@ -94,7 +94,7 @@ class _Compiled:
             self.problems = [files[name][1] for name in self.stats]
             last_good.save()
             if self._config.cache_under and not last_good.has_unreported_loss:  # or no hook would look again
-                cache.save(self._file, (self.stats, self.rules, self.problems), self._key)
+                cache.save_packed(self._file, (self.stats, self.rules, self.problems), self._key)
         return last_good.weakened
 
 
@@ -135,10 +135,3 @@ def _read_file(config: Config, path: Path, scope: Scope, repo: Path | None) -> t
     if rule and repo:
         rule = rule._replace(repo=str(repo))
     return rule, problems
-
-
-def _without_defaults(rule: Rule | None) -> list[Any]:
-    fields = list(rule or ())
-    while fields and fields[-1] == Rule._field_defaults.get(Rule._fields[len(fields) - 1]):
-        fields.pop()
-    return fields

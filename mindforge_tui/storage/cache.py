@@ -1,7 +1,9 @@
-"""Small JSON files that only save time. One that is missing, damaged or unwritable is a miss."""
+"""Files that only save time. One that is missing, damaged or unwritable is a miss."""
 
 import json
+import marshal
 import os
+import sys
 import zlib
 from _thread import get_ident
 from contextlib import suppress
@@ -36,12 +38,38 @@ def save(path: Path, value: Any, key: str = "") -> None:
     save_json(path, {"key": f"{__version__} {key}", "value": value})
 
 
+def load_packed(path: Path, key: str) -> Any:
+    """As `load`, for a large value that every hook reads: `marshal` takes a third of JSON's time."""
+    try:
+        heading, _, packed = path.read_bytes().partition(b"\n")
+    except OSError:
+        return None
+    if heading != _heading(key, packed):
+        return None
+    return marshal.loads(packed)
+
+
+def save_packed(path: Path, value: Any, key: str) -> None:
+    """The value is made of built-in types only."""
+    packed = marshal.dumps(value)
+    _replace(path, _heading(key, packed) + b"\n" + packed)
+
+
+def _heading(key: str, packed: bytes) -> bytes:
+    """`marshal` must not be given what is damaged, or what another Python wrote."""
+    return ascii((__version__, sys.hexversion, key, zlib.crc32(packed))).encode()
+
+
 def save_json(path: Path, value: Any) -> None:
+    _replace(path, json.dumps(value, default=str).encode("ascii"))
+
+
+def _replace(path: Path, data: bytes) -> None:
     """Whole or not at all, with no lock and no error."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.{get_ident()}")
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        draft.write_text(json.dumps(value, default=str), encoding="ascii")
+        draft.write_bytes(data)
         os.replace(draft, path)
     except OSError:
         with suppress(OSError):

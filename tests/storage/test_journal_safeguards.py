@@ -71,3 +71,14 @@ def test_a_damaged_cache_is_a_miss(world, chat, damage):
     for cache in caches:
         cache.write_text(damage)
     assert rules_in(chat.say("migrate")) == ["db"]
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:-9], lambda data: data.replace(b"migrat", b"xxxxxx"), lambda data: b""]
+)
+def test_a_damaged_cache_of_rules_is_a_miss(world, chat, damage):
+    (cache,) = world.state.glob("mindforge-cache/rules-*")
+    before = cache.read_bytes()
+    cache.write_bytes(damage(before))
+    assert cache.read_bytes() != before
+    assert rules_in(chat.say("migrate")) == ["db"]
