@@ -1,10 +1,10 @@
 """What a client's own records say of its past sessions, in words that are the same for every client."""
 
 from collections.abc import Iterator
-from enum import IntEnum
 from typing import NamedTuple, Protocol
 
 from mindforge_tui.assistants.event import Tool
+from mindforge_tui.assistants.title_rank import TitleRank
 
 
 class Source(NamedTuple):
@@ -16,17 +16,6 @@ class Source(NamedTuple):
     size: int
     is_session: bool = True  # and not a subagent's part of one
     is_log: bool = False  # prompts only, of many sessions; it counts for those whose transcript is gone
-
-
-class TitleRank(IntEnum):
-    """A higher one takes a lower one's place. These numbers are stored."""
-
-    NONE = 0
-    ANY_PROMPT = 1
-    TELLING_PROMPT = 2
-    PLAN = 3
-    CLIENTS = 4
-    PERSONS = 5
 
 
 class Opened(NamedTuple):

@@ -2,8 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from mindforge_tui.history.adding import NUMBER_OF
 from mindforge_tui.history.database import History
-from mindforge_tui.history.past_sessions import NUMBER_OF
 from mindforge_tui.storage.database import Statement
 
 

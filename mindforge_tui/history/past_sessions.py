@@ -10,8 +10,6 @@ from mindforge_tui.projects.renames import names_of
 from mindforge_tui.storage.database import Statement
 
 _NO_LIMIT = -1
-# Its number, from its id.
-NUMBER_OF = "(SELECT number FROM past_sessions WHERE id = ?)"
 
 
 class PastSession(NamedTuple):
@@ -112,43 +110,6 @@ def projects_by_folder(history: History) -> dict[str, str]:
 def is_within_a_transcript(history: History, project: str, at: float) -> bool:
     sql = "SELECT 1 FROM past_sessions WHERE project = ? AND ended >= ? - 60 AND started <= ? + 60 AND has_transcript"
     return bool(history.rows(f"{sql} LIMIT 1", project, at, at))
-
-
-def adding_session(session: str, assistant: str, project: str, folder: str, unattended: bool | None) -> Statement:
-    """A session stays in the project where it began."""
-    sql = """INSERT INTO past_sessions (id, assistant, project, folder, unattended)
-        VALUES (?1, ?2, ?3, ?4, coalesce(?5, 0))
-        ON CONFLICT (id) DO UPDATE SET unattended = unattended AND coalesce(?5, 1),
-            project = iif(project = '', excluded.project, project),
-            folder = iif(folder = '', excluded.folder, folder)"""
-    return sql, (session, assistant, project, folder, unattended)
-
-
-def setting_branch(session: str, branch: str) -> Statement:
-    return "UPDATE past_sessions SET branch = ?1 WHERE id = ?2 AND ?1 NOT IN ('', 'HEAD')", (branch, session)
-
-
-def marking_transcript(session: str) -> Statement:
-    return "UPDATE past_sessions SET has_transcript = 1 WHERE id = ?", (session,)
-
-
-def offering_title(session: str, title: str, rank: int, *, replaces_equal: bool) -> Statement:
-    sql = "UPDATE past_sessions SET title = ?1, title_rank = ?2 WHERE id = ?3 AND title_rank < ?2 + ?4"
-    return sql, (title, rank, session, replaces_equal)
-
-
-def summing_up(session: str) -> list[Statement]:
-    """Its times and counts, from its rows. A session with none, such as a fork that only repeats, goes."""
-    said = "FROM said WHERE session = past_sessions.number"
-    done = "FROM done WHERE session = past_sessions.number"
-    sql = f"""UPDATE past_sessions SET
-        started = coalesce((SELECT min(at) FROM (SELECT at {said} UNION ALL SELECT at {done})), 0),
-        ended = coalesce((SELECT max(at) FROM (SELECT at {said} UNION ALL SELECT at {done})), 0),
-        prompts = (SELECT count(*) {said} AND kind != 'reply'),
-        edits = (SELECT count(DISTINCT text) {done} AND kind = 'edit'),
-        commands = (SELECT count(*) {done} AND kind = 'command')
-        WHERE id = ?"""
-    return [(sql, (session,)), ("DELETE FROM past_sessions WHERE id = ? AND ended = 0", (session,))]
 
 
 def erasing_session(number: int) -> Statement:

@@ -4,9 +4,10 @@ import os
 from functools import lru_cache
 from typing import NamedTuple
 
-from mindforge_tui.assistants.past import Called, Entry, Opened, Replied, Source, Titled, TitleRank, Typed
+from mindforge_tui.assistants.past import Called, Entry, Opened, Replied, Source, Titled, Typed
+from mindforge_tui.assistants.title_rank import TitleRank
 from mindforge_tui.drift.pushback import pushes_back
-from mindforge_tui.history import past_sessions, said
+from mindforge_tui.history import adding, past_sessions, said
 from mindforge_tui.history.database import History
 from mindforge_tui.history.done import Done, adding_done
 from mindforge_tui.history.forgotten import Forgotten
@@ -86,8 +87,8 @@ class Recorder:
         statements = [*self._touched.values(), *self._statements]
         for session in self._touched:
             if not self._source.is_log and self._source.is_session:
-                statements += [past_sessions.marking_transcript(session), said.dropping_provisional(session)]
-            statements += past_sessions.summing_up(session)
+                statements += [adding.marking_transcript(session), adding.dropping_provisional(session)]
+            statements += adding.summing_up(session)
         self._statements = []
         self._touched = {}
         return statements
@@ -117,7 +118,7 @@ class Recorder:
             and not (self._source.is_log and key_of(session) in self._limits.with_transcripts)
         )
         if self._is_kept and self._source.is_session and session in self._touched:
-            self._statements.append(past_sessions.setting_branch(session, _kept_line(opened.branch)))
+            self._statements.append(adding.setting_branch(session, _kept_line(opened.branch)))
 
     def _may_keep(self, at: float) -> bool:
         limits = self._limits
@@ -131,9 +132,9 @@ class Recorder:
             unattended = is_a_subagents or opened.unattended
             folder = one_line(opened.folder)
             about = (self._assistant, self._place.project, folder, unattended)
-            self._touched[self.session] = past_sessions.adding_session(self.session, *about)
+            self._touched[self.session] = adding.adding_session(self.session, *about)
             if self._source.is_session:
-                self._statements.append(past_sessions.setting_branch(self.session, _kept_line(opened.branch)))
+                self._statements.append(adding.setting_branch(self.session, _kept_line(opened.branch)))
         self._statements += statements
 
     def _take_prompt(self, typed: Typed) -> None:
@@ -150,19 +151,19 @@ class Recorder:
         is_log = self._source.is_log
         if is_log and self._is_in_a_transcript(typed.at):
             return
-        kind: said.Kind = "during" if typed.during else "prompt"
-        text = said.as_kept(text, kind)
+        kind: adding.Kind = "during" if typed.during else "prompt"
+        text = adding.as_kept(text, kind)
         earlier = self._earlier_prompts(typed.at)
         if earlier < _TITLES_TRIED and self.session not in self._titled:
             title, rank = title_from(text)
             if rank == TitleRank.TELLING_PROMPT:
                 self._titled.add(self.session)
-            self._add(past_sessions.offering_title(self.session, title, rank, replaces_equal=False))
-        if said.is_a_request(text):
+            self._add(adding.offering_title(self.session, title, rank, replaces_equal=False))
+        if adding.is_a_request(text):
             self._prompts[self.session] = earlier + 1
-            origin = said.Origin.LOG if is_log else said.Origin.TRANSCRIPT
+            origin = adding.Origin.LOG if is_log else adding.Origin.TRANSCRIPT
             pushback = pushes_back(typed.text, is_first=not earlier)
-            self._add(*said.adding_said(key, self.session, typed.at, kind, text, origin, pushback=pushback))
+            self._add(*adding.adding_said(key, self.session, typed.at, kind, text, origin, pushback=pushback))
 
     def _earlier_prompts(self, at: float) -> int:
         """Reading may have begun in the middle."""
@@ -177,9 +178,9 @@ class Recorder:
 
     def _close_turn(self) -> None:
         if self._reply:
-            text = said.as_kept(self._reply.text, "reply")
+            text = adding.as_kept(self._reply.text, "reply")
             key = key_of(self._turn, "reply")
-            self._add(*said.adding_said(key, self.session, self._reply.at, "reply", text, said.Origin.TRANSCRIPT))
+            self._add(*adding.adding_said(key, self.session, self._reply.at, "reply", text, adding.Origin.TRANSCRIPT))
         self._reply = None
 
     def _take_call(self, called: Called) -> None:
@@ -207,7 +208,7 @@ class Recorder:
         for titled in self._titles if self._is_kept else ():
             title = as_title(redact(titled.text))
             if title:
-                self._add(past_sessions.offering_title(self.session, title, titled.rank, replaces_equal=True))
+                self._add(adding.offering_title(self.session, title, titled.rank, replaces_equal=True))
         self._titles = []
 
 

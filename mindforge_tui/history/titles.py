@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from mindforge_tui.assistants.past import TitleRank
+from mindforge_tui.assistants.title_rank import TitleRank
 from mindforge_tui.text.text import cut, one_line
 from mindforge_tui.text.words import has_no_spaces
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.assistants.past import TitleRank
+from mindforge_tui.assistants.title_rank import TitleRank
 from mindforge_tui.config.config import Config
 from mindforge_tui.history.database import History, open_history
 from mindforge_tui.history.done import last_done, last_edited

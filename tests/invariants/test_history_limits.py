@@ -9,7 +9,7 @@ from transcripts import ClaudeTranscript, imported, prompts_of
 from world import DAY, HOUR
 
 from mindforge_tui.assistants.json_lines import LONGEST_LINE
-from mindforge_tui.history.said import PROMPT_CHARS
+from mindforge_tui.history.adding import PROMPT_CHARS
 
 
 @pytest.fixture

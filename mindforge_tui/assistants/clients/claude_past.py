@@ -9,8 +9,9 @@ from typing import Any
 from mindforge_tui.assistants.assistant import Assistant
 from mindforge_tui.assistants.event import Tool
 from mindforge_tui.assistants.json_lines import Rows, read_rows, source_of, text_of, time_in
-from mindforge_tui.assistants.past import Called, Entry, Opened, Replied, Source, Titled, TitleRank, Typed
+from mindforge_tui.assistants.past import Called, Entry, Opened, Replied, Source, Titled, Typed
 from mindforge_tui.assistants.payloads import Payload, table_in, text_in
+from mindforge_tui.assistants.title_rank import TitleRank
 from mindforge_tui.system.clock import day
 
 _SCRIPTED = ("sdk-cli", "sdk-py")

@@ -10,8 +10,9 @@ from urllib.parse import unquote
 
 from mindforge_tui.assistants.event import Tool
 from mindforge_tui.assistants.json_lines import Rows, read_rows, source_of, text_of, time_in
-from mindforge_tui.assistants.past import Called, CannotRead, Entry, Opened, Replied, Source, Titled, TitleRank, Typed
+from mindforge_tui.assistants.past import Called, CannotRead, Entry, Opened, Replied, Source, Titled, Typed
 from mindforge_tui.assistants.payloads import Payload, patched_files, table_in, text_in
+from mindforge_tui.assistants.title_rank import TitleRank
 
 _SHELL_TOOLS = ("exec_command", "shell", "shell_command", "container.exec")
 _EXIT_CODE = r"(?:Process exited with code |Exit code: )(-?\d+)"
