@@ -8,7 +8,6 @@ from mindforge_tui.assistants.registry import assistant
 from mindforge_tui.config.config import Config
 from mindforge_tui.delivery.transaction import Transaction, event_transaction
 from mindforge_tui.projects.locate import locate
-from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.rules.rule import STOP, Rule
 from mindforge_tui.rules.rules import rules_here
 from mindforge_tui.sessions.activity import note_worked_in
@@ -189,6 +188,7 @@ def _send(config: Config, transaction: Transaction, triggered: "list[Item]", les
     if not (triggered or lessons or lost):
         return ""
     from mindforge_tui.delivery.choose import Offer
+    from mindforge_tui.rules.phrases import Phrases
 
     return transaction.receipts().send(Offer(lessons=lessons, triggered=triggered, standing=lost), Phrases(config))
 
@@ -220,5 +220,6 @@ def _keep_events(config: Config, transaction: Transaction, captured: "list[ToolE
     if not (first.failed and os.path.isdir(config.folder / "lessons")):
         return []
     from mindforge_tui.delivery.memory_items import lessons_for_error
+    from mindforge_tui.rules.phrases import Phrases
 
     return lessons_for_error(config, first.signature, transaction.activity.prompts, Phrases(config))

@@ -1,8 +1,10 @@
 """How much a reply to a client may hold, and cutting a text to fit."""
 
 import json
+from typing import TYPE_CHECKING
 
-from mindforge_tui.rules.phrases import Phrases
+if TYPE_CHECKING:
+    from mindforge_tui.rules.phrases import Phrases
 
 # One byte over, and Claude Code shows the model only the first 2,000 characters.
 CAP_BYTES = 10_000
@@ -17,7 +19,7 @@ def size(text: str) -> int:
     return len(json.dumps(text, ensure_ascii=False).encode("utf-8", "replace"))
 
 
-def cut_to(text: str, most_bytes: int, path: str, phrases: Phrases) -> tuple[str, bool]:
+def cut_to(text: str, most_bytes: int, path: str, phrases: "Phrases") -> tuple[str, bool]:
     """The text, and whether it was cut. A cut is announced, and also fits a reply once it is escaped for JSON."""
     data = text.encode("utf-8", "replace")
     if len(data) <= most_bytes and size(text) <= LARGEST_ITEM_BYTES:
