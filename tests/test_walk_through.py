@@ -5,6 +5,7 @@ import shlex
 from pathlib import Path
 
 from chat import Chat
+from transcripts import ClaudeTranscript
 
 from mindforge_tui.demo.home import _Demo
 from mindforge_tui.demo.past import write_transcripts
@@ -57,3 +58,13 @@ def an_assistant_tries_npm(chat, page):
     answer = chat.runs("npm install")["hookSpecificOutput"]
     assert answer["permissionDecision"] == "deny"
     assert f"```text\n{answer['permissionDecisionReason']}\n```" in page
+
+
+def test_a_newcomer_with_one_past_session_is_not_left_guessing(world):
+    shop = world.repo("shop")
+    ClaudeTranscript(world, shop).say("add a cart to the shop's front page").edit("cart.py").reply("It is there.")
+    world.run("history", "import")
+    assert "review my habits" in world.run("suggestions", cwd=shop).out
+    brief = world.run("brief", "shop").out
+    assert "add a cart" in brief
+    assert "none in the log" not in brief

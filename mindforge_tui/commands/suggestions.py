@@ -20,6 +20,7 @@ _USAGE = """%(prog)s [--all]
        %(prog)s reject ID
        %(prog)s digest [--all] [--page N]        what you have typed, for your assistant to read
        %(prog)s propose TEXT --prompt ID ... [--name NAME] [--keys JSON]"""
+_WHEN_EMPTY = 'What you type in three sessions is offered here. To find more, ask your assistant to "review my habits".'
 _HOW = (
     '`mindforge suggestions accept ID` writes one as a plain file; add --text "..." to reword it. '
     "There are also `show ID` and `reject ID`."
@@ -81,6 +82,8 @@ def list_suggestions(caller: Caller, *, everything: bool) -> None:
         closing.append(line((f"--all lists the other {len(everywhere) - len(shown)}.", "dim")))
     if not config.settings.history:
         closing.append(line(("Most suggestions come from your past sessions: `mindforge history import`.", "dim")))
+    elif not everywhere:
+        closing.append(line((_WHEN_EMPTY, "dim")))
     caller.console.report(blocks(*map(render.brief_lines, shown), closing), list(map(render.suggestion_data, shown)))
 
 

@@ -118,10 +118,12 @@ def _worktree_lines(snapshot: Snapshot, repo: Repo, text_style: TextStyle) -> li
 
 def _session_lines(snapshot: Snapshot, project: Project, text_style: TextStyle, with_titles: bool) -> list[Line]:
     row = last_on(project, snapshot.log, snapshot.sessions)
-    last_session = "none in the log"
+    lines = []
     if row:
         last_session = f"{row.date} ({sessions.times(row, text_style)}) {text_style.dash} {row.focus}"
-    lines = [line(("last session on it: ", "dim"), last_session)]
+        lines.append(line(("last session on it: ", "dim"), last_session))
+    elif not snapshot.left_off:  # which names a session that only the history has
+        lines.append(line(("last session on it: ", "dim"), "none in the log"))
 
     live = [session for session in snapshot.live if ran_in(project, session)]
     if live:

@@ -57,9 +57,9 @@ def learning_lines(learning: Learning, now: float) -> list[Line]:
     capture = "on" if learning.capture else "off here"
     last_run = _ago_or_never(learning.last_run, now)
     lines = [
-        title("Distillation"),
-        line(f"  capture is {capture}: {count(learning.events, 'event')}, {learning.unmined} not mined yet"),
-        line(f"  lessons: {learning.proposed} proposed, {learning.accepted} accepted; last run: {last_run}"),
+        title("Lessons"),
+        line(f"  capture is {capture}: {count(learning.events, 'event')}, {learning.unmined} not looked through yet"),
+        line(f"  {learning.proposed} proposed, {learning.accepted} accepted; last run: {last_run}"),
         _provider_line(learning),
     ]
     if learning.trouble:
@@ -69,7 +69,7 @@ def learning_lines(learning: Learning, now: float) -> list[Line]:
 
 def _provider_line(learning: Learning) -> Line:
     if learning.provider == BUILT_IN:
-        return line(f"  {learning.provider} miner; no model is asked")
+        return line("  no model is asked")
     usage = learning.usage
     tokens = f"{usage.tokens_in:,} tokens in, {usage.tokens_out:,} out"
     return line(f"  {learning.provider}: {usage.calls} of {learning.daily_calls} calls today, {tokens}")

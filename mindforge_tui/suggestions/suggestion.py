@@ -36,8 +36,8 @@ class Replay(NamedTuple):
     @property
     def in_words(self) -> str:
         if not self.total:
-            done = "stopped nothing" if self.stops else "never arrived"
-            return f"would have {done} in {count(self.looked_at, 'past session')}"
+            done = "would have stopped nothing" if self.stops else "would never have arrived"
+            return f"{done} in {count(self.looked_at, 'past session')}"
         counted = " and ".join(count(number, noun) for noun, number in self.counts.items())
         return f"would have {'stopped' if self.stops else 'arrived'} {counted} in {count(self.sessions, 'session')}"
 
