@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from mindforge_tui.assistants.reciting import recites
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.config.config import Config
 from mindforge_tui.drift.log import NO_SESSION
@@ -152,7 +153,8 @@ class _Repositories:
         if not self.project_index.names:
             yield WrapCheck("unverified", "no repos found")
         elif len(settled) == len(self.project_index.names):
-            yield WrapCheck("ok", f"{len(settled)} repos {pushed}")
+            repos = f"{len(settled)} repos" if recites(self.config) else count(len(settled), "repo")
+            yield WrapCheck("ok", f"{repos} {pushed}")
         elif settled:
             yield WrapCheck("ok", f"{count(len(settled), 'other repo')} {pushed}")
         if elsewhere:

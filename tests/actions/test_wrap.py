@@ -24,7 +24,7 @@ def test_a_new_machine_has_no_finding_and_a_clean_wrap(world, repo):
     assert world.run("rot").out == "  nothing rotting\n"
     assert (
         wrap(world, "a|b \\| c")
-        == "wrapped: the focus\n  · a\n  · b | c\n  ok  1 repos committed and pushed\nwrap clean\n"
+        == "wrapped: the focus\n  · a\n  · b | c\n  ok  1 repo committed and pushed\nwrap clean\n"
     )
     assert len(world.rows()[0]) == 6
     assert world.run("log", "--json").json[0]["bullets"] == ["a", "b | c"]
@@ -197,3 +197,9 @@ def test_next_outside_a_project_records_nothing(world, repo):
     assert world.run("wrap", "the focus", "--next", "a task", session="a").code == 2
     assert world.rows() == []
     assert not (world.state / "queue.md").exists()
+
+
+def test_whoever_recites_keeps_the_bash_tools_count_of_repos(world, repo):
+    world.write(".config/mindforge/config.toml", 'briefing = "recite"\n')
+    begin(world, repo)
+    assert "  ok  1 repos committed and pushed\n" in wrap(world)
