@@ -62,4 +62,5 @@ class Console:
         for line in lines:
             spans = [(text, _RICH_STYLES.get(style, style)) for text, style in line]
             texts.append(Text.assemble(*spans))
-        console.print(Text("\n").join(texts), soft_wrap=True)
+        if texts:  # Rich would print an empty line
+            console.print(Text("\n").join(texts), soft_wrap=True)
