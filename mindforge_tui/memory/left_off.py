@@ -112,7 +112,19 @@ class _Chooser(NamedTuple):
         edits = session.edits + sum(event.kind == "edit" for event in unread)
         if not telling and session.title_rank < TitleRank.TELLING_PROMPT:  # "go on", or a slash command
             return edits > 1
-        return edits > 0 or session.commands + len(unread) >= _REAL_COMMANDS
+        if edits > 0 or session.commands + len(unread) >= _REAL_COMMANDS:
+            return True
+        events = _events(self.config, self.history, self.journal, session)
+        return any(_writes_a_file(event.text) for event in events if event.outcome == "ok")
+
+
+def _writes_a_file(script: str) -> bool:
+    """As `sed -i` or a here-document does, in place of the client's own tool. Scratch files have absolute paths."""
+    from mindforge_tui.rules.shell.commands import commands_in
+    from mindforge_tui.rules.shell.files import files_named_by
+
+    written = [path for command in commands_in(script) for path in files_named_by(command).writes]
+    return any(not os.path.isabs(path) and not path.startswith(("/", "~", "$")) for path in written)
 
 
 def _prompts(said: list[Said]) -> list[Said]:

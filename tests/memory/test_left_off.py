@@ -69,6 +69,21 @@ def test_what_does_not_displace_the_real_session(world, repo):
     assert f"about: {ASKED}" in told(world, repo)
 
 
+@pytest.mark.parametrize(
+    ("command", "is_work"),
+    [
+        ("sed -i 's/5/30/' src/timeouts.py", True),
+        ("cat > src/timeouts.py <<'END'\nSECONDS = 30\nEND", True),
+        ("sed -n 1,9p src/timeouts.py 2>/dev/null", False),
+        ("grep -r timeout src > /tmp/found.txt 2>&1", False),
+    ],
+)
+def test_an_edit_from_the_shell_is_work(world, repo, command, is_work):
+    worked(world, repo)
+    ClaudeTranscript(world, repo, HOUR).say("see to the upload timeout").run(command).reply("It is 30 seconds.")
+    assert ("upload timeout" in told(world, repo)) == is_work
+
+
 def test_with_nothing_better_a_script_and_then_the_newest_errand_serves(world, repo):
     worked(world, repo, "translate every error message", HOUR, entrypoint="sdk-cli")
     assert "translate" in told(world, repo)
