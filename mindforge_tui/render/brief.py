@@ -43,6 +43,8 @@ def hooks_lines(snapshot: Snapshot) -> list[Line]:
 
 def last_session_lines(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
     if not snapshot.ended:
+        if snapshot.left_off and not snapshot.log.why_unreadable:  # history knows of one, and its block says so
+            return []
         why = "the log cannot be read" if snapshot.log.why_unreadable else "none recorded"
         return [line(f"last session: {why}")]
     last = snapshot.ended[0]

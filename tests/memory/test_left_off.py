@@ -283,3 +283,13 @@ def test_a_week_without_wraps_is_five_lines_of_the_brief_and_has_titles_in_the_l
     assert brief.count("  not wrapped: ") == 5
     assert "and 2 earlier" in brief
     assert f"(not wrapped) · {ASKED} 6" in world.run("log").out
+
+
+@pytest.mark.parametrize("project", [[], ["shop"]])
+def test_a_brief_does_not_deny_the_imported_session_that_it_shows(world, repo, project):
+    worked(world, repo)
+    assert world.run("history", "import").code == 0
+    out = world.run("brief", *project).out
+    assert f"about: {ASKED}" in out
+    assert "none recorded" not in out
+    assert "none in the log" not in out
