@@ -120,8 +120,17 @@ def full_brief(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
         _recommended(snapshot, text_style),
         _state(snapshot),
         [title("Rot check"), *rot_lines(snapshot)],
+        _first_step(snapshot),
         _nudge(snapshot),
     )
+
+
+def _first_step(snapshot: Snapshot) -> list[Line]:
+    """For someone who tries `brief` before anything else."""
+    has_hooks = any(health.verdict.answer is not Answer.NO for health in snapshot.hooks.values())
+    if snapshot.recites or snapshot.queue.exists or has_hooks:
+        return []
+    return [line("Next: run ", ("mindforge init", "accent"), " to connect your assistants.")]
 
 
 def _last_time(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:

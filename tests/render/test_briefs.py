@@ -17,6 +17,13 @@ def test_with_no_config_it_finds_the_usual_folders_and_this_repo(world):
     assert "\n  two " in out
 
 
+def test_before_init_the_brief_ends_with_that_step(world):
+    world.repo("one")
+    assert world.run("brief").out.endswith("Next: run mindforge init to connect your assistants.\n")
+    world.run("init", "--yes")
+    assert "mindforge init" not in world.run("brief").out
+
+
 def test_the_headline_writes_nothing(world):
     world.commit(world.repo("one"))
     assert "git: 0 dirty · 1 unpushed" in world.run("brief", "--headline").out
