@@ -10,10 +10,12 @@ pytestmark = pytest.mark.clients
 SAID = ["Talk it through with me first.", "No code yet, only options.", "Hold off on the implementation for now."]
 RULE = "Discuss the options before writing code."
 IN_REVIEW = "Find the ways of working that the person keeps having to state"
+# On a busy machine it would otherwise go on without the server.
+CODEX_WAITS = ["-c", "mcp_servers.mindforge.required=true", "-c", "mcp_servers.mindforge.startup_timeout_sec=60"]
 # The person types its name, or else the model loads it.
 TYPED = {
     "claude": ["--allowedTools", "mcp__mindforge", *UNATTENDED["claude"], "/review"],
-    "codex": [*UNATTENDED["codex"], "$review"],
+    "codex": [*UNATTENDED["codex"], *CODEX_WAITS, "$review"],
 }
 LOADED = {
     "gemini": [("activate_skill", {"name": "review"})],
