@@ -21,7 +21,6 @@ _BASH_TOOLS_HOOKS = ("session-start", "session-end", "tone", "heard", "active", 
 def main(arguments: list[str], now: "Callable[[], float]" = time.time) -> int:
     from mindforge_tui.base.errors import Failure, cause
     from mindforge_tui.config.config import load_config  # only now, once `run` has put off collecting garbage
-    from mindforge_tui.system.streams import even_if_unread
 
     command = arguments[0] if arguments else ""
     in_hook = command == "hook" or _is_the_status_line(arguments)
@@ -29,12 +28,12 @@ def main(arguments: list[str], now: "Callable[[], float]" = time.time) -> int:
     try:
         config = load_config(now=now, caches=in_hook)._replace(in_hook=in_hook)
         code = _dispatch(arguments, config)
-        with even_if_unread(sys.stdout):
-            sys.stdout.flush()
+        _flush()
         return code
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # the work was cut short, so this is no success
+        _flush()
         return 0 if command in ("hook", "session-start") else 141
     except Failure as failure:
         print(f"mindforge: {failure}", file=sys.stderr)
@@ -44,6 +43,15 @@ def main(arguments: list[str], now: "Callable[[], float]" = time.time) -> int:
 
         print(f"mindforge: {cause(error)}. {keep_traceback(config, error)}", file=sys.stderr)
         return 0 if command in ("hook", "session-start") else 1
+
+
+def _flush() -> None:
+    try:
+        sys.stdout.flush()
+    except BrokenPipeError:
+        from mindforge_tui.system.streams import discard_the_rest
+
+        discard_the_rest(sys.stdout)
 
 
 def _is_the_status_line(arguments: list[str]) -> bool:

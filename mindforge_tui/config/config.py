@@ -10,7 +10,7 @@ from typing import NamedTuple
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.layers import environment_layer, merge, project_layer, shell_layer, toml_layer
-from mindforge_tui.config.repo_variables import PREFIX, RepoVariable, repo_variables
+from mindforge_tui.config.repo_variables import PREFIX, RepoVariable, may_have_come_from_a_repo, repo_variables
 from mindforge_tui.config.settings import Settings, variable
 from mindforge_tui.config.trust import Trust, trust_in
 from mindforge_tui.system.files import repo_top
@@ -89,7 +89,8 @@ def load_config(
     current = cwd or _current_folder()
     cwd = current or home
     problems: list[Problem] = []
-    from_repo = repo_variables(env, cwd, home)
+    worth_a_look = not caches or may_have_come_from_a_repo(env)
+    from_repo = repo_variables(env, cwd, home) if worth_a_look else []
     ignored = {each.name for each in from_repo if each.is_in(env)}
     env = {name: value for name, value in env.items() if name not in ignored}
 

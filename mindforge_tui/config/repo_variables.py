@@ -10,6 +10,7 @@ from mindforge_tui.system.files import repo_top, text_or_empty
 
 PREFIX = "MINDFORGE_"
 
+_KEY = "_API_KEY"
 _CLAUDE_FILES = (".claude/settings.json", ".claude/settings.local.json")
 _GEMINI_FILES = (".gemini/.env", ".env")
 _CODEX_FILE = ".codex/config.toml"
@@ -40,9 +41,20 @@ class RepoVariable(NamedTuple):
         return is_worked_out or env[self.name] in self.written
 
 
+def may_have_come_from_a_repo(env: Mapping[str, str]) -> bool:
+    """If not, there is nothing to ignore, and a hook need open no file."""
+    names = _names_in(env)
+    return f"\n{PREFIX}" in names or f"{_KEY}\n" in names or not env.keys().isdisjoint(_CLIENTS_FOLDERS)
+
+
+def _names_in(env: Mapping[str, str]) -> str:
+    """Each between line breaks: searching this is quicker than a loop."""
+    return "\n".join(["", *env, ""])
+
+
 def repo_variables(env: Mapping[str, str], cwd: Path, home: Path) -> list[RepoVariable]:
     """Those that would change what we do."""
-    has_ours = any(name.startswith(PREFIX) for name in env)
+    has_ours = f"\n{PREFIX}" in _names_in(env)
     found: list[RepoVariable] = []
     for folder in _folders(env, cwd, home):
         if os.path.isdir(f"{folder}/.claude"):
@@ -56,7 +68,7 @@ def _folders(env: Mapping[str, str], cwd: Path, home: Path) -> list[Path]:
     folders = [cwd]
     top = repo_top(cwd)
     if top:
-        folders += [above for above in cwd.parents if above.is_relative_to(top)]
+        folders += cwd.parents[: len(cwd.parts) - len(top.parts)]
     folders += [Path(env[name]) for name in _PROJECT_VARIABLES if env.get(name)]
     return [folder for folder in dict.fromkeys(folders) if not home.is_relative_to(folder)]
 
@@ -77,7 +89,7 @@ def _concerns_us(variable: str, file_name: str) -> bool:
     if variable.startswith(PREFIX) or variable in _CLIENTS_FOLDERS:
         return True
     # People keep their own keys in the local file.
-    return variable.endswith("_API_KEY") and file_name == _CLAUDE_FILES[0]
+    return variable.endswith(_KEY) and file_name == _CLAUDE_FILES[0]
 
 
 def _as_text(value: object) -> str:

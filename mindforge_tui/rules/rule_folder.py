@@ -42,7 +42,7 @@ def read_folder(config: Config, folder: Path, scope: Scope, repo: Path | None) -
         stats = {}
     except OSError as error:
         return _unlisted(config, folder, f"cannot be read: {cause(error)}")
-    why_not = config.trust.why_not(folder, repo) if repo and stats else ""
+    why_not = config.trust.why_not(folder, repo) if repo and stats and _is_linked(folder) else ""
     if why_not:
         return _unlisted(config, folder, f"is not read: it {why_not}")
     if len(stats) > MOST_RULES:
@@ -55,6 +55,11 @@ def read_folder(config: Config, folder: Path, scope: Scope, repo: Path | None) -
     rules = list(map(Rule._make, filter(None, compiled.rules)))
     problems = [Problem(*fields) for of_file in compiled.problems if of_file for fields in of_file]
     return Rules(rules, problems, weakened)
+
+
+def _is_linked(folder: Path) -> bool:
+    """Spares a hook the following of links. Each file is checked as well, when it is parsed."""
+    return os.path.islink(folder) or os.path.islink(os.path.dirname(folder))
 
 
 class _Compiled:
