@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.projects.git import Git
-from mindforge_tui.projects.locate import Checkout, linked_worktrees
+from mindforge_tui.projects.locate import Checkout, is_bare, linked_worktrees
 from mindforge_tui.projects.reftable import uses_reftable
 from mindforge_tui.system.files import text_or_empty
 from mindforge_tui.text.text import one_line
@@ -45,6 +45,8 @@ def reflog_of(tree: Checkout, timeout: float) -> str:
     """The moves of its HEAD, oldest first, as lines of `logs/HEAD`."""
     if not uses_reftable(tree.git_dir):
         return text_or_empty(tree.git_dir / "logs" / "HEAD")
+    if is_bare(tree.top):
+        return ""
     as_in_the_file = "--format=0 %H %gn <%ge> 0 +0000%x09%gs"
     arguments = ("--walk-reflogs", f"--max-count={_MOST_MOVES}", as_in_the_file, "--ignore-missing", "HEAD", "--")
     newest_first = Git(tree.top, timeout).run("log", *arguments).split("\n")

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from mindforge_tui.config.config import Config
 from mindforge_tui.projects.commits import Commit, Logged, Person, log, reflog_of, the_person
 from mindforge_tui.projects.git import Git
-from mindforge_tui.projects.locate import Checkout, linked_worktrees, ref_paths
+from mindforge_tui.projects.locate import Checkout, linked_worktrees, main_tree, ref_paths
 from mindforge_tui.projects.remotes import GitConfig, hosted_at, read_git_config, ssh_config_file
 from mindforge_tui.projects.unpushed import Tips, Unpushed, find_unpushed
 from mindforge_tui.projects.versions import Manifest, highest_releases, read_manifests
@@ -95,7 +95,8 @@ def _from_cache(file: Path, key: str) -> Refs | None:
 
 
 def _ask_git(config: Config, checkout: Checkout, detached: list[str], heads: list[str]) -> Refs:
-    git = Git(checkout.top, config.settings.git_timeout)
+    # With `safe.bareRepository = explicit`, git answers for a bare repository only in its worktrees.
+    git = Git(main_tree(checkout.top), config.settings.git_timeout)
     git_config = read_git_config(git)
     remotes = git_config.remotes
     person = the_person(checkout, git_config.identities, git.timeout)

@@ -108,7 +108,7 @@ def own_commits(config: Config, repo: Repo, start: float, end: float, within: st
         arguments.append(f":(literal){within}")
     try:
         person = the_person(checkout_at(repo.path), repo.refs.person, config.settings.git_timeout)
-        entries = log(Git(repo.path, config.settings.git_timeout), person, *arguments)
+        entries = log(Git(main_tree(repo.path), config.settings.git_timeout), person, *arguments)
     except GitFailed as reason:
         return Unreadable(str(reason))
     return [entry.commit for entry in reversed(entries) if entry.own]

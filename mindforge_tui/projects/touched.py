@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mindforge_tui.projects.commits import Commit
 from mindforge_tui.projects.git import Git
+from mindforge_tui.projects.locate import main_tree
 from mindforge_tui.projects.repo import Repo
 from mindforge_tui.projects.unpushed import Unpushed
 from mindforge_tui.projects.worktree import Worktree
@@ -86,7 +87,7 @@ def _unpushed_where_it_was(reach: Reach, repo: Repo, timeout: float) -> set[str]
     if not tips:
         return set()
     arguments = ("rev-list", "--ignore-missing", *dict.fromkeys(tips), "--not", "--remotes", "--")
-    return set(Git(repo.path, timeout).run(*arguments).split())
+    return set(Git(main_tree(repo.path), timeout).run(*arguments).split())
 
 
 def _branches_visited(git: Git, since: float) -> Iterator[str]:

@@ -43,6 +43,14 @@ def test_the_project_is_shop_and_its_files_are_checked(world, tree):
     assert "the till rounds down" in world.run("recall", "--all", "till").out
 
 
+def test_it_is_read_where_git_enters_no_bare_repository_by_itself(world, tree):
+    world.git(world.home, "config", "--global", "safe.bareRepository", "explicit")
+    world.start("a", tree)
+    world.commit(tree, "price the basket")
+    assert world.messages("R3") == ["shop has 2 unpushed commits"]
+    assert "bareRepository" not in world.run("wrap", "done", session="a", cwd=tree).out
+
+
 def test_a_queue_row_and_a_rule_name_it_as_shop(world, tree):
     world.queue("shop\tprice it\t3\tno\t-")
     world.rule("mine", "always: true\nprojects: [shop]")
