@@ -1,6 +1,11 @@
 """Recall by meaning, with a toy model."""
 
+import os
+import sys
+
 import pytest
+from driving import dashboard
+from mcp import Client, StdioServerParameters
 from toy_model import TOPICS, use_local_model
 from transcripts import ClaudeTranscript, imported
 from world import DAY, eventually, recorded
@@ -47,6 +52,25 @@ def test_a_paraphrase_is_found_and_a_stranger_is_not(world, shop, past):
     assert found(world, shop, "reattempt") == [PROMPT]
     assert found(world, shop, "sourdough") == []
     assert found(world, shop, "money", env={"MINDFORGE_MEANING_MODEL": "off"}) == []
+
+
+@pytest.mark.anyio
+async def test_the_memory_tab_finds_a_paraphrase(world, shop):
+    world.run("note", "the dark theme is the default", cwd=shop)
+    async with dashboard(world) as ui:
+        await ui.press("[", "/", *"money")
+        await ui.sees(NOTE)
+        assert "dark theme" not in ui.text
+
+
+@pytest.mark.anyio
+async def test_mcp_finds_a_paraphrase(world, shop, past):
+    arguments = ["-m", "mindforge_tui", "mcp"]
+    server = StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ), cwd=shop)
+    async with Client(server) as client:
+        answer = await client.call_tool("recall", {"query": "money reattempt"})
+    assert NOTE in answer.content[0].text
+    assert PROMPT in answer.content[0].text
 
 
 def test_another_project_needs_all(world, past):
