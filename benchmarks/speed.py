@@ -26,6 +26,7 @@ BENCHMARKS = (
     "meaning:paraphrases",
     "meaning:paragraphs",
     "inputs:inputs",
+    "inputs:past_inputs",
     "hooks:hooks",
     "hooks:statusline",
     "requirements:requirements",
