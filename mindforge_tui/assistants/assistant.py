@@ -77,6 +77,10 @@ class Assistant(Protocol):
     def last_active(self, config: Config, since: float) -> dict[str, float]:
         """Its transcripts that were written since then, and when. Raises OSError."""
 
+    def is_transcript_of(self, session: str, name: str) -> bool:
+        """`name` is one that `last_active` gave."""
+        return session in name
+
     def in_use(self, config: Config) -> bool:
         return os.path.isdir(self.folder(config))
 

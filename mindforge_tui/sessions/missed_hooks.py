@@ -69,7 +69,7 @@ def _missed_by(
     its_sessions = [session for session in sessions if session.assistant == name]
     times = []
     for file, at in transcripts.items():
-        owners = [session for session in its_sessions if session.id in file]
+        owners = [session for session in its_sessions if assistant(name).is_transcript_of(session.id, file)]
         if not any(only_at_start or session.live or at <= session.seen + _GRACE for session in owners):
             times.append(at)
     if not times:

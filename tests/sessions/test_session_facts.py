@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from conversations import GeminiConversation
 from world import DAY, HOUR, MINUTE
 
 
@@ -50,6 +51,17 @@ def test_a_session_resumed_days_later_is_timed_from_then(world, friday_ended):
     assert "last session: yesterday (14:00–15:00) — (not wrapped)\n" in world.run("brief").out
     kept = ["2026-03-06"] if friday_ended == "wrapped" else []
     assert [row[0] for row in world.rows()] == [*kept, "2026-03-07", "2026-03-11"]
+
+
+@pytest.mark.parametrize(("written_by", "is_shown"), [("bc00a0f4", False), ("11aa22bb", True)])
+def test_the_transcript_that_gemini_opens_before_its_start_hook_is_not_silent_hooks(world, written_by, is_shown):
+    world.ahead = 0  # the settings file bears the real time
+    world.run("hooks", "--install", "--yes", "--agent", "gemini")
+    world.wait(DAY)
+    world.write(f".gemini/tmp/shop/chats/session-2026-03-07T09-00-{written_by}.jsonl", "{}")
+    chat = GeminiConversation(world, world.home, "bc00a0f4-bf9d-41c7-94d3-854b4092cd90")
+    reply = chat.exchange(chat.payload("SessionStart", {"source": "startup"}))
+    assert ("hooks were silent" in reply.get("systemMessage", "")) == is_shown
 
 
 def test_idle_minutes_before_an_exit_are_not_silent_hooks(world):

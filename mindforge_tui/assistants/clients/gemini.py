@@ -76,6 +76,9 @@ class Gemini(Assistant):
         projects = newest_in(self.folder(config) / "tmp", 20)
         return written_since([project / "chats" for project in projects], since)
 
+    def is_transcript_of(self, session: str, name: str) -> bool:
+        return f"-{session[:8]}.json" in name  # it names the file after the start of the id
+
     def event(self, config: Config, payload: Payload) -> Event:
         event = super().event(config, payload)
         if event.kind == "compacted" and payload.get("trigger") != "manual":
