@@ -9,6 +9,7 @@ from mindforge_tui.render.findings import problem_line, rot_lines
 from mindforge_tui.render.lines import Line, TextStyle, blocks, line, title
 from mindforge_tui.rules.phrases import ENGLISH
 from mindforge_tui.rules.tiers import L0_BUDGET
+from mindforge_tui.sessions.log import NOT_WRAPPED
 from mindforge_tui.sessions.wip import WipNote
 from mindforge_tui.snapshot import Snapshot
 from mindforge_tui.snapshot.next_up import recommended
@@ -49,7 +50,10 @@ def last_session_lines(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
         return [line(f"last session: {why}")]
     last = snapshot.ended[0]
     when = f"{clock.days_ago(last.row.started, snapshot.now)} ({sessions.times(last.row, text_style)})"
-    lines = [line(f"last session: {when} {text_style.dash} {last.row.focus}{sessions.true_length(last)}")]
+    about = last.row.focus
+    if about == NOT_WRAPPED and last.title and not snapshot.recites:
+        about = last.title
+    lines = [line(f"last session: {when} {text_style.dash} {about}{sessions.true_length(last)}")]
     wrap = snapshot.log.last_wrap()
     if wrap and wrap.open_items:
         lines.append(line((f"  ! open at the last wrap ({wrap.date}): ", "warn"), wrap.open_items))

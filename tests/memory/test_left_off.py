@@ -293,3 +293,13 @@ def test_a_brief_does_not_deny_the_imported_session_that_it_shows(world, repo, p
     assert f"about: {ASKED}" in out
     assert "none recorded" not in out
     assert "none in the log" not in out
+
+
+def test_the_brief_names_an_unwrapped_last_session_by_its_title(world, repo):
+    assert world.run("history", "import").code == 0
+    chat = Conversation(world, repo)
+    chat.start()
+    chat.say(ASKED)
+    world.wait(HOUR)
+    chat.send("SessionEnd", reason="prompt_input_exit")
+    assert re.search(rf"^last session: .* {ASKED}", world.run("brief").out, re.MULTILINE)
