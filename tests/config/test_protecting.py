@@ -5,7 +5,7 @@ import os
 import pytest
 from chat import Chat
 
-from mindforge_tui.assistants.registry import ASSISTANTS
+from mindforge_tui.assistants.registry import all_assistants
 
 OLD = ".config/mindforge/config"
 NEW = ".config/mindforge/config.toml"
@@ -147,7 +147,7 @@ def test_a_repo_cannot_pass_its_folder_off_as_the_persons(world, shop):
     world.write(shop / ".claude/settings.json", {"env": theirs})
     os.environ.update(theirs)
     config = world.config(shop)
-    assert [each.title for each in ASSISTANTS if each.folder(config).is_relative_to(shop)] == []
+    assert [each.title for each in all_assistants() if each.folder(config).is_relative_to(shop)] == []
 
 
 def test_a_variable_of_the_persons_own_is_not_lost_to_the_repos(world, shop):
