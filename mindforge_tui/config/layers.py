@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.config.settings import PROJECT_MAY_SET, Settings, read_value, variable
@@ -19,10 +19,11 @@ _OTHER_VARIABLES = frozenset({"MINDFORGE_BASH", "MINDFORGE_SCRUB", "MINDFORGE_SC
 _PATHS_FROM_HERE = ("state", "memory", "vault", "scope")
 
 
-class Layer(NamedTuple):
-    source: str
-    values: dict[str, Any]
-    doubted: Collection[str] = ()  # the protecting settings that a mistake has left unknown
+class Layer:
+    def __init__(self, source: str, values: dict[str, Any], doubted: Collection[str] = ()) -> None:
+        self.source = source
+        self.values = values
+        self.doubted = doubted  # the protecting settings that a mistake has left unknown
 
 
 def toml_layer(path: Path, state: Path | None, problems: list[Problem]) -> Layer:

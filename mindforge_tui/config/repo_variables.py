@@ -4,7 +4,6 @@ import json
 import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 from mindforge_tui.system.files import repo_top, text_or_empty
 
@@ -28,10 +27,11 @@ _CLIENTS_FOLDERS = (
 _PROJECT_VARIABLES = ("CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR")
 
 
-class RepoVariable(NamedTuple):
-    file: str
-    name: str
-    written: str
+class RepoVariable:
+    def __init__(self, file: str, name: str, written: str) -> None:
+        self.file = file
+        self.name = name
+        self.written = written
 
     def is_in(self, env: Mapping[str, str]) -> bool:
         """With another value, it comes from the person's shell."""

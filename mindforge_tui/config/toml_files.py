@@ -1,7 +1,7 @@
 """A person's TOML files. Importing the parser costs a hook a third of its time, so hooks keep the result."""
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from mindforge_tui.base.problem import Problem, Unreadable
 from mindforge_tui.storage import cache
@@ -9,10 +9,11 @@ from mindforge_tui.system.files import read_text
 from mindforge_tui.text.text import clean, one_line
 
 
-class TomlFile(NamedTuple):
-    text: str
-    table: dict[str, Any]
-    trouble: str = ""
+class TomlFile:
+    def __init__(self, text: str, table: dict[str, Any], trouble: str = "") -> None:
+        self.text = text
+        self.table = table
+        self.trouble = trouble
 
 
 def load_toml(path: Path, state: Path | None) -> TomlFile:

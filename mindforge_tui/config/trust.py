@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Unreadable
@@ -22,9 +22,10 @@ def lies_inside(path: Path | str, top: Path | str) -> bool:
     return ".git" not in map(str.lower, real.relative_to(real_top).parts)
 
 
-class Trust(NamedTuple):
-    file: Path  # the person's answers
-    home: Path
+class Trust:
+    def __init__(self, file: Path, home: Path) -> None:
+        self.file = file  # the person's answers
+        self.home = home
 
     def may_reach(self, path: Path, project: Path) -> bool:
         """May this path, which the project names or links to, be read and written?"""

@@ -1,7 +1,6 @@
 """How a command ended, from its exit code and, where a pipe hides that, from its output. Hooks come here too."""
 
 import re
-from typing import NamedTuple
 
 from mindforge_tui.assistants.event import Tool
 from mindforge_tui.history.error_lines import PRINTERS, error_in, opens_with_a_cause
@@ -16,11 +15,12 @@ _SIGNS_OF_FAILURE = (
 )
 
 
-class Ending(NamedTuple):
-    failed: bool = False
-    summary: str = ""  # what a check's own summary said: passed or failed
-    error: str = ""  # the telling lines
-    signature: str = ""  # the error, as it would read another time
+class Ending:
+    def __init__(self, failed: bool = False, summary: str = "", error: str = "", signature: str = "") -> None:
+        self.failed = failed
+        self.summary = summary  # what a check's own summary said: passed or failed
+        self.error = error  # the telling lines
+        self.signature = signature  # the error, as it would read another time
 
 
 def ending_of(command: str, tool: Tool, *, wants_summary: bool) -> Ending:
