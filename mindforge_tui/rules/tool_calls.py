@@ -16,6 +16,7 @@ from mindforge_tui.rules.rule import Rule
 from mindforge_tui.rules.rule_folder import Rules
 from mindforge_tui.rules.rules import holds_in, personal_rules, rules_of_trees
 from mindforge_tui.text import globs
+from mindforge_tui.text.words import has_word
 
 if TYPE_CHECKING:
     from mindforge_tui.rules.shell.commands import Command
@@ -97,6 +98,8 @@ class ToolCall:
 
     def runs(self, rule: Rule, patterns: Sequence[str]) -> str:
         """The first of these that it runs."""
+        if not patterns or not self.commands:
+            return ""
         for _, pattern in self.places_running(rule, patterns):
             return pattern
         return ""
@@ -191,11 +194,13 @@ class ToolCall:
         text = " ".join(patterns).lower()
         if "*" in text and any("*" in pattern.partition(" ")[0].removesuffix(":*") for pattern in patterns):
             return self._programs
-        return {program for program in self._programs if program in text}
+        return {program for program in self._programs if program in text and has_word(text, program)}
 
     def _first_covered(self, rule: Rule, patterns: Sequence[str], files: list[File]) -> str:
-        pieces = [globs.plain_piece(pattern) for pattern in patterns if not pattern.startswith("!")]
-        for piece in pieces:
+        for pattern in patterns:
+            if pattern.startswith("!"):
+                continue
+            piece = globs.plain_piece(pattern)
             for file in files:
                 if piece in file.whole and self.covers(patterns, file) and self.holds_for_file(rule, file):
                     return file.inside
