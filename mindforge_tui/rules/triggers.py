@@ -31,8 +31,9 @@ def said_in(rules: list[Rule], prompt: str) -> str:
     """A trigger such as `next.js` or `CI/CD` looks like a file's name, and is spared."""
     from mindforge_tui.rules.prompts import own_words  # tool hooks do without
 
-    trigger_words = " ".join([start for rule in rules for start in rule.starts]).split()
-    return own_words(prompt, spared=tuple(word for word in trigger_words if "." in word or "/" in word))
+    like_names = [start for rule in rules for start in rule.starts if "." in start or "/" in start]
+    spared = tuple(word for word in " ".join(like_names).split() if "." in word or "/" in word)
+    return own_words(prompt, spared=spared)
 
 
 def fired_by_call(call: "ToolCall", rules: list[Rule]) -> Fired:

@@ -137,8 +137,9 @@ def _matching(config: Config, sources: list[Source], names: list[str], said: str
 
 def _matched_by_tag(db: sqlite3.Connection, said: str, in_sources: str, source_names: list[str]) -> dict[int, str]:
     """The reason for each document, by its rowid."""
-    sql = f"SELECT tag, doc FROM tags WHERE {in_sources} AND instr(?, root)"
-    candidates = db.execute(sql, [*source_names, clean(said.replace("\0", " "))]).fetchall()
+    text = clean(said.replace("\0", " "))
+    tags = db.execute(f"SELECT root, tag, doc FROM tags WHERE {in_sources}", source_names)
+    candidates = [(tag, rowid) for root, tag, rowid in tags if root in text]  # faster than SQLite's `instr`
     if not candidates:
         return {}
     said_roots = {stem(word) for word in words_in(said)}
