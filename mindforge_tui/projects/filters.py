@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from mindforge_tui.projects.locate import locate
+from mindforge_tui.projects.locate import checkout_at, is_repo
 from mindforge_tui.system.files import read_bytes
 
 # git lists the names that match this. It reads its config better than we would, includes and all.
@@ -13,9 +13,9 @@ _OFF = {"clean": "", "smudge": "", "process": "", "required": "false"}
 
 def may_have_filters(top: Path) -> bool:
     """Saves most repositories a process."""
-    checkout = locate(top)
-    if checkout is None:
+    if not is_repo(top):
         return True
+    checkout = checkout_at(top)
     for file in (checkout.common / "config", checkout.git_dir / "config.worktree"):
         text = read_bytes(file) or b""
         if not isinstance(text, bytes) or b"[filter" in text.lower() or b"[include" in text.lower():
