@@ -40,7 +40,7 @@ def stem(word: str) -> str:
     """Rough, and always a start of the word, so that it also serves as a trigger."""
     if not word.isascii():
         return _without_last_letters(word)
-    if word.endswith("ss"):
+    if word.endswith("ss") or not word.endswith(_ENDINGS):
         return word
     for ending in _ENDINGS:
         if not word.endswith(ending):

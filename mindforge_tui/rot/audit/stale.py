@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -98,7 +99,7 @@ def _missing_path(tree: Tree, file: Path, mention: PathMention) -> str:
     """From the top of the repository; empty if any reading of it is there."""
     if mention.kind not in ("path", "link"):
         return ""
-    here = file.parent.relative_to(tree.top).as_posix()
+    here = _folder_from_the_top(file, tree.top)
     name = posixpath.normpath(mention.name)
     beside = posixpath.normpath(f"{here}/{name}")
     goes_up = name.startswith("..")
@@ -117,6 +118,11 @@ def _missing_path(tree: Tree, file: Path, mention: PathMention) -> str:
     starts_here = here != "." and "/" in name and tree.has(f"{here}/{name.partition('/')[0]}")
     path = beside if starts_here else name
     return f"{path}/" if is_folder else path
+
+
+@lru_cache(maxsize=1)  # a file's mentions come one after another
+def _folder_from_the_top(file: Path, top: Path) -> str:
+    return file.parent.relative_to(top).as_posix()
 
 
 def _is_never_committed(name: str) -> bool:
