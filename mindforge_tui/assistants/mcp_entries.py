@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Callable
 from pathlib import Path
 
@@ -49,6 +48,8 @@ def in_json(
 
 def in_toml(path: Path, key: str, entry: Table, *, install: bool) -> SettingsChange:
     """Comments and approvals stay as they are."""
+    import tomllib
+
     import tomlkit
 
     text = _text(path)
@@ -96,6 +97,8 @@ def _without_table(text: str, header: str) -> str:
 
 
 def _is_toml(text: str) -> bool:
+    import tomllib  # a brief does without
+
     try:
         tomllib.loads(text)
     except tomllib.TOMLDecodeError:

@@ -174,7 +174,7 @@ def memory_folder(config: Config) -> Path:
 
 def project_memory_folder(config: Config, project: Path) -> Path:
     """`autoMemoryDirectory` moves it. A project's settings may not send us outside the project."""
-    if project != config.home:
+    if project != config.home and os.path.isdir(f"{project}/.claude"):
         for name in ("settings.local.json", "settings.json"):
             moved = _moved_memory(config, project / ".claude" / name)
             if moved and Path(os.path.realpath(moved)).is_relative_to(project):
