@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from mindforge_tui.assistants.assistant import Assistant
 from mindforge_tui.assistants.event import Event, Tool
-from mindforge_tui.assistants.instruction_files import existing, with_imports
 from mindforge_tui.assistants.payloads import Payload, table_in, text_in
-from mindforge_tui.assistants.transcripts import last_rows, newest_in, written_since
 from mindforge_tui.config.config import Config
 from mindforge_tui.system.files import children, text_or_empty
 from mindforge_tui.system.paths import expand
@@ -82,6 +80,8 @@ class ClaudeCode(Assistant):
     def loads(self, config: Config, agent_type: str) -> list[Path]:
         if agent_type in _BARE_AGENTS:
             return []
+        from mindforge_tui.assistants.instruction_files import existing, with_imports  # tool hooks do without
+
         folders = [*reversed(config.cwd.parents), config.cwd]
         named = existing(folders, "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
         of_projects = [file for file in named if file != config.home / ".claude" / "CLAUDE.md"]
@@ -93,6 +93,8 @@ class ClaudeCode(Assistant):
         return agent_type not in _BARE_AGENTS
 
     def last_active(self, config: Config, since: float) -> dict[str, float]:
+        from mindforge_tui.assistants.transcripts import newest_in, written_since
+
         return written_since(newest_in(config.claude_folder / "projects", 5), since)
 
     def event(self, config: Config, payload: Payload) -> Event:
@@ -138,6 +140,8 @@ class ClaudeCode(Assistant):
         """An old version leaves it out of the event."""
         if event.text is not None:
             return event.text
+        from mindforge_tui.assistants.transcripts import last_rows
+
         texts: list[str] = []
         for row in last_rows(event.transcript):
             blocks = _blocks_of(row)
