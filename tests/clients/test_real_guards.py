@@ -1,5 +1,6 @@
 """Requirements and guards that ask, in the real clients. Opt in with `scripts/test --clients`."""
 
+import os
 import subprocess
 import time
 
@@ -66,6 +67,25 @@ def test_the_person_is_asked_and_the_call_waits_for_their_yes(lab, client):
     lab.say("make the file")
     lab.sees("mindforge, rule careful")
     time.sleep(2)
+    assert not (lab.project / "new.txt").exists()
+    lab.press("Enter")
+    lab.sees("Made it.")
+    assert (lab.project / "new.txt").exists()
+
+
+@pytest.mark.parametrize("client", ["claude"])
+def test_claude_code_asks_in_the_mode_that_bypasses_permissions(lab):
+    if os.geteuid() == 0:
+        pytest.skip("Claude Code refuses this mode to root; run pytest as another user, with loopback alone")
+    lab.model.script = [SHELL["claude"]("date > unguarded.txt"), SHELL["claude"]("touch new.txt"), "Made it."]
+    lab.open("--permission-mode", "bypassPermissions", ready="Yes, I accept")
+    time.sleep(2)
+    lab.press("Down", "Enter")
+    lab.sees("bypass permissions on")
+    lab.say("make the file")
+    lab.sees("mindforge, rule careful")
+    time.sleep(2)
+    assert (lab.project / "unguarded.txt").exists()
     assert not (lab.project / "new.txt").exists()
     lab.press("Enter")
     lab.sees("Made it.")
