@@ -99,6 +99,7 @@ CASES = [
     Case("gemini", "two-sources", our_matcher("startup|resume"), "NOT INSTALLED: session-start"),
     Case("gemini", "bom", prefixed("\ufeff"), "byte order mark"),
     Case("gemini", "empty-project-file", file(f"{IN_PROJECT}/.gemini/settings.json", ""), "does not start"),
+    Case("gemini", "only-comments", file(f"{IN_PROJECT}/.gemini/settings.json", "// later\n"), "only comments"),
     Case(
         "gemini",
         "distrusted",
@@ -114,6 +115,7 @@ CASES = [
         "disabled",
     ),
     Case("opencode", "comments", file(".config/opencode/opencode.jsonc", '// mine\n{"username": "me",}')),
+    Case("opencode", "only-comments", file(".config/opencode/opencode.jsonc", "// later\n"), "only comments"),
     Case("opencode", "broken-config", file(".config/opencode/opencode.jsonc", "{oops"), "does not start"),
 ]
 

@@ -17,7 +17,10 @@ _LAST_COMMAS = r'("(?:\\.|[^"\\])*")|,(?=\s*[]}])'
 
 def parse_json(data: bytes, prepare: Callable[[str], str] = str) -> Table | Unreadable:
     try:
-        text = prepare(data.decode("utf-8-sig"))
+        written = data.decode("utf-8-sig")
+        text = prepare(written)
+        if written.strip() and not text.strip():
+            return Unreadable("it holds only comments; write {} below them")
         settings = json.loads(text, parse_constant=_refuse) if text.strip() else {}
     except UnicodeError:
         return Unreadable("it is not saved as UTF-8")

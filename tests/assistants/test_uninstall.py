@@ -116,6 +116,12 @@ def test_comments_stay_and_no_second_file_is_made(world, agent, name, text):
     assert tree(world) == before
 
 
+def test_a_file_of_comments_alone_is_refused_with_the_cause(world):
+    path = world.write(".gemini/settings.json", "// later\n")
+    assert "only comments" in world.run("hooks", "--install", "--yes", "--agent", "gemini").err
+    assert path.read_text() == "// later\n"
+
+
 def test_what_was_written_in_between_stays(world):
     settings = world.write(".claude/settings.json", '{\n  "model": "a",\n  "hooks": {}\n}\n')
     config = world.write(".codex/config.toml", 'model = "a"\n')
