@@ -1,6 +1,7 @@
 """Settings files, each with whether our hooks run beside it. tests/clients gives the same files to the real clients."""
 
 import json
+import os
 from typing import NamedTuple
 
 HOOK_FILES = {
@@ -60,6 +61,10 @@ def file(name, content):
     return lambda world, _: world.write(name, content)
 
 
+def variable(name):
+    return lambda *_: os.environ.update({name: "1"})
+
+
 def prefixed(text):
     return lambda world, path: world.write(path, text + path.read_text())
 
@@ -83,6 +88,9 @@ CASES = [
     Case("claude", "no-days", keys(cleanupPeriodDays=0), "cleanupPeriodDays"),
     Case("claude", "tolerated", keys(theme=3, env={"A": 1}, attribution=False, allowManagedHooksOnly=True)),
     Case("claude", "bare", keys(env={"CLAUDE_CODE_SIMPLE": "1"}), "CLAUDE_CODE_SIMPLE"),
+    Case("claude", "safe-mode", keys(env={"CLAUDE_CODE_SAFE_MODE": "1"}), "CLAUDE_CODE_SAFE_MODE"),
+    Case("claude", "bare-variable", variable("CLAUDE_CODE_SIMPLE"), "CLAUDE_CODE_SIMPLE"),
+    Case("claude", "safe-mode-variable", variable("CLAUDE_CODE_SAFE_MODE"), "CLAUDE_CODE_SAFE_MODE"),
     Case("claude", "broken-project", file(f"{IN_PROJECT}/.claude/settings.json", "{oops")),
     Case("codex", "as-installed", keys()),
     Case("codex", "list-matcher", listed("Stop", LIST_MATCHER), "hooks.Stop[1].matcher"),
@@ -115,6 +123,7 @@ CASES = [
         "disabled",
     ),
     Case("opencode", "comments", file(".config/opencode/opencode.jsonc", '// mine\n{"username": "me",}')),
+    Case("opencode", "pure-variable", variable("OPENCODE_PURE"), "OPENCODE_PURE"),
     Case("opencode", "only-comments", file(".config/opencode/opencode.jsonc", "// later\n"), "only comments"),
     Case("opencode", "broken-config", file(".config/opencode/opencode.jsonc", "{oops"), "does not start"),
 ]

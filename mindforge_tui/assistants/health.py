@@ -1,5 +1,6 @@
 """The answer to: will our hooks run in this client?"""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +23,18 @@ class HookHealth(NamedTuple):
 
 def switched_off(file: Path, reason: str, absent: tuple[str, ...] = ()) -> HookHealth:
     return HookHealth(Verdict(Answer.NO, reason), file, absent, switched_off=True)
+
+
+def variable_on(env: Mapping[str, object], *names: str) -> str:
+    """The first of these that is switched on, if any."""
+    for name in names:
+        if str(env.get(name)).lower() in ("1", "true"):
+            return name
+    return ""
+
+
+def switched_off_by(variable: str, file: Path) -> HookHealth:
+    return switched_off(file, f"all hooks disabled ({variable}) in the environment")
 
 
 def cannot_start(file: Path, name: str, why: str) -> HookHealth:

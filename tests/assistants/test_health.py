@@ -57,11 +57,6 @@ def test_a_policy_that_we_cannot_judge_is_could_not_look(world):
     assert world.run("hooks", "--json").json["claude"]["answer"] == "could not look"
 
 
-def test_opencode_without_plugins(world):
-    install(world, "opencode")
-    assert "OPENCODE_PURE" in world.run("hooks", env={"OPENCODE_PURE": "1"}).out
-
-
 def test_codexs_approval_of_another_entry_does_not_count(world):
     path = install(world, "codex")
     events = [re.sub(r"\B(?=[A-Z])", "_", name).lower() for name in json.loads(path.read_text())["hooks"]]

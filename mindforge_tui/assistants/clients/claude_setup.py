@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mindforge_tui.assistants import managed, mcp_entries
 from mindforge_tui.assistants.clients import claude_shapes
-from mindforge_tui.assistants.health import HookHealth
+from mindforge_tui.assistants.health import HookHealth, switched_off_by, variable_on
 from mindforge_tui.assistants.hook_table import HookEntry
 from mindforge_tui.assistants.hook_table_setup import HookTableSetup, SettingsFiles
 from mindforge_tui.assistants.settings_json import Table, table_at
@@ -20,7 +20,7 @@ from mindforge_tui.system.paths import short
 _SHARED = "settings.json"
 _LOCAL = "settings.local.json"
 _MANAGED_SWITCHES = ("disableAllHooks", "allowManagedHooksOnly", "strictPluginOnlyCustomization")
-_BARE_MODE = "CLAUDE_CODE_SIMPLE"
+_MODES_WITHOUT_HOOKS = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE")
 _DEVICE_PROFILE = "Library/Managed Preferences/com.anthropic.claudecode.plist"
 
 
@@ -88,8 +88,9 @@ class ClaudeSetup(HookTableSetup):
         if by_the_organisation:
             return by_the_organisation
         for file, settings in files.loaded.items():
-            if str(table_at(settings, "env").get(_BARE_MODE)).lower() in ("1", "true"):
-                return file, f"env.{_BARE_MODE}"
+            mode = variable_on(table_at(settings, "env"), *_MODES_WITHOUT_HOOKS)
+            if mode:
+                return file, f"env.{mode}"
         for scope in (self._personal_files(), self._project_files()):
             saying = [file for file in scope if "disableAllHooks" in files.loaded.get(file, {})]
             if saying and files.loaded[saying[-1]]["disableAllHooks"]:
@@ -98,6 +99,9 @@ class ClaudeSetup(HookTableSetup):
 
     def judge(self, files: SettingsFiles) -> HookHealth:
         health = super().judge(files)
+        mode = variable_on(self.config.env, *_MODES_WITHOUT_HOOKS)
+        if mode:
+            return switched_off_by(mode, health.file)
         policy = self._policy_from_elsewhere()
         if policy and health.verdict.answer is Answer.YES:
             name = short(policy, self.config.home)

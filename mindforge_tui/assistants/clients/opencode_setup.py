@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from mindforge_tui.assistants import mcp_entries
-from mindforge_tui.assistants.health import HookHealth, cannot_start, program_gone, switched_off
+from mindforge_tui.assistants.health import HookHealth, cannot_start, program_gone, switched_off_by, variable_on
 from mindforge_tui.assistants.hook_entries import program_exists
 from mindforge_tui.assistants.settings_json import parse_json, without_comments_or_last_commas
 from mindforge_tui.assistants.setup import SettingsChange, Setup
@@ -18,6 +18,7 @@ from mindforge_tui.system.program import program_words
 
 _PLUGIN = "plugins/mindforge.js"
 _OUTDATED = "the plugin is not this version's, so guards may not hold: `mindforge hooks --install` renews it"
+_WITHOUT_PLUGINS = "OPENCODE_PURE"
 _MCP_ENTRY = re.compile(rf'"{mcp_entries.NAME}"\s*:\s*\{{')
 _COMMAND_LINE = re.compile(r'^const COMMAND = \[("(?:\\.|[^"\\])*").*"hook", "opencode"\]$', re.MULTILINE)
 
@@ -53,8 +54,8 @@ class OpenCodeSetup(Setup):
             if isinstance(settings, Unreadable) and not re.search(r"\{(env|file):", str(data)):
                 return cannot_start(file, short(file, self.config.home), settings.why)
         health = self._health_of_plugin()
-        if self.config.env.get("OPENCODE_PURE", "").lower() in ("1", "true"):
-            return switched_off(health.file, "all hooks disabled (OPENCODE_PURE) in the environment")
+        if variable_on(self.config.env, _WITHOUT_PLUGINS):
+            return switched_off_by(_WITHOUT_PLUGINS, health.file)
         return health
 
     def _config_files(self, *folders: Path) -> list[Path]:
