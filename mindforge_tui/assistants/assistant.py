@@ -49,6 +49,7 @@ class Assistant(Protocol):
     sandbox_advice: str = ""  # for a write of ours that fails in its shell
 
     follows_imports: bool = False  # `@path` in instruction files
+    follows_package_paths: bool = False  # in a package's `.claude/rules`, it starts `paths` at that package
     waits_for_trust: str = ""  # goes on from "it", if hooks run only once the person has agreed
 
     # Its files

@@ -64,6 +64,8 @@ class Gatherer:
     def _client_loads(self, rule: Rule) -> bool:
         if rule.scope != "claude":
             return False
+        if rule.has_package_paths and not self.client.follows_package_paths:
+            return False
         return self.client.loads_claude_rules(self.event.agent_type, of_project=bool(rule.repo))
 
 

@@ -37,9 +37,19 @@ def _seen_from_the_top(rule: Rule, prefix: str, is_here: bool) -> Rule:
     paths = [_under(prefix, pattern) for pattern in rule.paths]
     if rule.always and not is_here:
         paths = [f"{prefix}/**"]
-    always = rule.always and is_here
-    triggers = (rule.triggers, paths, rule.commands, rule.starts)
-    return Rule(f"{prefix}/{rule.name}", rule.file, rule.scope, rule.text, always, *triggers, rule.repo)
+    return Rule(
+        name=f"{prefix}/{rule.name}",
+        file=rule.file,
+        scope=rule.scope,
+        text=rule.text,
+        always=rule.always and is_here,
+        triggers=rule.triggers,
+        paths=paths,
+        commands=rule.commands,
+        starts=rule.starts,
+        repo=rule.repo,
+        has_package_paths=bool(rule.paths),
+    )
 
 
 def _under(prefix: str, pattern: str) -> str:

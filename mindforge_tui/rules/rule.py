@@ -39,6 +39,7 @@ class Rule(NamedTuple):
     after: Sequence[str] = ()
     before: Sequence[str] = ()
     broken: bool = False  # its file has a mistake, so this guard is the last good one, or what could still be read
+    has_package_paths: bool = False  # in its file, `paths` start at a package; here they start at the top
 
     @property
     def denies(self) -> tuple[str, ...]:

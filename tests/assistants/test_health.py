@@ -136,6 +136,22 @@ def test_claude_code_loads_a_packages_rules_by_itself(world, monorepo):
     assert "WEB-" not in chat.start() + chat.write("web/src/app.ts").context
 
 
+def test_copilot_is_sent_only_the_package_rules_that_have_paths(world, monorepo):
+    chat = CONVERSATIONS["copilot"](world, monorepo)
+    context = chat.start() + chat.write("web/src/app.ts").context
+    assert "WEB-always" not in context
+    assert "WEB-types" in context
+
+
+@pytest.mark.parametrize("link", ["api", "api/.claude", "api/.claude/rules/style.md"])
+def test_a_packages_rules_do_not_come_from_outside_the_repo(world, monorepo, link):
+    world.write("elsewhere/api/.claude/rules/style.md", "PRIVATE\n")
+    (monorepo / link).parent.mkdir(parents=True, exist_ok=True)
+    (monorepo / link).symlink_to(world.home / "elsewhere" / link)
+    chat = CONVERSATIONS["gemini"](world, monorepo)
+    assert "PRIVATE" not in chat.start() + chat.write("api/app.ts").context
+
+
 # Receipts
 
 

@@ -30,6 +30,7 @@ class ClaudeCode(Assistant):
     project_file = "CLAUDE.md"
     waits_for_trust = "runs no hook until the folder is trusted"
     limits = (waits_for_trust,)
+    follows_package_paths = True
     follows_imports = True
 
     events = {
