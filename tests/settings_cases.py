@@ -103,7 +103,6 @@ CASES = [
     Case("gemini", "comment", prefixed("// mine\n")),
     Case("gemini", "disabled", keys(hooksConfig={"disabled": ["mindforge"]}), "hooksConfig.disabled"),
     Case("gemini", "list-matcher", listed("BeforeTool", LIST_MATCHER)),
-    Case("gemini", "seconds", our_start(timeout=10), "NOT INSTALLED: session-start"),
     Case("gemini", "two-sources", our_matcher("startup|resume"), "NOT INSTALLED: session-start"),
     Case("gemini", "bom", prefixed("\ufeff"), "byte order mark"),
     Case("gemini", "empty-project-file", file(f"{IN_PROJECT}/.gemini/settings.json", ""), "does not start"),

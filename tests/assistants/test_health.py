@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 
 import pytest
 from conversations import CONVERSATIONS, GeminiConversation
-from settings_cases import CASES, HOOK_FILES, LIST_MATCHER, MANAGED, edited, listed, name_of
+from settings_cases import CASES, HOOK_FILES, LIST_MATCHER, MANAGED, edited, listed, name_of, our_start
 
 
 def install(world, client, **options):
@@ -49,6 +49,11 @@ def test_a_tool_hook_that_cannot_refuse_a_command_is_no_guard(world, narrow):
     path = install(world, "claude")
     edited(lambda settings: narrow(settings["hooks"]["PreToolUse"][0]))(world, path)
     assert "guards refuse nothing" in world.run("hooks").out
+
+
+def test_gemini_counts_a_time_out_in_milliseconds(world):
+    our_start(timeout=10)(world, install(world, "gemini"))
+    assert "NOT INSTALLED: session-start" in world.run("hooks").out
 
 
 def test_a_policy_that_we_cannot_judge_is_could_not_look(world):

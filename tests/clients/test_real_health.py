@@ -2,12 +2,13 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
 
 import pytest
-from settings_cases import CASES, HOOK_FILES, MANAGED, name_of, our_start
+from settings_cases import CASES, HOOK_FILES, MANAGED, name_of, our_start, prefixed
 from test_real_clients import SHELL, UNATTENDED, agreed, assert_receipts_agree, lab_for  # noqa: F401
 from world import eventually
 
@@ -66,6 +67,16 @@ def test_codex_skips_an_entry_that_changed_after_its_approval(world, lab_for):  
     assert "not approved" in world.run("hooks", "--agent", "codex").out
 
 
+def test_gemini_does_not_wait_for_a_hook_whose_time_out_is_in_seconds(world, lab_for):  # noqa: F811
+    """Our process may outlive the shell that is ended, so only the request tells."""
+    lab = agreed(world, lab_for, "gemini")
+    path = world.home / HOOK_FILES["gemini"]
+    world.write(path, re.sub(r'"timeout": (\d+)000', r'"timeout": \1', path.read_text()))
+    lab.run(*UNATTENDED["gemini"], "hello")
+    assert "ORDER-ask-first" not in lab.model.requests[0]
+    assert world.run("hooks", "--agent", "gemini").code == 1
+
+
 @pytest.mark.parametrize("full_at", [1, 2], ids=["at-a-prompt", "within-a-turn"])
 def test_the_rules_are_back_after_gemini_compacts_by_itself(world, lab_for, full_at):  # noqa: F811
     """It cuts a chat only at a prompt, so there are two."""
@@ -103,3 +114,42 @@ def test_gemini_cli_home_is_where_it_looks(world, lab_for):  # noqa: F811
     assert world.run_process("hooks", "--install", "--yes", "--agent", "gemini").code == 0
     lab.run(*UNATTENDED["gemini"], "hello")
     assert "ORDER-ask-first" in lab.model.requests[0]
+
+
+READ = {
+    "claude": lambda path: ("Read", {"file_path": path}),
+    "codex": lambda path: SHELL["codex"](f"cat {path}"),
+    "gemini": lambda path: ("read_file", {"file_path": path}),
+    "opencode": lambda path: ("read", {"filePath": path}),
+    "copilot": lambda path: ("view", {"path": path}),
+}
+
+
+@pytest.mark.parametrize("started_in", [".", "web"])
+@pytest.mark.parametrize("client", UNATTENDED)
+def test_a_packages_rules_arrive_once(world, lab_for, client, started_in):  # noqa: F811
+    lab = agreed(world, lab_for, client)
+    world.write(lab.project / "web/.claude/rules/style.md", "WEB-always\n")
+    world.write(lab.project / "web/.claude/rules/types.md", "---\npaths: ['src/*.ts']\n---\nWEB-types\n")
+    lab.model.script = [READ[client](str(world.write(lab.project / "web/src/app.ts", "x")))]
+    lab.project /= started_in
+    lab.run(*UNATTENDED[client], "read it")
+    assert [lab.model.requests[-1].count(text) for text in ("WEB-always", "WEB-types")] == [1, 1]
+
+
+def test_what_codex_reads_under_a_fallback_name_arrives_once(world, lab_for):  # noqa: F811
+    lab = agreed(world, lab_for, "codex")
+    world.write(lab.project / "CLAUDE.md", "PROJECT-FACTS\n")
+    prefixed('project_doc_fallback_filenames = ["CLAUDE.md"]\n')(world, world.home / ".codex/config.toml")
+    lab.run(*UNATTENDED["codex"], "hello")
+    assert lab.model.requests[0].count("PROJECT-FACTS") == 1
+
+
+def test_claude_code_and_recall_read_the_same_moved_memory(world, lab_for):  # noqa: F811
+    lab = lab_for("claude")
+    world.write(HOOK_FILES["claude"], {"autoMemoryDirectory": "~/notes"})
+    world.write("notes/MEMORY.md", "- [Tides](tides.md): the heron table\n")
+    world.write("notes/tides.md", "The heron table is rebuilt nightly.\n")
+    lab.run(*UNATTENDED["claude"], "hello")
+    assert "the heron table" in lab.model.requests[0]
+    assert "rebuilt nightly" in world.run("recall", "heron", cwd=lab.project).out
