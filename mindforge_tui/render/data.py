@@ -1,8 +1,7 @@
 """The `--json` forms. Programs rely on these keys: add to them, never rename."""
 
 from collections.abc import Callable
-from datetime import datetime
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from mindforge_tui.actions.wrap import Wrapped
 from mindforge_tui.assistants.health import HookHealth
@@ -13,6 +12,8 @@ from mindforge_tui.projects.discover import Project
 from mindforge_tui.projects.project_files import ProjectFiles
 from mindforge_tui.projects.queue import QueueRow
 from mindforge_tui.render import repos
+from mindforge_tui.render.json_values import Data as Data
+from mindforge_tui.render.json_values import moment as moment
 from mindforge_tui.render.project import findings_of, first_thing, notes_of
 from mindforge_tui.rot.finding import Finding
 from mindforge_tui.rules.rule import Rule
@@ -28,14 +29,7 @@ from mindforge_tui.system import clock
 if TYPE_CHECKING:
     from mindforge_tui.memory.left_off import LeftOff
 
-Data = dict[str, Any]
 T = TypeVar("T")
-
-
-def moment(when: float | None) -> str | None:
-    if when is None:
-        return None
-    return datetime.fromtimestamp(when).astimezone().isoformat(timespec="seconds")
 
 
 def _or_null(form: Callable[[T], Data], value: T | None) -> Data | None:

@@ -5,7 +5,7 @@ from difflib import unified_diff
 from itertools import pairwise
 from pathlib import Path
 
-from mindforge_tui.render import data
+from mindforge_tui.render.json_values import Data, moment
 from mindforge_tui.render.lines import Line, Style, blocks, line, section, title
 from mindforge_tui.rules.rule_edits import rule_text
 from mindforge_tui.storage.undoable import FileEdit
@@ -102,7 +102,7 @@ def said_since_notes(times: int | None) -> list[str]:
     return [f"you have said it {count(times, 'time')} since" if times else "you have not had to say it since"]
 
 
-def suggestion_data(suggestion: Suggestion) -> data.Data:
+def suggestion_data(suggestion: Suggestion) -> Data:
     return {
         "id": suggestion.id,
         "kind": suggestion.kind,
@@ -119,7 +119,7 @@ def suggestion_data(suggestion: Suggestion) -> data.Data:
     }
 
 
-def replay_data(replay: Replay) -> data.Data:
+def replay_data(replay: Replay) -> Data:
     return {
         "rule": replay.rule,
         "count": replay.total,
@@ -130,8 +130,8 @@ def replay_data(replay: Replay) -> data.Data:
     }
 
 
-def _evidence_data(evidence: Evidence) -> data.Data:
-    return {"session": evidence.session, "text": evidence.text, "at": data.moment(evidence.at or None)}
+def _evidence_data(evidence: Evidence) -> Data:
+    return {"session": evidence.session, "text": evidence.text, "at": moment(evidence.at or None)}
 
 
 def _edits_of(suggestion: Suggestion) -> Sequence[FileEdit]:
