@@ -62,8 +62,16 @@ class Suggestion(NamedTuple):
 
 def id_for(*what: object) -> str:
     """From all that accepting would write, so that an id never comes to mean something else."""
-    spelled = repr(what).replace(os.path.expanduser("~"), "~")  # the demo has a new home each time
+    parts = [_fields_set(part) if isinstance(part, Rule) else part for part in what]
+    spelled = repr(parts).replace(os.path.expanduser("~"), "~")  # the demo has a new home each time
     return f"{zlib.crc32(spelled.encode('utf-8', 'replace')):08x}"
+
+
+def _fields_set(rule: Rule) -> list[tuple[str, Any]]:
+    """So that a new field of `Rule` changes no id."""
+    return [
+        (name, value) for name, value in rule._asdict().items() if value and value != Rule._field_defaults.get(name)
+    ]
 
 
 def as_saved(suggestion: Suggestion) -> dict[str, Any]:
