@@ -229,8 +229,9 @@ def _version_by_tables(db: sqlite3.Connection, migrations: Migrations) -> int:
 
 def _columns(db: sqlite3.Connection) -> set[tuple[str, str]]:
     """Each table's columns, and the names of the indexes."""
-    ours = "sqlite_master AS item LEFT JOIN pragma_table_info(item.name) AS field WHERE item.name NOT LIKE 'sqlite%'"
-    return set(db.execute(f"SELECT item.name, field.name FROM {ours}"))
+    sql = """SELECT item.name, field.name FROM sqlite_master AS item
+        LEFT JOIN pragma_table_info(item.name) AS field WHERE item.name NOT LIKE 'sqlite%'"""
+    return set(db.execute(sql))
 
 
 def _transact(db: sqlite3.Connection, statements: Iterable[Statement]) -> None:
