@@ -34,6 +34,8 @@ from mindforge_tui.text.text import one_line
 if TYPE_CHECKING:
     from mindforge_tui.memory.left_off import LeftOff
     from mindforge_tui.snapshot.dashboard import DashboardSnapshot
+else:  # in a NamedTuple, a type in quotes has Python set up its compiler, which is slow
+    LeftOff = DashboardSnapshot = object
 
 
 class Inventory(NamedTuple):
@@ -85,8 +87,8 @@ class Snapshot(NamedTuple):
     snoozed: tuple[tuple[Finding, Snooze], ...] = ()
     unsettled: Unsettled | None = None
     vault: list[VaultFile] | Unreadable | None = None  # only the full brief pays for walking it
-    left_off: "LeftOff | None" = None  # only after `with_left_off`
-    for_dashboard: "DashboardSnapshot | None" = None
+    left_off: LeftOff | None = None  # only after `with_left_off`
+    for_dashboard: DashboardSnapshot | None = None
 
     @property
     def dashboard(self) -> "DashboardSnapshot":
