@@ -19,7 +19,7 @@ from mindforge_tui.text.text import one_line, split_lines
 
 INDEX = "MEMORY.md"
 
-_HANDOFF = re.compile(r"^[ \t]*rewritten_by[ \t]*:[ \t]*session[ \t]*$", re.MULTILINE)
+_HANDOFF = r"^[ \t]*rewritten_by[ \t]*:[ \t]*session[ \t]*$"
 _DESCRIPTION = re.compile(r"^description:(.*)$", re.MULTILINE)
 
 
@@ -142,7 +142,7 @@ def _read_note(path: Path) -> MemoryNote:
         return note._replace(why_unreadable=text.why)
     return note._replace(
         description=_description_in(text),
-        handoff="rewritten_by" in text and _HANDOFF.search(text) is not None,
+        handoff="rewritten_by" in text and re.search(_HANDOFF, text, re.MULTILINE) is not None,
         secrets=tuple(secrets_in(text)),
     )
 

@@ -11,11 +11,8 @@ from mindforge_tui.projects.locate import main_tree
 from mindforge_tui.system.files import read_text
 from mindforge_tui.system.paths import project_name
 
-_ARRAY = re.compile(
-    r"""^[ \t]*((?:source|\w+sums|validpgpkeys)(?:_\w+)?)\+?=\(((?:"[^"]*"|'[^']*'|(?<=\s)\#[^\n]*|[^)"'])*+)\)""",
-    re.MULTILINE,
-)
-_ITEM = re.compile(r"""\#[^\n]*|((?:"[^"]*"|'[^']*'|[^\s"'])+)""")
+_ARRAY = r"""^[ \t]*((?:source|\w+sums|validpgpkeys)(?:_\w+)?)\+?=\(((?:"[^"]*"|'[^']*'|(?<=\s)\#[^\n]*|[^)"'])*+)\)"""
+_ITEM = r"""\#[^\n]*|((?:"[^"]*"|'[^']*'|[^\s"'])+)"""
 
 
 Arrays = dict[str, list[str]]
@@ -61,8 +58,8 @@ def _read_both(ours: Path, theirs: Path) -> tuple[Arrays, Arrays] | Unreadable:
 def arrays(text: str) -> Arrays:
     """Sources, checksums and keys, without the quoting, spacing and comments that do not matter."""
     by_name: Arrays = {}
-    for name, body in _ARRAY.findall(text):
-        items = [item for item in _ITEM.findall(body) if item not in ("", "\\")]
+    for name, body in re.findall(_ARRAY, text, re.MULTILINE):
+        items = [item for item in re.findall(_ITEM, body) if item not in ("", "\\")]
         by_name.setdefault(name, []).extend(map(_plainly_spelled, items))
     return by_name
 

@@ -14,10 +14,9 @@ from mindforge_tui.text.text import one_line
 
 _IDENTITY_VARIABLES = ("GIT_AUTHOR_EMAIL", "GIT_AUTHOR_NAME", "GIT_COMMITTER_EMAIL", "GIT_COMMITTER_NAME", "EMAIL")
 
-_MADE_IN_REFLOG = re.compile(
+_MADE_IN_REFLOG = (
     r"^\w+ (?P<commit>\w+) [^<\n]*<(?P<email>[^>\n]*)> \d+ \S+\t"
-    r"(?:commit|revert|cherry-pick|rebase \((?:pick|squash|fixup))",
-    re.MULTILINE,
+    r"(?:commit|revert|cherry-pick|rebase \((?:pick|squash|fixup))"
 )
 _REFLOG_TAIL = 500_000
 _MOST_MOVES = 3000
@@ -58,7 +57,7 @@ def the_person(main: Checkout, configured: Iterable[str], timeout: float) -> Per
     in_reflogs = set()
     for tree in (main, *linked_worktrees(main)):
         reflog = reflog_of(tree, timeout)
-        for match in _MADE_IN_REFLOG.finditer(reflog[-_REFLOG_TAIL:]):
+        for match in re.finditer(_MADE_IN_REFLOG, reflog[-_REFLOG_TAIL:], re.MULTILINE):
             made_here[match["commit"]] = tree.top
             in_reflogs.add(match["email"])
 

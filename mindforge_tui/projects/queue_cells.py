@@ -14,7 +14,7 @@ _TABLE_BAR = re.compile(r"(?<!\\)\|")
 _GAP = re.compile(r" {2,}")
 _REF = r"(?:-|#?\d+|[\w.-]+/[\w.-]+#\d+|https://\S+)"
 # The columns after the task. An expanded tab can be a single space, so they are known by their shape.
-_TAIL = re.compile(rf" (\d+|-)(?: +(no|none|-|(?:blocks|waits):.*?)(?: +({_REF}))?| +(#\d+))$", re.IGNORECASE)
+_TAIL = rf" (\d+|-)(?: +(no|none|-|(?:blocks|waits):.*?)(?: +({_REF}))?| +(#\d+))$"
 _LONGEST_GUESSED = 2000
 
 
@@ -114,7 +114,7 @@ def _has_lost_tabs(cells: list[str]) -> bool:
 def _tail(line: str) -> re.Match[str] | None:
     if len(line) > _LONGEST_GUESSED:
         return None
-    return _TAIL.search(line)
+    return re.search(_TAIL, line, re.IGNORECASE)
 
 
 def _space_cells(line: str) -> list[str]:

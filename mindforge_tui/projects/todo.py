@@ -10,7 +10,7 @@ from mindforge_tui.system.files import text_or_empty
 from mindforge_tui.text.markdown import markdown_lines
 from mindforge_tui.text.text import one_line
 
-_STEP = re.compile(r"\s*(?:[-*+]|\d+[.)]) +\[([ xX])\]\s*(.*)")
+_STEP = r"\s*(?:[-*+]|\d+[.)]) +\[([ xX])\]\s*(.*)"
 
 
 class TodoStep(NamedTuple):
@@ -52,7 +52,7 @@ def _parsed(text: str) -> Todo:
     for line in markdown_lines(text):
         if line.fence is not None:
             continue
-        step = _STEP.match(line.text)
+        step = re.match(_STEP, line.text)
         if line.text.startswith("# "):
             title = title or one_line(line.text.removeprefix("# "))
         elif line.text.startswith("## "):

@@ -11,7 +11,7 @@ from mindforge_tui.projects.git import Git
 from mindforge_tui.system.files import decode
 from mindforge_tui.text.text import one_line
 
-_RELEASE = re.compile(r"(?:(.+)-v|[vV]?)(\d{1,9}(?:\.\d{1,9}){1,3})")
+_RELEASE = r"(?:(.+)-v|[vV]?)(\d{1,9}(?:\.\d{1,9}){1,3})"
 _PACKAGING_FOLDERS = ("pkg", "packaging", "aur", "arch", "contrib", "dist")
 
 
@@ -30,7 +30,7 @@ def highest_releases(tags: Iterable[str]) -> dict[str, str]:
     """The highest stable version for each prefix: `maps-v1.2.0` is under `maps`, `v1.2.0` under the empty one."""
     highest: dict[str, str] = {}
     for tag in tags:
-        match = _RELEASE.fullmatch(tag)
+        match = re.fullmatch(_RELEASE, tag)
         if not match:
             continue
         prefix, version = match.groups(default="")

@@ -19,7 +19,7 @@ FOR_GOOD = "-"
 DEFAULT_DAYS = 7
 
 _HEADER = "# wakes on (or -)\trule\tsubject or project\treason"
-_OPENING = re.compile(r"(-|\d{4}-\d\d-\d\d)\s+([Rr]\d+)\s+(.+)")
+_OPENING = r"(-|\d{4}-\d\d-\d\d)\s+([Rr]\d+)\s+(.+)"
 
 
 class Snooze(NamedTuple):
@@ -55,7 +55,7 @@ def read_snoozes(config: Config) -> tuple[list[Snooze], list[Problem]]:
 
 
 def _parse(line: str) -> Snooze | None:
-    match = _OPENING.fullmatch(clean(line).strip())
+    match = re.fullmatch(_OPENING, clean(line).strip())
     if not match:
         return None
     until, rule, rest = match.groups()
