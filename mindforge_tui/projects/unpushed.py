@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from mindforge_tui.projects.commits import Commit, Logged, Person, log
 from mindforge_tui.projects.git import Git, GitRefused
-from mindforge_tui.projects.merged import find_merged
 
 DETACHED = "detached HEAD"
 
@@ -60,6 +59,8 @@ def _merged(git: Git, trunks: list[str], commits: list[str], graph: dict[str, Lo
     if not commits:
         return set()
     forks = {parent for entry in graph.values() for parent in entry.parents if parent not in graph}
+    from mindforge_tui.projects.merged import find_merged  # a brief has this from its cache
+
     merged: set[str] = set()
     for trunk in trunks:
         if forks <= {trunk}:  # it has not moved since

@@ -4,7 +4,7 @@ import math
 import time
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mindforge_tui.actions.setup import is_first_run
 from mindforge_tui.assistants.clients.claude import CLAUDE
@@ -22,7 +22,6 @@ from mindforge_tui.projects.discover import Project, ProjectIndex, discover
 from mindforge_tui.projects.issues import Issue, IssueState, issue_of, read_issue_states
 from mindforge_tui.projects.locate import folder_for, locate, main_tree, real
 from mindforge_tui.projects.pool import Repos, read_repos
-from mindforge_tui.projects.project_files import ProjectFiles, read_project_files
 from mindforge_tui.projects.queue import read_queue
 from mindforge_tui.projects.renames import names_of
 from mindforge_tui.projects.repo import STILL_LOOKING, Repo
@@ -44,6 +43,9 @@ from mindforge_tui.snapshot.next_up import read_next_up
 from mindforge_tui.storage.hook_problems import read_hook_problems
 from mindforge_tui.storage.journal import LOOKING_WAIT_S, Journal
 from mindforge_tui.system.clock import DAY
+
+if TYPE_CHECKING:
+    from mindforge_tui.projects.project_files import ProjectFiles
 
 _MOST_ENDED = 200
 
@@ -164,8 +166,10 @@ def with_left_off(
     return snapshot._replace(left_off=left_off_in(config, checkout.project, checkout.branch(), without=without))
 
 
-def project_files_of(config: Config, snapshot: Snapshot, project: Project) -> ProjectFiles:
+def project_files_of(config: Config, snapshot: Snapshot, project: Project) -> "ProjectFiles":
     """May run the project's status script, so only for a person who opens the project."""
+    from mindforge_tui.projects.project_files import ProjectFiles, read_project_files
+
     if project.folder is None:
         return ProjectFiles()
     folder = folder_for(project.folder, "TODO.md", STATUS_SCRIPT)

@@ -8,7 +8,6 @@ from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.config import Config
 from mindforge_tui.memory.brain.place import PREFERENCES, Brain, find_brain
-from mindforge_tui.memory.recall.sources import page_source, root_source
 from mindforge_tui.rot.audit.file_finding import FileFinding, from_cache, not_checked
 from mindforge_tui.storage import cache
 from mindforge_tui.text.text import some
@@ -27,6 +26,8 @@ def brain_findings(config: Config, top: Path) -> list[FileFinding]:
 
 
 def _cached_findings(config: Config, top: Path) -> list[FileFinding]:
+    from mindforge_tui.memory.recall.sources import page_source, root_source  # most projects have no brain
+
     brain = find_brain(top, config.trust)
     problems: list[Problem] = []
     stats = {**page_source(brain, "", problems).stats(), **root_source(brain, "").stats()}
