@@ -91,7 +91,8 @@ def with_ages(
             changes.append(("INSERT OR REPLACE INTO findings VALUES (?, ?, ?, ?, NULL, ?, 1)", values))
         # The desktop app opens stray sessions at launch; being told to one of those is not being told.
         new = age.told is None or now - age.told < config.settings.min_session_min * clock.MINUTE
-        aged.append(finding._replace(since=since, day=clock.days_between(since, now) + 1, new=new))
+        counted_from = min(max(since, finding.not_before), now)
+        aged.append(finding._replace(since=since, day=clock.days_between(counted_from, now) + 1, new=new))
     changes += _mended(facts, findings, ages)
     if today not in days_checked and STILL_LOOKING not in facts.repos.values():
         changes.append(("INSERT OR IGNORE INTO rot_days VALUES (?)", (today,)))

@@ -42,6 +42,7 @@ class Finding(NamedTuple):
     unknown: bool = False  # the check could not look
     token: str = ""  # the words by which rot.log knows it, where the message's opening will not do
     headline: str = ""  # for a narrow pane, where the message is too long
+    not_before: float = 0.0  # what it is about today is no older, however long it has stood
     # Filled in from its history.
     since: float = 0.0
     day: int = 1

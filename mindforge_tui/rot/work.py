@@ -80,7 +80,16 @@ def _commits(facts: Facts, name: str, repo: Repo) -> Iterator[Finding]:
             evidence=_newest_unpushed(facts, repo),
             token=f"{name} has 0 unpushed",
             headline=headline,
+            not_before=0.0 if facts.recites else _first_unpushed_at(repo),
         )
+
+
+def _first_unpushed_at(repo: Repo) -> float:
+    """Zero where a branch has more than the newest few that are known."""
+    times = [commit.time for branch in repo.refs.unpushed for commit in branch.newest]
+    if len(times) < repo.refs.unpushed_count:
+        return 0.0
+    return min(times, default=0.0)
 
 
 def _pushes_unrecorded(name: str, repo: Repo) -> Finding:

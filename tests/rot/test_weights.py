@@ -26,6 +26,17 @@ def test_urgent_findings_come_first_and_alone_escalate(world, shop):
     assert world.run("brief").out.count("fix it") == 1
 
 
+def test_whoever_pushes_each_day_and_commits_again_is_not_escalated(world, shop):
+    world.findings()
+    for _ in range(3):
+        world.wait(DAY)
+        world.git(shop, "push", "-q")
+        world.commit(shop)
+        assert ("R3", "urgent", False) in weighed(world)
+    world.wait(2 * DAY)
+    assert ("R3", "urgent", True) in weighed(world)
+
+
 def test_under_recite_they_keep_their_order_and_all_escalate(world, shop):
     world.write(".config/mindforge/config.toml", 'briefing = "recite"\n')
     world.findings()
