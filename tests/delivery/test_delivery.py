@@ -352,6 +352,9 @@ def test_every_recorded_payload_of_the_other_clients(world, repo, client):
 
 
 NOT_FOR_FREQUENT_HOOKS = (
+    "mindforge_tui.assistants.past",
+    "mindforge_tui.history.past_sessions",
+    "mindforge_tui.history.said",
     "unicodedata",
     "mindforge_tui.sessions.mark_reading",
     "mindforge_tui.sessions.session",
@@ -363,7 +366,8 @@ NOT_FOR_FREQUENT_HOOKS = (
 @pytest.mark.parametrize("event", ["UserPromptSubmit", "PreToolUse-Bash", "PostToolUse-Bash"])
 def test_the_frequent_hooks_load_nothing_heavy_and_start_no_git(world, repo, chat, event):
     world.rule("it", "triggers: [work]\ncommands: [echo]")
-    world.write(".config/mindforge/config.toml", "log_rows = 5")
+    world.write(".config/mindforge/config.toml", "history = true")
+    world.write(".claude/CLAUDE.md", "Be brief.")
     chat.start()
     world.program("git", 'touch "$HOME/git-ran"')
     payload = {**recorded("claude", event), "session_id": "s", "cwd": str(repo)}
@@ -373,6 +377,7 @@ def test_the_frequent_hooks_load_nothing_heavy_and_start_no_git(world, repo, cha
     assert "sqlite3" in loaded
     assert loaded.isdisjoint(heavy.split())
     assert loaded.isdisjoint(NOT_FOR_FREQUENT_HOOKS)
+    assert {name for name in loaded if ".clients." in name} == {"mindforge_tui.assistants.clients.claude"}
     assert ("mindforge_tui.text.fences" in loaded) == (event == "UserPromptSubmit")
     assert not (world.home / "git-ran").exists()
 
