@@ -79,7 +79,7 @@ async def test_a_long_name_with_folders_keeps_its_end(world):
         ClaudeTranscript(world, world.repo(f"{region}-customers/shop"), ago=DAY).say("Add a CSV export.")
     imported(world)
     async with dashboard(world, (60, 24)) as ui:
-        await ui.sees("northern-…/shop", "southern-…/shop")
+        await ui.sees("north…/shop", "south…/shop")
 
 
 @pytest.mark.parametrize(
