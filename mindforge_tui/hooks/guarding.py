@@ -74,7 +74,6 @@ def stopped_call(config: Config, event: Event, ruling: Ruling) -> Reply:
 
 def record_ruling(config: Config, transaction: Transaction, ruling: Ruling) -> None:
     from mindforge_tui.delivery.items import Item
-    from mindforge_tui.drift.slips import note_slip
 
     event = transaction.event
     receipts = transaction.receipts()
@@ -84,6 +83,8 @@ def record_ruling(config: Config, transaction: Transaction, ruling: Ruling) -> N
         why = f"{catch.edit} was edited" if catch.edit else ""
         decisions.append((Item("guard", rule.name, "", _caught(catch), rule.file), how, why))
         if how != "paused":
+            from mindforge_tui.drift.slips import note_slip  # a requirement that is met does without
+
             arrival = receipts.arrival_of(rule.file)
             text = _slip_text(config, event, catch)
             note_slip(config, transaction.journal, event.session, "guard", text, rule.name, arrival, outcome=how)

@@ -36,7 +36,10 @@ def run_by_git_hook(command: Command, checkout: Checkout, home: Path) -> list[Co
 
 def _hooks_folder(checkout: Checkout, home: Path) -> Path:
     for settings in (checkout.common / "config", home / ".gitconfig", home / ".config" / "git" / "config"):
-        named = re.findall(r'(?im)^\s*hookspath\s*=\s*"?([^"\n]*?)"?\s*$', text_or_empty(settings))
+        text = text_or_empty(settings)
+        if "hookspath" not in text.lower():
+            continue
+        named = re.findall(r'(?im)^\s*hookspath\s*=\s*"?([^"\n]*?)"?\s*$', text)
         if named:
             return expand(named[-1], home) if named[-1].startswith("~") else checkout.top / named[-1]
     return checkout.common / "hooks"

@@ -65,7 +65,7 @@ def summary_of(output: str) -> Result:
     """Empty when the output has none."""
     lines = _lines_of(output)
     counts = [line for line in lines if _only_counts(line)]
-    if any(re.search(_COUNTS_A_FAILURE, line) for line in counts) or _any_opens(lines, _FAILED):
+    if any(map(_counts_a_failure, counts)) or _any_opens(lines, _FAILED):
         return "failed"
     if any(re.search(_COUNTS_A_PASS, line) for line in counts) or _any_opens(lines, _PASSED):
         return "passed"
@@ -76,7 +76,7 @@ def tests_passed(output: str) -> bool:
     """By the test runner's own lines, whatever a linter in the same call has said."""
     lines = _lines_of(output)
     counts = [line for line in lines if _only_counts(line) and "issue" not in line]
-    if any(re.search(_COUNTS_A_FAILURE, line) for line in counts) or _any_opens(lines, _TESTS_FAILED):
+    if any(map(_counts_a_failure, counts)) or _any_opens(lines, _TESTS_FAILED):
         return False
     return any(re.search(_COUNTS_A_PASS, line) for line in counts) or _any_opens(lines, _TESTS_PASSED)
 
@@ -92,6 +92,11 @@ def _only_counts(line: str) -> bool:
     # The pattern is far quicker to compile with one case, and with one kind of cross.
     plain = line.lower().replace("✖", "×").replace("✗", "×")
     return re.fullmatch(_COUNTS, plain) is not None
+
+
+def _counts_a_failure(line: str) -> bool:
+    has_a_sign = any(sign in line for sign in ("fail", "error", "issue"))
+    return has_a_sign and re.search(_COUNTS_A_FAILURE, line) is not None
 
 
 def _any_opens(lines: list[str], patterns: _Patterns) -> bool:
