@@ -7,7 +7,7 @@ from mindforge_tui.memory.lessons.commands import still_failing
 from mindforge_tui.memory.lessons.events import ToolEvent, summary_of
 from mindforge_tui.memory.lessons.store import Lesson
 from mindforge_tui.render.data import moment
-from mindforge_tui.render.lines import Line, TextStyle, blocks, line, section, title
+from mindforge_tui.render.lines import Line, TextStyle, blocks, line, section
 from mindforge_tui.system import clock
 from mindforge_tui.system.paths import project_name
 from mindforge_tui.text.text import one_line
@@ -32,15 +32,6 @@ def lesson_line(lesson: Lesson, text_style: TextStyle) -> Line:
 def evidence_lines(evidence: Evidence) -> list[Line]:
     lines = [line((f"    {when}  ", "dim"), text) for when, text in evidence]
     return lines or [_EXPIRED]
-
-
-def lesson_detail(lesson: Lesson, evidence: Evidence, text_style: TextStyle) -> list[Line]:
-    heading = [title(text) for text in lesson.text.split("\n")]
-    heading.append(line((about(lesson, text_style), "accent")))
-    events = []
-    for when, text in evidence:
-        events += [line((when, "dim")), line(f"  {text}")]
-    return blocks(heading, section("Evidence", events or [_EXPIRED]))
 
 
 def lesson_data(lesson: Lesson, evidence: Evidence = ()) -> dict[str, Any]:

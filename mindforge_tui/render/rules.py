@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from mindforge_tui.assistants.event import Tool
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.config.config import Config
-from mindforge_tui.render.drift import rule_slip_lines
-from mindforge_tui.render.lines import UNICODE, Line, Style, TextStyle, blocks, line
+from mindforge_tui.render.lines import Line, Style, TextStyle, line
 from mindforge_tui.rules.rule import Rule
 from mindforge_tui.rules.tiers import L0_BUDGET, L1_BUDGET, L2_BUDGET
 from mindforge_tui.rules.tool_calls import ToolCall
@@ -107,23 +106,6 @@ def rule_line(
 def outcome_line(outcome: "Outcome", opening: str = "") -> Line:
     style = _OUTCOME_STYLES.get(outcome.outcome, "warn")
     return line((f"{outcome.outcome:<9}", style), f"{opening}{one_line(outcome.what)}")
-
-
-def rule_detail(snapshot: Snapshot, rule: Rule, text_style: TextStyle = UNICODE) -> list[Line]:
-    facts = {
-        "when": rule.when,
-        "guard": "; ".join(rule_notes(rule, snapshot.agreement.paused, snapshot.now)),
-        "sent": last_fired(rule, snapshot.dashboard.fired, snapshot.now),
-        "file": one_line(short(rule.file, snapshot.home)),
-    }
-    if rule.scope == "claude":
-        facts["note"] = "Claude Code loads it by itself; we send it only where it would not"
-    about = [line((f"{name}  ", "dim"), value) for name, value in facts.items() if value]
-    text = [line(row) for row in rule.text.expandtabs(4).split("\n")]
-    rule_slips = snapshot.dashboard.report.slips_of_rule(rule.name)
-    if rule_slips is None:
-        return blocks(about, text)
-    return blocks(about, text, rule_slip_lines(rule_slips, rule, text_style))
 
 
 def trial_lines(config: Config, rule: Rule, text: str) -> list[Line]:

@@ -24,17 +24,6 @@ def purpose_line(what: str) -> Line:
     return line(_PURPOSES[what])
 
 
-def starter_lines(starters: list[Starter], written: list[Starter], home: Path) -> list[Line]:
-    lines = []
-    for starter in starters:
-        path = short(starter.path, home)
-        if starter in written:
-            lines.append(line(("  wrote  ", "good"), path, (f"  {starter.about}", "dim")))
-        else:
-            lines.append(line((f"  kept   {path}", "dim")))
-    return lines
-
-
 def found_line(repos: str, names: list[str]) -> Line:
     assistants = ", ".join(assistant(name).title for name in names)
     return line(("Found ", "bold"), f"{repos}; {assistants or 'no assistant'}.")
