@@ -6,6 +6,6 @@ from pathlib import Path
 ROOT = Path("C:/" if sys.platform == "win32" else "/")
 
 
-def managed_path(*, linux: str, macos: str, windows: str, platform: str = sys.platform) -> Path:
+def managed_path(*, linux: str, macos: str, windows: str) -> Path:
     """Each is given from the root."""
-    return ROOT / {"darwin": macos, "win32": windows}.get(platform, linux)
+    return ROOT / {"darwin": macos, "win32": windows}.get(sys.platform, linux)

@@ -95,9 +95,9 @@ class Invocation(Caller):
         """As the brain.md CLI does: a value may start with one dash, and an unknown `--flag` is only warned of."""
         return self._options_and_words(unknown="ignore")
 
-    def verb_and_rest(self, words: list[str], default: str = "list") -> tuple[str, list[str]]:
-        """The verb is one of `parser.verbs`."""
-        verb, *rest = words or [default]
+    def verb_and_rest(self, words: list[str]) -> tuple[str, list[str]]:
+        """The verb is one of `parser.verbs`, and `list` if none is given."""
+        verb, *rest = words or ["list"]
         if verb in self.parser.verbs:
             return verb, rest
         meant = nearest(verb, self.parser.verbs)

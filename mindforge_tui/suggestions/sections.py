@@ -158,7 +158,7 @@ class Outline:
             paths = _folder_called(section.title, mentions, repo)
             may_be_narrow = not paths and not re.search(_GENERAL_HEADING, section.title)
             if may_be_narrow and _are_throughout(by_line) and not self._has_parts_without_paths(section, repo):
-                paths = _few_that_cover(mentions, repo)
+                paths = _few_that_cover(mentions)
         if not repo.are_a_small_part(paths):
             return []
         return [repo.pattern_for(path) for path in paths]
@@ -207,7 +207,7 @@ def _folder_called(title: str, mentions: Sequence[str], repo: RepoFiles) -> list
     return []
 
 
-def _few_that_cover(mentions: Sequence[str], repo: RepoFiles) -> list[str]:
+def _few_that_cover(mentions: Sequence[str]) -> list[str]:
     """The paths themselves, or else their folders, or else the folders above those."""
     for depth in range(max(path.count("/") for path in mentions) + 1, 0, -1):
         shortened = {"/".join(path.split("/")[:depth]) for path in mentions}
