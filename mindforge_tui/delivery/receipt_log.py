@@ -14,6 +14,7 @@ from mindforge_tui.sessions.marks import safe_id
 from mindforge_tui.storage.database import IN_LIST, Statement, as_list
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system.clock import DAY
+from mindforge_tui.text.text import storable
 
 ARRIVED = ("sent", "cut")
 # Why a briefing was held back. Its text is kept, to go later.
@@ -74,7 +75,7 @@ class ReceiptLog:
             if outcome == "sent" and item.cut:
                 outcome = "cut"
             when = (*self._context, self._prompt, self._now, self._event.name)
-            what = (item.kind, _redacted(item.name), _storable(item.source), key, _redacted(item.trigger))
+            what = (item.kind, _redacted(item.name), storable(item.source), key, _redacted(item.trigger))
             statements.append((_INSERT, (*when, *what, outcome, why, len(item.text), text)))
         self._journal.write_all(statements)
 
@@ -180,9 +181,5 @@ def _subject(key: str) -> str:
     return key
 
 
-def _storable(text: str) -> str:
-    return text.encode("utf-8", "replace").decode()
-
-
 def _redacted(text: str) -> str:
-    return redact(_storable(text))
+    return redact(storable(text))

@@ -99,11 +99,11 @@ class DriftReport(NamedTuple):
     def by_week(self, now: float) -> dict[date, list[Slip]]:
         """From each Monday, the oldest first. Weeks before the first slip are left out."""
         times = [slip.at for slip in self.slips if slip.at]
-        first_monday = _monday(min([now, *times]))
-        mondays = [_monday(now) - timedelta(weeks=back) for back in reversed(range(WEEKS))]
+        first_monday = clock.monday(min([now, *times]))
+        mondays = [clock.monday(now) - timedelta(weeks=back) for back in reversed(range(WEEKS))]
         weeks: dict[date, list[Slip]] = {monday: [] for monday in mondays if monday >= first_monday}
         for slip in self.slips:
-            monday = _monday(slip.at)
+            monday = clock.monday(slip.at)
             if monday in weeks:
                 weeks[monday].append(slip)
         return weeks
@@ -141,11 +141,6 @@ def advice_for(slips: list[Slip], rule: Rule | None) -> str:
 def slip_id(slip: Slip) -> str:
     checksum = zlib.crc32(f"{clock.stamp(slip.at)} {fold(slip.text)}".encode())
     return f"{checksum:08x}"[:6]
-
-
-def _monday(when: float) -> date:
-    day = date.fromtimestamp(when)
-    return day - timedelta(days=day.weekday())
 
 
 def decisions_file(config: Config) -> Path:

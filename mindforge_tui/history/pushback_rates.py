@@ -10,6 +10,7 @@ from mindforge_tui.drift.report import WEEKS
 from mindforge_tui.history.database import open_history
 from mindforge_tui.history.past_sessions import past_sessions
 from mindforge_tui.history.said import pushback_marks
+from mindforge_tui.system import clock
 
 
 class Rate(NamedTuple):
@@ -36,10 +37,10 @@ def read_pushback_rates(config: Config) -> PushbackRates:
     in_project = defaultdict(list)
     for session, at, pushed_back in marks:
         if session in project_of:
-            in_week[_monday(at)].append(pushed_back)
+            in_week[clock.monday(at)].append(pushed_back)
             in_project[project_of[session]].append(pushed_back)
 
-    first_monday = _monday(config.now()) - timedelta(weeks=WEEKS - 1)
+    first_monday = clock.monday(config.now()) - timedelta(weeks=WEEKS - 1)
     ranked = sorted(in_project, key=lambda project: (-sum(in_project[project]), project))
     return PushbackRates(
         total=_rate([mark for of_project in in_project.values() for mark in of_project]),
@@ -51,8 +52,3 @@ def read_pushback_rates(config: Config) -> PushbackRates:
 
 def _rate(marks: list[bool]) -> Rate:
     return Rate(sum(marks), len(marks))
-
-
-def _monday(when: float) -> date:
-    day = date.fromtimestamp(when)
-    return day - timedelta(days=day.weekday())

@@ -1,7 +1,6 @@
 """The scope list: names that belong in some notes and nowhere else."""
 
 import re
-import unicodedata
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -9,7 +8,7 @@ from typing import NamedTuple
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.config.config import Config
 from mindforge_tui.system.files import read_text
-from mindforge_tui.text.text import content_lines
+from mindforge_tui.text.text import composed, content_lines
 
 
 class Term(NamedTuple):
@@ -38,11 +37,7 @@ def read_scope(config: Config) -> list[Term] | Unreadable:
     text = read_text(scope_file(config))
     if isinstance(text, Unreadable):
         return text
-    return [_term(line) for _, line in content_lines(_composed(text or ""))]
-
-
-def _composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text)  # macOS writes é as two characters
+    return [_term(line) for _, line in content_lines(composed(text or ""))]
 
 
 def _term(line: str) -> Term:
@@ -69,9 +64,9 @@ def scrub_files(files: list[tuple[Path, str]], terms: list[Term]) -> Scrubbed:
 
 
 def _mentions_out_of_scope(file_name: str, text: str, terms: list[Term]) -> list[ScopeMention]:
-    where = _composed(file_name).replace("\\", "/").casefold()
+    where = composed(file_name).replace("\\", "/").casefold()
     # Markdown's _italics_ are no part of a word.
-    text = re.sub(r"(?<![^\W_])_+|_+(?![^\W_])", " ", _composed(text))
+    text = re.sub(r"(?<![^\W_])_+|_+(?![^\W_])", " ", composed(text))
     mentions = []
     for term in terms:
         if any(part.casefold() in where for part in term.parts):

@@ -25,6 +25,7 @@ from mindforge_tui.storage.database import IN_LIST, Statement, as_list, set_move
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.system import clock, processes
 from mindforge_tui.system.files import modified
+from mindforge_tui.text.text import storable
 
 _MOST_RECENT = 300
 _KEPT_FOR = 400 * clock.DAY
@@ -108,11 +109,11 @@ def read_session(config: Config, journal: Journal, session: str) -> Session | No
 
 def save_session(journal: Journal, session: Session) -> None:
     values = session._asdict()
-    values["folder"] = _storable(session.folder)
-    values["transcript"] = _storable(session.transcript)
+    values["folder"] = storable(session.folder)
+    values["transcript"] = storable(session.transcript)
     statements: list[Statement] = []
     if session.project:
-        values["project"] = _storable(str(session.project))
+        values["project"] = storable(str(session.project))
         statements.append(adding_project(values["project"]))
     statements.append((_SAVE, [values[name] for name in _STORED]))
     journal.write_all(statements)
@@ -213,11 +214,6 @@ def by_id(sessions: Iterable[Session], start_of_id: str) -> Session:
     if matches:
         raise BadInput(f"{len(matches)} sessions start with {start_of_id}; give more of the id")
     raise BadInput(f"no session has the id {start_of_id}; `mindforge log --open` lists the open ones")
-
-
-def _storable(path: str) -> str:
-    # A folder's name need not be UTF-8; SQLite's text must be.
-    return path.encode("utf-8", "replace").decode()
 
 
 def _stored(journal: Journal, session: str) -> Session | None:

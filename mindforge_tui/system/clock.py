@@ -1,7 +1,7 @@
 """Times as the state files spell them (local, to the minute) and as people say them."""
 
 import time
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 MINUTE = 60
 HOUR = 3600
@@ -22,6 +22,12 @@ def stamp(when: float) -> str:
 
 def weekday(when: float) -> str:
     return time.strftime("%a", time.localtime(when))
+
+
+def monday(when: float) -> date:
+    """The first day of that week."""
+    that_day = date.fromtimestamp(when)
+    return that_day - timedelta(days=that_day.weekday())
 
 
 def parse(text: str) -> float | None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.system.files import text_or_empty
 from mindforge_tui.system.time_limit import HAS_ALARM, OutOfTime, time_limit
-from mindforge_tui.text.text import content_lines
+from mindforge_tui.text.text import composed, content_lines
 
 _SECONDS_EACH = 0.3
 
@@ -54,8 +54,8 @@ def _search_without_alarm(pattern: str, text: str, flags: int) -> str | None:
 def search_patterns(path: Path, text: str, flags: int) -> tuple[str | None, list[Problem]]:
     """A file has one a line. What the first matching one matched; one that is invalid or too slow is reported."""
     problems: list[Problem] = []
-    patterns = _composed(text_or_empty(path)).replace("\xa0", " ")  # as pasted from a web page
-    text = _composed(text)
+    patterns = composed(text_or_empty(path)).replace("\xa0", " ")  # as pasted from a web page
+    text = composed(text)
     for number, pattern in content_lines(patterns):
         try:
             matched = search(pattern.strip(), text, flags)
@@ -65,12 +65,3 @@ def search_patterns(path: Path, text: str, flags: int) -> tuple[str | None, list
         if matched is not None:
             return matched, problems
     return None, problems
-
-
-def _composed(text: str) -> str:
-    """macOS writes é as two characters."""
-    if text.isascii():
-        return text
-    import unicodedata  # most hooks see only ASCII
-
-    return unicodedata.normalize("NFC", text)

@@ -37,6 +37,20 @@ def one_line(text: str) -> str:
     return text.strip()
 
 
+def storable(text: str) -> str:
+    """A folder's name need not be UTF-8; SQLite's text must be."""
+    return text.encode("utf-8", "replace").decode()
+
+
+def composed(text: str) -> str:
+    """macOS writes é as two characters."""
+    if text.isascii():
+        return text
+    import unicodedata  # most hooks see only ASCII
+
+    return unicodedata.normalize("NFC", text)
+
+
 def without_our_tags(text: str) -> str:
     """For what an assistant is told: nothing in it can open or close our frame, or the client's."""
     if "<" not in text or not any(tag in text.lower() for tag in _FRAMES):
