@@ -17,9 +17,10 @@ from mindforge_tui.rules.rule_edits import must_be_in_reach, rule_text, unused_r
 from mindforge_tui.rules.rules import holds_in
 from mindforge_tui.rules.tiers import Agreement, read_agreement
 from mindforge_tui.storage import undoable
-from mindforge_tui.storage.undoable import FileEdit, adding_lines, move, present_text, take_back_unfinished
+from mindforge_tui.storage.undoable import FileEdit, adding_lines, move, take_back_unfinished
 from mindforge_tui.storage.writes import locked
 from mindforge_tui.system import clock
+from mindforge_tui.system.files import present_text
 from mindforge_tui.text.text import one_line, split_lines
 
 

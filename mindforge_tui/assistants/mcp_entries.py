@@ -10,7 +10,7 @@ from mindforge_tui.assistants.settings_json import Table, parse_json, table_at
 from mindforge_tui.assistants.setup import SettingsChange
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Unreadable
-from mindforge_tui.system.files import read_text
+from mindforge_tui.system.files import present_text
 from mindforge_tui.system.program import program_words
 
 NAME = "mindforge"
@@ -25,7 +25,7 @@ def in_json(
     path: Path, key: str, entry: Table, *, install: bool, prepare: Callable[[str], str] = str
 ) -> SettingsChange:
     """`prepare` blanks what this client allows beyond JSON."""
-    text = _text(path)
+    text = present_text(path)
     settings = parse_json(text.encode("utf-8", "surrogateescape"), prepare)
     if isinstance(settings, dict) and not isinstance(settings.get(key, {}), dict):
         settings = Unreadable(f'"{key}" should be an object')
@@ -52,7 +52,7 @@ def in_toml(path: Path, key: str, entry: Table, *, install: bool) -> SettingsCha
 
     import tomlkit
 
-    text = _text(path)
+    text = present_text(path)
     try:
         document = tomlkit.parse(text)
     except tomlkit.exceptions.TOMLKitError as error:
@@ -104,10 +104,3 @@ def _is_toml(text: str) -> bool:
     except tomllib.TOMLDecodeError:
         return False
     return True
-
-
-def _text(path: Path) -> str:
-    text = read_text(path)
-    if isinstance(text, Unreadable):
-        raise Failure(f"cannot read {path}: {text.why}")
-    return text or ""

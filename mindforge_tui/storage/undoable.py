@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.storage.writes import edit_text, locked, remove, replace_bytes
-from mindforge_tui.system.files import read_text, text_or_empty
+from mindforge_tui.system.files import present_text, text_or_empty
 from mindforge_tui.text.text import split_lines
 
 _LAST = "last-move.json"
@@ -24,13 +23,6 @@ class FileEdit(NamedTuple):
     @property
     def back(self) -> "FileEdit":
         return self._replace(before=self.after, after=self.before)
-
-
-def present_text(path: Path) -> str:
-    text = read_text(path)
-    if isinstance(text, Unreadable):
-        raise Failure(f"cannot read {path}: {text.why}")
-    return text or ""
 
 
 def adding_lines(path: Path, lines: list[str]) -> FileEdit:

@@ -17,14 +17,14 @@ from mindforge_tui.projects.locate import project_of
 from mindforge_tui.rules.places import entries_for
 from mindforge_tui.rules.rules import global_folder
 from mindforge_tui.rules.tiers import L0_BUDGET, L2_BUDGET
-from mindforge_tui.storage.undoable import FileEdit, present_text
+from mindforge_tui.storage.undoable import FileEdit
 from mindforge_tui.suggestions.decisions import read_decisions
 from mindforge_tui.suggestions.instructions import given_to
 from mindforge_tui.suggestions.past import Past
 from mindforge_tui.suggestions.sections import Outline, RepoFiles, Section
 from mindforge_tui.suggestions.suggestion import Suggestion, id_for
 from mindforge_tui.system.file_format import format_of
-from mindforge_tui.system.files import read_bytes, text_or_empty
+from mindforge_tui.system.files import present_text, read_bytes, text_or_empty
 from mindforge_tui.system.paths import short
 from mindforge_tui.text.text import count, one_line, some, split_lines
 

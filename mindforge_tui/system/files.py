@@ -6,7 +6,7 @@ import stat
 import sys
 from pathlib import Path
 
-from mindforge_tui.base.errors import cause
+from mindforge_tui.base.errors import Failure, cause
 from mindforge_tui.base.problem import Unreadable
 
 MAX_BYTES = 64 * 1024 * 1024
@@ -91,6 +91,14 @@ def text_or_empty(path: Path) -> str:
     """For files whose absence and failure mean the same, such as git's own small ones."""
     text = read_text(path)
     return text if isinstance(text, str) else ""
+
+
+def present_text(path: Path) -> str:
+    """For a file that is about to be changed: empty if it is absent, and a Failure if it is unreadable."""
+    text = read_text(path)
+    if isinstance(text, Unreadable):
+        raise Failure(f"cannot read {path}: {text.why}")
+    return text or ""
 
 
 def fingerprint(path: Path | str) -> Fingerprint:
