@@ -56,6 +56,11 @@ class Caller:
             raise BadInput("this needs to be run inside a project's git repository")
         return top.resolve()
 
+    def tell(self, *lines: Line) -> None:
+        """Progress, which `--json` leaves out."""
+        if not self.console.as_json:
+            self.console.lines(lines)
+
     def warn(self, message: str, lines: Iterable[Line] = ()) -> None:
         heading = f"mindforge {self.command}: {one_line(message)}"
         out = self._out or sys.stderr
@@ -172,3 +177,7 @@ def ask(question: str) -> str:
     except (EOFError, OSError):
         print()
         return ""
+
+
+def agrees(question: str) -> bool:
+    return ask(f"{question} [y/N] ").lower() in ("y", "yes")

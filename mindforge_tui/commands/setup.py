@@ -16,13 +16,13 @@ from mindforge_tui.assistants.status_line_before import WITH_A_STATUS_LINE
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.base.verdict import Answer
 from mindforge_tui.commands.history import import_and_say
-from mindforge_tui.commands.invocation import Caller, Invocation, ask, is_interactive
+from mindforge_tui.commands.invocation import Caller, Invocation, agrees, ask, is_interactive
 from mindforge_tui.commands.skills import offer_skills, remove_skills
 from mindforge_tui.history.database import kept_since
 from mindforge_tui.history.importing import find_transcripts
 from mindforge_tui.render import data
 from mindforge_tui.render.history import offer_lines
-from mindforge_tui.render.lines import BLANK, Line, line, title
+from mindforge_tui.render.lines import BLANK, line, title
 from mindforge_tui.render.setup import (
     all_installed_lines,
     diff_lines,
@@ -63,7 +63,7 @@ def _set_up(caller: Caller, options: argparse.Namespace) -> int:
     names = install_hooks.assistants_found(config)
     wanted = [*starters, l0_starter(config)] if options.l0 else starters
     written = write_starters(config, wanted)
-    _tell(caller, found_line(starters[0].about, names), *written_lines(wanted, written, config.home))
+    caller.tell(found_line(starters[0].about, names), *written_lines(wanted, written, config.home))
 
     # Each offer is one line here, and prints a few at most: all of `init` has to fit in 40.
     offer = partial(_offer, caller, names, yes=options.yes, with_diff=options.diff)
@@ -116,7 +116,7 @@ def _offer(
     changes = [change for each in planned.values() for change in each]
     if not changes:
         if planned:
-            _tell(caller, line((f"{what}: already installed", "dim")))
+            caller.tell(line((f"{what}: already installed", "dim")))
         return outcomes
 
     to_change = [name for name in planned if planned[name]]
@@ -125,11 +125,11 @@ def _offer(
     except NotAPerson as refusal:
         caller.warn(f"{what} NOT installed: {refusal}")
         return outcomes | {name: {"result": "refused", "reason": str(refusal)} for name in to_change}
-    _tell(caller, BLANK, purpose_line(what), files_line(changes, caller.config.home))
+    caller.tell(BLANK, purpose_line(what), files_line(changes, caller.config.home))
     if with_diff:
-        _tell(caller, *diff_lines(changes))
+        caller.tell(*diff_lines(changes))
     if not yes and not _agrees_to_install(caller, what, changes):
-        _tell(caller, line(f"{what} NOT installed; nothing was written"))
+        caller.tell(line(f"{what} NOT installed; nothing was written"))
         return outcomes | {name: {"result": "declined"} for name in to_change}
     return outcomes | _install(caller, what, {name: planned[name] for name in to_change})
 
@@ -140,8 +140,8 @@ def _agrees_to_install(caller: Caller, what: str, changes: list[SettingsChange])
     answer = ask(f"Install the {what}? [y/N, or d for the diff] ").lower()
     if answer not in ("d", "diff"):
         return answer in ("y", "yes")
-    _tell(caller, *diff_lines(changes))
-    return _agrees(f"Install the {what}?")
+    caller.tell(*diff_lines(changes))
+    return agrees(f"Install the {what}?")
 
 
 def _install(caller: Caller, what: str, planned: dict[str, list[SettingsChange]]) -> dict[str, Outcome]:
@@ -153,7 +153,7 @@ def _install(caller: Caller, what: str, planned: dict[str, list[SettingsChange]]
             outcomes[name] = {"result": "installed", **done[name]._asdict()}
         except Failure as failure:
             outcomes[name] = _not_changed(caller, name, failure)
-    _tell(caller, *all_installed_lines(done, what))
+    caller.tell(*all_installed_lines(done, what))
     return outcomes
 
 
@@ -178,7 +178,7 @@ def _welcome(caller: Caller, hook_outcomes: dict[str, Outcome]) -> None:
         has_hooks=bool(_with_hooks(hook_outcomes)),
         has_suggestions=bool(suggestions),
     )
-    _tell(caller, BLANK, *fact_lines(snapshot, suggestions), next_step)
+    caller.tell(BLANK, *fact_lines(snapshot, suggestions), next_step)
     if not sign_of_assistant_shell(config):
         named = with_unpushed_work(snapshot)[:MOST_NAMED]
         count_as_told(config, [unpushed_work(snapshot, repo) for repo in named])
@@ -188,16 +188,16 @@ def _set_up_history(caller: Caller, *, wanted: bool, may_ask: bool) -> Outcome:
     config = caller.config.reload()  # with the roots that were just written
     if config.settings.history and not wanted:
         return {"result": "unchanged"}
-    _tell(caller, BLANK)
+    caller.tell(BLANK)
     if not wanted and not (may_ask and _agrees_to_history(caller)):
-        _tell(caller, line("History is off. `mindforge history import` reads your past sessions, and switches it on."))
+        caller.tell(line("History is off. `mindforge history import` reads your past sessions, and switches it on."))
         return {"result": "off"}
     try:
         lines, imported = import_and_say(config, in_short=True)
     except Failure as failure:
         caller.warn(f"history was NOT imported: {failure}")
         return {"result": "refused" if isinstance(failure, NotAPerson) else "failed", "reason": str(failure)}
-    _tell(caller, *lines)
+    caller.tell(*lines)
     return {"result": "imported", **imported}
 
 
@@ -209,8 +209,8 @@ def _agrees_to_history(caller: Caller) -> bool:
     found, could_not_look = find_transcripts(config)
     since = kept_since(config)
     sessions = [each.assistant for each in found if each.source.is_session and each.source.modified >= since]
-    _tell(caller, *offer_lines(sessions, could_not_look, config.settings.history_days))
-    return _agrees("Keep this history?")
+    caller.tell(*offer_lines(sessions, could_not_look, config.settings.history_days))
+    return agrees("Keep this history?")
 
 
 def hooks(invocation: Invocation) -> int:
@@ -301,7 +301,7 @@ def _for_each(caller: Caller, names: list[str], change: Callable[[str], Outcome]
     outcomes = {}
     for name in names:
         heading = [title(assistant(name).title)] if len(names) > 1 else []
-        _tell(caller, *heading)
+        caller.tell(*heading)
         try:
             outcomes[name] = change(name)
         except BadInput:
@@ -334,7 +334,7 @@ def _change_hooks(caller: Caller, name: str, *, yes: bool, project: bool, instal
 
 def _tell_health(caller: Caller, name: str, *, install: bool, whose: str = "") -> None:
     health = assistant(name).setup(caller.config).health()
-    _tell(caller, *(line((f"  {whose}{note}", "warn")) for note in health.notes))
+    caller.tell(*(line((f"  {whose}{note}", "warn")) for note in health.notes))
     if install and health.verdict.answer is not Answer.YES:
         caller.warn(f"{whose}they will not run yet: {health.verdict.reason}")
 
@@ -343,26 +343,16 @@ def _apply(caller: Caller, what: str, changes: list[SettingsChange], *, yes: boo
     config = caller.config
     if not changes:
         why = "already installed" if install else "none of ours to remove"
-        _tell(caller, line(f"{what}: {why}"))
+        caller.tell(line(f"{what}: {why}"))
         return {"result": "unchanged"}
     install_hooks.must_be_a_person(config)
-    _tell(caller, *diff_lines(changes))
+    caller.tell(*diff_lines(changes))
     if install:
-        _tell(caller, purpose_line(what))
+        caller.tell(purpose_line(what))
     verb = "installed" if install else "removed"
-    if not yes and (caller.console.as_json or not _agrees("Make this change?")):
-        _tell(caller, line(f"{what} NOT {verb}; nothing was written"))
+    if not yes and (caller.console.as_json or not agrees("Make this change?")):
+        caller.tell(line(f"{what} NOT {verb}; nothing was written"))
         return {"result": "declined"}
     done = install_hooks.apply(config, changes, install=install)
-    _tell(caller, *installed_lines(done, config.home, verb, what))
+    caller.tell(*installed_lines(done, config.home, verb, what))
     return {"result": verb, **done._asdict()}
-
-
-def _agrees(question: str) -> bool:
-    return ask(f"{question} [y/N] ").lower() in ("y", "yes")
-
-
-def _tell(caller: Caller, *lines: Line) -> None:
-    """Progress, which `--json` leaves out."""
-    if not caller.console.as_json:
-        caller.console.lines(lines)

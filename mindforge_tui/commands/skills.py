@@ -7,7 +7,7 @@ from mindforge_tui.actions import skills
 from mindforge_tui.actions.person import NotAPerson, require_a_person
 from mindforge_tui.actions.skills import Skill
 from mindforge_tui.base.errors import Failure
-from mindforge_tui.commands.invocation import Caller, ask
+from mindforge_tui.commands.invocation import Caller, agrees
 from mindforge_tui.config.config import Config
 from mindforge_tui.render.lines import line
 from mindforge_tui.system.paths import short
@@ -20,7 +20,7 @@ def offer_skills(caller: Caller, assistants: Sequence[str], *, yes: bool) -> dic
     left = [skill for skill in present if skill.state in _WHY_LEFT]
     due = [skill for skill in present if skill.is_due]
     if due:
-        _tell(caller, "")
+        caller.tell(line(""))
     outcome = _change(caller, due, skills.install, ("Install", "installed"), yes=yes)
     _say_left(caller, left)
     return {**outcome, "left": [skill.file for skill in left]}
@@ -44,30 +44,22 @@ def _change(
     to_do, done = verbs
     names = ", ".join(dict.fromkeys(skill.name for skill in due))
     folders = " and ".join(dict.fromkeys(short(skill.file.parent.parent, config.home) for skill in due))
+    question = f"{to_do} the assistants' skills {names} in {folders}?"
     try:
         require_a_person(config, "changes skills")
-        if not yes and not _agrees(caller, f"{to_do} the assistants' skills {names} in {folders}?"):
-            _tell(caller, f"skills NOT {done}")
+        if not yes and (caller.console.as_json or not agrees(question)):
+            caller.tell(line(f"skills NOT {done}"))
             return {"result": "declined"}
         make(config, due)
     except Failure as failure:
         caller.warn(f"the skills were NOT {done}: {failure}")
         return {"result": "refused" if isinstance(failure, NotAPerson) else "failed", "reason": str(failure)}
-    _tell(caller, f"skills {done}: {names} in {folders}")
+    caller.tell(line(f"skills {done}: {names} in {folders}"))
     return {"result": done, "files": [skill.file for skill in due]}
-
-
-def _agrees(caller: Caller, question: str) -> bool:
-    return not caller.console.as_json and ask(f"{question} [y/N] ").lower() in ("y", "yes")
 
 
 def _say_left(caller: Caller, left: list[Skill]) -> None:
     for state, why in _WHY_LEFT.items():
         files = [short(skill.file, caller.config.home) for skill in left if skill.state == state]
         if files:
-            _tell(caller, f"  left alone, as {why}: {', '.join(files)}")
-
-
-def _tell(caller: Caller, text: str) -> None:
-    if not caller.console.as_json:
-        caller.console.lines([line(text)])
+            caller.tell(line(f"  left alone, as {why}: {', '.join(files)}"))

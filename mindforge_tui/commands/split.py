@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mindforge_tui.assistants.registry import all_assistants, sign_of_assistant_shell
 from mindforge_tui.base.errors import BadInput
-from mindforge_tui.commands.invocation import Caller, ask, is_interactive
+from mindforge_tui.commands.invocation import Caller, agrees, is_interactive
 from mindforge_tui.config.trust import lies_inside
 from mindforge_tui.render import suggestions as render
 from mindforge_tui.render.lines import BLANK, line
@@ -60,7 +60,7 @@ def _offer(caller: Caller, suggestion: Suggestion) -> None:
     warning = [line((suggestion.warning, "warn"))] if suggestion.warning else []
     caller.console.lines([BLANK, *warning])
     may_ask = is_interactive() and not sign_of_assistant_shell(caller.config)
-    if may_ask and ask("Move them now? [y/N] ").lower() in ("y", "yes"):
+    if may_ask and agrees("Move them now?"):
         accept(caller.config, suggestion)
         caller.console.lines([line("Moved. `mindforge rules undo` takes it back.")])
         return
