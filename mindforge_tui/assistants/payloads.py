@@ -1,5 +1,6 @@
 """Taking values out of a hook's payload. Clients change weekly, so nothing about its shape is assumed."""
 
+import json
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -21,6 +22,20 @@ def text_in(table: Any, *keys: str) -> str:
 def table_in(payload: Payload, key: str) -> Payload:
     value = payload.get(key)
     return value if isinstance(value, dict) else {}
+
+
+def json_from(text: Any) -> Any:
+    """None if it is not JSON."""
+    try:
+        return json.loads(text)
+    except (ValueError, TypeError, RecursionError):
+        return None
+
+
+def table_from(text: Any) -> Payload:
+    """Empty unless it is a JSON object."""
+    table = json_from(text)
+    return table if isinstance(table, dict) else {}
 
 
 def patched_files(patch: str) -> tuple[str, ...]:

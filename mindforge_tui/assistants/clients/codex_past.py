@@ -1,6 +1,5 @@
 """Codex's rollouts, in the layouts of its last year, and its log of prompts."""
 
-import json
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -11,7 +10,7 @@ from urllib.parse import unquote
 from mindforge_tui.assistants.event import Tool
 from mindforge_tui.assistants.json_lines import Rows, read_rows, source_of, text_of, time_in
 from mindforge_tui.assistants.past import Called, CannotRead, Entry, Opened, Replied, Source, Titled, Typed
-from mindforge_tui.assistants.payloads import Payload, patched_files, table_in, text_in
+from mindforge_tui.assistants.payloads import Payload, patched_files, table_from, table_in, text_in
 from mindforge_tui.assistants.title_rank import TitleRank
 
 _SHELL_TOOLS = ("exec_command", "shell", "shell_command", "container.exec")
@@ -126,7 +125,7 @@ class _RolloutRows(Rows):
         name = item.get("name")
         if name not in (*_SHELL_TOOLS, "apply_patch", "write_stdin"):
             return
-        arguments = _table_from(text_in(item, "arguments"))
+        arguments = table_from(text_in(item, "arguments"))
         if name == "apply_patch":
             patch = text_in(item, "input") or text_in(arguments, "input")
             self._waiting[call] = (call, Tool(writes=patched_files(patch)))
@@ -137,7 +136,7 @@ class _RolloutRows(Rows):
             self._waiting[call] = self._running.pop(str(arguments.get("session_id")))
 
     def _of_output(self, call: str, tool: Tool, output: str, at: float) -> list[Entry]:
-        wrapped = _table_from(output) if output.startswith('{"output"') else {}
+        wrapped = table_from(output) if output.startswith('{"output"') else {}
         if wrapped:
             code = table_in(wrapped, "metadata").get("exit_code")
             return [Called(self._id_of(call), at, _ended(tool._replace(output=text_in(wrapped, "output")), code))]
@@ -183,11 +182,3 @@ def _ended(tool: Tool, exit_code: Any) -> Tool:
     if not isinstance(exit_code, int):
         return tool._replace(interrupted=True)
     return tool._replace(failed=exit_code != 0)
-
-
-def _table_from(text: str) -> Payload:
-    try:
-        table = json.loads(text)
-    except (ValueError, RecursionError):
-        return {}
-    return table if isinstance(table, dict) else {}

@@ -1,17 +1,15 @@
 """OpenCode's databases. Each session in them is a source."""
 
-import json
 import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
 
 from mindforge_tui.assistants.assistant import Assistant
 from mindforge_tui.assistants.json_lines import source_of, tables_in, time_in
 from mindforge_tui.assistants.past import Bookmark, Called, CannotRead, Entry, Opened, Replied, Source, Titled, Typed
-from mindforge_tui.assistants.payloads import Payload, table_in, text_in
+from mindforge_tui.assistants.payloads import Payload, json_from, table_from, table_in, text_in
 
 _PLACEHOLDER_TITLE = r"(?:New|Child) session(?: - \d{4}-.*)?"
 # `opencode run` puts these quotes around an argument that has a space.
@@ -64,7 +62,7 @@ class OpenCodeTranscripts:
             if at < since:
                 continue
             rows = database.execute("SELECT data FROM part WHERE message_id = ? ORDER BY id", [message_id])
-            parts = [_table_from(row["data"]) for row in rows]
+            parts = [table_from(row["data"]) for row in rows]
             text = "\n".join(text_in(part, "text") for part in parts if _is_said(part))
             if message.get("role") == "user":
                 # A fork gives its copies new ids, and keeps their times.
@@ -148,7 +146,7 @@ def _topmost(database: sqlite3.Connection, session: Payload) -> Payload:
 
 def _is_unattended(session: Payload) -> bool:
     """`opencode run` forbids its session to ask questions."""
-    rules = tables_in(_json_from(session.get("permission")))
+    rules = tables_in(json_from(session.get("permission")))
     return any(rule.get("permission") == "question" and rule.get("action") == "deny" for rule in rules)
 
 
@@ -156,7 +154,7 @@ def _messages(database: sqlite3.Connection, session: Payload) -> list[tuple[floa
     """Each one's time, id and data, in their order."""
     messages = []
     for row in map(dict, database.execute("SELECT * FROM message WHERE session_id = ?", [session["id"]])):
-        message = dict(_table_from(row["data"]))
+        message = dict(table_from(row["data"]))
         message["summary"] = message.get("summary") is True  # a prompt's holds whole diffs
         at = time_in(table_in(message, "time"), "created") or time_in(row, "time_created")
         messages.append((at or time_in(session, "time_created"), row["id"], message))
@@ -180,15 +178,3 @@ def _unquoted(text: str) -> str:
     if quoted and " " in text:
         return quoted[1].replace('\\"', '"')
     return text
-
-
-def _json_from(text: Any) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, TypeError, RecursionError):
-        return None
-
-
-def _table_from(text: Any) -> Payload:
-    table = _json_from(text)
-    return table if isinstance(table, dict) else {}
