@@ -147,7 +147,7 @@ def _handler(name: str) -> Callable[[Invocation], int | None]:
 
             return log
         case "init":
-            from mindforge_tui.commands.setup import init
+            from mindforge_tui.commands.init import init
 
             return init
         case "hooks":

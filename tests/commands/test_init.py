@@ -31,7 +31,7 @@ def answering(monkeypatch, *answers):
         print(question)
         return left.pop(0)
 
-    monkeypatch.setattr("mindforge_tui.commands.setup.is_interactive", lambda: True)
+    monkeypatch.setattr("mindforge_tui.commands.init.is_interactive", lambda: True)
     monkeypatch.setattr("builtins.input", answer)
 
 

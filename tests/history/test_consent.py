@@ -35,7 +35,7 @@ def test_only_a_persons_flag_switches_it_on(world, arguments, session, code, is_
 
 @pytest.mark.parametrize(("answer", "sessions"), [("", 0), ("y", 1)])
 def test_on_a_terminal_it_asks(world, monkeypatch, answer, sessions):
-    monkeypatch.setattr("mindforge_tui.commands.setup.is_interactive", lambda: True)
+    monkeypatch.setattr("mindforge_tui.commands.init.is_interactive", lambda: True)
     monkeypatch.setattr("builtins.input", lambda question: answer if "history" in question else "n")
     out = world.run("init").out
     assert "1 past session on this machine" in out

@@ -194,7 +194,7 @@ def test_only_a_person_installs_it_and_yes_alone_does_not(world):
 
 def test_init_asks_on_a_terminal(world, monkeypatch):
     file = world.write(SETTINGS, "{}")
-    monkeypatch.setattr("mindforge_tui.commands.setup.is_interactive", lambda: True)
+    monkeypatch.setattr("mindforge_tui.commands.init.is_interactive", lambda: True)
     monkeypatch.setattr("builtins.input", lambda _question: "y")
     assert "status line installed" in world.run("init").out
     assert "statusline --agent claude" in file.read_text()
