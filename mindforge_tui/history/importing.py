@@ -1,16 +1,14 @@
 """Reading what is new in the assistants' transcripts. Each is one transaction or a few, so it is safe to kill."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple
-
-from filelock import FileLock, Timeout
 
 from mindforge_tui import __version__
 from mindforge_tui.assistants.past import Bookmark, CannotRead, Source, Transcripts
 from mindforge_tui.assistants.registry import all_assistants, assistant
-from mindforge_tui.base.errors import CannotWrite, Failure, cause
+from mindforge_tui.base.errors import Failure, cause
 from mindforge_tui.config.config import Config
 from mindforge_tui.history.database import MOST_SESSIONS, History, kept_since
 from mindforge_tui.history.erasing import prune_history
@@ -25,6 +23,7 @@ from mindforge_tui.projects.known import known_folders
 from mindforge_tui.projects.queue import read_queue
 from mindforge_tui.sessions.session import projects_of_folders
 from mindforge_tui.storage.journal import Journal
+from mindforge_tui.storage.writes import holding_lock
 from mindforge_tui.text.text import count, one_line
 
 # Called with the bytes that have been read, and those that there are to read.
@@ -99,21 +98,10 @@ def could_not_read(history: History) -> list[str]:
     return unread
 
 
-@contextmanager
-def history_locked(config: Config, wait: float = _LOCK_WAIT_S) -> Iterator[None]:
+def history_locked(config: Config) -> AbstractContextManager[None]:
     """One import or one forgetting at a time."""
-    lock = FileLock(config.state / ".mindforge-history.lock", is_singleton=True)
-    try:
-        config.state.mkdir(parents=True, exist_ok=True)
-        lock.acquire(timeout=wait, poll_interval=0.05)
-    except Timeout:
-        raise Failure(f"another import has been running for over {wait:g} s") from None
-    except OSError as error:
-        raise CannotWrite(f"cannot write in {config.state}: {cause(error)}") from None
-    try:
-        yield
-    finally:
-        lock.release()
+    if_busy = f"another import has been running for over {_LOCK_WAIT_S:g} s"
+    return holding_lock(config.state / ".mindforge-history.lock", _LOCK_WAIT_S, if_busy=if_busy)
 
 
 class _Import:

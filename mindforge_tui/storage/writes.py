@@ -3,7 +3,7 @@
 import os
 import stat
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from mindforge_tui.base.errors import CannotWrite, Failure, cause
@@ -18,19 +18,25 @@ LOCK_WAIT_S = 10
 _ATTEMPTS = 5
 
 
+def locked(state: Path, wait: float = LOCK_WAIT_S) -> AbstractContextManager[None]:
+    """The one lock of all writers."""
+    path = state / ".mindforge.lock"
+    return holding_lock(path, wait, if_busy=f"another mindforge has held {path} for over {wait:g} s")
+
+
 @contextmanager
-def locked(state: Path, wait: float = LOCK_WAIT_S) -> Iterator[None]:
-    """The one lock of all writers. It nests, and the system frees it when its holder is killed."""
+def holding_lock(path: Path, wait: float, *, if_busy: str) -> Iterator[None]:
+    """It nests, and the system frees it when its holder is killed."""
     from filelock import FileLock, Timeout  # slow to import, and most runs only read
 
-    lock = FileLock(state / ".mindforge.lock", is_singleton=True)
+    lock = FileLock(path, is_singleton=True)
     try:
-        state.mkdir(parents=True, exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         lock.acquire(timeout=wait, poll_interval=0.01)
     except Timeout:
-        raise Failure(f"another mindforge has held {lock.lock_file} for over {wait:g} s") from None
+        raise Failure(if_busy) from None
     except OSError as error:
-        raise CannotWrite(f"cannot write in {state}: {cause(error)}") from None
+        raise CannotWrite(f"cannot write in {path.parent}: {cause(error)}") from None
     try:
         yield
     finally:
