@@ -1,7 +1,6 @@
 """Installing and removing the hook entries. Only a person does this."""
 
 import shutil
-import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ from mindforge_tui.assistants.setup import SettingsChange
 from mindforge_tui.assistants.status_line_before import WITH_A_STATUS_LINE
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import CARRIED_OVER, Config
-from mindforge_tui.storage.writes import edit_text, locked, remove, replace_bytes
+from mindforge_tui.storage.writes import edit_text, locked, remove, replace_bytes, unused_backup
 from mindforge_tui.system.files import read_bytes, repo_top
 
 # Under `hook` these are off until asked for. Someone who had the bash tool's entry has asked.
@@ -115,10 +114,7 @@ def _back_up(config: Config, path: Path) -> Path | None:
     is_personal = path.parent == config.claude_folder or path.parent.parent == config.home
     is_ours = as_it_was.found_at(config, path).was_absent
     folder = path.parent if is_personal and not is_ours else backups_folder(config)
-    stamp = time.strftime("%Y%m%d-%H%M%S", time.localtime(config.now()))
-    backup = folder / f"{path.name}{BACKUP_MARK}{stamp}"
-    while backup.exists():
-        backup = backup.with_name(f"{backup.name}+")
+    backup = unused_backup(folder, f"{path.name}{BACKUP_MARK}", config.now())
     replace_bytes(backup, content, mode=0o600)  # settings can hold keys
     return backup
 

@@ -1,6 +1,5 @@
 """Writing a session's own row of the log, and no other."""
 
-import time
 from pathlib import Path
 
 from mindforge_tui.base.errors import Failure
@@ -9,7 +8,7 @@ from mindforge_tui.sessions.log import DISMISSED, LogRow, log_file, parse_row, r
 from mindforge_tui.sessions.marks import write_mark
 from mindforge_tui.sessions.session import Session, read_sessions, rows_of_others, save_late_row, save_session
 from mindforge_tui.storage.journal import Journal
-from mindforge_tui.storage.writes import append_lines, edit_lines, locked, replace_bytes
+from mindforge_tui.storage.writes import append_lines, edit_lines, locked, replace_bytes, unused_backup
 from mindforge_tui.system.files import read_bytes
 
 
@@ -135,10 +134,7 @@ def drop_last(config: Config) -> tuple[LogRow, Path]:
 
 
 def _back_up(path: Path, content: bytes, now: float) -> Path:
-    stamp = time.strftime("%Y%m%d-%H%M%S", time.localtime(now))
-    backup = path.with_name(f"{path.name}.bak-{stamp}")
-    while backup.exists():  # two drops in one second
-        backup = backup.with_name(f"{backup.name}+")
+    backup = unused_backup(path.parent, f"{path.name}.bak-", now)
     replace_bytes(backup, content, mode=path.stat().st_mode & 0o777 | 0o200)
     return backup
 

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -118,6 +119,15 @@ def append_lines(state: Path, path: Path, *lines: str) -> None:
 
 def write_text(state: Path, path: Path, text: str) -> None:
     edit_text(state, path, lambda _: text)
+
+
+def unused_backup(folder: Path, prefix: str, now: float) -> Path:
+    """The prefix and the time, with a `+` for each backup that was already made in that second."""
+    stamp = time.strftime("%Y%m%d-%H%M%S", time.localtime(now))
+    backup = folder / f"{prefix}{stamp}"
+    while backup.exists():
+        backup = backup.with_name(f"{backup.name}+")
+    return backup
 
 
 def remove(path: Path) -> None:
