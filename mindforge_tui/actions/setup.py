@@ -139,7 +139,8 @@ def _search_roots(config: Config) -> tuple[Path, ...]:
     by_target = {os.path.realpath(root): root for root in roots_in(config.home, 1)}
     roots = list(by_target.values())
     here = project_of(config.cwd)
-    found = {real(repo) for root in roots for folder in (root, *children(root)) for repo in repos_in(folder)}
+    folders = [folder for root in roots for folder in (root, *children(root))]
+    found = {real(repo) for folder in folders for repo in repos_in(folder)}
     if here and here not in found:
         roots.append(here)
     return tuple(roots)
