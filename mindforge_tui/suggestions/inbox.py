@@ -12,6 +12,7 @@ from mindforge_tui.rules.places import entries_for
 from mindforge_tui.rules.rule_edits import unused_rule
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.suggestions.decisions import Decision, is_about, read_decisions
+from mindforge_tui.suggestions.effects import what_it_does
 from mindforge_tui.suggestions.finders.corrections import waiting_corrections
 from mindforge_tui.suggestions.finders.lessons import waiting_lessons
 from mindforge_tui.suggestions.found import Found, read_found, state_of_inputs
@@ -111,7 +112,7 @@ def _open(config: Config, suggestions: Sequence[Suggestion]) -> list[Suggestion]
     for suggestion in suggestions:
         projects = where_it_is_news(suggestion, written)
         if projects and not _is_decided(suggestion, decisions) and _still_applies(suggestion):
-            by_id[suggestion.id] = suggestion._replace(projects=[project for project in projects if project])
+            by_id[suggestion.id] = narrowed_to(suggestion, projects)
     best_first = sorted(by_id.values(), key=lambda each: (-each.worth, each.id))
     return [_with_its_file(config, each) for each in best_first if not _is_told_better(each, best_first)]
 
@@ -133,6 +134,12 @@ def where_it_is_news(suggestion: Suggestion, written: Written) -> list[str]:
     if suggestion.kind in _IN_THEIR_WORDS and not adds_only_a_guard:
         return [project for project in projects if not written.says(suggestion, project)]
     return projects
+
+
+def narrowed_to(suggestion: Suggestion, projects: list[str]) -> Suggestion:
+    named = [project for project in projects if project]
+    does = what_it_does(suggestion.rule, named) if suggestion.rule else suggestion.does
+    return suggestion._replace(projects=named, does=does)
 
 
 def _still_applies(suggestion: Suggestion) -> bool:

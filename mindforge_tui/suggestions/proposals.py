@@ -19,9 +19,10 @@ from mindforge_tui.rules.rules import global_folder, names_project
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.storage.writes import locked
 from mindforge_tui.suggestions.decisions import Decision, is_about, read_decisions
-from mindforge_tui.suggestions.drafts import draft_from, what_it_does
+from mindforge_tui.suggestions.drafts import draft_from
+from mindforge_tui.suggestions.effects import what_it_does
 from mindforge_tui.suggestions.finding import with_replay
-from mindforge_tui.suggestions.inbox import caught_up, waiting, where_it_is_news
+from mindforge_tui.suggestions.inbox import caught_up, narrowed_to, waiting, where_it_is_news
 from mindforge_tui.suggestions.offered import save_offer
 from mindforge_tui.suggestions.past import Past
 from mindforge_tui.suggestions.sentences import sentences_in, terms_in
@@ -167,7 +168,7 @@ def _where_it_is_needed(config: Config, suggestion: Suggestion) -> Suggestion:
     for decision in read_decisions(config):
         if decision.id == suggestion.id or (decision.what == "rejected" and is_about(decision, suggestion)):
             raise Failure(f'the person has already {decision.what} that, as "{decision.text}". Nothing was stored')
-    return suggestion._replace(projects=[project for project in projects if project])
+    return narrowed_to(suggestion, projects)
 
 
 def _among(inbox: list[Suggestion], suggestion: Suggestion) -> Suggestion:
@@ -179,8 +180,12 @@ def _among(inbox: list[Suggestion], suggestion: Suggestion) -> Suggestion:
     for other in others:
         if not is_about(Decision(0, kind=other.kind, gist=other.gist, text=other.text), suggestion):
             continue
-        is_the_same = other.does == suggestion.does and set(suggestion.projects) <= set(other.projects)
+        is_the_same = _does_the_same(other, suggestion) and set(suggestion.projects) <= set(other.projects)
         if other.kind == "proposed" and is_the_same:
             raise Failure(f'that is already waiting, as {other.id}: "{other.text}". Nothing was stored')
         worth = max(worth, other.worth + 0.5)
     return suggestion._replace(worth=worth)
+
+
+def _does_the_same(one: Suggestion, other: Suggestion) -> bool:
+    return bool(one.rule and other.rule and what_it_does(one.rule) == what_it_does(other.rule))

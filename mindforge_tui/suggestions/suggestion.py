@@ -38,6 +38,8 @@ class Replay(NamedTuple):
         if not self.total:
             done = "would have stopped nothing" if self.stops else "would never have arrived"
             return f"{done} in {count(self.looked_at, 'past session')}"
+        if not self.stops and self.total == self.sessions:
+            return f"would have arrived in {count(self.sessions, 'session')}"
         counted = " and ".join(count(number, noun) for noun, number in self.counts.items())
         return f"would have {'stopped' if self.stops else 'arrived'} {counted} in {count(self.sessions, 'session')}"
 

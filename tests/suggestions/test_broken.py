@@ -168,7 +168,7 @@ def test_a_typed_habit_is_always_there_and_has_its_guard(world, habit, guard):
     repo = shop(world, "# Shop\n")
     typed(world, repo, riding([habit] * 3))
     (item,) = offered(world)
-    assert item["does"].startswith("Tells this to every session, and ")
+    assert item["does"].startswith("In shop, it tells this to every session, and ")
     assert f"`{guard}`" in item["does"]
     world.write(repo / "CLAUDE.md", habit)
     assert offered(world) == []

@@ -38,8 +38,8 @@ def test_nothing_holds_until_it_is_accepted_and_undo_takes_it_back(world, repo, 
 def test_it_says_what_it_would_do_with_its_evidence_and_replay(world, repo, item):
     said = world.run("suggestions", cwd=repo).out
     assert "You have typed this in 3 sessions (shop)." in said
-    assert "Tells this to every session." in said
-    assert "It would have arrived 3 times in 3 sessions." in said
+    assert "In shop, it tells this to every session." in said
+    assert "It would have arrived in 3 sessions." in said
     assert "always: true" in world.run("suggestions", "show", item["id"]).out
 
 

@@ -77,7 +77,7 @@ async def test_over_mcp_a_proposal_waits_and_holds_once_a_person_accepts(world, 
         digest = (await client.call_tool("digest", {})).content[0].text
         prompts = [id_of("Talk it through", digest), SAID[1]]
         answer = await client.call_tool("propose_rule", {"text": RULE, "prompts": prompts, "name": "talk"})
-    assert "would have arrived 5 times" in answer.content[0].text
+    assert "would have arrived in 5 sessions" in answer.content[0].text
     (item,) = proposed(world)
     assert [each["text"] for each in item["evidence"]] == SAID[:2]
     assert item["projects"] == [str(repo)]

@@ -13,7 +13,7 @@ from mindforge_tui.rules.rule import STOP, Rule
 from mindforge_tui.rules.shell.commands import commands_in
 from mindforge_tui.rules.shell.patterns import matches
 from mindforge_tui.suggestions.demands import COMMIT, Demand, demands_in
-from mindforge_tui.suggestions.drafts import what_it_does
+from mindforge_tui.suggestions.effects import what_it_does
 from mindforge_tui.suggestions.instructions import Age, age_of, given_to, global_files, project_files
 from mindforge_tui.suggestions.past import Past
 from mindforge_tui.suggestions.replay import Tally, tallies_of

@@ -3,7 +3,8 @@
 from mindforge_tui.config.config import Config
 from mindforge_tui.drift.matching_rule import subject_words
 from mindforge_tui.drift.report import SlipGroup, read_report
-from mindforge_tui.suggestions.drafts import draft_from, what_it_does
+from mindforge_tui.suggestions.drafts import draft_from
+from mindforge_tui.suggestions.effects import what_it_does
 from mindforge_tui.suggestions.suggestion import Evidence, Suggestion
 
 _MOST = 50

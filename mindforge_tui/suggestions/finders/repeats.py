@@ -11,7 +11,8 @@ from typing import NamedTuple
 from mindforge_tui.history.past_sessions import PastSession
 from mindforge_tui.history.said import said_since
 from mindforge_tui.suggestions.decisions import read_decisions
-from mindforge_tui.suggestions.drafts import draft_from, warning_for, what_it_does
+from mindforge_tui.suggestions.drafts import draft_from, warning_for
+from mindforge_tui.suggestions.effects import what_it_does
 from mindforge_tui.suggestions.found import SaidAgain
 from mindforge_tui.suggestions.instructing import Force, clauses_in, force_of
 from mindforge_tui.suggestions.past import Past
