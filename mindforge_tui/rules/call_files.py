@@ -62,10 +62,10 @@ class _Folder:
 class Disk:
     """Asks the disk about each folder once."""
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, earlier: "Disk | None" = None) -> None:
         self._home = str(config.home)
         self._cwd = str(config.cwd)
-        self._folders: dict[str, _Folder] = {}
+        self._folders: dict[str, _Folder] = earlier._folders if earlier else {}
         self._left_to_look_at = _MOST_LOOKED_AT
 
     def whole(self, folder: str, name: str) -> str:

@@ -27,12 +27,14 @@ _MOST_OTHER_PROJECTS = 20
 
 
 class ToolCall:
-    def __init__(self, config: Config, tool: Tool) -> None:
+    def __init__(self, config: Config, tool: Tool, earlier: "ToolCall | None" = None) -> None:
+        """A replay gives an `earlier` call with the same config, so that the disk is not asked the same again."""
         self.config = config
         self.tool = tool
-        self.here = locate(config.cwd)
+        self.here: Checkout | None = earlier.here if earlier else locate(config.cwd)
         self.commands: list[Command] = []
-        self._disk = Disk(config)
+        self._disk: Disk = Disk(config, earlier._disk if earlier else None)
+        self._run_by_git_hook: dict[int, list[Command]] = {}
         self._start = self._disk.whole(str(config.cwd), tool.folder)
         if tool.command:
             from mindforge_tui.rules.shell.commands import commands_in, from_powershell
@@ -185,6 +187,13 @@ class ToolCall:
             place = [command.program for command in self.commands].index("apply_patch")
             mentions += mentions_of(self.folders[place], place, (), patched_files(self.tool.command), ())
         return mentions
+
+    def run_by_git_hook(self, place: int, checkout: Checkout) -> "list[Command]":
+        from mindforge_tui.rules.requirements.git_hooks import run_by_git_hook
+
+        if place not in self._run_by_git_hook:
+            self._run_by_git_hook[place] = run_by_git_hook(self.commands[place], checkout, self.config.home)
+        return self._run_by_git_hook[place]
 
     def _looked_up(self, mentions: list[Mention]) -> list[File]:
         return [file for mention in mentions for file in self._disk.files(mention, expand=bool(self.commands))]

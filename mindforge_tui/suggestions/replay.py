@@ -199,9 +199,10 @@ class _Replayer:
             tool = tool._replace(failed=failed, interrupted=done.outcome == "unknown")
         key = (done.kind, tool.command or done.text, done.folder)
         if key not in self._calls:
+            earlier = next(iter(self._calls.values()), None)
             if len(self._calls) > _MOST_CALLS_KEPT:
                 self._calls.clear()
-            self._calls[key] = ToolCall(self._config, tool)
+            self._calls[key] = ToolCall(self._config, tool, earlier)
         call = self._calls[key]
         call.tool = tool
         return call

@@ -124,9 +124,7 @@ class Runs:
         checkout = self._call.checkout_at(place)
         if not checkout or not self.is_moment(place):
             return []
-        from mindforge_tui.rules.requirements.git_hooks import run_by_git_hook
-
-        commands = run_by_git_hook(self._call.commands[place], checkout, self._call.config.home)
+        commands = self._call.run_by_git_hook(place, checkout)
         return [pattern for command in commands for pattern in self._checks(place).run_by(command, checkout.top)]
 
 
