@@ -9,7 +9,15 @@ from mindforge_tui.projects.locate import project_of
 from mindforge_tui.render import suggestions as render
 from mindforge_tui.render.lines import Line, blocks, line
 from mindforge_tui.storage.undoable import take_back_unfinished
-from mindforge_tui.suggestions.inbox import MOST_SHOWN, caught_up, could_not_look, in_project, suggestion_named, waiting
+from mindforge_tui.suggestions.inbox import (
+    MOST_SHOWN,
+    caught_up,
+    could_not_look,
+    in_project,
+    listed,
+    suggestion_named,
+    with_their_files,
+)
 from mindforge_tui.suggestions.said_before import with_said_before
 from mindforge_tui.suggestions.suggestion import Suggestion
 from mindforge_tui.system.paths import short
@@ -72,11 +80,14 @@ def suggestions(invocation: Invocation) -> int:
 
 def list_suggestions(caller: Caller, *, everything: bool) -> None:
     config = caller.config
-    everywhere = waiting(config, caught_up(config))
+    everywhere = listed(config, caught_up(config))
     for why in could_not_look(config):
         caller.warn(f"could not look: {why}")
     shown = everywhere if everything else in_project(config, everywhere, project_of(config.cwd))[:MOST_SHOWN]
     shown = _with_pointers(caller, shown)
+    if caller.console.as_json:
+        caller.console.json(list(map(render.suggestion_data, with_their_files(config, shown))))
+        return
     closing: list[Line] = [line((_HOW, "dim"))] if shown else [line("Nothing to suggest.")]
     if len(shown) < len(everywhere):
         closing.append(line((f"--all lists the other {len(everywhere) - len(shown)}.", "dim")))
@@ -84,7 +95,7 @@ def list_suggestions(caller: Caller, *, everything: bool) -> None:
         closing.append(line(("Most suggestions come from your past sessions: `mindforge history import`.", "dim")))
     elif not everywhere:
         closing.append(line((_WHEN_EMPTY, "dim")))
-    caller.console.report(blocks(*map(render.brief_lines, shown), closing), list(map(render.suggestion_data, shown)))
+    caller.console.lines(blocks(*map(render.brief_lines, shown), closing))
 
 
 def _with_pointers(caller: Caller, suggestions: list[Suggestion]) -> list[Suggestion]:

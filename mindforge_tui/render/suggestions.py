@@ -1,13 +1,11 @@
 """Suggestions and replays as lines and as JSON."""
 
 from collections.abc import Sequence
-from difflib import unified_diff
 from itertools import pairwise
 from pathlib import Path
 
 from mindforge_tui.render.json_values import Data, moment
 from mindforge_tui.render.lines import Line, Style, blocks, line, section, title
-from mindforge_tui.rules.rule_edits import rule_text
 from mindforge_tui.storage.undoable import FileEdit
 from mindforge_tui.suggestions.suggestion import Evidence, Replay, Suggestion
 from mindforge_tui.system import clock
@@ -136,11 +134,15 @@ def _evidence_data(evidence: Evidence) -> Data:
 
 def _edits_of(suggestion: Suggestion) -> Sequence[FileEdit]:
     if suggestion.rule:
+        from mindforge_tui.rules.rule_edits import rule_text  # it loads YAML, which a list does without
+
         return [FileEdit(suggestion.rule.file, "", rule_text("", None, suggestion.rule))]
     return suggestion.edits
 
 
 def _edit_lines(edit: FileEdit, home: Path) -> list[Line]:
+    from difflib import unified_diff
+
     name = short(edit.path, home)
     if not edit.before:
         return section(f"It would write {name}", [line((f"  {row}", "dim")) for row in edit.after.splitlines()])

@@ -8,8 +8,6 @@ from mindforge_tui.config.config import Config
 from mindforge_tui.history.database import open_history
 from mindforge_tui.memory.lessons.store import read_lessons
 from mindforge_tui.projects.renames import names_of
-from mindforge_tui.rules.places import entries_for
-from mindforge_tui.rules.rule_edits import unused_rule
 from mindforge_tui.storage.journal import Journal
 from mindforge_tui.suggestions.decisions import Decision, is_about, read_decisions
 from mindforge_tui.suggestions.effects import what_it_does
@@ -41,7 +39,12 @@ def caught_up(config: Config) -> Found:
 
 
 def waiting(config: Config, found: Found) -> list[Suggestion]:
-    """Of every project. It writes nothing but their count, for the status line."""
+    """Of every project, each ready to be accepted."""
+    return with_their_files(config, listed(config, found))
+
+
+def listed(config: Config, found: Found) -> list[Suggestion]:
+    """Without their files, which a list does not show. It writes nothing but their count, for the status line."""
     suggestions = _open(config, [*found.suggestions, *_from_elsewhere(config)])
     leave_count(config, [list(each.projects) for each in suggestions])
     return suggestions
@@ -49,7 +52,7 @@ def waiting(config: Config, found: Found) -> list[Suggestion]:
 
 def recount(config: Config) -> None:
     """After a change to the inbox, so that the status line is right."""
-    waiting(config, read_found(config))
+    listed(config, read_found(config))
 
 
 def in_project(config: Config, suggestions: Iterable[Suggestion], project: Path | None) -> list[Suggestion]:
@@ -64,7 +67,7 @@ def suggestion_named(config: Config, id: str) -> Suggestion:
     """As it was offered, so the history is not gone through again unless the id is unknown."""
     found = read_found(config)
     matches = _with_id(_open(config, [*found.suggestions, *found.earlier, *_from_elsewhere(config)]), id)
-    matches = matches or _with_id(waiting(config, caught_up(config)), id)
+    matches = matches or _with_id(listed(config, caught_up(config)), id)
     unusable = [] if matches else could_not_look(config)
     if unusable:
         raise Failure(f"could not look for {one_line(id)}: {unusable[0]}")
@@ -73,7 +76,7 @@ def suggestion_named(config: Config, id: str) -> Suggestion:
     if len(matches) != 1:
         number = f"{len(matches)} suggestions have" if matches else "no suggestion has"
         raise BadInput(f"{number} the id {one_line(id)}; `mindforge suggestions --all` lists them")
-    return matches[0]
+    return with_their_files(config, matches)[0]
 
 
 def could_not_look(config: Config) -> list[str]:
@@ -114,7 +117,7 @@ def _open(config: Config, suggestions: Sequence[Suggestion]) -> list[Suggestion]
         if projects and not _is_decided(suggestion, decisions) and _still_applies(suggestion):
             by_id[suggestion.id] = narrowed_to(suggestion, projects)
     best_first = sorted(by_id.values(), key=lambda each: (-each.worth, each.id))
-    return [_with_its_file(config, each) for each in best_first if not _is_told_better(each, best_first)]
+    return [each for each in best_first if not _is_told_better(each, best_first)]
 
 
 def _is_decided(suggestion: Suggestion, decisions: list[Decision]) -> bool:
@@ -164,10 +167,17 @@ def _quotes(suggestion: Suggestion, habit: str) -> bool:
     return any(stems(habit) <= stems(words) for words in quoted)
 
 
-def _with_its_file(config: Config, suggestion: Suggestion) -> Suggestion:
-    if suggestion.rule is None:
-        return suggestion
-    unused = unused_rule(config, suggestion.rule.name)
-    projects = entries_for(config, map(Path, suggestion.projects))
-    rule = suggestion.rule._replace(name=unused.name, file=unused.file, projects=projects)
-    return suggestion._replace(rule=rule)
+def with_their_files(config: Config, suggestions: list[Suggestion]) -> list[Suggestion]:
+    """Each rule gets an unused file, and the entries of its `projects`."""
+    from mindforge_tui.rules.places import entries_for
+    from mindforge_tui.rules.rule_edits import unused_rule
+
+    ready = []
+    for suggestion in suggestions:
+        rule = suggestion.rule
+        if rule:
+            unused = unused_rule(config, rule.name)
+            projects = entries_for(config, map(Path, suggestion.projects))
+            rule = rule._replace(name=unused.name, file=unused.file, projects=projects)
+        ready.append(suggestion._replace(rule=rule))
+    return ready

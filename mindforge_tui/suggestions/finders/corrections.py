@@ -3,7 +3,6 @@
 from mindforge_tui.config.config import Config
 from mindforge_tui.drift.matching_rule import subject_words
 from mindforge_tui.drift.report import SlipGroup, read_report
-from mindforge_tui.suggestions.drafts import draft_from
 from mindforge_tui.suggestions.effects import what_it_does
 from mindforge_tui.suggestions.suggestion import Evidence, Suggestion
 
@@ -17,6 +16,8 @@ def waiting_corrections(config: Config) -> list[Suggestion]:
 
 
 def _as_suggestion(group: SlipGroup) -> Suggestion:
+    from mindforge_tui.suggestions.drafts import draft_from
+
     rule = draft_from(group.last.text)
     projects = list(dict.fromkeys(slip.project for slip in group.slips if slip.project))
     evidence = [Evidence(slip.session, slip.text, slip.at) for slip in reversed(group.slips)]
