@@ -136,8 +136,8 @@ def _next(value: NextUp) -> Data:
 
 
 def queue(snapshot: Snapshot) -> list[Data]:
-    best = recommended(snapshot.queue, snapshot.next_up)
-    return [{**project(snapshot, entry.project), "recommended": entry in best} for entry in snapshot.next_up]
+    best = [entry.project for entry in recommended(snapshot.queue, snapshot.next_up)]
+    return [{**project(snapshot, entry.project), "recommended": entry.project in best} for entry in snapshot.next_up]
 
 
 def _recommended(snapshot: Snapshot) -> list[Data]:

@@ -148,6 +148,8 @@ def first_thing(snapshot: Snapshot, project: Project) -> str:
     if row and row.waits:
         return f"look at what it waits on: {row.waits}"
     entry = snapshot.next_in(project)
-    if entry and entry.text and not entry.scratch:
-        return repos.next_words(entry)
-    return "add a queue line for it"
+    if entry and entry.to_do:
+        return repos.next_words(entry.to_do)
+    if snapshot.recites:
+        return "add a queue line for it"
+    return "nothing is waiting; add a queue line with `mindforge queue set` if you have a next task"

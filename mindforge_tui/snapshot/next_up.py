@@ -28,6 +28,17 @@ class NextUp(NamedTuple):
     source: Source
     worked: float = 0  # its last commit or session; only without a row
     scratch: bool = False
+    finished: bool = False  # `text` is about a session that left nothing to commit or push
+    step: str = ""  # then, the first open step in TODO.md
+
+    @property
+    def to_do(self) -> "NextUp | None":
+        """What can be recommended. A finished session says what was done, and not what is next."""
+        if self.scratch or not self.text:
+            return None
+        if not self.finished:
+            return self
+        return self._replace(text=self.step, source="todo") if self.step else None
 
 
 def read_next_up(
@@ -48,9 +59,23 @@ def read_next_up(
             continue
         text, source = _what_the_work_says(config, project.repo, session, since)
         scratch = isinstance(repo, Repo) and is_scratch(repo, index, {project.repo: session.at}, since)
-        unwritten.append(NextUp(project, cut(one_line(redact(text)), _LONGEST_TEXT), source, last_work, scratch))
+        entry = NextUp(project, _shown(text), source, last_work, scratch)
+        if source == "session" and isinstance(repo, Repo) and _is_settled(repo, index, queue):
+            step = first_open_step(config, folder_for(project.repo, "TODO.md"))
+            entry = entry._replace(finished=True, step=_shown(step))
+        unwritten.append(entry)
     unwritten.sort(key=lambda entry: entry.worked, reverse=True)
     return (*written, *unwritten)
+
+
+def _shown(text: str) -> str:
+    return cut(one_line(redact(text)), _LONGEST_TEXT)
+
+
+def _is_settled(repo: Repo, index: ProjectIndex, queue: Queue) -> bool:
+    if repo.dirty:
+        return False
+    return not repo.refs.unpushed or index.is_listed(repo.path, queue.local)
 
 
 def _what_the_work_says(config: Config, repo: Path, session: LastWorked, since: float) -> tuple[str, Source]:
@@ -73,5 +98,6 @@ def recommended(queue: Queue, entries: tuple[NextUp, ...]) -> list[NextUp]:
     by_row = {entry.project.row: entry for entry in entries if entry.project.row}
     written = queue._replace(rows=tuple(by_row))
     best = [by_row[row] for row in written.recommended()]
-    best += [entry for entry in entries if entry.source in ("session", "todo") and not entry.scratch]
+    unwritten = [entry.to_do for entry in entries if entry.source != "row"]
+    best += [entry for entry in unwritten if entry]
     return best[:_MOST_RECOMMENDED]

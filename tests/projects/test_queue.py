@@ -49,6 +49,27 @@ def test_history_lists_a_project_outside_the_roots_until_it_is_idle(world):
     assert world.run("queue", "set", "far", "go on").out == "queued: ~/odd/far — go on\n"
 
 
+def test_a_finished_session_is_listed_but_not_recommended(world):
+    shop = world.repo("shop")
+    ClaudeTranscript(world, shop, ago=HOUR).say("fix the links of the dark theme")
+    imported(world)
+    assert listed(world) == [("shop", "fix the links of the dark theme", "session")]
+    assert recommended(world) == []
+    assert "Recommended first\n  nothing is waiting" in world.run("shop").out
+    world.commit(shop)
+    assert recommended(world) == ["shop"]
+
+
+def test_an_open_step_is_recommended_in_place_of_a_finished_session(world):
+    shop = world.repo("shop", files=TODO)
+    ClaudeTranscript(world, shop, ago=HOUR).say("fix the links of the dark theme")
+    imported(world)
+    assert "Recommended first\n  TODO.md: retry imports" in world.run("shop").out
+    assert world.run("queue", "--json").json[0]["recommended"]
+    world.write(shop / "theme.css", "a {}")
+    assert "shop — last session: fix the links" in world.run("brief").out
+
+
 def test_scratch_is_not_recommended(world):
     world.repo("scratch", remote=False, ago=DAY, files=TODO)
     assert recommended(world) == []
