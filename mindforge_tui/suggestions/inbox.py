@@ -46,7 +46,7 @@ def waiting(config: Config, found: Found) -> list[Suggestion]:
 def listed(config: Config, found: Found) -> list[Suggestion]:
     """Without their files, which a list does not show. It writes nothing but their count, for the status line."""
     suggestions = _open(config, [*found.suggestions, *_from_elsewhere(config)])
-    leave_count(config, [list(each.projects) for each in suggestions])
+    leave_count(config, {each.id: list(each.projects) for each in suggestions})
     return suggestions
 
 

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 from world import DAY
 
+from mindforge_tui.history.derived import erase_derived
 from mindforge_tui.hooks import status_line
 from mindforge_tui.text.cells import width
 
@@ -109,6 +110,23 @@ def test_the_inbox_count_follows_accept_undo_and_reject(world, repo):
     assert shown(world, repo) == "mindforge: 1 suggestion\n"
     world.run("suggestions", "reject", suggestion["id"])
     assert shown(world, repo) == ""
+
+
+def test_the_inbox_is_named_only_while_something_in_it_is_new(world, repo):
+    def repeat(prompt):
+        for session in ("a", "b", "c"):
+            world.hook("UserPromptSubmit", session_id=session, cwd=str(repo), prompt=prompt)
+        world.run("suggestions", cwd=repo)
+
+    repeat("No, we use pnpm, not npm")
+    world.wait(2 * DAY)
+    assert shown(world, repo) == "mindforge: 1 suggestion\n"
+    world.wait(2 * DAY)
+    erase_derived(world.config())
+    assert len(world.run("suggestions", "--json", cwd=repo).json) == 1
+    assert shown(world, repo) == ""
+    repeat("No, I told you to indent with tabs")
+    assert shown(world, repo) == "mindforge: 2 suggestions\n"
 
 
 def test_it_fits_the_columns_and_a_name_stays_text(world, repo):
