@@ -260,3 +260,14 @@ def test_a_file_that_says_it_is_generated_may_repeat_its_sources(world, opening,
     repo = world.repo("shop", ago=0, files={"AGENTS.md": f"{opening}\n\n{rule}\n"})
     world.rule("cents", "always: true", rule, repo=repo)
     assert len(world.messages("R14")) == findings
+
+
+def test_the_block_that_brain_init_writes_twice_is_no_copy(world):
+    world.write(".copilot/config.json", {})  # it loads both files
+    shop = world.repo("shop", ago=DAY)
+    world.run("brain", "init", cwd=shop)
+    assert world.findings("R14") == []
+    for file in (shop / "CLAUDE.md", shop / "AGENTS.md"):
+        world.write(file, file.read_text() + "\nStore every price as integer cents.\n")
+    (finding,) = world.findings("R14")
+    assert finding["message"].endswith('CLAUDE.md:12: "Store every price as integer cents."')

@@ -23,6 +23,8 @@ _GENERATED = re.compile(
     re.IGNORECASE,
 )
 _OPENING_LINES = 8
+# `brain init` puts the same block into each client's file.
+_BRAIN_BLOCK = re.compile(r"<!-- BEGIN (mindforge brain|brain\.md) -->.*?<!-- END \1 -->", re.DOTALL)
 
 
 class Statement(NamedTuple):
@@ -43,6 +45,7 @@ def _statements(file: Path, text: str) -> tuple[Statement, ...]:
     """Its sentences, without labels and those that only refer to something else."""
     if says_it_is_generated(text):  # such a copy cannot drift, and is not the person's to edit
         return ()
+    text = _BRAIN_BLOCK.sub(lambda block: "\n" * block[0].count("\n"), text)
     statements = []
     for number, paragraph in _paragraphs(text, wrapped=file.suffix != ".txt").items():
         for sentence in re.split(r"(?<=[.!?])\s+(?=[A-Z])", paragraph):
