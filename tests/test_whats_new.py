@@ -40,6 +40,7 @@ def is_told(world, session):
 def test_the_first_start_tells_the_person_and_not_the_model(world, old_home, briefing):
     reply = start(world, "a", env={"MINDFORGE_BRIEFING": briefing})
     assert NEWS in reply["systemMessage"]
+    assert "`mindforge init`" in reply["systemMessage"]
     assert context(reply)
     assert NEWS not in context(reply)
     world.wait(2 * DAY)

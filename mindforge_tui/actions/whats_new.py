@@ -10,7 +10,7 @@ NEWS = (
     "New in mindforge 0.4: `mindforge history import` reads your past sessions, "
     "and `mindforge suggestions` offers rules from them. Your hooks, rules and notes work as before. "
     'The briefing is now quiet by default; `briefing = "recite"` in config.toml has it recited. '
-    "CHANGELOG.md has the rest."
+    "Run `mindforge init` again to be offered the new hooks, skills and status line."
 )
 _NOTICE = Urgent(WHATS_NEW, NEWS)
 # That release's `init` made no journal, but it wrote this comment into queue.md.
