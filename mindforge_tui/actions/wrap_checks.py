@@ -156,7 +156,12 @@ class _Repositories:
             repos = f"{len(settled)} repos" if recites(self.config) else count(len(settled), "repo")
             yield WrapCheck("ok", f"{repos} {pushed}")
         elif settled:
-            yield WrapCheck("ok", f"{count(len(settled), 'other repo')} {pushed}")
+            includes_ours = not self.session_repos.isdisjoint(settled) and not recites(self.config)
+            if includes_ours:
+                repos = f"{len(settled)} of {len(self.project_index.names)} repos"
+            else:
+                repos = count(len(settled), "other repo")
+            yield WrapCheck("ok", f"{repos} {pushed}")
         if elsewhere:
             yield WrapCheck("info", f"elsewhere, and not counted: {some(elsewhere, 8)}")
 

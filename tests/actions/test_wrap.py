@@ -203,3 +203,12 @@ def test_whoever_recites_keeps_the_bash_tools_count_of_repos(world, repo):
     world.write(".config/mindforge/config.toml", 'briefing = "recite"\n')
     begin(world, repo)
     assert "  ok  1 repos committed and pushed\n" in wrap(world)
+
+
+def test_the_sessions_own_repo_is_not_called_another(world, repo):
+    world.repo("calm")
+    world.commit(world.repo("busy"), ago=DAY)
+    begin(world, repo)
+    assert "  ok  2 of 3 repos committed and pushed\n" in wrap(world)
+    world.commit(repo)
+    assert "  ok  1 other repo committed and pushed\n" in wrap(world)
