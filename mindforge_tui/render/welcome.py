@@ -64,10 +64,14 @@ def _next_up(snapshot: Snapshot) -> str:
 def _suggested(suggestions: Sequence[Suggestion]) -> str:
     if not suggestions:
         return ""
-    best = f'"{cut(one_line(suggestions[0].text), _QUOTED_CHARS)}"'
+    # A lesson is a command and its error, which says nothing once it is cut to a line.
+    quotable = [each for each in suggestions if each.kind != "lesson"]
+    example = "a lesson from what went wrong in an earlier session"
+    if quotable:
+        example = f'"{cut(one_line(quotable[0].text), _QUOTED_CHARS)}"'
     if len(suggestions) == 1:
-        return f"1 suggestion waits: {best}"
-    return f"{len(suggestions)} suggestions wait, the best being {best}"
+        return f"1 suggestion waits: {example}"
+    return f"{len(suggestions)} suggestions wait, such as {example}"
 
 
 def next_step_line(*, has_an_assistant: bool, has_hooks: bool, has_suggestions: bool) -> Line:
