@@ -239,20 +239,24 @@ def _recommended(snapshot: Snapshot, text_style: TextStyle) -> list[Line]:
 
 
 def _state(snapshot: Snapshot) -> list[Line]:
-    global_rules = [rule for rule in snapshot.agreement.rules if not rule.repo]
     return [
         title("State"),
         *_memory_facts(snapshot),
         *_l0_facts(snapshot),
-        _fact("L1", _l1_words(snapshot, len(global_rules))),
+        _fact("L1", _l1_words(snapshot)),
         *_vault_facts(snapshot),
     ]
 
 
-def _l1_words(snapshot: Snapshot, rules: int) -> str:
+def _l1_words(snapshot: Snapshot) -> str:
+    rules = [rule for rule in snapshot.agreement.rules if not rule.repo]
     if snapshot.recites:
-        return f"{rules} domains"
-    return f"{count(rules, 'rule')} of your own, sent when needed"
+        return f"{len(rules)} domains"
+    always = sum(rule.always for rule in rules)
+    words = f"{count(len(rules) - always, 'rule')} of your own, sent when needed"
+    if always:
+        words += f", and {always} sent always"
+    return words
 
 
 def _fact(name: str, text: str) -> Line:

@@ -139,3 +139,9 @@ def test_a_session_that_cannot_be_recorded_is_still_briefed(world):
     result = world.run("session-start")
     assert result.code == 0
     assert "this session was NOT recorded" in result.out
+
+
+def test_a_rule_that_is_always_sent_is_counted_apart(world):
+    world.rule("short", "always: true")
+    world.rule("money", "triggers: [price]")
+    assert "1 rule of your own, sent when needed, and 1 sent always" in world.run("brief").out
