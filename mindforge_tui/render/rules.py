@@ -97,7 +97,8 @@ def rule_line(
     name_cells: int = 0,
     notes: Sequence[str] = (),
 ) -> Line:
-    about = text_style.join(owner(rule), f"last sent {last_fired(rule, fired, now)}")
+    whose = "your own" if rule.scope == "global" and rule.projects else owner(rule)
+    about = text_style.join(whose, f"last sent {last_fired(rule, fired, now)}")
     noted = "".join(f"  [{note}]" for note in notes)
     name = pad(rule.name, name_cells)
     return line("  ", (name, "accent"), (noted, "warn"), f"  {rule.when}", (f"  ({about})", "dim"))

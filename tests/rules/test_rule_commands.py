@@ -212,3 +212,9 @@ async def test_the_dialog_keeps_every_key_and_z_pauses(world, shop):
         await ui.sees("is on again")
     assert "New." in path.read_text()
     assert new_keys(world, shop) == {**EVERY_VALUE, "require": [*EVERY_VALUE["require"], ["mypy", "pyright"]]}
+
+
+def test_a_rule_for_one_project_is_not_called_global(world):
+    world.repo("shop")
+    world.rule("short", "always: true\nprojects: [shop]")
+    assert "only in shop  (your own" in world.run("rules").out
