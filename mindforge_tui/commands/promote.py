@@ -84,7 +84,7 @@ def promote(caller: Caller, options: argparse.Namespace, words: list[str]) -> in
     elif moving.needs_room(caller.config, agreement, before, after):
         if not is_interactive() or caller.console.as_json:
             caller.warn(
-                "L0 is full; nothing was moved. Name the always loaded order that moves down, with --demote:",
+                "L0 is full (L0 is what is always loaded); nothing was moved. Name what moves down, with --demote:",
                 _numbered(agreement),
             )
             return 1

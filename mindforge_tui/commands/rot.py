@@ -16,7 +16,12 @@ from mindforge_tui.snapshot.settle import collect
 def rot(invocation: Invocation) -> None:
     add = invocation.parser.add_argument
     add("--timings", action="store_true", help="say on stderr how long each step took")
-    add("--snooze", nargs=2, metavar=("RULE", "SUBJECT"), help="put off a finding; SUBJECT may be its project")
+    add(
+        "--snooze",
+        nargs=2,
+        metavar=("RULE", "SUBJECT"),
+        help="put off a finding: its code, such as R3 (work that could be lost), and its subject or project",
+    )
     add("--reason", default="", help="why; a snooze needs one")
     add("--days", type=int, default=snoozes.DEFAULT_DAYS, help="for how long (default: %(default)s; 0 for good)")
     add("--snoozed", action="store_true", help="list the snoozed findings")

@@ -89,8 +89,11 @@ def _git_line(snapshot: Snapshot, project: Project, text_style: TextStyle) -> Li
     if push_state:
         parts += [f" {text_style.dot} ", push_state]
     commit = state.seen_from(snapshot.tree_here).last_commit
-    day = clock.day(commit.time) if commit else "-"
-    last_commit = f" {text_style.dot} last commit {day}"
+    if commit:
+        when = f"last commit {clock.day(commit.time)}"
+    else:
+        when = "last commit -" if snapshot.recites else "no commit yet"
+    last_commit = f" {text_style.dot} {when}"
     if project.within:
         last_commit += f" (in {snapshot.project_index.name_of(project.repo)})"
     return line(("git: ", "dim"), *parts, last_commit)

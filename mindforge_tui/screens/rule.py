@@ -134,7 +134,7 @@ class RuleDialog(TextDialog):
         yield Select(tiers, value=Tier(draft.repo, draft.always), allow_blank=False, compact=True, id="tier")
         with Vertical(id="room"):
             orders = [(Content(fit(one_line(order.text), 80)), index) for index, order in enumerate(self._orders)]
-            yield Prose([line(("L0 is full. What moves down?", "warn"))], classes="label")
+            yield Prose([line(("L0 is full (always loaded). What moves down?", "warn"))], classes="label")
             yield Select(orders, prompt="choose one", compact=True, id="down")
             yield label("Its triggers from now on")
             yield Field(id="down-triggers", replace=False)
@@ -272,7 +272,7 @@ class RuleDialog(TextDialog):
         def change() -> str:
             rule = typed if self._before else self._with_new_file(typed, name)
             if l0_is_full and demotion is None:
-                raise BadInput("L0 is full: choose what moves down, or another tier")
+                raise BadInput("L0 is full (always loaded): choose what moves down, or another tier")
             return self._write(rule, demotion)
 
         self.save(change)

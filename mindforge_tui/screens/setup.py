@@ -24,7 +24,7 @@ def offer_setup(ui: UiContext) -> None:
             BLANK,
             *planned_lines(starters, config.home),
             BLANK,
-            line(("`mindforge init --l0` also writes a starter L0.", "dim")),
+            line(("`mindforge init --l0` also starts your always loaded file.", "dim")),
         ]
         ui.show("Set up", lambda: lines, Choice("enter", "Write them", write))
 

@@ -145,3 +145,9 @@ def test_a_rule_that_is_always_sent_is_counted_apart(world):
     world.rule("short", "always: true")
     world.rule("money", "triggers: [price]")
     assert "1 rule of your own, sent when needed, and 1 sent always" in world.run("brief").out
+
+
+def test_a_repo_without_commits_says_so(world):
+    folder = world.write("Programs/fresh/.keep", "").parent
+    world.git(folder, "init")
+    assert "no commit yet" in world.run("brief", ".", cwd=folder).out

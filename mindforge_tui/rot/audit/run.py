@@ -69,7 +69,7 @@ class Audit:
             yield from self._in_file(file)
         for file in files:
             if file in reader.unreadable:
-                what = f"cannot be read, so R13 to R17 did not look at it: {reader.unreadable[file]}"
+                what = f"cannot be read, so it was not checked: {reader.unreadable[file]}"
                 yield not_checked("R15", "read", file, what, "Make it readable.")
 
     def _stale_mentions(self, top: Path, files: list[Path], fates: Fates, why_no_git: str) -> Iterator[FileFinding]:
