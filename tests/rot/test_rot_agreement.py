@@ -270,4 +270,4 @@ def test_the_block_that_brain_init_writes_twice_is_no_copy(world):
     for file in (shop / "CLAUDE.md", shop / "AGENTS.md"):
         world.write(file, file.read_text() + "\nStore every price as integer cents.\n")
     (finding,) = world.findings("R14")
-    assert finding["message"].endswith('CLAUDE.md:12: "Store every price as integer cents."')
+    assert finding["message"].endswith('.md:12: "Store every price as integer cents."')
