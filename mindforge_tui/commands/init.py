@@ -40,7 +40,11 @@ def init(invocation: Invocation) -> int:
     add("--history", action="store_true", help="also keep your past sessions; refused in an assistant's shell")
     add("--diff", action="store_true", help="show each change to an assistant's settings in full")
     add("--l0", action="store_true", help="also write a starter for the always loaded file (L0), if you have none")
-    add("--template", metavar="NAME", help="only print one starter file, such as L2 (a project's instructions) or handoff")
+    add(
+        "--template",
+        metavar="NAME",
+        help="only print one starter file, such as L2 (a project's instructions) or handoff",
+    )
     options = invocation.parse()
     if options.template:
         print(template(options.template), end="")
