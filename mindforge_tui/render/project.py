@@ -155,4 +155,4 @@ def first_thing(snapshot: Snapshot, project: Project) -> str:
         return repos.next_words(entry.to_do)
     if snapshot.recites:
         return "add a queue line for it"
-    return "nothing is waiting; add a queue line with `mindforge queue set` if you have a next task"
+    return "no next task yet; add a queue line with `mindforge queue set`"

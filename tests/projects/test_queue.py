@@ -55,7 +55,7 @@ def test_a_finished_session_is_listed_but_not_recommended(world):
     imported(world)
     assert listed(world) == [("shop", "fix the links of the dark theme", "session")]
     assert recommended(world) == []
-    assert "Recommended first\n  nothing is waiting" in world.run("shop").out
+    assert "Recommended first\n  no next task yet" in world.run("shop").out
     world.commit(shop)
     assert recommended(world) == ["shop"]
 
