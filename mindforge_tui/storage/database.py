@@ -22,6 +22,18 @@ Statement = tuple[str, Sequence[Any]]
 Migrations = tuple[tuple[str, ...], ...]
 
 
+def create_private(path: Path, folder_mode: int = 0o700) -> None:
+    """An empty file that only its owner can read. Raises OSError.
+
+    One that is there is not opened: closing any descriptor of a file would drop this process's SQLite locks.
+    """
+    if os.path.exists(path):
+        return
+    path.parent.mkdir(mode=folder_mode, parents=True, exist_ok=True)
+    with suppress(FileExistsError):
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+
+
 def as_list(values: Iterable[object]) -> str:
     """The one value for `IN_LIST`, however many there are."""
     return json.dumps(list(values))
@@ -129,11 +141,7 @@ class Database:
         return problems
 
     def _make_private_file(self) -> None:
-        if not os.path.exists(self.path):
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            # Only when absent: closing any descriptor of the file would drop this process's SQLite locks.
-            with suppress(FileExistsError):
-                os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+        create_private(self.path, folder_mode=0o777)
         info = self.path.stat()
         self._inode = info.st_ino
         if info.st_mode & 0o077:  # restored from a backup, perhaps

@@ -4,7 +4,6 @@
 """
 
 import math
-import os
 import sqlite3
 import time
 from collections.abc import Callable
@@ -19,6 +18,7 @@ from mindforge_tui.history.derived import derived_file
 from mindforge_tui.history.past_sessions import every_session
 from mindforge_tui.history.said import landmarks, said_since
 from mindforge_tui.memory.recall.terms import spelled
+from mindforge_tui.storage.database import create_private
 
 T = TypeVar("T")
 
@@ -68,10 +68,7 @@ def _on_disk(config: Config, history: History, ask: Callable[[sqlite3.Connection
 
 
 def _open(path: Path) -> sqlite3.Connection:
-    if not os.path.exists(path):
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with suppress(FileExistsError):
-            os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+    create_private(path)
     return sqlite3.connect(path, timeout=_WAIT_S, isolation_level=None)
 
 

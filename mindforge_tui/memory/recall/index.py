@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from mindforge_tui.config.config import Config
 from mindforge_tui.memory.recall.terms import spelled, terms_of
+from mindforge_tui.storage.database import create_private
 from mindforge_tui.text.stems import EVERYDAY, stem
 from mindforge_tui.text.text import clean
 from mindforge_tui.text.words import fold
@@ -109,10 +110,7 @@ def among(column: str, values: Iterable[Any]) -> tuple[str, list[Any]]:
 
 
 def _open(path: Path, wait: float) -> sqlite3.Connection:
-    if not os.path.exists(path):
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with suppress(FileExistsError):
-            os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+    create_private(path)
     return sqlite3.connect(path, timeout=wait, isolation_level=None)
 
 

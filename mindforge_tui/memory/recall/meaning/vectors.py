@@ -1,6 +1,5 @@
 """A cache of vectors: for each text's key, one vector for each of its paragraphs. It holds no words."""
 
-import os
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -11,6 +10,7 @@ import numpy
 from mindforge_tui.base.errors import Failure, cause
 from mindforge_tui.memory.recall.meaning.blend import Near
 from mindforge_tui.memory.recall.meaning.embedder import Vector
+from mindforge_tui.storage.database import create_private
 
 _WAIT_S = 3
 _ROWS_AT_ONCE = 1000
@@ -66,10 +66,7 @@ class Vectors:
 def open_vectors(path: Path) -> Iterator[Vectors]:
     """A damaged file is deleted, and the next use begins it anew."""
     try:
-        if not os.path.exists(path):
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with suppress(FileExistsError):
-                os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+        create_private(path)
         with closing(sqlite3.connect(path, timeout=_WAIT_S)) as db:
             db.executescript(_SET_UP)
             yield Vectors(db)
