@@ -67,5 +67,11 @@ def github():
 
 
 @pytest.fixture
+def no_history_job(monkeypatch):
+    """No import starts in the background."""
+    monkeypatch.setattr("mindforge_tui.history.keeping_current.start_job", lambda *_: None)
+
+
+@pytest.fixture
 def anyio_backend():
     return "asyncio"

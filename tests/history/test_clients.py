@@ -50,8 +50,7 @@ def test_geminis_compaction_adds_nothing_and_a_resumption_loses_nothing(world, r
     assert session["title"] == "Parser split"
 
 
-def test_all_that_gemini_told_our_hook_of_a_turn_gives_way_to_its_closing_reply(world, repo, monkeypatch):
-    monkeypatch.setattr("mindforge_tui.history.keeping_current.start_job", lambda *_: None)
+def test_all_that_gemini_told_our_hook_of_a_turn_gives_way_to_its_closing_reply(world, repo, no_history_job):
     imported(world)
     chat = GeminiTranscript(world, repo).say("split the parser").reply("Looking.").reply("Split.")
     CONVERSATIONS["gemini"](world, repo, chat.id).send("AfterAgent", prompt_response="Looking.\nSplit.")

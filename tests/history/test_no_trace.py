@@ -9,12 +9,9 @@ from mindforge_tui.history import live
 from mindforge_tui.storage.database import Database
 from mindforge_tui.storage.journal import Journal
 
+pytestmark = pytest.mark.usefixtures("no_history_job")
+
 CORRECTION = "I told you already, never touch the zanzibar tables"
-
-
-@pytest.fixture(autouse=True)
-def no_jobs(monkeypatch):
-    monkeypatch.setattr("mindforge_tui.history.keeping_current.start_job", lambda *_: None)
 
 
 @pytest.fixture

@@ -70,8 +70,7 @@ STATE = {
 
 
 @pytest.fixture
-def repo(world, monkeypatch):
-    monkeypatch.setattr("mindforge_tui.history.keeping_current.start_job", lambda *_: None)
+def repo(world, no_history_job):
     return world.repo("shop", remote=False, files={"db/1.sql": "", "web/a.js": "", "web/b.js": ""})
 
 

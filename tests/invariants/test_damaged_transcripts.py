@@ -24,8 +24,7 @@ CONTROL = "[\x00-\x08\x0b-\x1f]"
 
 
 @pytest.fixture
-def repo(world, monkeypatch):
-    monkeypatch.setattr("mindforge_tui.history.keeping_current.start_job", lambda *_: None)
+def repo(world, no_history_job):
     world.rule("guard", "deny_commands: [npm]\ndeny_paths: ['*.lock']\nrequire: [pytest]")
     return world.repo("shop", remote=False)
 

@@ -23,8 +23,7 @@ LONG_FILE = "# Shop\n\n## Style\n\n" + "- Be tidy.\n" * 90 + "\n## Tables (`db/`
 
 
 @pytest.fixture
-def repo(world, monkeypatch):
-    monkeypatch.setattr("mindforge_tui.history.keeping_current.start_job", lambda *_: None)
+def repo(world, no_history_job):
     stopped = world.now()
     world.now = lambda: stopped
     repo = world.repo("shop", remote=False, files={"db/1.sql": "", "AGENTS.md": LONG_FILE})

@@ -13,8 +13,7 @@ from mindforge_tui.history.adding import PROMPT_CHARS
 
 
 @pytest.fixture
-def repo(world, monkeypatch):
-    monkeypatch.setattr("mindforge_tui.history.keeping_current.start_job", lambda *_: None)
+def repo(world, no_history_job):
     return world.repo("shop", remote=False)
 
 

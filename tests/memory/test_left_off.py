@@ -11,17 +11,14 @@ from mindforge_tui.history.titles import title_from
 from mindforge_tui.memory.failing import left_failing
 from mindforge_tui.memory.lessons.events import ToolEvent
 
+pytestmark = pytest.mark.usefixtures("no_history_job")
+
 ASKED = "make the importer retry failed rows"
 
 
 @pytest.fixture
 def repo(world):
     return world.repo("shop", remote=False)
-
-
-@pytest.fixture(autouse=True)
-def no_jobs(monkeypatch):
-    monkeypatch.setattr("mindforge_tui.history.keeping_current.start_job", lambda *_: None)
 
 
 def record_in(text):

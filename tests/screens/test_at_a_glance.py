@@ -18,8 +18,7 @@ TASKS = ("Fix the redirect loop.", "Add a CSV export.", "Rename the billing modu
 
 
 @pytest.fixture
-def repo(world, monkeypatch):
-    monkeypatch.setattr("mindforge_tui.history.keeping_current.start_job", lambda *_: None)
+def repo(world, no_history_job):
     return world.repo("shop", files={"TODO.md": "- [ ] paint the shed\n"})
 
 

@@ -9,6 +9,8 @@ from world import DAY
 from mindforge_tui.rules.rule import Rule
 from mindforge_tui.suggestions.demands import demands_in
 
+pytestmark = pytest.mark.usefixtures("no_history_job")
+
 CHECKLIST = "# Shop\n\n## Before every commit\n\n```sh\nmake fmt\nmake lint  # quick\npytest -q\n```\n"
 TESTS = "Always run `pytest` before committing.\n"
 PNPM = "Use pnpm, never npm.\n"
@@ -61,11 +63,6 @@ def test_what_a_line_demands(text):
 @pytest.mark.parametrize("text", LEFT_ALONE)
 def test_what_no_guard_could_hold_is_left_alone(text):
     assert list(demands_in(text)) == []
-
-
-@pytest.fixture(autouse=True)
-def no_job(monkeypatch):
-    monkeypatch.setattr("mindforge_tui.history.keeping_current.start_job", lambda *_: None)
 
 
 def shop(world, text, name="shop"):

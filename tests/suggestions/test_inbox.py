@@ -10,8 +10,7 @@ HABIT = "Don't write any code yet."
 
 
 @pytest.fixture
-def repo(world, monkeypatch):
-    monkeypatch.setattr("mindforge_tui.history.keeping_current.start_job", lambda *_: None)
+def repo(world, no_history_job):
     return world.repo("shop", remote=False)
 
 

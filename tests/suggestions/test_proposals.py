@@ -16,8 +16,7 @@ RULE = "Discuss the options before any implementation."
 
 
 @pytest.fixture
-def repo(world, monkeypatch):
-    monkeypatch.setattr("mindforge_tui.history.keeping_current.start_job", lambda *_: None)
+def repo(world, no_history_job):
     repo = world.repo("shop", remote=False)
     typed(world, repo, ["The basket page shows stale totals.\n```\nsome_pasted_code\n```", "ok thanks", *SAID])
     world.run("history", "import")

@@ -18,8 +18,7 @@ FILES = dict.fromkeys(["db/1.sql", "web/cart.js", "web/pay.js", *(f"lib/{number}
 
 
 @pytest.fixture
-def repo(world, monkeypatch):
-    monkeypatch.setattr("mindforge_tui.history.keeping_current.start_job", lambda *_: None)
+def repo(world, no_history_job):
     return world.repo("shop", remote=False, files={**FILES, "AGENTS.md": TEXT})
 
 
