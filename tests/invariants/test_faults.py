@@ -67,22 +67,16 @@ def lived_in(world):
     return repo
 
 
-def in_a_child(world, repo, name, prepare):
-    """Its exit code and stderr. A fork, as hundreds of fresh interpreters would be slow."""
-    words, stdin = WRITES[name] if isinstance(name, str) else ("hook claude", json.dumps(name))
+def in_a_child(world, words, prepare):
+    """Its exit code and what it said. A fork, as hundreds of fresh interpreters would be slow."""
     reading, writing = os.pipe()
-    source = world.write("../stdin", stdin)
     pid = os.fork()
     if pid == 0:
         try:
-            os.chdir(repo)
-            needs_a_person = "--install" in words or name == "accept"
-            os.environ.update({} if needs_a_person else {"CLAUDE_CODE_SESSION_ID": "s"})
-            sys.stdin = open(source)  # noqa: SIM115
             sys.stdout = open(writing, "w")  # noqa: SIM115
             sys.stderr = sys.stdout
             prepare()
-            code = main(words.replace("@LESSON", world.lesson).split(), world.now)
+            code = main(words, world.now)
             sys.stdout.flush()
             os._exit(code)
         finally:
@@ -91,6 +85,21 @@ def in_a_child(world, repo, name, prepare):
     with open(reading) as pipe:
         said = pipe.read()
     return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]), said
+
+
+def write_in_a_child(world, repo, name, fault):
+    """`name` is one of WRITES, or a hook's payload."""
+    words, stdin = WRITES[name] if isinstance(name, str) else ("hook claude", json.dumps(name))
+    source = world.write("../stdin", stdin)
+
+    def prepare():
+        os.chdir(repo)
+        needs_a_person = "--install" in words or name == "accept"
+        os.environ.update({} if needs_a_person else {"CLAUDE_CODE_SESSION_ID": "s"})
+        sys.stdin = open(source)  # noqa: SIM115
+        fault()
+
+    return in_a_child(world, words.replace("@LESSON", world.lesson).split(), prepare)
 
 
 def written_files(world):
@@ -118,13 +127,13 @@ def die_at(step):
 def test_a_kill_at_each_step_leaves_every_file_as_it_was_or_as_it_will_be(world, lived_in, name):
     saved = shutil.copytree(world.home, world.home.with_name("saved"))
     before = written_files(world)
-    assert in_a_child(world, lived_in, name, lambda: None)[0] == 0
+    assert write_in_a_child(world, lived_in, name, lambda: None)[0] == 0
     after = written_files(world)
     for step in itertools.count(1):
         for folder in (".claude", ".codex", ".config", "Programs/one/brain"):
             shutil.rmtree(world.home / folder)
             shutil.copytree(saved / folder, world.home / folder)
-        code, said = in_a_child(world, lived_in, name, lambda step=step: die_at(step))
+        code, said = write_in_a_child(world, lived_in, name, lambda step=step: die_at(step))
         if code != KILLED:
             break
         now = written_files(world)
@@ -133,7 +142,7 @@ def test_a_kill_at_each_step_leaves_every_file_as_it_was_or_as_it_will_be(world,
             world.run("rules")
             assert written_files(world) in ({**before, ".claude/state/drift-decisions.txt": b""}, before, after)
         if name in ("wrap", "session-end"):
-            assert in_a_child(world, lived_in, name, lambda: None)[0] == 0
+            assert write_in_a_child(world, lived_in, name, lambda: None)[0] == 0
             assert len(world.rows()) == 2
     assert (code, step > 1, written_files(world)) == (0, True, after), said
 
@@ -157,7 +166,7 @@ def test_a_write_that_cannot_be_made_says_why_and_hooks_go_on(world, lived_in, f
         folder.chmod(0o555)
     try:
         for name in WRITES.keys() - ({"wip --clear"} if fault is disk_is_full else set()):
-            code, said = in_a_child(world, lived_in, name, fault)
+            code, said = write_in_a_child(world, lived_in, name, fault)
             assert code == 1, (name, said)
             assert "unexpected" not in said, (name, said)
             assert any(why in said for why in ("too large", "denied", "disk I/O", "readonly", "unable to open")), (
@@ -171,7 +180,7 @@ def test_a_write_that_cannot_be_made_says_why_and_hooks_go_on(world, lived_in, f
             "tool_input": {"command": "git push -f"},
         }
         for event in ("UserPromptSubmit", "PreToolUse-Bash", "SessionStart-startup", "PostToolUse-Bash", "Stop"):
-            code, said = in_a_child(world, lived_in, {**recorded("claude", event), **where}, fault)
+            code, said = write_in_a_child(world, lived_in, {**recorded("claude", event), **where}, fault)
             reply = json.loads(said or "{}")
             assert code == 0, (event, said)
             assert ("TEXT-db" in said) == event.startswith(("User", "Pre")), (event, said)

@@ -1,18 +1,15 @@
 """Kills and a full disk under an import, a proposal and an accept: nothing that was acknowledged is lost."""
 
 import itertools
-import os
 import shutil
 import signal
 import sqlite3
 import sys
 
 import pytest
-from test_faults import KILLED, die_at
+from test_faults import KILLED, die_at, in_a_child
 from transcripts import ClaudeTranscript, CodexTranscript, imported, kept, prompts_of
 from world import HOUR
-
-from mindforge_tui.__main__ import main
 
 resource = pytest.importorskip("resource", reason="needs POSIX")
 
@@ -31,26 +28,6 @@ def repo(world, no_history_job):
         ClaudeTranscript(world, repo, ago=hours * HOUR).say(f"{task} {HABIT}").reply("Done.")
     imported(world)
     return repo
-
-
-def in_a_child(world, words, prepare):
-    """Its exit code and what it said."""
-    reading, writing = os.pipe()
-    pid = os.fork()
-    if pid == 0:
-        try:
-            sys.stdout = open(writing, "w")  # noqa: SIM115
-            sys.stderr = sys.stdout
-            prepare()
-            code = main(words, world.now)
-            sys.stdout.flush()
-            os._exit(code)
-        finally:
-            os._exit(70)
-    os.close(writing)
-    with open(reading) as pipe:
-        said = pipe.read()
-    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]), said
 
 
 def restorer(world):
