@@ -123,6 +123,11 @@ def own_lines(text: str) -> list[str]:
     return [line for part in prose_parts(text) for line in part.split("\n") if not _is_output(line)]
 
 
+def has_output(text: str) -> bool:
+    """Has some been pasted without a fence?"""
+    return any(_is_output(line) for part in prose_parts(text) for line in part.split("\n"))
+
+
 def _context_tags_in(text: str) -> list[str]:
     """As patterns."""
     tags = [tag for tag in _CONTEXT_TAGS if f"<{tag}" in text]

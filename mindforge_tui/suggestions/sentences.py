@@ -13,12 +13,28 @@ NOT = "not"
 _LONGEST = 300
 _HEAD_CHARS = 2500
 _TAIL_CHARS = 1000
-_NEGATIONS = "not no never dont doesnt avoid without stop instead rather não nao nunca sem nicht kein keine nie pas не"
+_NEGATIONS = """not no never dont doesnt avoid without stop instead rather
+não nao nunca sem sin nicht kein keine keinen nie niemals ohne pas jamais sans не никогда без"""
 # Stop words for a search, and yet what a way of working turns on.
 _KEPT = "before after yet only each every always again"
 _FILLERS = """pls plz thx thank great good nice cool awesome perfect yeah yep alright hey hi hello sure able think feel
-free maybe actually simply kindly quickly bit lot go ahead lets let try need needs possible whats
-de da do das dos em na no os um uma para por com que se el la los las del en con und der die den zu le les et bitte"""
+free maybe actually simply kindly quickly bit lot go ahead lets let try need needs possible whats give provide remember
+de da do das dos em na no os um uma para por com que se el la los las del en con und der die den zu le les et
+dans des une bitte favor пожалуйста"""
+# People change between these without noticing.
+_SYNONYMS = {
+    word: first
+    for first, others in {
+        "answer": "reply replies respond response responses",
+        "short": "brief concise terse",
+        "explain": "explanation explanations describe description",
+        "delete": "remove removing",
+        "full": "whole entire",
+        "done": "finished",
+    }.items()
+    for word in others.split()
+}
+_POLITE_WITHOUT_SPACES = "ください|下さい|お願いします|请|주세요"
 _SENTENCE_END = r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|(?<=[。！？])|(?<=[a-z][.!?])(?=[A-Z][a-z ])"
 _LIST_MARK = r"^\s*(?:[-*+•]|\d{1,2}[.)])\s+"
 
@@ -42,6 +58,8 @@ def sentences_in(prompt: str) -> list[str]:
 def terms_in(sentence: str) -> list[str]:
     """In their order. A script without spaces gives overlapping pairs of characters."""
     text = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", sentence).casefold().replace("'", "").replace("’", "")
+    if not text.isascii():
+        text = re.sub(_POLITE_WITHOUT_SPACES, " ", text)
     terms = []
     for word in re.findall(r"[^\W_]+", text):
         if word.isascii() or not has_no_spaces(word[-1]):
@@ -57,6 +75,7 @@ def terms_in(sentence: str) -> list[str]:
 def _term_of(word: str) -> str:
     if word in _NEGATIONS.split():
         return NOT
+    word = _SYNONYMS.get(word, word)
     if word in _KEPT.split():
         return word
     if word in STOP_WORDS or word in _FILLERS.split() or len(word) < 2 or word[0].isdigit():

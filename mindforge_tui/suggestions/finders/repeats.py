@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 from mindforge_tui.history.past_sessions import PastSession
 from mindforge_tui.history.said import said_since
+from mindforge_tui.rules.prompts import has_output
 from mindforge_tui.suggestions.decisions import read_decisions
 from mindforge_tui.suggestions.drafts import draft_from, warning_for
 from mindforge_tui.suggestions.effects import what_it_does
 from mindforge_tui.suggestions.found import SaidAgain
-from mindforge_tui.suggestions.instructing import Force, clauses_in, force_of
+from mindforge_tui.suggestions.instructing import Force, as_an_order, clauses_in, core_of, force_of
 from mindforge_tui.suggestions.past import Past
 from mindforge_tui.suggestions.sentences import NOT, sentences_in, terms_in
 from mindforge_tui.suggestions.suggestion import Evidence, Suggestion, id_for
@@ -36,25 +37,33 @@ _LONGEST_TEMPLATE = 3
 # What every session asks for. A clause of only these is a step of the work, unless its words say how or when.
 _ROUTINE_WORDS = """commit push run test check look take review changes fix issue problem help branch pr pull request
 merge main create new add work continue next step start proceed code file update read show tell know see find going
-figure debug status again latest current local log error plan write implement task list open draft done pass walk"""
+figure debug status again latest current local log error plan write implement task list open draft done pass walk
+answer comment"""
 _ROUTINE = frozenset(terms_in(_ROUTINE_WORDS))
 # They fit any object. "Don't touch the schema" and "don't touch the footer" share only these, and are two wishes.
 _FRAME_WORDS = """not always only yet again add touch change modify edit alter remove delete create make write put
 include update run break rename move keep"""
 _FRAME = frozenset(terms_in(_FRAME_WORDS))
+# Two of these together are about the answer, whatever the rest of the clause asks.
+_HOW_TO_ANSWER = frozenset(terms_in("answer explain summary short detail plain simple bullet ask questions"))
 
 
 class _Clause(NamedTuple):
     text: str
     terms: frozenset[str]
-    opening: str  # its first term
+    in_order: tuple[str, ...]  # its terms
     negated: frozenset[str]  # those after its first negation
     force: Force
     sentence: str
-    task: tuple[str, ...]  # the terms of the rest of its prompt
+    rest: str  # of its prompt
     prompt: int
+    beside_output: bool
     session: PastSession
     at: float
+
+    @property
+    def task(self) -> frozenset[str]:
+        return frozenset(terms_in(self.rest)[:_MOST_TASK_TERMS])
 
 
 class _Habit(NamedTuple):
@@ -66,7 +75,8 @@ class _Habit(NamedTuple):
 def find_repeats(past: Past) -> list[Suggestion]:
     by_pair = _by_pair(list(_clauses(past)))
     habits = list(filter(None, (_habit_among(pair, clauses) for pair, clauses in by_pair.items())))
-    return [_as_suggestion(habit) for habit in _distinct(_without_templates(habits))]
+    own = [habit for habit in _without_templates(habits) if not _is_pasted(habit)]
+    return [_as_suggestion(habit) for habit in _distinct(own)]
 
 
 def said_again(past: Past, suggestions: Sequence[Suggestion]) -> list[SaidAgain]:
@@ -96,19 +106,20 @@ def _clauses(past: Past, since: float = 0) -> Iterator[_Clause]:
         found = [(sentence, clause) for sentence in sentences_in(said.text) for clause in clauses_in(sentence)]
         for sentence, clause in found:
             force = force_of(clause)
-            terms = terms_in(clause) if force else []
+            terms = terms_in(core_of(clause)) if force else []
             if set(terms) <= {NOT}:
                 continue
             rest = " ".join(other for _, other in found if other != clause)[:1000]
             yield _Clause(
                 text=clause,
                 terms=frozenset(terms),
-                opening=terms[0],
+                in_order=tuple(terms),
                 negated=frozenset(terms[terms.index(NOT) :]) if NOT in terms else _NOTHING,
                 force=force,
                 sentence=sentence,
-                task=tuple(terms_in(rest)[:_MOST_TASK_TERMS]),
+                rest=rest,
                 prompt=said.number,
+                beside_output=has_output(said.text),
                 session=sessions[said.session],
                 at=said.at,
             )
@@ -117,10 +128,11 @@ def _clauses(past: Past, since: float = 0) -> Iterator[_Clause]:
 def _by_pair(clauses: list[_Clause]) -> dict[tuple[str, str], list[_Clause]]:
     """Only the pairs that enough sessions have."""
     times = Counter(term for clause in clauses for term in clause.terms)
+    alone = {clause.in_order[0] for clause in clauses if len(clause.terms) == 1}  # as in "use ripgrep"
     by_pair: dict[tuple[str, str], list[_Clause]] = {}
     for clause in clauses:
-        terms = [term for term in terms_in(clause.text) if times[term] >= FEWEST_SESSIONS]
-        pairs = {(term, term) for term in terms if len(clause.terms) == 1}
+        terms = [term for term in clause.in_order if times[term] >= FEWEST_SESSIONS]
+        pairs = {(term, term) for term in terms if term in alone}
         for at, term in enumerate(terms):
             pairs |= {(min(term, near), max(term, near)) for near in terms[at + 1 : at + 1 + _NEARBY] if near != term}
         for pair in pairs:
@@ -134,7 +146,10 @@ def _habit_among(pair: tuple[str, str], clauses: list[_Clause]) -> _Habit | None
     clear = [clause for clause in clauses if clause.force == Force.CLEAR]
     centres = [centre for centre, alike in _groups(clear, _ALIKE) if _is_more_than_one_task(alike)]
     if not centres and not _ROUTINE.issuperset(set(pair) - {NOT}):
-        centres = [centre for centre, alike in _groups(clauses, _VERY_ALIKE) if _rides_on_different_tasks(alike)]
+        # A wording that plainly states a rule vouches for those like it.
+        vouched = [group for group in _groups(clauses, _ALIKE) if group[0].force == Force.CLEAR] if clear else []
+        groups = vouched + _groups(clauses, _VERY_ALIKE)
+        centres = [centre for centre, alike in groups if _rides_on_different_tasks(alike)]
     if not centres:
         return _loosely_worded(pair, clauses)
     return _Habit(pair, centres[0], _one_a_session([each for each in clauses if _agrees(each, centres[0], pair)]))
@@ -143,26 +158,34 @@ def _habit_among(pair: tuple[str, str], clauses: list[_Clause]) -> _Habit | None
 def _loosely_worded(pair: tuple[str, str], clauses: list[_Clause]) -> _Habit | None:
     """They only open alike, as "ask me questions" does in any wording. That takes more sessions to believe."""
     opening_so = _one_a_session([clause for clause in clauses if _opens_with(clause, pair)])
-    if len(opening_so) < _FEWEST_WHEN_LOOSE or not _ROUTINE.isdisjoint(pair) or NOT in pair:
+    if _HOW_TO_ANSWER.issuperset(pair):
+        fewest = FEWEST_SESSIONS
+    elif _ROUTINE.isdisjoint(pair) and NOT not in pair:
+        fewest = _FEWEST_WHEN_LOOSE
+    else:
         return None
-    if _different_tasks(opening_so[:_MOST_COMPARED]) < _FEWEST_WHEN_LOOSE or _days_of(opening_so) < FEWEST_SESSIONS:
+    if len(opening_so) < fewest:
+        return None
+    if _different_tasks(opening_so[:_MOST_COMPARED]) < fewest or _days_of(opening_so) < FEWEST_SESSIONS:
         return None
     return _Habit(pair, min(opening_so, key=lambda clause: len(clause.terms)), opening_so)
 
 
 def _opens_with(clause: _Clause, pair: tuple[str, str]) -> bool:
-    return clause.opening in pair and not clause.negated and pair[0] != pair[1]
+    opening = clause.in_order[:_NEARBY]
+    return opening[0] in pair and set(pair) <= set(opening) and not clause.negated and pair[0] != pair[1]
 
 
 def _groups(clauses: list[_Clause], enough: float) -> list[tuple[_Clause, list[_Clause]]]:
-    """Each wording that enough sessions have one like, with those. The most typical comes first."""
+    """Each wording that enough sessions have one like, with those. The most typical comes first, and questions last."""
     newest = sorted(clauses, key=lambda clause: -clause.at)[:_MOST_COMPARED]
     groups = []
     for centre in {clause.terms: clause for clause in newest}.values():
         alike = _one_a_session([each for each in newest if _is_like(each, centre, enough)])
         if len(alike) >= FEWEST_SESSIONS:
             groups.append((centre, alike))
-    return sorted(groups, key=lambda group: -sum(likeness(each.terms, group[0].terms) for each in group[1]))
+    groups.sort(key=lambda group: -sum(likeness(each.terms, group[0].terms) for each in group[1]))
+    return sorted(groups, key=lambda group: as_an_order(group[0].text) != group[0].text)
 
 
 def _is_like(clause: _Clause, other: _Clause, enough: float) -> bool:
@@ -192,9 +215,11 @@ def _rides_on_different_tasks(clauses: list[_Clause]) -> bool:
 def _different_tasks(clauses: list[_Clause]) -> int:
     tasks: list[frozenset[str]] = []
     for clause in clauses:
-        task = frozenset(clause.task)
+        task = clause.task
         if len(task) >= 2 and all(likeness(task, other) < _SAME_TASK for other in tasks):
             tasks.append(task)
+        if len(tasks) == _FEWEST_WHEN_LOOSE:  # no more is ever asked for
+            break
     return len(tasks)
 
 
@@ -204,6 +229,11 @@ def _without_templates(habits: list[_Habit]) -> list[_Habit]:
     for habit in habits:
         lines.setdefault(_prompts_of(habit), set()).add(habit.centre.sentence)
     return [habit for habit in habits if len(lines[_prompts_of(habit)]) <= _LONGEST_TEMPLATE]
+
+
+def _is_pasted(habit: _Habit) -> bool:
+    """A program's advice comes with the rest of its output, and never varies by a letter."""
+    return all(clause.beside_output and clause.sentence == habit.centre.sentence for clause in habit.said)
 
 
 def _distinct(habits: list[_Habit]) -> list[_Habit]:
@@ -220,7 +250,7 @@ def _distinct(habits: list[_Habit]) -> list[_Habit]:
 
 
 def _as_suggestion(habit: _Habit) -> Suggestion:
-    text = habit.centre.text.strip("* ")
+    text = as_an_order(habit.centre.text.strip("* "))
     rule = draft_from(text[:1].upper() + text[1:])
     projects = sorted({clause.session.project for clause in habit.said})
     newest = sorted(habit.said, key=lambda clause: -clause.at)[:_MOST_EVIDENCE]
