@@ -30,7 +30,7 @@ _FUNCTION_WORDS = frozenset(_FOREIGN.split())
 
 def is_a_remark(text: str) -> bool:
     """Thanks, "it does not work" or "go on". Like the others here, it takes lower case."""
-    return re.search(f"{_THANKS}|{_DOES_NOT_WORK}|{_GO_ON}", text) is not None
+    return re.search(f"{_THANKS}|{_DOES_NOT_WORK}|{_GO_ON}", text) is not None and not states_a_rule(text)
 
 
 def states_a_rule(text: str) -> bool:

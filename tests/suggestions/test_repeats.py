@@ -51,6 +51,7 @@ HABITS = [
     ["必ず日本語で答えてください。"] * 3,
     ["図も描いてください。", "図も描いて。", "図も描いて下さい。"],
     ["N'ajoute pas de dépendances.", "N'ajoute jamais de dépendances.", "n'ajoute pas de dépendances"],
+    ["Comprueba siempre que funciona."] * 3,
     ["Add docstrings.", "Always add docstrings.", "Please add docstrings too."],
     ["Metric units please.", "Use metric units.", "use metric units because we ship to Europe"],
     ["Use the debugger to find it.", "Use the debugger for this one.", "Use the debugger."],
