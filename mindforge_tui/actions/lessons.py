@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from mindforge_tui.actions.person import require_a_person
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.config.config import Config
 from mindforge_tui.drift.matching_rule import suggested_name, suggested_triggers
@@ -12,7 +11,7 @@ from mindforge_tui.memory.brain.place import find_brain
 from mindforge_tui.memory.brain.wiring import start_brain
 from mindforge_tui.memory.brain.write import Writer, id_for
 from mindforge_tui.memory.lessons.miner import command_in
-from mindforge_tui.memory.lessons.store import Lesson, accept, cited_events, put_away, tags_for
+from mindforge_tui.memory.lessons.store import Lesson, cited_events, put_away, tags_for
 from mindforge_tui.projects.locate import folder_for
 from mindforge_tui.rules.rule import Rule
 from mindforge_tui.rules.rules import PROJECT_FOLDER, global_folder
@@ -40,24 +39,12 @@ def evidence(config: Config, lesson: Lesson) -> list[tuple[str, str]]:
     return shown
 
 
-def accept_lesson(config: Config, lesson: Lesson, text: str = "") -> Path:
-    require_a_person(config, "accepts a lesson", f"lessons accept {lesson.id}")
-    return accept(config, lesson, text)
-
-
 def promote_to_rule(config: Config, lesson: Lesson) -> str:
     from mindforge_tui.actions.promote import promote
 
-    _only_a_person_confirms(config, lesson, "rule")
     moved = promote(config, None, rule_for(config, lesson))
     put_away(config, lesson, "promoted")
     return moved
-
-
-def _only_a_person_confirms(config: Config, lesson: Lesson, becomes: str) -> None:
-    """Promoting a lesson that nobody accepted would accept it."""
-    if lesson.status != "accepted":
-        require_a_person(config, "accepts a lesson", f"lessons promote {lesson.id} --to {becomes}")
 
 
 def rule_for(config: Config, lesson: Lesson) -> Rule:
@@ -76,7 +63,6 @@ def rule_for(config: Config, lesson: Lesson) -> Rule:
 
 
 def promote_to_page(config: Config, lesson: Lesson) -> str:
-    _only_a_person_confirms(config, lesson, "page")
     repo = _project_folder(lesson)
     if not repo:
         raise Failure("this lesson belongs to no project, so to no brain")

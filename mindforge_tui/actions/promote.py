@@ -23,6 +23,9 @@ from mindforge_tui.system import clock
 from mindforge_tui.system.files import present_text
 from mindforge_tui.text.text import one_line, split_lines
 
+# How the move that accepts a suggestion is described.
+ACCEPTED = "accepted the suggestion"
+
 
 class L0IsFull(Failure):
     def __init__(self, most: int) -> None:
@@ -96,7 +99,7 @@ def promote(
 ) -> str:
     """Both moves or neither. `said` are the slips that the rule answers. Returns what was done."""
     must_be_in_reach(config, after)
-    only_a_person_weakens(config, before, after)
+    only_a_person_softens(config, before, after)
     with locked(config.state):
         take_back_unfinished(config.state)
         agreement = read_agreement(config)
@@ -128,13 +131,20 @@ def demote(config: Config, down: Demotion) -> str:
 
 
 def undo(config: Config) -> str:
-    """It can take away a guard that the person accepted, or bring back one that they took away."""
-    require_a_person(config, "takes back a change to the rules", "rules undo")
+    """Undoing an acceptance, or undoing that again, decides on a suggestion."""
+    if ACCEPTED in undoable.last_move(config.state):
+        require_a_person(config, "decides on a suggestion", "rules undo")
     return undoable.undo(config.state)
 
 
-def only_a_person_weakens(config: Config, before: Rule | None, after: Rule) -> None:
-    loss = loss_of_guard(before, after) if before and before.guards else ""
+def only_a_person_softens(config: Config, before: Rule | None, after: Rule) -> None:
+    """Released scripts may change what a guard denies, from any shell. The person is told of that afterwards."""
+    if before is None or not before.guards:
+        return
+    denying_the_same = after._replace(
+        deny_commands=before.deny_commands, deny_paths=before.deny_paths, deny_reply=before.deny_reply
+    )
+    loss = loss_of_guard(before, denying_the_same)
     if loss:
         require_a_person(config, f"weakens a guard ({after.name} {loss})")
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from mindforge_tui.actions.person import require_a_person
-from mindforge_tui.actions.promote import L0IsFull, needs_room
+from mindforge_tui.actions.promote import ACCEPTED, L0IsFull, needs_room
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.config.config import Config
 from mindforge_tui.drift import report
@@ -37,7 +37,7 @@ def accept(config: Config, suggestion: Suggestion, *, text: str = "", watch: boo
             written = [_writing(config, suggestion.rule, text, watch)] if suggestion.rule else list(suggestion.edits)
             edits = [*written, *_dating(config, suggestion), deciding(config, "accepted", suggestion)]
         files = [edit.path for edit in written]
-        move(config.state, f"accepted the suggestion {suggestion.id}: {short(files[0], config.home)}", edits)
+        move(config.state, f"{ACCEPTED} {suggestion.id}: {short(files[0], config.home)}", edits)
     personal_rules(config)  # reading it keeps its guard as the last good one
     recount(config)
     return files

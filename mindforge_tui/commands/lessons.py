@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from mindforge_tui.actions.lessons import accept_lesson, evidence, promote_to_page, promote_to_rule
+from mindforge_tui.actions.lessons import evidence, promote_to_page, promote_to_rule
 from mindforge_tui.base.errors import BadInput, Failure
 from mindforge_tui.commands.invocation import Caller, Invocation
 from mindforge_tui.config.config import Config
@@ -153,7 +153,7 @@ def _report_decision(invocation: Invocation, decision: str, decided: list[Lesson
 def _accept(invocation: Invocation, _: argparse.Namespace, words: list[str]) -> None:
     chosen = _with_ids(invocation, words)
     for lesson in chosen:
-        accept_lesson(invocation.config, lesson)
+        store.accept(invocation.config, lesson)
     _report_decision(invocation, "accepted", chosen)
 
 
@@ -170,7 +170,7 @@ def _edit(invocation: Invocation, _: argparse.Namespace, words: list[str]) -> No
     text = " ".join(new_words)
     if new_words and not text.strip():
         raise BadInput("a lesson needs its text")
-    path = accept_lesson(invocation.config, lesson, text)
+    path = store.accept(invocation.config, lesson, text)
     if not new_words:
         run_editor(invocation.config, editor_command(invocation.config, path))
     _report_decision(invocation, "accepted", [lesson])

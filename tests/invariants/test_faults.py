@@ -94,8 +94,7 @@ def write_in_a_child(world, repo, name, fault):
 
     def prepare():
         os.chdir(repo)
-        needs_a_person = "--install" in words or name == "accept"
-        os.environ.update({} if needs_a_person else {"CLAUDE_CODE_SESSION_ID": "s"})
+        os.environ.update({} if "--install" in words else {"CLAUDE_CODE_SESSION_ID": "s"})
         sys.stdin = open(source)  # noqa: SIM115
         fault()
 

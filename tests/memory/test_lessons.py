@@ -174,12 +174,11 @@ def test_edit_and_promote(world, repo, lesson):
     assert [hit["kind"] for hit in world.run("recall", "npm", "--json", cwd=repo).json] == ["page"]
 
 
-def test_an_assistant_promotes_only_a_lesson_that_the_person_accepted(world, repo, lesson):
-    for verb, *rest in (["accept"], ["edit", "Other words."], ["promote", "--to=rule"], ["promote", "--to=page"]):
-        assert "only a person" in world.run("lessons", verb, lesson["id"], *rest, session="s").err
-    assert [each["status"] for each in lessons(world)] == ["proposed"]
-    world.run("lessons", "accept", lesson["id"])
-    assert world.run("lessons", "promote", lesson["id"], "--to=rule", session="s").code == 0
+@pytest.mark.parametrize("words", [["accept"], ["edit", "Other words."], ["promote", "--to=rule"]])
+def test_lessons_are_decided_in_an_assistants_shell_too(world, repo, lesson, words):
+    verb, *rest = words
+    assert world.run("lessons", verb, lesson["id"], *rest, session="s").code == 0
+    assert "proposed" not in [each["status"] for each in lessons(world)]
 
 
 def test_the_end_of_a_session_distils_in_a_job_and_auto_accept_accepts(world, repo):

@@ -1,11 +1,13 @@
 """What a clone may do before the person trusts it, and what only a person may do."""
 
 import os
+import shlex
 import shutil
 import subprocess
 
 import pytest
 from chat import Chat
+from conversations import Conversation
 
 ASSISTANTS_SIGNS = ["CLAUDECODE", "CODEX_THREAD_ID", "GEMINI_CLI", "OPENCODE", "COPILOT_CLI"]
 PAGE = "---\nid: birds\ntitle: The kestrel\nstatus: active\n---\nWe chose the kestrel.\n"
@@ -151,9 +153,7 @@ def test_a_list_of_answers_that_cannot_be_read_is_no_yes(world, clone):
     [
         ("promote", "push", "--guard", "watch"),
         ("promote", "push", "--projects", "other"),
-        ("promote", "push", "--deny-command", "!git push origin"),
         ("pause", "push"),
-        ("undo",),
     ],
 )
 def test_an_assistant_weakens_no_guard(world, clone, command):
@@ -162,6 +162,17 @@ def test_an_assistant_weakens_no_guard(world, clone, command):
     assert "only a person" in world.run("rules", *command, session="s").err
     assert "deny" in str(Chat(world, clone).runs("git push origin"))
     assert world.run("rules", *command).code == 0
+
+
+@pytest.mark.parametrize("command", [("promote", "push", "--deny-command", "!git push origin"), ("undo",)])
+def test_the_person_is_told_when_a_released_command_weakens_a_guard(world, clone, command):
+    world.rule("push", "triggers: [push]")
+    world.run("rules", "promote", "push", "--deny-command", "git push", session="s")
+    chat = Conversation(world, clone)
+    call = {"tool_name": "Bash", "tool_input": {"command": f"mindforge rules {shlex.join(command)}"}}
+    chat.send("PreToolUse", **call)
+    assert world.run("rules", *command, session="s").code == 0
+    assert "the guard push" in chat.exchange(chat.payload("PostToolUse", call))["systemMessage"]
 
 
 def test_ghs_token_goes_only_to_its_own_host(world, github):
