@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _MOST_WRITES_LOCATED = 20
 # Only a call this large can take longer to read than a hook has.
 _LARGE_CHARS = 50_000
-_SECONDS_TO_READ = 1.8
+_SECONDS_TO_READ = 1.2  # what is left must be enough to refuse it on a busy machine
 _LONGEST_COMMAND = 1_000_000
 _SIGNS_OF_LEAVING = ("cd ", " -C ", "../", ".mindforge")
 _UNREAD = f"a call was not checked: it was past {_LONGEST_COMMAND:,} characters, or took too long to read"
