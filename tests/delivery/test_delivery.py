@@ -24,7 +24,8 @@ def chat(world, repo):
 def test_standing_orders_go_at_the_start_and_again_after_30_prompts(world, chat):
     world.rule("plain", "always: true")
     first = chat.start()
-    assert first.startswith("<session-briefing>\nalways: Ask first.\nrule plain: TEXT-plain.")
+    assert first.startswith("<session-briefing>\n")
+    assert "\nalways: Ask first.\nrule plain: TEXT-plain." in first
     replies = [chat.say() for _ in range(31)]
     assert [number for number, reply in enumerate(replies, 1) if reply] == [30]
     assert "Ask first." in replies[29]
@@ -321,7 +322,7 @@ def test_gemini_after_clear_compress_and_in_a_subagent(world, repo):
     assert event("SessionStart-clear") == {}
     first = context(event("BeforeAgent", prompt="<hook_context>go</hook_context> hello"))
     assert "Ask first." in first
-    assert "last session:" in first
+    assert "Background from mindforge" in first
     assert rules_in(first) == []
     assert rules_in(context(event("BeforeAgent", prompt="go"))) == ["it"]
     assert event("PreCompress-auto") == event("BeforeAgent") == event("PreCompress-manual") == {}

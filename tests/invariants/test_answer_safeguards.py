@@ -19,11 +19,11 @@ def test_a_verdict_is_no_boolean(answer):
 
 
 def test_a_check_that_breaks_could_not_look_and_the_others_still_run(world, monkeypatch):
-    world.repo("one", remote=False)
+    world.commit(world.repo("one"))
     broken = checks.RotCheck("R1", "Broken", lambda _: 1 / 0)
     monkeypatch.setattr(checks, "CHECKS", (broken, *checks.CHECKS))
     assert [finding["answer"] for finding in world.findings("R1")] == ["could not look"]
-    assert world.messages("R3") == ["one has no remote"]
+    assert world.messages("R3") == ["one has 1 unpushed commit"]
 
 
 def test_a_list_in_a_sentence_counts_the_rest(world):
@@ -35,7 +35,9 @@ def test_a_list_in_a_sentence_counts_the_rest(world):
 def test_a_long_line_of_the_briefing_says_that_it_was_cut(world):
     repo = world.repo("one")
     world.queue("one\t" + "long " * 1000)
-    assert "more chars in `mindforge brief`]" in Chat(world, repo).start()
+    assert "long..." in Chat(world, repo, "quiet").start()
+    world.write(".config/mindforge/config.toml", 'briefing = "recite"\n')
+    assert "more chars in `mindforge brief`]" in Chat(world, repo, "reciting").start()
 
 
 def test_recall_counts_the_hits_past_its_limit(world):

@@ -11,7 +11,10 @@ PRIVATE = "## Traps\n- The kestrel is private.\n"
 
 @pytest.fixture
 def repo(world):
-    return world.repo("one", remote=False)
+    repo = world.repo("one", remote=False)
+    for _ in range(5):  # or else it would be passed over as scratch
+        world.commit(repo)
+    return repo
 
 
 @pytest.fixture

@@ -76,7 +76,7 @@ def test_a_session_inside_a_project_gets_that_banner_and_the_active_project_can_
 def test_a_script_has_limits(world, script, said):
     repo = with_script(world, "one", script)
     assert said in world.run("active", repo, env={"MINDFORGE_STATUS_TIMEOUT": "1"}).out
-    assert "INSTRUCTION:" in context(
+    assert "</session-briefing>" in context(
         world.hook("SessionStart-startup", cwd=repo, env={"MINDFORGE_STATUS_TIMEOUT": "1"})
     )
 
