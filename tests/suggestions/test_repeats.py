@@ -125,6 +125,13 @@ def test_a_habit_that_runs_on_from_its_task_is_offered_without_it(world, repo, t
     assert [item["text"] for item in offered(world)] == [rule]
 
 
+def test_a_subject_that_comes_up_now_and_then_in_a_long_history_is_no_habit(world, repo):
+    aspects = ("retry budget", "cache layout", "startup order", "locking scheme", "memory limits")
+    typed(world, repo, riding([f"Explain the scheduler's {aspect}." for aspect in aspects]))
+    typed(world, repo, [f"Explain module{number}." for number in range(60)])
+    assert offered(world) == []
+
+
 def test_two_habits_with_one_verb_stay_apart(world, repo):
     habits = ["Never add comments.", "Never add emoji."]
     for habit in habits:

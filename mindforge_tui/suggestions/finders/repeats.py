@@ -26,6 +26,7 @@ FEWEST_SESSIONS = 3
 
 _NOTHING: frozenset[str] = frozenset()
 _FEWEST_WHEN_LOOSE = 5
+_BY_CHANCE_ONE_IN = 10
 _NEARBY = 3
 _MOST_COMPARED = 60
 _MOST_EVIDENCE = 30
@@ -73,8 +74,13 @@ class _Habit(NamedTuple):
 
 
 def find_repeats(past: Past) -> list[Suggestion]:
-    by_pair = _by_pair(list(_clauses(past)))
-    habits = list(filter(None, (_habit_among(pair, clauses) for pair, clauses in by_pair.items())))
+    clauses = list(_clauses(past))
+    openings = Counter(clause.in_order[0] for clause in clauses)
+    habits = []
+    for pair, with_it in _by_pair(clauses).items():
+        habit = _habit_among(pair, with_it) or _loosely_worded(pair, with_it, openings)
+        if habit:
+            habits.append(habit)
     own = [habit for habit in _without_templates(habits) if not _is_pasted(habit)]
     return [_as_suggestion(habit) for habit in _distinct(own)]
 
@@ -151,22 +157,26 @@ def _habit_among(pair: tuple[str, str], clauses: list[_Clause]) -> _Habit | None
         groups = vouched + _groups(clauses, _VERY_ALIKE)
         centres = [centre for centre, alike in groups if _rides_on_different_tasks(alike)]
     if not centres:
-        return _loosely_worded(pair, clauses)
+        return None
     return _Habit(pair, centres[0], _one_a_session([each for each in clauses if _agrees(each, centres[0], pair)]))
 
 
-def _loosely_worded(pair: tuple[str, str], clauses: list[_Clause]) -> _Habit | None:
+def _loosely_worded(pair: tuple[str, str], clauses: list[_Clause], openings: Counter[str]) -> _Habit | None:
     """They only open alike, as "ask me questions" does in any wording. That takes more sessions to believe."""
     opening_so = _one_a_session([clause for clause in clauses if _opens_with(clause, pair)])
     if _HOW_TO_ANSWER.issuperset(pair):
         fewest = FEWEST_SESSIONS
     elif _ROUTINE.isdisjoint(pair) and NOT not in pair:
-        fewest = _FEWEST_WHEN_LOOSE
+        # Someone who often opens with "explain" will come to the same subject a few times by chance.
+        fewest = max(_FEWEST_WHEN_LOOSE, *(openings[term] // _BY_CHANCE_ONE_IN for term in pair))
     else:
         return None
     if len(opening_so) < fewest:
         return None
-    if _different_tasks(opening_so[:_MOST_COMPARED]) < fewest or _days_of(opening_so) < FEWEST_SESSIONS:
+    if (
+        _different_tasks(opening_so[:_MOST_COMPARED]) < min(fewest, _FEWEST_WHEN_LOOSE)
+        or _days_of(opening_so) < FEWEST_SESSIONS
+    ):
         return None
     return _Habit(pair, min(opening_so, key=lambda clause: len(clause.terms)), opening_so)
 
