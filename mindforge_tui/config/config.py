@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Problem
-from mindforge_tui.config.layers import environment_layer, merge, project_layer, shell_layer, toml_layer
+from mindforge_tui.config.layers import capture_only, environment_layer, merge, project_layer, shell_layer, toml_layer
 from mindforge_tui.config.repo_variables import PREFIX, RepoVariable, may_have_come_from_a_repo, repo_variables
 from mindforge_tui.config.settings import Settings, variable
-from mindforge_tui.config.trust import Trust, trust_in
+from mindforge_tui.config.trust import Trust, same_places, trust_in
 from mindforge_tui.system.files import repo_top
 from mindforge_tui.system.paths import WINDOWS, expand, native
 from mindforge_tui.text.text import one_line, some
@@ -20,6 +20,7 @@ from mindforge_tui.text.text import one_line, some
 # Set for a program that we ask as a model. If that is an assistant, our hooks in it must do nothing.
 DISTILLING = "MINDFORGE_DISTILLING"
 CARRIED_OVER = "carried-over.toml"
+_PROJECT_FILES = ("config.toml", "config.local.toml")
 
 # When a repository's variable has hidden the person's own, these hold unless the person's files say otherwise.
 _IF_HIDDEN = {"MINDFORGE_OFFLINE": ("offline", "1"), "MINDFORGE_CAPTURE": ("capture", "0")}
@@ -110,10 +111,13 @@ def load_config(
 
     of_project = []
     files = [file for file in _project_files(cwd, home) if os.path.lexists(file)]
-    if files:
+    files_around = [file for file in _files_around(cwd, home) if file not in files and os.path.lexists(file)]
+    if files or files_around:
         own_settings, _ = merge([*personal, environment], home, [])
         trust = trust_in(_state(own_settings, home), home)
         of_project = [project_layer(file, file.parent.parent, trust, keep_under, problems) for file in files]
+        for file in files_around:
+            of_project.append(capture_only(project_layer(file, file.parent.parent, trust, keep_under, problems)))
     settings, origins = merge([*personal, *of_project, environment], home, problems)
     problems += _ignored_variables(from_repo)
     return Config(
@@ -183,4 +187,15 @@ def _project_files(cwd: Path, home: Path) -> list[Path]:
     top = repo_top(cwd)
     if top is None or home.is_relative_to(top):  # a home kept in git is no project
         return []
-    return [top / ".mindforge" / "config.toml", top / ".mindforge" / "config.local.toml"]
+    return [top / ".mindforge" / name for name in _PROJECT_FILES]
+
+
+def _files_around(cwd: Path, home: Path) -> list[Path]:
+    """They can switch capture off too: a worktree's main checkout, a submodule's parent, a project without git."""
+    folders = []
+    for place in sorted(map(str, same_places(cwd))):
+        while not f"{home}{os.sep}".startswith(place.rstrip(os.sep) + os.sep) and place != os.path.dirname(place):
+            folders.append(f"{place}/.mindforge")
+            place = os.path.dirname(place)
+    present = filter(os.path.isdir, dict.fromkeys(folders))
+    return [Path(folder, name) for folder in present for name in _PROJECT_FILES]

@@ -72,6 +72,11 @@ def project_layer(path: Path, top: Path, trust: Trust, state: Path | None, probl
     return Layer(str(path), values, PROJECT_MAY_SET.intersection(layer.doubted))
 
 
+def capture_only(layer: Layer) -> Layer:
+    values = {name: value for name, value in layer.values.items() if name == "capture"}
+    return Layer(layer.source, values, {"capture"}.intersection(layer.doubted))
+
+
 def _switches_on(capture: Any) -> bool:
     try:
         return capture == "" or bool(read_value("capture", capture, Path()))

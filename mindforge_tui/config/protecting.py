@@ -25,6 +25,9 @@ IN_DOUBT: dict[str, dict[str, Any]] = {
 }
 # Loosely, as the line may be the broken one.
 _STATEMENT = r"""(?im)^[ \t"']*(?:export +)?(?:mindforge_)?([a-z_-]+)["']?[ \t]*[=:]?[ \t]*(\[[^\]]*\]|.*)"""
+# What stands before a key of an inner table: `privacy.capture`, `privacy = {capture = false}`.
+_BEFORE_AN_INNER_KEY = r"(?m)^[ \t]*(?:[\w-]+\.)+|[{,](?= *[\w-]+ *=)"
+_NEGATION = r"(?i)^(?:no|dont|disable)[_-]"
 
 
 def protective_values(names: Collection[str]) -> dict[str, Any]:
@@ -36,13 +39,14 @@ def doubted_in(text: str, understood: Collection[str], last_good_text: str = "")
 
     `understood` are the names of its lines that did take effect.
     """
-    unchanged = set(re.findall(_STATEMENT, last_good_text))
+    unchanged = set(_statements_in(last_good_text))
     doubted = []
-    for spelled, value in re.findall(_STATEMENT, text):
+    for spelled, value in _statements_in(text):
         if spelled in understood or (spelled, value) in unchanged:
             continue
-        name = _meant(spelled)
-        if name in IN_DOUBT and not _plainly_opens(name, value):
+        plain = re.sub(_NEGATION, "", spelled)
+        name = _meant(plain)
+        if name in IN_DOUBT and (plain != spelled or not _plainly_opens(name, value)):
             doubted.append(name)
     return doubted
 
@@ -60,6 +64,10 @@ def in_words(values: Mapping[str, Any]) -> str:
         "meaning_model": "meaning_model is off",
     }
     return ", ".join(words[name] for name in words if name in values)
+
+
+def _statements_in(text: str) -> list[tuple[str, str]]:
+    return re.findall(_STATEMENT, re.sub(_BEFORE_AN_INNER_KEY, "\n", text))
 
 
 def _meant(spelled: str) -> str:

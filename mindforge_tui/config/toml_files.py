@@ -23,6 +23,8 @@ def load_toml(path: Path, state: Path | None) -> TomlFile:
         return TomlFile("", {}, f"cannot be read: {text.why}")
     if not text:
         return TomlFile("", {})
+    if "\0" in text:  # what a crash leaves of a file that was being saved
+        return TomlFile(text, {}, "ignored, as it is damaged: it holds NUL bytes")
     kept = last_good(path, state)
     if kept and kept.text == text:
         return kept

@@ -56,6 +56,9 @@ def test_a_file_that_breaks_keeps_its_last_good_settings(world):
         ('colour = "red"', "offline", False),
         ('base_url = "localhost:11434"', "offline", True),
         ("Capture = false", "capture", False),
+        ("privacy.capture = false", "capture", False),
+        ("privacy = {colour = 1, capture = false}", "capture", False),
+        ("no_capture = true", "capture", False),
         ("capture_off = [~/work]", "capture", False),
         ('capture-off = ["~/work"]', "capture", False),
         ("capture_off = 3", "capture", False),
@@ -164,3 +167,32 @@ def test_the_persons_own_client_settings_count_also_in_their_dotfiles_repo(world
     os.environ.update(MINDFORGE_LOG_ROWS="1")
     assert world.config().settings.log_rows == 1
     assert world.config(dotfiles).settings.log_rows == 1
+
+
+@pytest.mark.parametrize("damage", ["capture = fal", "capture: false", "\0" * 16, "<<<<<<< HEAD\ncapture = false\n"])
+@pytest.mark.parametrize("was_read_whole", [True, False])
+def test_a_projects_broken_config_leaves_capture_off(world, shop, damage, was_read_whole):
+    chat = Chat(world, shop)
+    if was_read_whole:
+        world.write(shop / ".mindforge/config.toml", "capture = false\n")
+        chat.ran("make kestrel")
+    world.write(shop / ".mindforge/config.toml", damage)
+    chat.ran("make kestrel")
+    assert "kestrel" not in world.run("lessons", "events", cwd=shop).out
+    assert any(problem.where.endswith(".mindforge/config.toml") for problem in world.config(shop).problems)
+
+
+@pytest.mark.posix
+def test_a_projects_capture_switch_holds_wherever_its_files_are_worked_on(world, shop):
+    world.write(shop / ".mindforge/config.local.toml", "capture = false\nlog_rows = 3\n")
+    worktree = world.root / "shop-fix"
+    world.git(shop, "worktree", "add", "-q", "-b", "fix", str(worktree))
+    nested = world.repo("shop/vendor/lib", remote=False)
+    link = world.root / "link"
+    link.symlink_to(shop / "vendor")
+    unpacked = world.write("Programs/unpacked/src/a.py", "").parent
+    world.write("Programs/unpacked/.mindforge/config.toml", "capture = false\n")
+    for folder in (worktree, nested, link, unpacked):
+        assert not world.config(folder).settings.capture, folder
+    assert world.config(nested).settings.log_rows == 10
+    assert world.config(world.repo("other", remote=False)).settings.capture
