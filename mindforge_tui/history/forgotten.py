@@ -33,6 +33,8 @@ def read_forgotten(config: Config) -> Forgotten:
     text = read_text(forgotten_file(config))
     if isinstance(text, Unreadable):
         raise Failure(f"no history is kept while {forgotten_file(config)} cannot be read: {text.why}")
+    if text and "\0" in text:  # what a crash leaves of a file that was being saved
+        raise Failure(f"no history is kept while {forgotten_file(config)} is damaged: it holds NUL bytes")
     values: dict[str, list[str]] = {"session": [], "project": [], "prompts": [], "until": []}
     for _, line in content_lines(text or ""):
         kind, *value = line.split(maxsplit=1)

@@ -39,3 +39,13 @@ def test_after_forgetting_everything_new_sessions_are_kept(world, chat):
 def test_what_names_nothing_is_refused(world, chat, arguments):
     assert world.run("history", "forget", *arguments).code == 2
     assert len(imported(world)) == 2
+
+
+def test_a_list_of_the_forgotten_that_a_crash_has_zeroed_stops_the_import(world, chat):
+    world.run("history", "forget", "--project", "shop")
+    chat.say("UNUSUAL, later")
+    world.write(world.state / "forgotten.txt", b"\0" * 64)
+    result = world.run("history", "import")
+    assert result.code == 1
+    assert "forgotten.txt is damaged" in result.err
+    assert b"UNUSUAL" not in all_that_is_stored(world)
