@@ -11,6 +11,7 @@ COLUMNS = 5  # project, next task, impact, dependency, reference
 
 _TABLE_RULE = re.compile(r"[-|: \t]+")
 _TABLE_BAR = re.compile(r"(?<!\\)\|")
+_QUOTED = r'"(?:[^"]|"")*+"'
 _GAP = re.compile(r" {2,}")
 _REF = r"(?:-|#?\d+|[\w.-]+/[\w.-]+#\d+|https://\S+)"
 # The columns after the task. An expanded tab can be a single space, so they are known by their shape.
@@ -19,7 +20,17 @@ _LONGEST_GUESSED = 2000
 
 
 def tidy(raw: str) -> str:
-    return clean(raw).replace("\xa0", " ").strip()
+    line = clean(raw).replace("\xa0", " ").strip()
+    return _unquoted(line) if line.startswith('"') else line
+
+
+def _unquoted(line: str) -> str:
+    """A spreadsheet can save each cell in quotes, with tabs, commas or semicolons between them."""
+    for separator in "\t,;":
+        if re.fullmatch(rf'{_QUOTED}(?:{separator}(?:{_QUOTED}|[^"\t{separator}]*+))*+', line):
+            cells = re.findall(rf'(?:^|{separator})({_QUOTED}|[^"{separator}]*)', line)
+            return "\t".join(cell[1:-1].replace('""', '"') if cell[:1] == '"' else cell for cell in cells).strip()
+    return line
 
 
 def is_rule(line: str) -> bool:

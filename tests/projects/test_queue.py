@@ -4,6 +4,8 @@ import pytest
 from transcripts import ClaudeTranscript, imported
 from world import DAY, HOUR, MINUTE
 
+from mindforge_tui.projects.queue import read_queue
+
 TODO = {"TODO.md": "- [x] parse\n- [ ] retry imports\n"}
 
 
@@ -167,3 +169,15 @@ def test_only_a_row_that_the_person_adds_allows_a_script(world, env, may_run):
     world.run("one")
     assert listed(world) == [("one", "third", "row")]
     assert (repo / "ran").exists() == may_run
+
+
+@pytest.mark.parametrize("separator", ["\t", ",", ";"])
+def test_a_queue_that_a_spreadsheet_saved_with_quotes(world, separator):
+    world.repo("shop", remote=False)
+    rows = [['"# project"', '"next task"'], ['"@quiet blog"', '""'], ['"shop"', '"say ""hi"", then go"', "3", '"no"']]
+    world.queue(*map(separator.join, rows))
+    queue = read_queue(world.config())
+    assert [row[:4] for row in queue.rows] == [("shop", 'say "hi", then go', "3", "no")]
+    assert queue.quiet == {"blog"}
+    assert world.run("queue", "set", "shop", "ship it").code == 0
+    assert [row[:4] for row in read_queue(world.config()).rows] == [("shop", "ship it", "3", "no")]
