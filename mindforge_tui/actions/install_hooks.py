@@ -45,7 +45,7 @@ def plan(config: Config, name: str, *, project: bool = False, install: bool = Tr
         for change in changes:
             config.trust.must_reach(change.path, repo_top(config.cwd) or config.cwd)
     if name in WITH_A_STATUS_LINE and not (install or project):
-        changes = status_line.removing(assistant(name).folder(config), changes)
+        changes = status_line.removing(assistant(name).folder(config), name, changes)
     return _to_make(config, changes, install=install)
 
 
@@ -53,7 +53,7 @@ def plan_status_line(config: Config, name: str, *, install: bool = True) -> list
     folder = assistant(name).folder(config)
     if install:
         return status_line.installing(folder, name)
-    return _to_make(config, status_line.removing(folder, planned=[]), install=False)
+    return _to_make(config, status_line.removing(folder, name, planned=[]), install=False)
 
 
 def plan_mcp(config: Config, name: str, *, install: bool = True) -> list[SettingsChange]:

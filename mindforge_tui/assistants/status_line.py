@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from mindforge_tui.assistants.json_edits import json_like
-from mindforge_tui.assistants.settings_json import Table, parse_json
+from mindforge_tui.assistants.settings_json import Table, parse_json, without_comments
 from mindforge_tui.assistants.setup import SettingsChange
 from mindforge_tui.assistants.status_line_before import before_file
 from mindforge_tui.base.errors import Failure
@@ -15,6 +15,7 @@ from mindforge_tui.system.paths import WINDOWS
 from mindforge_tui.system.program import program_words, shell_command
 
 _KEY = "statusLine"
+_TAKE_COMMENTS = ("copilot",)
 # Without it the client asks only when this session does something, and another one's wait would not show.
 _REFRESH_S = 10
 _OURS = r'"(?:\\.|[^"\\])*"( -P -m mindforge_tui)? statusline --agent \w+ \|\| true'
@@ -25,7 +26,7 @@ def installing(folder: Path, client: str) -> list[SettingsChange]:
     """What was there is saved first, so that a failure half way loses nothing."""
     path = folder / "settings.json"
     text = _text_of(path)
-    settings = _parsed(path, text)
+    settings = _parsed(path, text, client)
     present = settings.get(_KEY)
     if present is not None and not isinstance(present, dict):
         raise Failure(f'{path}: "{_KEY}" should be an object; nothing was written')
@@ -47,21 +48,21 @@ def installing(folder: Path, client: str) -> list[SettingsChange]:
     return [change for change in changes if change.after != change.before]
 
 
-def removing(folder: Path, planned: list[SettingsChange]) -> list[SettingsChange]:
+def removing(folder: Path, client: str, planned: list[SettingsChange]) -> list[SettingsChange]:
     """The changes that are `planned`, and this one on top of them: the hooks may be in the same file."""
     path = folder / "settings.json"
     text = _text_of(path)
     change = next((each for each in planned if each.path == path), SettingsChange(path, text, text))
     if "statusline --agent" not in change.after:
         return planned
-    settings = _parsed(path, change.after)
+    settings = _parsed(path, change.after, client)
     if not _is_ours(settings.get(_KEY)):
         return planned
 
     changes = [each for each in planned if each.path != path]
     saved = _text_of(before_file(folder))
     if saved:
-        settings[_KEY] = _parsed(before_file(folder), saved)
+        settings[_KEY] = _parsed(before_file(folder), saved, client)
     else:
         del settings[_KEY]
     changes.append(change._replace(after=json_like(change.after, settings)))
@@ -85,8 +86,9 @@ def _text_of(path: Path) -> str:
     return decode(data)
 
 
-def _parsed(path: Path, text: str) -> Table:
-    settings = parse_json(text.encode("utf-8", "surrogateescape"))
+def _parsed(path: Path, text: str, client: str) -> Table:
+    prepare = without_comments if client in _TAKE_COMMENTS else str
+    settings = parse_json(text.encode("utf-8", "surrogateescape"), prepare)
     if isinstance(settings, Unreadable):
         raise Failure(f"{path}: {settings.why}; nothing was written")
     return settings

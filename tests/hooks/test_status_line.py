@@ -203,6 +203,16 @@ def test_without_an_earlier_line_uninstall_leaves_none(world, client):
     assert file.read_text() == '{\n  "model": "m"\n}\n'
 
 
+def test_copilots_settings_keep_their_comments(world):
+    before = '// mine\n{\n  "model": "m" // the cheap one\n}\n'
+    file = world.write(".copilot/settings.json", before)
+    assert world.run("statusline", "--install", "--yes", "--agent", "copilot").code == 0
+    assert "statusline --agent copilot" in file.read_text()
+    assert "// the cheap one" in file.read_text()
+    assert world.run("statusline", "--uninstall", "--yes", "--agent", "copilot").code == 0
+    assert file.read_text() == before
+
+
 def test_only_a_person_installs_it_and_yes_alone_does_not(world):
     file = world.write(SETTINGS, "{}")
     assert world.run("statusline", "--install", "--yes", env={"CLAUDECODE": "1"}).code == 1
