@@ -19,6 +19,13 @@ TOKENS: tuple[tuple[str, tuple[str, ...], str], ...] = (
         ("sb_secret_", "napi_", "npg_", "fm2_", "fo1_"),
         r"\b(?:(?:sb_secret_|napi_|fm2_|fo1_)(?=[\w+/-]{0,200}\d)[\w+/=-]{20,}|npg_(?=[a-z]{0,40}\d)[a-z0-9]{12,})",
     ),
+    (
+        "TOKEN",
+        ("pypi-age", "xai-", "xapp-", "dop_v1_", "gocspx-"),
+        r"\b(?:pypi-AgE[\w-]{40,}|xai-[a-z0-9]{40,}|xapp-\d-[\w-]{20,}|dop_v1_[a-f0-9]{40,}|GOCSPX-[\w-]{24,})",
+    ),
+    ("SENDGRID", ("sg.",), r"\b(?-i:SG)\.[\w-]{22}\.[\w-]{40,}"),
+    ("SLACK", ("hooks.slack.com",), r"hooks\.slack\.com/services/T\w+/B\w+/\w{20,}"),
     ("RESEND", (" re_", "=re_", '"re_', "'re_"), r"\bre_(?=\w{0,40}\d)[a-z0-9]{8}_[a-z0-9]{20,}"),
     ("TELEGRAM", (":aa",), r"(?<!\d)\d{8,10}:(?-i:AA)[\w-]{30,}"),
     ("JWT", ("eyj",), r"(?<![\w-])(?-i:eyJ)[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}"),
@@ -27,6 +34,7 @@ _NAME_SIGNS = ("pass", "pwd", "secret", "token", "_key", "-key", "apikey", "acce
 _NAME = r"(?:passw(?:or)?d|pass|pwd|secret|token|(?:api|access|secret|private|master)[_-]?key(?:_base)?)"
 # Where a server is, as after `proxy_pass`. One with a long random part may well be a secret.
 _NO_ADDRESS = r"(?!(?:\w{1,10}://|unix:|[\w.-]{1,100}:\d{2,5};)(?!\S{0,200}[a-z0-9]{16}))"
+_RANDOM = r"(?=[a-z0-9+/_-]{0,200}\d)(?=[\w+/-]{0,200}[a-z0-9]{12})\w[\w+/-]{19,}+=*"
 # The first group is context that stays.
 _IN_CONTEXT: tuple[tuple[str, tuple[str, ...], str], ...] = (
     (
@@ -36,6 +44,10 @@ _IN_CONTEXT: tuple[tuple[str, tuple[str, ...], str], ...] = (
     ),
     ("TOKEN", ("bearer ",), r"(\bbearer +)(?=[\w.~+/-]{0,200}\d)[\w.~+/-]{16,}=*"),
     ("PASSWORD", ("://",), r"(://[^\s/:@]{0,100}:)[^\s/]{1,200}(?=@)"),
+    ("TOKEN", ("://",), rf"(https?://){_RANDOM}(?=@)"),
+    # `key` alone names much that is no secret, so here the value has to look like one.
+    ("SECRET", ("key=",), rf"""((?:(?-i:_KEY)|accountkey|[?&]key)=["']?){_RANDOM}"""),
+    ("TOKEN", ("authorization:",), rf"(authorization: *){_RANDOM}"),
     # In quotes a value may have spaces; in single ones, a `$` too.
     ("SECRET", ("='",), rf"""({_NAME}=')(?!\[RED)[^'\n]{{8,200}}(?=')"""),
     ("SECRET", ('="',), rf"""({_NAME}=")(?![$\[<{{])[^"\n]{{8,200}}(?=")"""),

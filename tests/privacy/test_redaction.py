@@ -129,3 +129,34 @@ def test_a_finding_that_quotes_a_line_past_the_end_of_the_memory_index(world):
     world.memory("MEMORY.md", "x\n" * 200 + f"- use {TOKEN}\n")
     (message,) = world.messages("R9")
     assert f"NOT loaded: use {MARK}" in message
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "export OPENROUTER_KEY={}",
+        "AccountName=a;AccountKey={}==;",
+        "git clone https://{}@example.com/x.git",
+        "https://example.com/maps?key={}",
+        "Authorization: {}",
+        "https://hooks.slack.com/services/T01/B01/{}",
+        "pypi-AgE{0}{0}",
+        "xai-{0}{0}",
+        "xapp-1-{}",
+        "dop_v1_{0}{0}",
+        "GOCSPX-{}",
+        "SG." + "a" * 22 + ".{0}{0}",
+    ],
+)
+def test_a_note_loses_a_key_in_each_of_these_forms(world, form):
+    assert world.run("note", form.format(SECRET_PART * 2)).code == 0
+    (notes,) = world.home.rglob("notes.md")
+    assert "REDACTED" in notes.read_text()
+    assert SECRET_PART not in notes.read_text()
+
+
+def test_a_key_that_is_no_secret_stays(world):
+    text = "SORT_KEY=created_at CACHE_KEY=node-modules-linux-v2 SSH_KEY=/etc/keys/deploy2 https://me@example.com"
+    world.run("note", text)
+    (notes,) = world.home.rglob("notes.md")
+    assert text in notes.read_text()
