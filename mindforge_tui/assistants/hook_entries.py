@@ -21,6 +21,7 @@ _OPERATORS = frozenset({";", "&&", "||", "|", "&"})
 class OurCall(NamedTuple):
     program: str
     subcommand: str  # `hook`, or one of the bash tool's, such as `session-start`
+    argument: str = ""  # for `hook`, the client
 
 
 def our_call(hook: Any) -> OurCall | None:
@@ -35,10 +36,10 @@ def our_call(hook: Any) -> OurCall | None:
         if word in _ONLY_MENTIONS:
             return None
         if _PROGRAM.fullmatch(re.split(r"[\\/]", word)[-1]):
-            return OurCall(word, words[index + 1])
+            return OurCall(word, *words[index + 1 : index + 3])
         if word == "-m" and words[index + 1] == "mindforge_tui" and words[index + 2 :]:
             programs = [earlier for earlier in words[:index] if not earlier.startswith("-")]
-            return OurCall(programs[-1], words[index + 2]) if programs else None
+            return OurCall(programs[-1], *words[index + 2 : index + 4]) if programs else None
     return None
 
 
@@ -51,6 +52,10 @@ def does_more(hook: Any) -> bool:
     words = _words(re.sub(_HARMLESS_ENDINGS, "", hook["command"]))
     sets_a_variable = bool(words) and "=" in words[0].partition("/")[0]
     return sets_a_variable or not _OPERATORS.isdisjoint(words)
+
+
+def discards_the_reply(hook: Any) -> bool:
+    return re.search(r"(?<![2>])>>?\s*/dev/null", hook["command"]) is not None
 
 
 def matcher_accepts(matcher: str, value: str) -> bool:

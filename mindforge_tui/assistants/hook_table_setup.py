@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 from mindforge_tui.assistants.health import HookHealth, cannot_start, program_gone, switched_off
-from mindforge_tui.assistants.hook_entries import does_more, matcher_accepts, program_exists
+from mindforge_tui.assistants.hook_entries import discards_the_reply, does_more, matcher_accepts, program_exists
 from mindforge_tui.assistants.hook_table import REPLACED, HookEntry, our_entries, with_ours
 from mindforge_tui.assistants.json_edits import json_like
 from mindforge_tui.assistants.settings_json import Table, parse_json, table_at
@@ -23,6 +23,7 @@ from mindforge_tui.text.text import one_line
 
 # Jobs have the bash tool's names for them.
 _REQUIRED_JOBS = ("session-start", "session-end")
+_JOBS_THAT_REPLY = ("session-start", "rules", "guards")
 
 
 class SettingsFiles(NamedTuple):
@@ -186,12 +187,20 @@ class HookTableSetup(Setup):
             return switched_off(file, f"all hooks disabled ({key}) in {self._short(file)}", optional)
         if not missing:
             first_file, _ = files.entries[0]
-            return HookHealth(Verdict(Answer.YES), first_file, optional, notes=tuple(broken.values()))
+            notes = [*broken.values(), *([] if "guards" in absent else self._results_unseen(working))]
+            return HookHealth(Verdict(Answer.YES), first_file, optional, notes=tuple(notes))
         for file, why in broken.items():
             return HookHealth(Verdict(Answer.NO, f"NOT INSTALLED: {why}"), file, broken=True)
         for program, file in gone.items():
             return HookHealth(Verdict(Answer.NO, f"NOT INSTALLED: {missing}{program_gone(program)}"), file, optional)
         return HookHealth(Verdict(Answer.NO, f"NOT INSTALLED: {missing}"), self.hook_file(project=False), optional)
+
+    def _results_unseen(self, working: list[HookEntry]) -> list[str]:
+        hooked = {entry.event for entry in working if entry.call.subcommand == "hook"}
+        absent = [event for event, kind in self.client.events.items() if kind == "after_tool" and event not in hooked]
+        return [
+            f"no {event} hook, so requirements do not hold: `mindforge hooks --install` adds it" for event in absent
+        ]
 
     def _programs_gone(self, files: SettingsFiles) -> dict[str, Path]:
         """Each with the file that names it."""
@@ -204,6 +213,10 @@ class HookTableSetup(Setup):
             return False  # written for sh, and a syntax error there
         if entry.event != self.jobs[job] or entry.call.subcommand not in (job, "hook"):
             return False
+        if job in _JOBS_THAT_REPLY and entry.call.subcommand == "hook":
+            is_for_another = entry.call.argument.isalpha() and entry.call.argument != self.client.name
+            if is_for_another or discards_the_reply(entry.hook):
+                return False
         if job == "guards":
             tools = (*self.client.shell_tools[:1], *self.client.write_tools[:2])
             is_heeded = not entry.hook.get("async") and "if" not in entry.hook

@@ -240,3 +240,23 @@ def test_cursor_gets_no_reply_and_no_receipt(world, entry, event):
     }
     assert world.pipe("\ufeff" + json.dumps(payload), *entry.split()) == (0, "", "")
     assert world.run("status", "--json").json["sessions"] == []
+
+
+@pytest.mark.posix
+@pytest.mark.parametrize(
+    ("event", "instead", "said"),
+    [
+        ("PreToolUse", "hook claude >/dev/null 2>&1", "guards refuse nothing"),
+        ("PreToolUse", "hook gemini", "guards refuse nothing"),
+        ("UserPromptSubmit", "hook claude &> /dev/null", "triggered rules do not arrive"),
+        ("PostToolUse", "status", "no PostToolUse hook, so requirements do not hold"),
+        ("PreToolUse", "hook claude 2>/dev/null", "so are the prompt and tool hooks"),
+    ],
+)
+def test_an_entry_that_was_edited_by_hand(world, event, instead, said):
+    path = install(world, "claude")
+    settings = json.loads(path.read_text())
+    hook = settings["hooks"][event][0]["hooks"][0]
+    hook["command"] = hook["command"].replace("hook claude", instead)
+    path.write_text(json.dumps(settings))
+    assert said in world.run("hooks", "--check").out

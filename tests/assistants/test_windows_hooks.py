@@ -21,7 +21,7 @@ def test_the_command_is_spelled_for_powershell_and_known_again():
     program = rf"C:\Users\{AWKWARD}\mindforge.exe".replace("$x `y", "& y")
     hook = {"type": "command", "command": powershell_command([program, "hook", "codex"]) + "; exit 0"}
     assert hook["command"] == r"& 'C:\Users\Ann O''Neil’’s & y #1\mindforge.exe' hook codex; exit 0"
-    assert our_call(hook) == (program, "hook")
+    assert our_call(hook) == (program, "hook", "codex")
     assert not does_more(hook)
     assert does_more({**hook, "command": hook["command"].replace("; exit 0", "; backup; exit 0")})
 
