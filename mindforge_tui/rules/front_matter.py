@@ -11,7 +11,8 @@ from mindforge_tui.text.fences import outside_code
 # Each key with every value that it was given. A value is text, or a list of values.
 Keys = dict[str, list[Any]]
 
-_OPENING = re.compile(r"\A\s*---[ \t]*\n")
+_OPENING = re.compile(r"\A\s*---[ \t]*(?:\n|\Z)")
+_PASTED_WITH_ITS_FENCE = re.compile(r"\A\s*```\w*\n---[ \t]*\n")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 _CONFLICT_LINE = re.compile(r"^(?:<{7}|>{7}|={7}|\|{7}).*\n?", re.MULTILINE)
@@ -28,6 +29,8 @@ class Malformed(Exception):
 
 def split(text: str) -> tuple[str, str]:
     """The front matter and the body."""
+    if _PASTED_WITH_ITS_FENCE.match(text):
+        raise Malformed("it starts with ```; take that line out, and the one that closes it", 1)
     opening = _OPENING.match(text)
     if not opening:
         return "", text
@@ -81,6 +84,8 @@ def _value_of(node: yaml.Node, depth: int = 0) -> Any:
     if isinstance(node, yaml.ScalarNode):
         if node.tag.startswith("!"):  # an exception without quotes, which YAML takes for a tag
             return f"{node.tag} {node.value}".strip()
+        if not node.style and node.start_mark.line != node.end_mark.line:  # a list without its dashes, or out of line
+            return (node.start_mark.buffer or "")[node.start_mark.pointer : node.end_mark.pointer]
         return node.value
     if isinstance(node, yaml.SequenceNode) and depth < 2 and len(node.value) <= _MOST_IN_A_LIST:
         return [_value_of(each, depth + 1) for each in node.value]

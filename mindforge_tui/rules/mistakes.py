@@ -78,6 +78,10 @@ def _why_not_a_path(entry: str) -> str:
     pattern = entry.removeprefix("!")
     if pattern.startswith("^") or pattern.endswith("$") or ".*\\." in pattern:
         return "can match nothing: it is read as in .gitignore, and not as a regular expression"
+    if pattern.startswith(("Edit(", "Write(", "Read(")) and pattern.endswith(")"):
+        return "can match nothing: write the path alone"
+    if pattern.startswith(("$HOME/", "${HOME}/")):
+        return "can match nothing: write ~/ for the home folder"
     if ".." in pattern.split("/"):
         return "can match nothing: a path starts at the top of its project, at ~/ or at /"
     if not pattern.strip("./"):

@@ -141,12 +141,19 @@ def _list(key: str, values: list[Any]) -> tuple[Any, ...]:
     entries = []
     for value in values:
         if isinstance(value, list):
-            entries += [_entry(key, each) for each in value]
+            entries += [_entry(key, line) for each in value for line in _lines_of(key, each)]
         elif key == "deny_reply" or not isinstance(value, str):  # a comma is part of an expression
             entries.append(_entry(key, value))
         else:
-            entries += [_entry(key, each) for each in split_commas(value)]
+            entries += [_entry(key, each) for line in _lines_of(key, value) for each in split_commas(line)]
     return tuple(entry for entry in dict.fromkeys(entries) if entry)
+
+
+def _lines_of(key: str, value: Any) -> list[Any]:
+    """Each line is an entry, though YAML makes one text of them."""
+    if key == "deny_reply" or not isinstance(value, str) or "\n" not in value:
+        return [value]
+    return [line.strip().removeprefix("- ") for line in value.split("\n")]
 
 
 def _entry(key: str, value: Any) -> Any:
@@ -156,7 +163,10 @@ def _entry(key: str, value: Any) -> Any:
         raise Malformed(f"{key} should be a list of words")
     if key == "deny_reply":
         value = value.translate(_ESCAPES)
-    return one_line(value).strip("“”‘’")
+    entry = one_line(value).strip("“”‘’")
+    if key != "deny_reply" and re.fullmatch("`[^`]+`", entry):
+        entry = entry[1:-1]
+    return as_requirement(entry) if key == "require" else entry
 
 
 def _mistakes_in(path: Path, keys: Keys) -> list[Problem]:

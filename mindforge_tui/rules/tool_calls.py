@@ -35,12 +35,14 @@ class ToolCall:
         self.commands: list[Command] = []
         self._disk: Disk = Disk(config, earlier._disk if earlier else None)
         self._run_by_git_hook: dict[int, list[Command]] = {}
+        self._aliases: list[Command | None] = []
         self._start = self._disk.whole(str(config.cwd), tool.folder)
         if tool.command:
-            from mindforge_tui.rules.shell.commands import commands_in, from_powershell
+            from mindforge_tui.rules.shell.commands import also_known_as, commands_in, from_powershell
 
             self.commands = commands_in(from_powershell(tool.command) if tool.is_powershell else tool.command)
-        self._programs = {command.program for command in self.commands if command.words}
+            self._aliases = list(map(also_known_as, self.commands))
+        self._programs = {command.program for command in (*self.commands, *self._aliases) if command and command.words}
 
     @cached_property
     def folders(self) -> list[str]:
@@ -117,6 +119,9 @@ class ToolCall:
 
         for place, command in enumerate(self.commands):
             pattern = matching_pattern(command, patterns) if command.program in programs else ""
+            alias = self._aliases[place]
+            if not pattern and alias and alias.program in programs:
+                pattern = matching_pattern(alias, patterns)
             if pattern and self.holds_for_command(rule, place):
                 yield place, pattern
 
@@ -182,7 +187,8 @@ class ToolCall:
 
             for place, (command, folder) in enumerate(zip(self.commands, self.folders, strict=True)):
                 named = files_named_by(command)
-                mentions += mentions_of(folder, place, named.reads, named.writes, named.removes)
+                inside = [path for target, path in named.if_a_folder if os.path.isdir(self._disk.whole(folder, target))]
+                mentions += mentions_of(folder, place, named.reads, named.writes + inside, named.removes)
         if "apply_patch" in self._programs:
             place = [command.program for command in self.commands].index("apply_patch")
             mentions += mentions_of(self.folders[place], place, (), patched_files(self.tool.command), ())

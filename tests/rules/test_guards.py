@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 from chat import Chat
+from conversations import Conversation
 from world import context
 
 GUARDS = 'deny_commands: ["git push --force", "git push -f", "rm -rf", "find -delete", pytest, "!uv run"]\n'
@@ -158,3 +159,62 @@ def test_the_dry_run(world, chat):
     assert result["refused"] == [{"name": "history", "what": "git push -f"}]
     assert "refused" not in world.run("rules", "test", "--command", "echo git push -f").out
     assert world.run("drift", "--report", "--json").json["lapses"] == []
+
+
+@pytest.mark.parametrize(
+    ("keys", "refused", "passed"),
+    [
+        ("deny_commands: [npm install]", "npm i left-pad", "npm init"),
+        ("deny_commands: [pip install]", "pip3 install x", "pip3 list"),
+        ("deny_commands: [pip, '!pip3']", "pip list", "pip3 list"),
+        ("deny_commands: [docker compose down]", "docker-compose down", "docker-compose up"),
+        ("deny_commands: [prisma migrate reset]", "pnpm prisma migrate reset", "pnpm add prisma"),
+        ("deny_commands: [prisma migrate reset]", "npx prisma@6 migrate reset", "npx prisma@6 generate"),
+        ("deny_commands: [rm, '!pnpm jest', jest]", "yarn jest", "pnpm rm x && pnpm jest"),
+        ("deny_commands: [manage.py flush]", "python3 manage.py flush", "cat manage.py"),
+        ("deny_commands: [./deploy.sh]", "bash deploy.sh", "bash -n deploy.sh"),
+        ("deny_commands: [helm upgrade --namespace prod]", "helm --namespace=prod upgrade", "helm upgrade prod"),
+        ("deny_commands: [helm --namespace=prod]", "helm --namespace prod upgrade", "helm --namespace dev upgrade"),
+        ("deny_commands: [terraform -auto-approve]", "terraform apply --auto-approve", "terraform apply"),
+        ("deny_commands: ['*--no-verify*']", "git commit --no-verify", "git commit"),
+        ("deny_commands: ['rm -rf ~']", 'rm -rf "$HOME"', "rm -rf $HOME/x"),
+        ("deny_commands: |\n  git push -f\n  git reset", "git reset", "git push"),
+        ("deny_commands:\n  git push -f\n  git reset", "git push -f", "git push"),
+        ("deny_commands:\n  - git push -f\n   - git reset", "git reset", "git push"),
+        ("deny_paths: ['`.env`']", "rm {.env,x}", "cp .env .env.bak"),
+        ("deny_paths: ['db/*.sql']", "mv a.sql db", "mv a.sql elsewhere"),
+    ],
+)
+def test_a_guard_as_people_write_it(world, keys, refused, passed):
+    repo = world.repo("one", remote=False, files={"db/README.md": ""})
+    world.rule("mine", keys)
+    chat = Conversation(world, repo)
+    assert "Rule mine" in chat.run(refused).refusal
+    assert chat.run(passed).refusal == ""
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        "deny_commands: ['git push -f or git reset']",
+        "deny_commands: ['git push -f, git reset']",
+        "deny_commands: ['git push {-f,--force}']",
+        "deny_commands: ['git push.*--force']",
+        "deny_paths: ['Edit(.env)']",
+        "deny_paths: ['$HOME/.ssh']",
+    ],
+)
+def test_a_guard_in_another_notation_is_reported(world, keys):
+    world.rule("mine", keys)
+    (problem,) = world.run("rules", "--json").json["problems"]
+    assert "can match nothing" in problem["message"]
+
+
+@pytest.mark.parametrize("damaged", ["---", "```markdown\n---\ndeny_commands: [npm]\n---\nUse pnpm.\n```\n"])
+def test_a_rule_cut_short_or_pasted_with_its_fence_keeps_its_guard(world, damaged):
+    file = world.rule("mine", "deny_commands: [npm]")
+    chat = Conversation(world, world.home)
+    assert chat.run("npm ci").refusal
+    file.write_text(damaged)
+    assert chat.run("npm ci").refusal
+    assert "its last good guard stays on" in world.run("rules", "--json").out

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from mindforge_tui.rules.requirements.options import as_check_pattern, does_no_check
 from mindforge_tui.rules.requirements.scripts import Scripts, other_spellings
 from mindforge_tui.rules.rule import Rule
 from mindforge_tui.rules.shell.commands import Command
 from mindforge_tui.rules.shell.patterns import as_pattern, matching_pattern
 
 _DEEPEST = 3
-_ONLY_ASKS = ("--help", "--version", "--collect-only", "--co", "--dry-run", "--list", "--listTests", "--no-run")
 
 
 class Checks:
@@ -31,13 +31,12 @@ class Checks:
         return list(dict.fromkeys(pattern for each in commands for pattern in self.named_by(each)))
 
     def named_by(self, command: Command) -> list[str]:
-        if only_asks(command):
-            return []
         spellings = [command, *other_spellings(command)]
         return [
             pattern
             for pattern in self._parts
             if any(matching_pattern(spelling, [pattern, *self._exceptions]) for spelling in spellings)
+            and not does_no_check(command, pattern)
         ]
 
     def with_parts(self, pattern: str) -> list[str]:
@@ -58,28 +57,12 @@ class Checks:
             return
         body = self._scripts.body_of(as_pattern(pattern), self._top) if depth < _DEEPEST else []
         wrappers = {id(wrapper) for command in body for wrapper in command.outer}
-        self._parts[pattern] = [_as_loose_pattern(command) for command in body if id(command) not in wrappers]
+        self._parts[pattern] = [as_check_pattern(command) for command in body if id(command) not in wrappers]
         for part in self._parts[pattern]:
             self._add(part, depth + 1)
 
     def _with_bodies(self, command: Command, folder: Path, depth: int) -> Iterator[Command]:
         yield command
-        if depth < _DEEPEST and not only_asks(command):
+        if depth < _DEEPEST and not does_no_check(command):
             for inner in self._scripts.body_of(command, folder):
                 yield from self._with_bodies(inner, folder, depth + 1)
-
-
-def only_asks(command: Command) -> bool:
-    """It does not do the work: `pytest --version`, `git commit --dry-run`."""
-    return any(word in _ONLY_ASKS for word in command.words[1:]) or command.words[1:] == ["-h"]
-
-
-def _as_loose_pattern(command: Command) -> str:
-    """Run by hand, a script's command is seldom given the very same options."""
-    words = [command.path]
-    for word in command.words[1:]:
-        if word.startswith("-"):
-            break
-        if word != "." and all(character.isalnum() or character in "./_:@-" for character in word):
-            words.append(word)
-    return " ".join(words)

@@ -13,7 +13,9 @@ from mindforge_tui.rules.shell.wrappers import SHELLS
 from mindforge_tui.system.files import text_or_empty
 
 _PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
-_TAKE_A_VALUE = ("-C", "-f", "-w", "-F", "--filter", "--prefix", "--dir", "--cwd", "--workspace")
+_NAME_A_FOLDER = ("-C", "--prefix", "--dir", "--cwd", "--directory")
+_PICK_ANOTHER_FILE = ("-f", "-w", "-F", "--filter", "--workspace")
+_TAKE_A_VALUE = (*_NAME_A_FOLDER, *_PICK_ANOTHER_FILE)
 _MISE_FILES = ("mise.toml", ".mise.toml", ".config/mise.toml")
 _MISE_FOLDERS = ("mise-tasks", ".mise-tasks", ".mise/tasks", "mise/tasks")
 _LARGEST_SCRIPT = 100_000
@@ -39,6 +41,11 @@ class Scripts:
 
     def _text_of(self, command: Command, folder: Path) -> str:
         names = _names_in(command.words[1:])
+        if command.program in (*_PACKAGE_MANAGERS, "make", "gmake"):
+            options = [part for word in command.words[1:] for part in word.split("=", 1)]
+            if any(option in _PICK_ANOTHER_FILE for option in options):
+                return ""
+            folder = folder.joinpath(*(value for option, value in pairwise(options) if option in _NAME_A_FOLDER))
         if command.program in _PACKAGE_MANAGERS:
             return _package_script(command.program, names, folder)
         if command.program in ("make", "gmake"):

@@ -4,6 +4,7 @@ from functools import cache
 
 # Their long options have one dash, so `-delete` is not six letters.
 _NO_CLUSTERS = frozenset({"find", "go", "java", "ffmpeg", "gcc", "clang", "terraform", "openssl", "xcodebuild"})
+_ONE_DASH_OR_TWO = ("go", "terraform")
 _LONGEST_CLUSTER = 7
 _GIT_VALUES = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env", "--attr-source")
 
@@ -41,6 +42,7 @@ class Arguments:
         self.flags = flags
         self.operands = operands
         self.global_values = global_values  # what git's own options were given: the `a=b` of `git -c a=b`
+        self.joined: dict[str, str] = {}  # `--env prod` as `--env=prod`, with its value
 
 
 def arguments_of(words: list[str], subcommand: str = "") -> Arguments:
@@ -52,9 +54,13 @@ def arguments_of(words: list[str], subcommand: str = "") -> Arguments:
     if program == "rm":
         _add_known(arguments, rest, _spellings("rm"))
         return arguments
-    for word in rest:
+    if program in _ONE_DASH_OR_TWO:
+        rest = [word[1:] if word.startswith("--") else word for word in rest]
+    for previous, word in zip(["", *rest], rest, strict=False):
         if not _is_flag(word):
             arguments.operands.append(word)
+            if _is_flag(previous):
+                arguments.joined[f"{previous}={word}"] = word
         elif _is_cluster(word) and program not in _NO_CLUSTERS:
             arguments.flags.update(f"-{letter}" for letter in word[1:])
         else:

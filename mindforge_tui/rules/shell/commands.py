@@ -6,6 +6,8 @@ from mindforge_tui.rules.shell.reader import CLOSE, DEEPEST, OPEN, TOO_DEEP, Sim
 from mindforge_tui.rules.shell.wrappers import SHELLS, scripts_run_by, wrapped_by
 
 _KEYWORDS = frozenset({"if", "then", "elif", "else", "while", "until", "do", "!", "{", "}", "coproc"})
+# Their own commands that are named like a program.
+_OF_PACKAGE_MANAGERS = ("rm", "ls", "install", "link", "unlink", "patch", "env", "npm", "test", "set")
 _FROM_POWERSHELL = {"`\r\n": " ", "`\n": " ", "\\": "/", "`": "\\", "{": " { ", "}": " ; } ", "<#": "#"}
 
 
@@ -41,6 +43,37 @@ def commands_in(script: str, outer: tuple[Command, ...] = ()) -> list[Command]:
             found += _subshell(inner, innermost)
         piped = _printed_by(innermost, simple) if simple.then == "|" else []
     return found
+
+
+def also_known_as(command: Command) -> Command | None:
+    """The same command by the name that a rule would use, where that is another."""
+    words = _other_words(*command.words) if command.words else []
+    if not words:
+        return None
+    return command._replace(words=words, outer=(*command.outer, command))  # an exception for either name holds
+
+
+def _other_words(program: str, *rest: str) -> list[str]:
+    if program.startswith("pip3"):
+        return ["pip", *rest]
+    if program == "docker-compose":
+        return ["docker", "compose", *rest]
+    if program == "npm" and rest[:1] in (("i",), ("add",)):
+        return ["npm", "install", *rest[1:]]
+    if "@" in program[1:]:
+        return [program.rpartition("@")[0], *rest]
+    named = _named_by_its_runner(program, list(rest))
+    return [bare(named[0]), *named[1:]] if named else []
+
+
+def _named_by_its_runner(program: str, arguments: list[str]) -> list[str]:
+    """`pnpm prisma`, `python manage.py`, `bash deploy.sh`."""
+    if program in ("pnpm", "yarn", "bun"):
+        named = arguments[1:] if arguments[:1] == ["run"] else arguments
+        return named if named and named[0] not in _OF_PACKAGE_MANAGERS else []
+    if program in (*SHELLS, "source", ".", "node", "ruby", "php") or program.startswith("python"):
+        return arguments if arguments and not arguments[0].startswith("-") else []
+    return []
 
 
 def from_powershell(script: str) -> str:

@@ -7,6 +7,7 @@ _WRITERS = frozenset({"touch", "tee", "truncate", "set-content", "add-content", 
 _REMOVERS = frozenset({"rm", "rmdir", "unlink", "shred", "trash", "remove-item"})
 _COPIERS = frozenset({"cp", "mv", "ln", "install", "rsync", "copy-item", "move-item"})
 _MOVERS = ("mv", "move-item")
+_MOST_IN_BRACES = 50
 
 
 class Named:
@@ -14,6 +15,7 @@ class Named:
         self.reads = reads
         self.writes = writes
         self.removes = removes  # each with all that is in it, if it is a folder
+        self.if_a_folder: list[tuple[str, str]] = []  # a copy's target, with what is then written in it
 
 
 def files_named_by(command: Command) -> Named:
@@ -27,6 +29,8 @@ def files_named_by(command: Command) -> Named:
         return named
     program, *arguments = words
     files = _operands(arguments)
+    if program in _WRITERS or program in _REMOVERS or program in _COPIERS:
+        files = [each for file in files for each in _braces_expanded(file)]
     if program in _READERS:
         named.reads.extend(files)
     if program in _WRITERS:
@@ -58,10 +62,21 @@ def _add_copies(named: Named, program: str, arguments: list[str], files: list[st
         sources = files[:-1]
     if program in _MOVERS:
         named.removes.extend(sources)
+    inside = [f"{target}/{source.rstrip('/').rpartition('/')[2]}" for source in sources]
     if target.endswith(("/", ".")) or len(sources) > 1:
-        named.writes.extend(f"{target}/{source.rstrip('/').rpartition('/')[2]}" for source in sources)
+        named.writes.extend(inside)
     else:
         named.writes.append(target)
+        named.if_a_folder.append((target, inside[0]))
+
+
+def _braces_expanded(word: str) -> list[str]:
+    """The first pair only: `.env{,.bak}`."""
+    before, _, rest = word.partition("{")
+    choices, closing, after = rest.partition("}")
+    if not closing or "," not in choices or before.endswith("$"):
+        return [word]
+    return [before + choice + after for choice in choices.split(",", _MOST_IN_BRACES)]
 
 
 def _means_in_place(argument: str) -> bool:

@@ -1,6 +1,7 @@
 """Command patterns: the same program, with the pattern's flags anywhere and its other words in order."""
 
 import posixpath
+import re
 from collections.abc import Sequence
 from functools import cache
 
@@ -37,8 +38,12 @@ def matches(command: Command, pattern: str) -> bool:
     asked = arguments_of([command.program, *wanted.words[1:]], given.subcommand)
     if asked.subcommand and not _is_like(given.subcommand, asked.subcommand):
         return False  # `git stash push` is no push
-    if not all(any(_is_like(flag, wanted_flag) for flag in given.flags) for wanted_flag in asked.flags):
+    flags = {*given.flags, *given.joined}
+    if not all(any(_is_like(flag, wanted_flag) for flag in flags) for wanted_flag in asked.flags):
         return False
+    for joined, value in asked.joined.items():
+        if joined in flags:  # it goes with its flag, wherever that stands
+            asked.operands.remove(value)
     values = [part for value in given.global_values for part in (value, value.partition("=")[0])]
     return _has_in_order(values, asked.global_values) and _has_in_order(given.operands, asked.operands)
 
@@ -75,6 +80,11 @@ def why_not_a_pattern(pattern: str) -> str:
         return "can match nothing, as its quotes make one word of it"
     if any(mark in word for word in wanted.words for mark in (".*$", "^.", "\\s", "\\b", ".+")) or pattern[0] == "^":
         return "can match nothing: it is read as words, and not as a regular expression"
+    if re.search(r"\.\* ?--?\w", pattern):
+        return "can match nothing: it is read as words, and not as a regular expression"
+    is_a_list = any(word == "or" or word.endswith(",") for word in wanted.words[:-1])
+    if is_a_list or any(re.fullmatch(r"\{-\S*,\S*\}", word) for word in wanted.words):
+        return "can match nothing: give each command an entry of its own"
     return ""
 
 
@@ -84,6 +94,8 @@ def _respelled(pattern: str) -> str:
         pattern = pattern.partition("(")[2][:-1]
     for quoted_star in ("'*'", '"*"', "\\*"):
         pattern = pattern.replace(quoted_star, _LITERAL_STAR)
+    if ".*" not in pattern:
+        pattern = pattern.replace("*--", " * --")  # `*--no-verify*`
     return pattern.removeprefix("$ ")
 
 
@@ -146,7 +158,10 @@ def _is_like(word: str, wanted: str) -> bool:
 
 
 def _as_path(word: str) -> str:
-    """`./build/` is `build`."""
+    """`./build/` is `build`, and `$HOME` is `~`."""
+    start, slash, rest = word.partition("/")
+    if start in ("$HOME", "${HOME}"):
+        word = f"~{slash}{rest}"
     if "/" not in word:
         return word
     return word.removeprefix("./").removesuffix("/") or word[0]
