@@ -33,7 +33,7 @@ def read_forgotten(config: Config) -> Forgotten:
     text = read_text(forgotten_file(config))
     if isinstance(text, Unreadable):
         raise Failure(f"no history is kept while {forgotten_file(config)} cannot be read: {text.why}")
-    if text and "\0" in text:  # what a crash leaves of a file that was being saved
+    if text and "\0" * 8 in text:  # a crash has zeroed a stretch of it; a stray one hides no line
         raise Failure(f"no history is kept while {forgotten_file(config)} is damaged: it holds NUL bytes")
     values: dict[str, list[str]] = {"session": [], "project": [], "prompts": [], "until": []}
     for _, line in content_lines(text or ""):
