@@ -174,6 +174,8 @@ def _mistakes_in(path: Path, keys: Keys) -> list[Problem]:
     for key, values in keys.items():
         if key in KEYS and len(values) > 1:
             problems.append(Problem(str(path), f"{key} is given twice; the entries of both count"))
+        elif key in GUARD_KEYS and values == [""]:
+            problems.append(Problem(str(path), f"{key} can match nothing, as it is empty", effect="guard off"))
         elif key not in KEYS and key not in _OTHER_KEYS:
             problems.append(_unknown_key(path, key))
     return problems

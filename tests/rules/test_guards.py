@@ -166,6 +166,7 @@ def test_the_dry_run(world, chat):
     [
         ("deny_commands: [npm install]", "npm i left-pad", "npm init"),
         ("deny_commands: [pip install]", "pip3 install x", "pip3 list"),
+        ("deny_commands: [prisma]", "corepack npm x prisma", "corepack enable"),
         ("deny_commands: [pip, '!pip3']", "pip list", "pip3 list"),
         ("deny_commands: [docker compose down]", "docker-compose down", "docker-compose up"),
         ("deny_commands: [prisma migrate reset]", "pnpm prisma migrate reset", "pnpm add prisma"),
@@ -200,6 +201,8 @@ def test_a_guard_as_people_write_it(world, keys, refused, passed):
         "deny_commands: ['git push -f, git reset']",
         "deny_commands: ['git push {-f,--force}']",
         "deny_commands: ['git push.*--force']",
+        "deny_commands: ['git push -f ...']",
+        "deny_commands:",
         "deny_paths: ['Edit(.env)']",
         "deny_paths: ['$HOME/.ssh']",
     ],

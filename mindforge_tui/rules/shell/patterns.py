@@ -82,6 +82,8 @@ def why_not_a_pattern(pattern: str) -> str:
         return "can match nothing: it is read as words, and not as a regular expression"
     if re.search(r"\.\* ?--?\w", pattern):
         return "can match nothing: it is read as words, and not as a regular expression"
+    if wanted.program == "git" and wanted.words[-1] in ("...", "…"):
+        return "can match nothing: leave the dots out, as further words always match"
     is_a_list = any(word == "or" or word.endswith(",") for word in wanted.words[:-1])
     if is_a_list or any(re.fullmatch(r"\{-\S*,\S*\}", word) for word in wanted.words):
         return "can match nothing: give each command an entry of its own"
