@@ -39,6 +39,7 @@ class Config(NamedTuple):
     in_hook: bool = False
     read_only: bool = False  # reading a snapshot saves no cache
     cwd_is_gone: bool = False  # then `cwd` is home
+    marked_folders: tuple[Path, ...] = ()  # those from `cwd` upwards, short of home, that have a `.mindforge`
 
     @property
     def state(self) -> Path:
@@ -111,7 +112,8 @@ def load_config(
 
     of_project = []
     files = [file for file in _project_files(cwd, home) if os.path.lexists(file)]
-    files_around = [file for file in _files_around(cwd, home) if file not in files and os.path.lexists(file)]
+    marked_folders = _marked_folders(cwd, home)
+    files_around = [file for file in _files_around(marked_folders) if file not in files and os.path.lexists(file)]
     if files or files_around:
         own_settings, _ = merge([*personal, environment], home, [])
         trust = trust_in(_state(own_settings, home), home)
@@ -131,6 +133,7 @@ def load_config(
         origins=origins,
         caches=caches,
         cwd_is_gone=current is None,
+        marked_folders=marked_folders,
     )
 
 
@@ -190,12 +193,15 @@ def _project_files(cwd: Path, home: Path) -> list[Path]:
     return [top / ".mindforge" / name for name in _PROJECT_FILES]
 
 
-def _files_around(cwd: Path, home: Path) -> list[Path]:
+def _files_around(marked_folders: tuple[Path, ...]) -> list[Path]:
     """They can switch capture off too: a worktree's main checkout, a submodule's parent, a project without git."""
+    return [folder / ".mindforge" / name for folder in marked_folders for name in _PROJECT_FILES]
+
+
+def _marked_folders(cwd: Path, home: Path) -> tuple[Path, ...]:
     folders = []
     for place in sorted(map(str, same_places(cwd))):
         while not f"{home}{os.sep}".startswith(place.rstrip(os.sep) + os.sep) and place != os.path.dirname(place):
-            folders.append(f"{place}/.mindforge")
+            folders.append(place)
             place = os.path.dirname(place)
-    present = filter(os.path.isdir, dict.fromkeys(folders))
-    return [Path(folder, name) for folder in present for name in _PROJECT_FILES]
+    return tuple(Path(folder) for folder in dict.fromkeys(folders) if os.path.isdir(f"{folder}/.mindforge"))

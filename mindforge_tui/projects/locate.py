@@ -68,6 +68,17 @@ def checkout_at(top: Path) -> Checkout:
     return Checkout(top, git_dir, common=real(git_dir / common))
 
 
+def superprojects(checkout: Checkout) -> list[Checkout]:
+    """The repository that it is a submodule of, and so on outwards."""
+    outer = locate(checkout.top.parent)
+    if not outer or outer.top == checkout.top:
+        return []
+    paths = re.findall(r'(?m)^\s*path\s*=\s*"?(.*?)"?\s*$', text_or_empty(outer.top / ".gitmodules"))
+    if checkout.top.relative_to(outer.top).as_posix() not in paths:
+        return []
+    return [outer, *superprojects(outer)]
+
+
 def linked_worktrees(checkout: Checkout) -> list[Checkout]:
     """Those whose folder still exists."""
     worktrees = []

@@ -29,6 +29,10 @@ class File:
         self.removed = removed  # with all that is in it
         self.place = place  # of the command that names it, in the call's list
 
+    def seen_from(self, top: Path, checkout: Checkout | None) -> "File":
+        inside = Path(self.whole).relative_to(top).as_posix()
+        return File(inside, self.whole, checkout, self.written, self.removed, self.place)
+
 
 class Mention:
     """A file as the call spells it."""

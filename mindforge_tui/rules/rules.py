@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mindforge_tui.assistants.clients import claude
 from mindforge_tui.config.config import Config
-from mindforge_tui.projects.locate import locate
+from mindforge_tui.projects.locate import Checkout, locate, superprojects
 from mindforge_tui.rules.rule import Rule
 from mindforge_tui.rules.rule_folder import Rules, no_rules, read_folder
 from mindforge_tui.system.paths import expand
@@ -25,16 +25,30 @@ def rules_here(config: Config) -> Rules:
 
 def rules_in_reach(config: Config) -> Rules:
     """As `rules_here`, with those of the person's own that hold only in other projects."""
-    personal = personal_rules(config)
+    others = personal_rules(config)
     checkout = locate(config.cwd)
+    for tops in projects_around(config, checkout):
+        around = rules_of_trees(config, tops)
+        own = [rule for rule in around.rules if rule.scope == "project"]
+        others = _joined(around._replace(rules=own), others)
     if not checkout:
-        return personal
+        return others
     of_project = rules_of_trees(config, [checkout.top, checkout.project])
     if config.cwd != checkout.top:
         from mindforge_tui.rules.packages import package_rules
 
         of_project = _joined(package_rules(config, checkout.top, [str(config.cwd)]), of_project)
-    return _joined(of_project, personal)
+    return _joined(of_project, others)
+
+
+def projects_around(config: Config, here: Checkout | None) -> list[list[Path]]:
+    """The trees of each project that the session stands in without being in its repository."""
+    if here is None or (config.marked_folders and config.home.is_relative_to(here.top)):
+        return [[folder] for folder in config.marked_folders]  # they have no git
+    is_below_one = any(folder in here.top.parents for folder in config.marked_folders if folder != here.project)
+    if is_below_one or "modules" in here.git_dir.parts:  # otherwise no file need be read
+        return [[outer.top, outer.project] for outer in superprojects(here)]
+    return []
 
 
 def rules_of_trees(config: Config, tops: list[Path]) -> Rules:

@@ -10,11 +10,11 @@ from mindforge_tui.assistants.event import Tool
 from mindforge_tui.assistants.payloads import patched_files
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.config.config import Config
-from mindforge_tui.projects.locate import Checkout, locate
+from mindforge_tui.projects.locate import Checkout, locate, superprojects
 from mindforge_tui.rules.call_files import Disk, File, Mention, mentions_of
 from mindforge_tui.rules.rule import Rule
 from mindforge_tui.rules.rule_folder import Rules
-from mindforge_tui.rules.rules import holds_in, personal_rules, rules_of_trees
+from mindforge_tui.rules.rules import holds_in, personal_rules, projects_around, rules_of_trees
 from mindforge_tui.text import globs
 from mindforge_tui.text.words import has_word
 
@@ -35,6 +35,7 @@ class ToolCall:
         self.commands: list[Command] = []
         self._disk: Disk = Disk(config, earlier._disk if earlier else None)
         self._run_by_git_hook: dict[int, list[Command]] = {}
+        self._superprojects: dict[Checkout, list[Checkout]] = {}
         self._aliases: list[Command | None] = []
         self._start = self._disk.whole(str(config.cwd), tool.folder)
         if tool.command:
@@ -85,6 +86,10 @@ class ToolCall:
         return [guard for project in self._other_projects for guard in project.weakened]
 
     @cached_property
+    def _trees_around(self) -> set[str]:
+        return {str(top) for tops in projects_around(self.config, self.here) for top in tops}
+
+    @cached_property
     def _other_projects(self) -> list[Rules]:
         checkouts = {*map(self._disk.checkout_of, set(self.folders)), *(file.checkout for file in self.files)}
         away = sorted(each for each in checkouts if each and not self._is_here(each))[:_MOST_OTHER_PROJECTS]
@@ -128,10 +133,36 @@ class ToolCall:
     def holds_for_command(self, rule: Rule, place: int) -> bool:
         if not rule.repo:
             return self._holds_in(rule, self.checkout_at(place)) if rule.projects else True
-        return _belongs_to(rule, self.here) or _belongs_to(rule, self.checkout_at(place))
+        if _belongs_to(rule, self.here) or _belongs_to(rule, self.checkout_at(place)):
+            return True
+        return rule.repo in self._trees_around
 
     def holds_for_file(self, rule: Rule, file: File) -> bool:
-        return _belongs_to(rule, file.checkout) if rule.repo else self._holds_in(rule, file.checkout)
+        if not rule.repo:
+            return self._holds_in(rule, file.checkout)
+        return _belongs_to(rule, file.checkout) or self._is_in_project_without_git(rule, file)
+
+    def from_its_top(self, rule: Rule, file: File) -> File:
+        """In a project without git, a path starts at the folder that has the rule."""
+        if rule.repo and not _belongs_to(rule, file.checkout) and self._is_in_project_without_git(rule, file):
+            return file.seen_from(Path(rule.repo), file.checkout)
+        return file
+
+    def _as_seen_by(self, rule: Rule, file: File) -> File:
+        """A project's paths also reach into its submodules."""
+        if not rule.repo or not file.checkout or _belongs_to(rule, file.checkout):
+            return self.from_its_top(rule, file)
+        if file.checkout not in self._superprojects:
+            self._superprojects[file.checkout] = superprojects(file.checkout)
+        for outer in self._superprojects[file.checkout]:
+            if _belongs_to(rule, outer) and Path(file.whole).is_relative_to(outer.top):
+                return file.seen_from(outer.top, outer)
+        return self.from_its_top(rule, file)
+
+    def _is_in_project_without_git(self, rule: Rule, file: File) -> bool:
+        if rule.repo not in self._trees_around or not Path(file.whole).is_relative_to(rule.repo):
+            return False
+        return not file.checkout or not file.checkout.top.is_relative_to(rule.repo)
 
     def touches(self, rule: Rule, patterns: Sequence[str]) -> str:
         """The first file that it names and that these cover."""
@@ -217,13 +248,16 @@ class ToolCall:
                 continue
             piece = globs.plain_piece(pattern)
             for file in files:
-                if piece in file.whole and self.covers(patterns, file) and self.holds_for_file(rule, file):
-                    return file.inside
+                if piece not in file.whole:
+                    continue
+                seen = self._as_seen_by(rule, file)
+                if self.covers(patterns, seen) and self.holds_for_file(rule, seen):
+                    return seen.inside
         return ""
 
     def _above(self, rule: Rule, patterns: Sequence[str], files: list[File]) -> str:
         """A removed folder that a pattern leads through, as `db/migrations/**` does through `db`."""
-        removed = [file for file in files if file.removed]
+        removed = [self._as_seen_by(rule, file) for file in files if file.removed]
         if not removed:
             return ""
         for pattern in patterns:
@@ -243,7 +277,9 @@ class ToolCall:
         return pattern
 
     def _is_here(self, checkout: Checkout) -> bool:
-        return self.here is not None and checkout.common == self.here.common
+        if self.here and checkout.common == self.here.common:
+            return True
+        return str(checkout.project) in self._trees_around
 
     def _holds_in(self, rule: Rule, checkout: Checkout | None) -> bool:
         """What lies in no repository, or in one inside the session's, counts as the session's."""

@@ -280,3 +280,55 @@ def test_a_syncs_copies_of_marks_and_logs_are_reported_and_are_no_sessions(world
     reported = world.run("rot", "--json").out
     for name in [*copies, "sessions (conflicted copy).log"]:
         assert name in reported
+
+
+def with_submodule(world, repo):
+    library = world.repo("library", remote=False)
+    world.git(repo, "-c", "protocol.file.allow=always", "submodule", "add", "-q", library, "vendor/library")
+    return repo / "vendor/library"
+
+
+def test_a_projects_guards_hold_in_its_submodule(world, repo):
+    inside = with_submodule(world, repo)
+    world.rule("kept", f"{GUARD}\ndeny_paths: [vendor/library/api, src/made.py]", repo=repo)
+    chat = Conversation(world, inside)
+    assert chat.run(PUSH).refusal
+    assert chat.run(f"cd ../.. && {PUSH}").refusal.count("TEXT-kept") == 1
+    assert chat.write("api/a.py").refusal
+    assert chat.write("../../src/made.py").refusal
+    assert not chat.write("src/made.py").refusal
+    assert Conversation(world, repo).write("vendor/library/api/a.py").refusal
+    assert "kept" in world.run("rules", "list", cwd=inside).out
+
+
+def test_a_submodule_does_not_owe_the_projects_checks(world, repo):
+    chat = Conversation(world, with_submodule(world, repo))
+    world.rule("tests", "require: [pytest]", repo=repo)
+    chat.write("a.py")
+    assert not chat.run("git commit -m x").refusal
+
+
+def test_a_repo_that_only_lies_in_a_project_is_not_under_its_guards(world, repo):
+    world.rule("kept", f"{GUARD}\ndeny_paths: [a.py]", repo=repo)
+    world.git(repo, "clone", "-q", world.repo("other", remote=False), "other")
+    chat = Conversation(world, repo / "other")
+    assert not chat.run(PUSH).refusal
+    assert not chat.write("a.py").refusal
+
+
+@pytest.mark.parametrize("home_is_in_git", [False, True])
+def test_guards_hold_in_a_project_without_git(world, home_is_in_git):
+    if home_is_in_git:
+        world.git(world.home, "init", "-q")
+    source = world.write("Programs/plain/src/a.py", "").parent
+    world.rule("kept", f"{GUARD}\ndeny_paths: [src/made.py, '*.lock']", repo=source.parent)
+    world.rule("tests", "require: [pytest]\nafter: [src/*.py]\nbefore: [make deploy]", repo=source.parent)
+    chat = Conversation(world, source)
+    assert chat.run(PUSH).refusal
+    assert chat.write("made.py").refusal
+    assert not chat.write("../../elsewhere.lock").refusal
+    assert not chat.write("a.py").refusal
+    assert "`pytest` has not passed" in chat.run("make deploy").refusal
+    chat.run("pytest")
+    assert not chat.run("make deploy").refusal
+    assert not Conversation(world, source.parent.parent).run(PUSH).refusal

@@ -192,9 +192,10 @@ def _runs(call: ToolCall, rule: Rule) -> "Runs":
 
 def _edits(call: ToolCall, rule: Rule) -> Iterator[tuple[str, File]]:
     """Those that the rule cares about, each with its tree. A file outside every project is not among them."""
-    for file in call.files:
-        if not file.written or not call.holds_for_file(rule, file):
+    for named in call.files:
+        if not named.written or not call.holds_for_file(rule, named):
             continue
+        file = call.from_its_top(rule, named)
         is_outside = not file.checkout and (call.here is not None or file.inside == file.whole)
         if not is_outside and (_makes_due(call, rule, file) or call.covers(rule.require_edit, file)):
             yield str(file.checkout.top if file.checkout else call.config.cwd), file
