@@ -440,3 +440,25 @@ def test_a_command_that_begins_by_looking_is_still_followed(world, chat):
     world.rule("tests", "require: [git diff]")
     chat.run("git diff | head")
     assert lack(chat) == ""
+
+
+@pytest.mark.parametrize(
+    ("required", "counting", "others"),
+    [
+        (
+            "npm test",
+            ["npm run test", "npm -w build test", "npm --loglevel info test", "npm test -- install"],
+            ["npm install test", "npm -g i test", "npm run build -- --mode test"],
+        ),
+        ("npm run build", ["npm run build"], ["npm install build"]),
+        ("pnpm test", ["pnpm -r test", "pnpm turbo test"], ["pnpm add -D test"]),
+        ("cargo test", ["cargo +nightly test"], ["cargo build --bin test"]),
+        ("make test", ["make clean test"], ["make clean"]),
+        ("ruff", ["ruff check .", "ruff format --check"], ["ruff clean", "uv run ruff rule E501", "ruff format"]),
+        ("ruff format", ["ruff format ."], ["ruff check"]),
+    ],
+)
+def test_another_job_of_the_same_tool_is_not_the_check(world, chat, required, counting, others):
+    world.rule("tests", f"require: [{required}]")
+    chat.write("a.py")
+    assert [run for run in (*counting, *others) if not lack(chat, f"{run} && {COMMIT}")] == counting

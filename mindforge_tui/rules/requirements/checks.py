@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from mindforge_tui.rules.requirements.options import as_check_pattern, does_no_check
+from mindforge_tui.rules.requirements.options import as_check_pattern, does_another_job, does_no_check
 from mindforge_tui.rules.requirements.scripts import Scripts, other_spellings
 from mindforge_tui.rules.rule import Rule
 from mindforge_tui.rules.shell.commands import Command
@@ -35,9 +35,13 @@ class Checks:
         return [
             pattern
             for pattern in self._parts
-            if any(matching_pattern(spelling, [pattern, *self._exceptions]) for spelling in spellings)
+            if any(self._is_a_run_of(spelling, pattern) for spelling in spellings)
             and not does_no_check(command, pattern)
         ]
+
+    def _is_a_run_of(self, command: Command, pattern: str) -> bool:
+        has_its_words = bool(matching_pattern(command, [pattern, *self._exceptions]))
+        return has_its_words and not does_another_job(command, pattern)
 
     def with_parts(self, pattern: str) -> list[str]:
         return [pattern, *self._parts.get(pattern, [])]
