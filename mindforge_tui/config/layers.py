@@ -28,6 +28,8 @@ class Layer:
 
 def toml_layer(path: Path, state: Path | None, problems: list[Problem]) -> Layer:
     file = load_toml(path, state)
+    if file.is_empty:
+        return _emptied_layer(path, state, problems)
     values = {name: value for name, value in file.table.items() if name in Settings._fields}
     if len(values) == len(file.table) and not file.trouble:
         return Layer(str(path), values)
@@ -47,6 +49,20 @@ def toml_layer(path: Path, state: Path | None, problems: list[Problem]) -> Layer
     if len(values) < len(before.table):
         doubted += doubted_in(clean(before.text), understood=values)
     return Layer(str(path), values, doubted)
+
+
+def _emptied_layer(path: Path, state: Path | None, problems: list[Problem]) -> Layer:
+    """A crash can leave a file so. Its protections hold until the person shows that they meant it."""
+    before = last_good(path, state)
+    if before is None:
+        return Layer(str(path), {})
+    from mindforge_tui.config.protecting import protections_in
+
+    values = protections_in(before.table)
+    if values:
+        advice = "write your settings again, or any comment for the defaults"
+        problems.append(Problem(str(path), f"is empty, but keeps its last {', '.join(values)}; {advice}"))
+    return Layer(str(path), values)
 
 
 def _taken_out(last_good_values: dict[str, Any], text: str) -> list[str]:

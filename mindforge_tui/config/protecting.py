@@ -34,6 +34,12 @@ def protective_values(names: Collection[str]) -> dict[str, Any]:
     return {key: value for name in names for key, value in IN_DOUBT.get(name, {}).items()}
 
 
+def protections_in(table: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of a file's settings that hold something back."""
+    names = [name for name in table if name in IN_DOUBT and name not in ("provider", "base_url")]
+    return {name: table[name] for name in names if not _plainly_opens(name, str(table[name]).lower())}
+
+
 def doubted_in(text: str, understood: Collection[str], last_good_text: str = "") -> list[str]:
     """The protecting settings that a file with a mistake may have meant to change.
 

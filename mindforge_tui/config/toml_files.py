@@ -10,10 +10,11 @@ from mindforge_tui.text.text import clean, one_line
 
 
 class TomlFile:
-    def __init__(self, text: str, table: dict[str, Any], trouble: str = "") -> None:
+    def __init__(self, text: str, table: dict[str, Any], trouble: str = "", *, is_empty: bool = False) -> None:
         self.text = text
         self.table = table
         self.trouble = trouble
+        self.is_empty = is_empty  # it is there, with no byte in it
 
 
 def load_toml(path: Path, state: Path | None) -> TomlFile:
@@ -22,7 +23,7 @@ def load_toml(path: Path, state: Path | None) -> TomlFile:
     if isinstance(text, Unreadable):
         return TomlFile("", {}, f"cannot be read: {text.why}")
     if not text:
-        return TomlFile("", {})
+        return TomlFile("", {}, is_empty=text is not None)
     if "\0" in text:  # what a crash leaves of a file that was being saved
         return TomlFile(text, {}, "ignored, as it is damaged: it holds NUL bytes")
     kept = last_good(path, state)

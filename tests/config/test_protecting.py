@@ -196,3 +196,23 @@ def test_a_projects_capture_switch_holds_wherever_its_files_are_worked_on(world,
         assert not world.config(folder).settings.capture, folder
     assert world.config(nested).settings.log_rows == 10
     assert world.config(world.repo("other", remote=False)).settings.capture
+
+
+def test_an_emptied_file_keeps_its_protections_until_the_person_says_otherwise(world):
+    world.write(NEW, "offline = true\ncapture = false\nhistory = true\nlog_rows = 3\n")
+    world.config()
+    world.write(NEW, "")
+    assert "is empty, but keeps its last offline, capture;" in world.run("rot").out
+    settings = world.config().settings
+    assert (settings.offline, settings.capture, bool(settings.history)) == (True, False, False)
+    world.write(NEW, "# defaults\n")
+    assert not world.config().settings.offline
+    world.write(NEW, "")
+    assert world.config().problems == ()
+
+
+def test_a_projects_emptied_file_keeps_capture_off(world, shop):
+    path = world.write(shop / ".mindforge/config.toml", "capture = false\n")
+    world.config(shop)
+    path.write_text("")
+    assert not world.config(shop).settings.capture
