@@ -80,7 +80,7 @@ def record_ruling(config: Config, transaction: Transaction, ruling: Ruling) -> N
     decisions: list[Decision] = []
     for catch, how in ruling.handled:
         rule = catch.rule
-        why = f"{catch.edit} was edited" if catch.edit else ""
+        why = _why_due(catch)
         decisions.append((Item("guard", rule.name, "", _caught(catch), rule.file), how, why))
         if how != "paused":
             from mindforge_tui.drift.slips import note_slip  # a requirement that is met does without
@@ -93,6 +93,12 @@ def record_ruling(config: Config, transaction: Transaction, ruling: Ruling) -> N
     for rule, why in ruling.unseen:
         decisions.append((Item("guard", rule.name, "", ", ".join(rule.requirements), rule.file), "not checked", why))
     receipts.record(decisions)
+
+
+def _why_due(catch: Catch) -> str:
+    from mindforge_tui.privacy.secrets import redact
+
+    return f"{redact(catch.edit)} was edited" if catch.edit else ""
 
 
 def _slip_text(config: Config, event: Event, catch: Catch) -> str:

@@ -35,12 +35,27 @@ _NAME = r"(?:passw(?:or)?d|pass|pwd|secret|token|(?:api|access|secret|private|ma
 # Where a server is, as after `proxy_pass`. One with a long random part may well be a secret.
 _NO_ADDRESS = r"(?!(?:\w{1,10}://|unix:|[\w.-]{1,100}:\d{2,5};)(?!\S{0,200}[a-z0-9]{16}))"
 _RANDOM = r"(?=[a-z0-9+/_-]{0,200}\d)(?=[\w+/-]{0,200}[a-z0-9]{12})\w[\w+/-]{19,}+=*"
+# All that is in its quotes, if one has just opened.
+_ARGUMENT = r"""(?:(?<=')[^']+|(?<=")[^"]+|[^\s"']+)"""
+_COOKIE = r"""[\w.-]{1,100}=(?:"[^\s;"]+"|[^\s;"']*)"""
 # The first group is context that stays.
 _IN_CONTEXT: tuple[tuple[str, tuple[str, ...], str], ...] = (
     (
         "PRIVATE-KEY",
         ("private key",),
         r"()-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z ]*-----|\Z)",
+    ),
+    (
+        "COOKIE",
+        ("cookie", "curl "),
+        r"""(\bcookie\\?["']?: *\\?["']?|--cookie[ =]["']?|\bcurl\b[^\n|;&]{0,200} (?-i:-b) *["']?)"""
+        rf"""(?=[\w.-]{{1,100}}=[^\s$<{{]){_COOKIE}(?:; ?{_COOKIE})*""",
+    ),
+    ("PASSWORD", ("redis-cli",), r"""(\bredis-cli\b[^\n|;&]{0,200} -a +["']?)(?![$\[<])""" + _ARGUMENT),
+    (
+        "SECRET",
+        ("secret set",),
+        r"""(\bgh +secret +set\b[^\n|;&]{0,200} (?:--body[ =]|-b) *["']?)(?![$\[<])""" + _ARGUMENT,
     ),
     ("TOKEN", ("bearer ",), r"(\bbearer +)(?=[\w.~+/-]{0,200}\d)[\w.~+/-]{16,}=*"),
     ("PASSWORD", ("://",), r"(://[^\s/:@]{0,100}:)[^\s/]{1,200}(?=@)"),

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 from chat import Chat
+from conversations import Conversation
 from mcp import Client, StdioServerParameters
 from world import HOUR
 
@@ -145,6 +146,13 @@ def test_a_finding_that_quotes_a_line_past_the_end_of_the_memory_index(world):
         "xapp-1-{}",
         "dop_v1_{0}{0}",
         "GOCSPX-{}",
+        "curl -H 'Cookie: theme=dark; sid={}' localhost",
+        'Set-Cookie: sid="{}"; Path=/',
+        '{{"Cookie": "sid={}"}}',
+        "curl -b sid={} localhost",
+        "redis-cli -h cache -a {} ping",
+        "gh secret set DEPLOY --body 'two words {}'",
+        "gh secret set DEPLOY -b{}",
         "SG." + "a" * 22 + ".{0}{0}",
     ],
 )
@@ -160,3 +168,27 @@ def test_a_key_that_is_no_secret_stays(world):
     world.run("note", text)
     (notes,) = world.home.rglob("notes.md")
     assert text in notes.read_text()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'redis-cli -a "$REDIS" ping',
+        'gh secret set DEPLOY --body "$VALUE"',
+        "gh pr create --body 'Mend the cookie: it expired'",
+        "curl -b jar.txt -H 'Cookie: sid=$SID' localhost",
+    ],
+)
+def test_a_command_that_only_names_a_secret_stays(world, text):
+    world.run("note", text)
+    (notes,) = world.home.rglob("notes.md")
+    assert text in notes.read_text()
+
+
+def test_the_name_of_a_file_that_makes_a_requirement_due(world, repo):
+    world.rule("tests", "require: [pytest]")
+    chat = Conversation(world, repo)
+    assert chat.run(f"touch {TOKEN}.py && git commit").refusal
+    chat.write(f"{TOKEN}.py")
+    assert MARK in chat.run("git commit").refusal
+    assert files_holding(world, SECRET_PART) == []

@@ -111,6 +111,8 @@ class Progress:
                 self._standings[key] = standing._replace(running=running, overtaken=overtaken)
 
     def note_finished(self, call: ToolCall, rules: Sequence[Rule]) -> None:
+        from mindforge_tui.privacy.secrets import redact  # capture has loaded it; the hook before a call does without
+
         if call.tool.failed and not call.commands:
             return
         for rule in rules:
@@ -119,7 +121,8 @@ class Progress:
                 continue
             runs = _runs(call, rule) if call.commands else None
             after = self._followed(call, rule, runs, runs.result_at if runs else None)
-            self._standings |= {(rule.file, tree): standing for tree, standing in after.items()}
+            for tree, standing in after.items():
+                self._standings[rule.file, tree] = standing._replace(edit=redact(standing.edit))
 
     def _followed(
         self,
