@@ -18,7 +18,7 @@ _NO_CHECK_IN = {
     "tsc": "-v --showConfig",
 }
 # Each does one job a run, unlike make, mvn and gradle. After one of the other jobs, `test` is only an argument.
-_WITH_ONE_JOB = ("npm", "pnpm", "yarn", "bun", "deno", "cargo", "go", "dotnet", "composer", "mise")
+_WITH_ONE_JOB = ("npm", "pnpm", "yarn", "bun", "deno", "cargo", "go", "dotnet", "composer")
 _OTHER_JOBS = (
     "install i ci add get remove rm uninstall update upgrade link view info show search why ls list init new create "
     "build clean dev start doc fmt generate"
