@@ -1,12 +1,16 @@
 """A pane: a list of entries whose cursor stays on its entry through every refresh. Binds j, k, g and G."""
 
 from collections.abc import Callable, Hashable
+from itertools import accumulate
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
+from rich.segment import Segment
+from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
+from textual.strip import Strip
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
@@ -16,7 +20,8 @@ from mindforge_tui.widgets.text import LOOKING, content, wrapped
 if TYPE_CHECKING:
     from mindforge_tui.snapshot import Snapshot
 
-_CURSOR = "► "
+_CURSOR = "►"
+_MARGIN = "  "  # the cursor stands in it
 
 # How much an entry needs to be seen. A spare one goes when room is short; a folded one waits until it is asked for.
 Need = Literal["in view", "usual", "spare", "folded"]
@@ -62,6 +67,7 @@ class PaneKind(NamedTuple):
 
 
 class Pane(OptionList):
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"pane--cursor"}
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("j", "cursor_down", "Down"),
         Binding("k", "cursor_up", "Up"),
@@ -85,7 +91,7 @@ class Pane(OptionList):
         self._filter = ""
         self._unfolded = False
         self._drawn: list[list[Line]] = []  # the lines of each option
-        self._marked: int | None = None  # the option that is drawn with the cursor
+        self._first_rows = [0]  # and the row at which each begins
         self._titles = ("", "")
 
     @property
@@ -113,7 +119,7 @@ class Pane(OptionList):
 
     def _draw(self) -> None:
         # Room for the scrollbar is always kept, so that its coming and going moves nothing.
-        room = max(8, self.size.width - len(_CURSOR) - 1)
+        room = max(8, self.size.width - len(_MARGIN) - 1)
         listing = self._listing(room)
 
         entries = listing.entries
@@ -181,12 +187,11 @@ class Pane(OptionList):
         cursor = self._cursor_after(old_keys, new_keys)
         scrolled = self.scroll_y
         self._drawn = drawn
-        self._marked = None
-        self.set_options(Option(self._prompt(index), disabled=not entries) for index in range(len(drawn)))
+        self._first_rows = list(accumulate(map(len, drawn), initial=0))
+        self.set_options(Option(_with_margin(lines), disabled=not entries) for lines in drawn)
         self.scroll_y = scrolled
         if entries:
             self.highlighted = cursor
-        self._mark_cursor(self.has_focus)
 
     def _cursor_after(self, old_keys: list[Hashable], new_keys: list[Hashable]) -> int:
         """On the same entry if that is still listed, or else at the same place."""
@@ -204,30 +209,20 @@ class Pane(OptionList):
         self.border_title = Content(title)
         self.border_subtitle = Content(footnote) if footnote else None
 
-    def _prompt(self, index: int) -> Content:
-        first, *rest = self._drawn[index]
-        blank = " " * len(_CURSOR)
-        cursor = line((_CURSOR, "accent")) if index == self._marked else line(blank)
-        return content([cursor + first, *(line(blank, *spans) for spans in rest)])
+    def render_line(self, y: int) -> Strip:
+        """The cursor is a mark as well as a colour, for terminals that have none.
 
-    def _mark_cursor(self, focused: bool) -> None:
-        """A mark as well as a colour, for terminals that have none."""
-        before = self._marked
-        self._marked = self.highlighted if focused else None
-        if before == self._marked:
-            return
-        for index in (before, self._marked):
-            if index is not None and index < self.option_count:
-                self.replace_option_prompt_at_index(index, self._prompt(index))
-
-    def on_option_list_option_highlighted(self) -> None:
-        self._mark_cursor(self.has_focus)
-
-    def on_focus(self) -> None:
-        self._mark_cursor(focused=True)
-
-    def on_blur(self) -> None:
-        self._mark_cursor(focused=False)
+        It is put on the finished row, since changing an option would have the whole list drawn anew.
+        """
+        strip = super().render_line(y)
+        if not self.has_focus or self.highlighted is None or not self.entries:
+            return strip
+        if self._first_rows[self.highlighted] != self.scroll_offset.y + y:
+            return strip
+        colour = Style(color=self.get_component_rich_style("pane--cursor").color)
+        (blank,) = strip.crop(0, 1)
+        mark = Segment(_CURSOR, Style.combine([blank.style or colour, colour]))
+        return Strip([mark, *strip.crop(1)], strip.cell_length)
 
     def on_click(self, event: events.Click) -> None:
         clicked = event.style.meta.get("option")
@@ -236,3 +231,7 @@ class Pane(OptionList):
         if self.previews and event.chain == 1:
             event.prevent_default()
             self.highlighted = clicked
+
+
+def _with_margin(lines: list[Line]) -> Content:
+    return content(line(_MARGIN, *spans) for spans in lines)
