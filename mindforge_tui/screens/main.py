@@ -14,7 +14,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.widget import AwaitMount
-from textual.widgets import Input, OptionList
+from textual.widgets import Input
 
 from mindforge_tui.config.config import Config
 from mindforge_tui.render.lines import TextStyle
@@ -96,7 +96,8 @@ class MainScreen(Screen[None]):
         return self._panes_by_tab[self._tab_name]
 
     def _new_board(self) -> Board:
-        panes = [Pane(kind, number, self._text_style) for number, kind in enumerate(self._tab.panes, 1)]
+        kinds = enumerate(self._tab.panes, 1)
+        panes = [Pane(kind, number, self._text_style, self._follow_cursor) for number, kind in kinds]
         self._panes_by_tab[self._tab_name] = panes
         return Board(*panes, main=self._tab.main, id=self._tab_name)
 
@@ -161,7 +162,6 @@ class MainScreen(Screen[None]):
             keys.insert(0, ("enter", "Open"))
         return keys
 
-    @on(OptionList.OptionHighlighted)
     def _follow_cursor(self) -> None:
         for pane in self._panes:
             pane.previews = self._preview.display

@@ -58,4 +58,5 @@ class Previewer:
         def failed(reason: str) -> None:
             done([line((f"could not look: {reason}", "warn"))])
 
-        in_background(self._preview, lambda: row.looked_up(self._ui), done, failed)
+        # After the frame, which the thread would slow.
+        self._preview.call_after_refresh(in_background, self._preview, lambda: row.looked_up(self._ui), done, failed)

@@ -78,8 +78,9 @@ class Pane(OptionList):
     class Changed(Message):
         """It may need another number of rows."""
 
-    def __init__(self, kind: PaneKind, number: int, text_style: TextStyle) -> None:
+    def __init__(self, kind: PaneKind, number: int, text_style: TextStyle, on_move: Callable[[], None]) -> None:
         super().__init__(id=kind.id)
+        self._on_move = on_move
         self.kind = kind
         self.entries: list[PaneEntry] = []
         self.needs = Needs()
@@ -113,6 +114,11 @@ class Pane(OptionList):
     def toggle_fold(self) -> None:
         self._unfolded = not self._unfolded
         self._draw()
+
+    def watch_highlighted(self, highlighted: int | None) -> None:
+        """A message would come a frame too late for the preview to move with the cursor."""
+        super().watch_highlighted(highlighted)
+        self._on_move()
 
     def on_resize(self) -> None:
         self._draw()
