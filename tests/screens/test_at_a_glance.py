@@ -101,6 +101,7 @@ async def test_the_first_run_offers_the_import_and_lands_on_the_persons_sessions
         await ui.press("I")
         await ui.sees("Fix the redirect loop", "Inbox 1")
         assert "Import them" not in ui.text
+        assert "NOT INSTALLED" not in ui.text
 
 
 async def test_no_thanks_is_remembered_and_reads_nothing(world, sessions):

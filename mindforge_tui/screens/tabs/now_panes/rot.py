@@ -105,6 +105,8 @@ class SnoozedRow(Row):
 
 def listing(snapshot: Snapshot, text_style: TextStyle) -> Listing:
     findings = sorted(snapshot.findings, key=lambda finding: (finding.unknown, not finding.escalated))
+    if snapshot.first_run:  # the banner offers the hooks
+        findings = [finding for finding in findings if finding.mend.action != "hooks"]
     tidy = [finding for finding in findings if finding.weight == "tidy" and not finding.escalated]
     entries = [_entry(finding, text_style) for finding in findings if finding not in tidy]
     problems = [*snapshot.problems, *snapshot.dashboard.history_problems]
