@@ -1,5 +1,6 @@
 """The Sessions pane: the live ones, those that wait first; then the log and the history as one list."""
 
+import re
 import time
 from collections import Counter
 from collections.abc import Hashable
@@ -39,6 +40,7 @@ _ROOM_FOR_ASSISTANT = 70
 _RECENT = 3
 # With more live sessions than this, each has one row, so that all stay in view.
 _FEW = 4
+_MARKDOWN_MARKS = re.compile(r"\*\*|```\w*|^#+ ", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -177,7 +179,8 @@ def live_title(session: Session) -> str:
 
 def last_said_lines(left_off: LeftOff) -> list[Line]:
     lines = fact("You asked", left_off.request) + fact("You last said", left_off.last_words)
-    lines += fact("Reply" if left_off.is_answered else "Earlier reply", (left_off.reply.replace("**", ""), "dim"))
+    reply = _MARKDOWN_MARKS.sub("", left_off.reply)
+    lines += fact("Reply" if left_off.is_answered else "Earlier reply", (reply, "dim"))
     lines += fact("Edited", some([Path(path).name for path in left_off.edited], 8))
     return lines + fact("Failing", (some([failing.command for failing in left_off.failing], 2), "bad"))
 
