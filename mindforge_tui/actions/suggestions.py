@@ -31,7 +31,7 @@ def accept(config: Config, suggestion: Suggestion, *, text: str = "", watch: boo
     with locked(config.state):
         take_back_unfinished(config.state)
         if suggestion.kind == "lesson":
-            edits = store.accepting(config, _lesson_of(config, suggestion), text)
+            edits = store.accepting(config, lesson_of(config, suggestion), text)
             written = edits[:1]
         else:
             written = [_writing(config, suggestion.rule, text, watch)] if suggestion.rule else list(suggestion.edits)
@@ -52,7 +52,7 @@ def reject(config: Config, suggestion: Suggestion) -> None:
 def _put_away(config: Config, suggestion: Suggestion) -> None:
     with locked(config.state):
         if suggestion.kind == "lesson":
-            store.put_away(config, _lesson_of(config, suggestion))
+            store.put_away(config, lesson_of(config, suggestion))
             return
         edit = deciding(config, "rejected", suggestion)
         edit_text(config.state, Path(edit.path), lambda _: edit.after)
@@ -76,6 +76,6 @@ def _dating(config: Config, suggestion: Suggestion) -> list[FileEdit]:
     return [adding_lines(report.decisions_file(config), lines)]
 
 
-def _lesson_of(config: Config, suggestion: Suggestion) -> store.Lesson:
+def lesson_of(config: Config, suggestion: Suggestion) -> store.Lesson:
     with Journal(config.state, create=False) as journal:
         return store.by_id(store.read_lessons(config, journal), suggestion.id)

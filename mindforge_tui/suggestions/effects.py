@@ -33,6 +33,9 @@ def what_it_does(rule: Rule, projects: Sequence[str] = ()) -> str:
 def _requirement_in_words(rule: Rule) -> str:
     moments = ["the end of a turn" if moment == STOP else f"`{moment}`" for moment in rule.due_before]
     checks = [" or ".join(f"`{each}`" for each in alternatives) for alternatives in rule.checks]
-    needs = [f"{' and '.join(checks)} {'has' if len(checks) == 1 else 'have'} passed"] if checks else []
+    needs = []
+    if checks:
+        have = "has" if len(checks) == 1 else "have"
+        needs.append(f"{' and '.join(checks)} {have} passed")
     needs += [f"{path} has been edited" for path in rule.require_edit]
     return f"holds {' and '.join(moments)} back after a change to the code, until {' and '.join(needs)}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from textual.widget import AwaitMount
 
 from mindforge_tui.actions.lessons import promote_to_page, rule_for
-from mindforge_tui.actions.suggestions import accept, reject
+from mindforge_tui.actions.suggestions import accept, lesson_of, reject
 from mindforge_tui.base.errors import BadInput
 from mindforge_tui.memory.lessons import store
 from mindforge_tui.render.lines import BLANK, Line, TextStyle, line, plain
@@ -17,7 +17,6 @@ from mindforge_tui.screens.rule_actions import promote_correction
 from mindforge_tui.screens.tabs.tab import Tab
 from mindforge_tui.screens.ui_context import UiContext
 from mindforge_tui.snapshot import Snapshot
-from mindforge_tui.storage.journal import Journal
 from mindforge_tui.suggestions.inbox import MOST_SHOWN
 from mindforge_tui.suggestions.suggestion import Suggestion
 from mindforge_tui.text.cells import fit
@@ -92,10 +91,6 @@ class SuggestionRow(Row):
         question = Question("In your own words; saving accepts it", offered, replace=False)
         return ui.ask(FormDialog(self.title(ui), [question], change))
 
-    def _lesson(self, ui: UiContext) -> store.Lesson:
-        with Journal(ui.config.state, create=False) as journal:
-            return store.by_id(store.read_lessons(ui.config, journal), self.suggestion.id)
-
     def _to_rule(self, ui: UiContext) -> None:
         from mindforge_tui.screens.rule import RuleDialog
 
@@ -104,10 +99,14 @@ class SuggestionRow(Row):
             dialog.after_promotion = lambda: store.put_away(ui.config, lesson, "promoted")
             ui.ask(dialog)
 
-        ui.in_background(lambda: self._lesson(ui), ask)
+        ui.in_background(lambda: lesson_of(ui.config, self.suggestion), ask)
 
     def _to_page(self, ui: UiContext) -> None:
-        confirm = Choice("enter", "Write it", lambda: ui.change(lambda: promote_to_page(ui.config, self._lesson(ui))))
+        confirm = Choice(
+            "enter",
+            "Write it",
+            lambda: ui.change(lambda: promote_to_page(ui.config, lesson_of(ui.config, self.suggestion))),
+        )
         ui.show("Make this a page of the project's brain?", lambda: [line(one_line(self.suggestion.text))], confirm)
 
 
