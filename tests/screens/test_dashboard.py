@@ -48,6 +48,7 @@ async def test_a_killed_session_and_emptied_settings_are_noticed(world):
         for e in ("SessionStart", "SessionEnd")
     }
     world.write(".claude/settings.json", {"hooks": hooks})
+    world.write(".config/mindforge/config.toml", "offline = true\n")
     world.start("a", pid=client.pid)
     world.wait(HOUR)
     async with dashboard(world) as ui:
