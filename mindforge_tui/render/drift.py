@@ -71,6 +71,8 @@ def slip_lines(slips: Sequence[Slip], text_style: TextStyle) -> list[Line]:
 def _about_its_rule(slip: Slip) -> str:
     if slip.decision == "promoted":
         return f"went into {slip.rule}"
+    if slip.kind == "guard":  # it holds whether or not its text had been sent
+        return slip.rule
     return f"{slip.rule} {slip.arrival}".strip()
 
 

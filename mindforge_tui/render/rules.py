@@ -98,7 +98,9 @@ def rule_line(
     notes: Sequence[str] = (),
 ) -> Line:
     whose = "your own" if rule.scope == "global" and rule.projects else owner(rule)
-    about = text_style.join(whose, f"last sent {last_fired(rule, fired, now)}")
+    is_only_a_guard = bool(rule.guards) and not (rule.always or rule.has_trigger)
+    sent = "" if is_only_a_guard else f"last sent {last_fired(rule, fired, now)}"
+    about = text_style.join(whose, sent)
     noted = "".join(f"  [{note}]" for note in notes)
     name = pad(rule.name, name_cells)
     return line("  ", (name, "accent"), (noted, "warn"), f"  {rule.when}", (f"  ({about})", "dim"))

@@ -51,7 +51,7 @@ class RuleRow(Row):
         elif rule.always or rule.has_trigger:
             facts += fact("Arrived", "not in 30 days")
         if rule.guards:
-            facts += fact("Stopped", _stopped_words(snapshot, rule) or "nothing yet")
+            facts += fact("So far", _stopped_words(snapshot, rule) or "nothing to stop")
         facts += fact("Said again", ", ".join(said_since_notes(dashboard.said_since.get(rule.name))))
         facts += fact("File", short(rule.file, snapshot.home))
         if rule.scope == "claude":
