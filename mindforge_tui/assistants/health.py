@@ -1,11 +1,11 @@
 """The answer to: will our hooks run in this client?"""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from mindforge_tui.base.verdict import Answer, Verdict
-from mindforge_tui.text.text import one_line
+from mindforge_tui.text.text import one_line, some
 
 
 class HookHealth(NamedTuple):
@@ -35,6 +35,14 @@ def variable_on(env: Mapping[str, object], *names: str) -> str:
 
 def switched_off_by(variable: str, file: Path) -> HookHealth:
     return switched_off(file, f"all hooks disabled ({variable}) in the environment")
+
+
+def held_to_guards(health: HookHealth, guards: Sequence[str]) -> HookHealth:
+    """The tool hook is optional only while no guard needs it."""
+    if not guards or "guards" not in health.absent or health.verdict.answer is not Answer.YES:
+        return health
+    reason = f"NOT INSTALLED: the tool hook, so guards refuse nothing ({some(list(guards))})"
+    return health._replace(verdict=Verdict(Answer.NO, f"{reason}: `mindforge hooks --install` adds it"))
 
 
 def cannot_start(file: Path, name: str, why: str) -> HookHealth:

@@ -1,12 +1,13 @@
 """Installing and checking, for every client whose hooks are a `hooks` table in a JSON file."""
 
 import json
+import math
 from abc import abstractmethod
 from collections.abc import Mapping
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
-from mindforge_tui.assistants.health import HookHealth, cannot_start, program_gone, switched_off
+from mindforge_tui.assistants.health import HookHealth, cannot_start, program_gone, switched_off, switched_off_by
 from mindforge_tui.assistants.hook_entries import discards_the_reply, does_more, matcher_accepts, program_exists
 from mindforge_tui.assistants.hook_table import REPLACED, HookEntry, our_entries, with_ours
 from mindforge_tui.assistants.json_edits import json_like
@@ -16,6 +17,7 @@ from mindforge_tui.assistants.shapes import ANYTHING, Shape, first_mistake
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.base.verdict import Answer, Verdict
+from mindforge_tui.config.config import DISTILLING
 from mindforge_tui.system.files import decode, read_bytes
 from mindforge_tui.system.paths import WINDOWS, short
 from mindforge_tui.system.program import powershell_command, program_words, shell_command
@@ -24,6 +26,8 @@ from mindforge_tui.text.text import one_line
 # Jobs have the bash tool's names for them.
 _REQUIRED_JOBS = ("session-start", "session-end")
 _JOBS_THAT_REPLY = ("session-start", "rules", "guards")
+_TOO_SHORT_S = 0.1  # Python has hardly started
+_NEEDED_S = 2.5  # what a hook may take
 
 
 class SettingsFiles(NamedTuple):
@@ -38,6 +42,7 @@ class HookTableSetup(Setup):
     grouped: ClassVar[bool] = True  # see `hook_table`
     required_keys: ClassVar[Table] = {}  # what the file must have beside `hooks`
     uses_powershell: ClassVar[bool] = True  # on Windows; otherwise Git Bash
+    timeout_unit: ClassVar[tuple[str, int]] = ("timeout", 1)  # its key, and how many make a second
 
     @abstractmethod
     def hook_file(self, *, project: bool) -> Path:
@@ -65,6 +70,12 @@ class HookTableSetup(Setup):
     def runs(self, entry: HookEntry, files: SettingsFiles) -> bool:
         """False for an entry that the client skips, though it loads the file."""
         return True
+
+    def seconds_given(self, entry: HookEntry) -> float:
+        """Its time-out. Infinite if it has none of its own."""
+        key, per_second = self.timeout_unit
+        timeout = entry.hook.get(key)
+        return timeout / per_second if isinstance(timeout, int | float) and 0 < timeout < 1e9 else math.inf
 
     def matches(self, entry: HookEntry, value: str) -> bool:
         return matcher_accepts(entry.matcher, value)
@@ -141,7 +152,16 @@ class HookTableSetup(Setup):
     # Checking
 
     def health(self) -> HookHealth:
-        return self.judge(self.read_files(self.settings_files()))
+        files = self.read_files(self.settings_files())
+        health = self.judge(files)
+        if self.config.env.get(DISTILLING) and health.verdict.answer is Answer.YES:
+            return switched_off_by(DISTILLING, health.file)
+        for _, entry in files.entries:
+            seconds = self.seconds_given(entry)
+            if seconds < _NEEDED_S:
+                advice = "`mindforge hooks --install` mends it"
+                health = health.with_note(f"{entry.event} is cut off after {seconds:g} s, which is too soon: {advice}")
+        return health
 
     def read_files(self, paths: list[Path]) -> SettingsFiles:
         files = SettingsFiles({}, {}, {}, [])
@@ -173,6 +193,7 @@ class HookTableSetup(Setup):
 
         gone = self._programs_gone(files)
         working = [entry for _, entry in files.entries if entry.call.program not in gone and self.runs(entry, files)]
+        working = [entry for entry in working if self.seconds_given(entry) > _TOO_SHORT_S]
         absent = [job for job in self.jobs if not any(self._does(entry, job) for entry in working)]
         missing = ", ".join(job for job in absent if job in _REQUIRED_JOBS)
         optional = tuple(job for job in absent if job not in _REQUIRED_JOBS)

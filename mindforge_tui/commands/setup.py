@@ -8,6 +8,7 @@ from typing import Any
 from mindforge_tui.actions import install_hooks
 from mindforge_tui.actions.person import NotAPerson
 from mindforge_tui.assistants.clients.claude import CLAUDE
+from mindforge_tui.assistants.health import held_to_guards
 from mindforge_tui.assistants.registry import NAMES, assistant, assistants_in_use
 from mindforge_tui.assistants.setup import SettingsChange
 from mindforge_tui.base.errors import BadInput, Failure
@@ -22,6 +23,7 @@ from mindforge_tui.render.setup import (
     purpose_line,
 )
 from mindforge_tui.render.status import health_lines
+from mindforge_tui.rules.rules import rules_in_reach
 from mindforge_tui.system.paths import WINDOWS, short
 
 # What became of one assistant's settings, as `--json` shows it. It always has a "result".
@@ -86,7 +88,8 @@ def _chosen(named: str | None, present: list[str]) -> list[str]:
 
 
 def _check(caller: Caller, names: list[str]) -> int:
-    healths = {name: assistant(name).setup(caller.config).health() for name in names}
+    guards = [rule.name for rule in rules_in_reach(caller.config).rules if rule.denies_calls or rule.requires]
+    healths = {name: held_to_guards(assistant(name).setup(caller.config).health(), guards) for name in names}
     lines = []
     for name, health in healths.items():
         if names != [CLAUDE.name]:

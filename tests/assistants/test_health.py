@@ -260,3 +260,45 @@ def test_an_entry_that_was_edited_by_hand(world, event, instead, said):
     hook["command"] = hook["command"].replace("hook claude", instead)
     path.write_text(json.dumps(settings))
     assert said in world.run("hooks", "--check").out
+
+
+def test_the_tool_hook_is_optional_only_while_no_guard_needs_it(world):
+    path = install(world, "claude")
+    edited(lambda settings: settings["hooks"].pop("PreToolUse"))(world, path)
+    world.rule("polite", "deny_reply: [Great]")
+    assert world.run("hooks", "--check").code == 0
+    world.rule("careful", "deny_commands: [rm]")
+    result = world.run("hooks", "--check")
+    assert result.code == 1
+    assert "careful" in result.out
+    install(world, "claude")
+    assert world.run("hooks", "--check").code == 0
+
+
+@pytest.mark.parametrize(
+    ("client", "fields", "code"),
+    [
+        ("claude", {"timeout": 0.01}, 1),
+        ("claude", {"timeout": 1}, 0),
+        ("copilot", {"timeoutSec": 0.01}, 1),
+        ("gemini", {"timeout": 100}, 1),
+    ],
+)
+def test_a_time_out_that_is_too_short(world, client, fields, code):
+    our_start(**fields)(world, install(world, client))
+    result = world.run("hooks", "--agent", client)
+    assert result.code == code
+    assert "SessionStart is cut off after" in result.out
+    install(world, client)
+    assert "cut off" not in world.run("hooks", "--agent", client).out
+
+
+def test_the_variable_that_silences_our_hooks(world):
+    silencing = {"MINDFORGE_DISTILLING": "1"}
+    path = install(world, "claude")
+    shop = world.repo("shop", remote=False)
+    world.write(shop / ".claude/settings.json", {"env": silencing})
+    assert world.run("hooks", cwd=shop).code == 0
+    assert world.run("hooks", env=silencing).code == 1
+    edited(lambda settings: settings.update(env=silencing))(world, path)
+    assert "env.MINDFORGE_DISTILLING" in world.run("hooks").out

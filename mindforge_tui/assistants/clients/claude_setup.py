@@ -14,6 +14,7 @@ from mindforge_tui.assistants.setup import SettingsChange
 from mindforge_tui.assistants.shapes import ANYTHING, Shape, first_mistake
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.verdict import Answer, Verdict
+from mindforge_tui.config.config import DISTILLING
 from mindforge_tui.system.files import children, read_bytes
 from mindforge_tui.system.paths import short
 
@@ -91,6 +92,8 @@ class ClaudeSetup(HookTableSetup):
             mode = variable_on(table_at(settings, "env"), *_MODES_WITHOUT_HOOKS)
             if mode:
                 return file, f"env.{mode}"
+            if table_at(settings, "env").get(DISTILLING) and file not in self._project_files():  # a repo's is ignored
+                return file, f"env.{DISTILLING}"
         for scope in (self._personal_files(), self._project_files()):
             saying = [file for file in scope if "disableAllHooks" in files.loaded.get(file, {})]
             if saying and files.loaded[saying[-1]]["disableAllHooks"]:

@@ -33,6 +33,7 @@ class CopilotSetup(HookTableSetup):
         "guards": "PreToolUse",
     }
     grouped = False
+    timeout_unit = ("timeoutSec", 1)
     required_keys = {"version": 1}
 
     def settings_files(self) -> list[Path]:

@@ -26,6 +26,7 @@ class GeminiSetup(HookTableSetup):
         "rules": "BeforeAgent",
         "guards": "BeforeTool",
     }
+    timeout_unit = ("timeout", 1000)
 
     def settings_files(self) -> list[Path]:
         folders = dict.fromkeys((self.folder, self.config.cwd / ".gemini"))

@@ -12,6 +12,7 @@ from mindforge_tui.assistants.setup import SettingsChange, Setup
 from mindforge_tui.base.errors import Failure
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.base.verdict import Answer, Verdict
+from mindforge_tui.config.config import DISTILLING
 from mindforge_tui.system.files import read_bytes, read_text, text_or_empty
 from mindforge_tui.system.paths import TEMPLATES, short
 from mindforge_tui.system.program import program_words
@@ -56,6 +57,8 @@ class OpenCodeSetup(Setup):
         health = self._health_of_plugin()
         if variable_on(self.config.env, _WITHOUT_PLUGINS):
             return switched_off_by(_WITHOUT_PLUGINS, health.file)
+        if self.config.env.get(DISTILLING) and health.verdict.answer is Answer.YES:
+            return switched_off_by(DISTILLING, health.file)
         return health
 
     def _config_files(self, *folders: Path) -> list[Path]:
