@@ -1,5 +1,6 @@
 """Values in a rule that cannot do what they were written for. Each is named by its key."""
 
+import re
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from typing import Any, get_args
@@ -9,6 +10,8 @@ from mindforge_tui.rules.shell.patterns import why_not_a_pattern
 from mindforge_tui.system.patterns import why_not_a_regex
 
 _GIT_MOMENTS = ("commit", "push", "merge", "tag")
+# A space after what ends a path, or before what begins one. `My Notes/*.md` and `* copy.md` have neither.
+_BETWEEN_TWO_PATHS = r"(?:\.[a-z]{1,8}|\*\*|/) +(?![ (\d-]|copy\b)|\w +(?:\.\w|\*\*/|\*\.)"
 
 
 def without_mistakes(rule: Rule) -> tuple[Rule, list[str]]:
@@ -40,6 +43,7 @@ def without_mistakes(rule: Rule) -> tuple[Rule, list[str]]:
         after=kept("after", rule.after, _why_not_a_path),
         before=kept("before", [_moment(each, mistakes) for each in rule.before], why_not_a_pattern),
     )
+    mistakes += _paths_run_together(rule)
     if rule.guard not in get_args(Mode):
         mistakes.append(f"guard should be refuse, ask or watch, not {rule.guard}; until then it refuses")
         rule = rule._replace(guard="refuse")
@@ -62,6 +66,18 @@ def _moment(entry: str, mistakes: list[str]) -> str:
         return entry
     mistakes.append(f"before: {entry} is no command, and is read as {meant}; write that")
     return meant
+
+
+def _paths_run_together(rule: Rule) -> list[str]:
+    """They are kept, since a name may have a space in it."""
+    keys = {"paths": rule.paths, "deny_paths": rule.deny_paths, "require_edit": rule.require_edit, "after": rule.after}
+    advice = "is read as one path; put commas between paths, or write ? for a space in a name"
+    return [
+        f"{key}: {entry} {advice}"
+        for key, entries in keys.items()
+        for entry in entries
+        if " " in entry and re.search(_BETWEEN_TWO_PATHS, entry)
+    ]
 
 
 def _lonely_keys(rule: Rule) -> list[str]:

@@ -220,10 +220,16 @@ class ToolCall:
                 named = files_named_by(command)
                 inside = [path for target, path in named.if_a_folder if os.path.isdir(self._disk.whole(folder, target))]
                 mentions += mentions_of(folder, place, named.reads, named.writes + inside, named.removes)
+                mentions += [self._restored(folder, name, place) for name in named.restores]
         if "apply_patch" in self._programs:
             place = [command.program for command in self.commands].index("apply_patch")
             mentions += mentions_of(self.folders[place], place, (), patched_files(self.tool.command), ())
         return mentions
+
+    def _restored(self, folder: str, name: str, place: int) -> Mention:
+        """A file loses its edits, which does not meet `require_edit`. In a folder, most files stay as they are."""
+        is_a_folder = os.path.isdir(self._disk.whole(folder, name))
+        return Mention(folder, name, place, written=True, removed=not is_a_folder)
 
     def run_by_git_hook(self, place: int, checkout: Checkout) -> "list[Command]":
         from mindforge_tui.rules.requirements.git_hooks import run_by_git_hook

@@ -332,3 +332,51 @@ def test_guards_hold_in_a_project_without_git(world, home_is_in_git):
     chat.run("pytest")
     assert not chat.run("make deploy").refusal
     assert not Conversation(world, source.parent.parent).run(PUSH).refusal
+
+
+def test_a_download_and_a_restore_write_their_file(world, repo, chat):
+    world.rule("kept", "deny_paths: [uv.lock, db/**]")
+    world.write(repo / "db/a.sql", "")
+    calls = {
+        "curl -o uv.lock localhost": True,
+        "curl -fsSLouv.lock localhost": True,
+        "curl localhost --output-dir db --output b.sql": True,
+        "wget -qO uv.lock localhost": True,
+        "wget --output-document=uv.lock localhost": True,
+        "git restore uv.lock": True,
+        "git -C db restore -SW a.sql": True,
+        "git restore db": True,
+        "git checkout main -- uv.lock": True,
+        "curl -T uv.lock -o /dev/null localhost": False,
+        "curl -dfoo uv.lock": False,
+        "wget -qO- uv.lock": False,
+        "git restore --staged uv.lock": False,
+        "git restore --source db a.py": False,
+        "git restore .": False,
+        "git checkout db": False,
+    }
+    assert {call: bool(chat.run(call).refusal) for call in calls} == calls
+
+
+def test_restoring_a_file_is_not_the_edit_that_a_rule_asks_for(world, chat):
+    world.rule("log", "require_edit: [CHANGELOG.md]")
+    chat.start()
+    chat.write("a.py")
+    chat.run("git restore CHANGELOG.md")
+    assert "CHANGELOG.md has not been edited" in chat.run("git commit").refusal
+
+
+def test_paths_with_only_spaces_between_them_are_reported(world):
+    entries = {
+        ".env secrets": True,
+        "db/** uv.lock": True,
+        "dist *.lock": True,
+        "My Notes/*.md": False,
+        "docs/Read me.md": False,
+        "* copy.*": False,
+    }
+    reported = {}
+    for entry in entries:
+        world.rule("kept", f'deny_paths: "{entry}"')
+        reported[entry] = "is read as one path" in problems(world)
+    assert reported == entries

@@ -1,5 +1,7 @@
 """The files that a command's own words show it to read, write or remove."""
 
+from itertools import pairwise
+
 from mindforge_tui.rules.shell.commands import Command
 
 _READERS = frozenset({"cat", "head", "tail", "less", "more", "nl", "bat", "sed", "awk", "get-content"})
@@ -8,6 +10,8 @@ _REMOVERS = frozenset({"rm", "rmdir", "unlink", "shred", "trash", "remove-item"}
 _COPIERS = frozenset({"cp", "mv", "ln", "install", "rsync", "copy-item", "move-item"})
 _MOVERS = ("mv", "move-item")
 _MOST_IN_BRACES = 50
+# The option that names the file, its letter, and the letters without a value that may stand before that one.
+_DOWNLOADERS = {"curl": ("--output", "o", "fsSLkviIgGjJnNqR#46"), "wget": ("--output-document", "O", "qvcNSd46")}
 
 
 class Named:
@@ -16,6 +20,7 @@ class Named:
         self.writes = writes
         self.removes = removes  # each with all that is in it, if it is a folder
         self.if_a_folder: list[tuple[str, str]] = []  # a copy's target, with what is then written in it
+        self.restores: list[str] = []  # what git puts back as it was
 
 
 def files_named_by(command: Command) -> Named:
@@ -45,7 +50,40 @@ def files_named_by(command: Command) -> Named:
         named.writes.extend(word.removeprefix("of=") for word in arguments if word.startswith("of="))
     elif program == "find" and arguments[1:] in (["-delete"], ["-type", "f", "-delete"]):
         named.removes.append(arguments[0])
+    elif program in _DOWNLOADERS:
+        named.writes.extend(_downloaded_to(program, arguments))
+    elif program == "git":
+        named.restores.extend(_restored(arguments))
     return named
+
+
+def _downloaded_to(program: str, arguments: list[str]) -> list[str]:
+    option, letter, switches = _DOWNLOADERS[program]
+    folder = ""
+    files = []
+    for word, following in zip(arguments, [*arguments[1:], ""], strict=False):
+        name, _, value = word.partition("=")
+        letters = word[1:].lstrip(switches) if word.startswith("-") else ""
+        if name == option:
+            files.append(value or following)
+        elif letters.startswith(letter):
+            files.append(letters[1:] or following)
+        elif name == "--output-dir":
+            folder = f"{value or following}/"
+    return [folder + file for file in files if file not in ("", "-")]
+
+
+def _restored(arguments: list[str]) -> list[str]:
+    """In the working tree. Without `--`, the word after `checkout` may be a branch."""
+    if arguments[:1] == ["checkout"] and "--" in arguments:
+        return arguments[arguments.index("--") + 1 :]
+    if arguments[:1] != ["restore"]:
+        return []
+    given = [word for previous, word in pairwise(arguments) if previous not in ("-s", "--source")]
+    letters = "".join(word[1:].partition("s")[0] for word in given if word[:1] == "-" and word[:2] != "--")
+    is_staged = "--staged" in given or "S" in letters
+    is_in_the_tree = not is_staged or "--worktree" in given or "W" in letters
+    return _operands(given) if is_in_the_tree else []
 
 
 def _operands(arguments: list[str]) -> list[str]:
