@@ -28,6 +28,7 @@ _REQUIRED_JOBS = ("session-start", "session-end")
 _JOBS_THAT_REPLY = ("session-start", "rules", "guards")
 _TOO_SHORT_S = 0.1  # Python has hardly started
 _NEEDED_S = 2.5  # what a hook may take
+_AS_GOOD_AS_NONE = 1e9
 
 
 class SettingsFiles(NamedTuple):
@@ -75,7 +76,9 @@ class HookTableSetup(Setup):
         """Its time-out. Infinite if it has none of its own."""
         key, per_second = self.timeout_unit
         timeout = entry.hook.get(key)
-        return timeout / per_second if isinstance(timeout, int | float) and 0 < timeout < 1e9 else math.inf
+        if isinstance(timeout, int | float) and timeout < _AS_GOOD_AS_NONE:
+            return max(timeout, 0) / per_second
+        return math.inf
 
     def matches(self, entry: HookEntry, value: str) -> bool:
         return matcher_accepts(entry.matcher, value)

@@ -13,9 +13,6 @@ from mindforge_tui.assistants.setup import SettingsChange
 from mindforge_tui.base.problem import Unreadable
 from mindforge_tui.system.files import read_bytes
 
-# It counts in milliseconds, so a time-out that was meant as seconds ends the hook before it has begun.
-_TOO_SHORT_MS = 60
-
 
 class GeminiSetup(HookTableSetup):
     jobs = {
@@ -68,9 +65,6 @@ class GeminiSetup(HookTableSetup):
         return True
 
     def runs(self, entry: HookEntry, files: SettingsFiles) -> bool:
-        timeout = entry.hook.get("timeout")
-        if isinstance(timeout, int | float) and timeout <= _TOO_SHORT_MS:
-            return False
         return not _disabled_in(entry, files)
 
     def matches(self, entry: HookEntry, value: str) -> bool:
