@@ -23,7 +23,7 @@ from mindforge_tui.render.setup import (
     purpose_line,
 )
 from mindforge_tui.render.status import health_lines
-from mindforge_tui.rules.rules import rules_in_reach
+from mindforge_tui.rules.rules import needing_the_tool_hook, rules_in_reach
 from mindforge_tui.system.paths import WINDOWS, short
 
 # What became of one assistant's settings, as `--json` shows it. It always has a "result".
@@ -88,7 +88,7 @@ def _chosen(named: str | None, present: list[str]) -> list[str]:
 
 
 def _check(caller: Caller, names: list[str]) -> int:
-    guards = [rule.name for rule in rules_in_reach(caller.config).rules if rule.denies_calls or rule.requires]
+    guards = needing_the_tool_hook(rules_in_reach(caller.config).rules)
     healths = {name: held_to_guards(assistant(name).setup(caller.config).health(), guards) for name in names}
     lines = []
     for name, health in healths.items():

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from mindforge_tui.assistants.health import HookHealth
+from mindforge_tui.assistants.health import HookHealth, held_to_guards
 from mindforge_tui.assistants.registry import assistant, assistants_in_use, setting_problems
 from mindforge_tui.base.problem import Problem
 from mindforge_tui.commands.invocation import Invocation
@@ -20,7 +20,7 @@ from mindforge_tui.render.status import assistant_lines, learning_lines
 from mindforge_tui.rules.pauses import paused_as_written
 from mindforge_tui.rules.phrases import Phrases
 from mindforge_tui.rules.places import unknown_projects
-from mindforge_tui.rules.rules import rules_in_reach
+from mindforge_tui.rules.rules import needing_the_tool_hook, rules_in_reach
 from mindforge_tui.rules.weakened import weakened_guards
 from mindforge_tui.sessions.activity import last_hook_runs
 from mindforge_tui.sessions.session import Session, in_order_of_need
@@ -61,6 +61,7 @@ def _read_status(config: Config) -> _Status:
     history = read_history_health(config)
     names = dict.fromkeys([*assistants_in_use(config), *last_ran])
     rules = rules_in_reach(config)
+    guards = needing_the_tool_hook(rules.rules)
     problems = [
         *setting_problems(config),
         *session_problems,
@@ -72,7 +73,7 @@ def _read_status(config: Config) -> _Status:
         *Phrases(config).problems,
     ]
     return _Status(
-        hooks={name: assistant(name).setup(config).health() for name in names},
+        hooks={name: held_to_guards(assistant(name).setup(config).health(), guards) for name in names},
         last_ran=last_ran,
         live=in_order_of_need(sessions),
         journal_path=journal.path,

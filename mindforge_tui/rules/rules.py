@@ -1,6 +1,7 @@
 """The rules that hold in a folder: its project's, and the person's own."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from mindforge_tui.assistants.clients import claude
@@ -21,6 +22,11 @@ def rules_here(config: Config) -> Rules:
     """The project's first."""
     in_reach = rules_in_reach(config)
     return in_reach._replace(rules=holding_here(config, in_reach.rules))
+
+
+def needing_the_tool_hook(rules: Iterable[Rule]) -> list[str]:
+    """Their names."""
+    return [rule.name for rule in rules if rule.denies_calls or rule.requires]
 
 
 def rules_in_reach(config: Config) -> Rules:

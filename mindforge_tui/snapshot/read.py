@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from mindforge_tui.actions.setup import is_first_run
 from mindforge_tui.assistants.clients.claude import CLAUDE
+from mindforge_tui.assistants.health import held_to_guards
 from mindforge_tui.assistants.reciting import recites
 from mindforge_tui.assistants.registry import assistant, assistants_in_use, setting_problems
 from mindforge_tui.base.problem import Problem, Unreadable
@@ -30,6 +31,7 @@ from mindforge_tui.rot.audit.cached import read_audits
 from mindforge_tui.rot.checks import run_checks
 from mindforge_tui.rot.finding import Facts
 from mindforge_tui.rot.snoozes import Snooze, read_snoozes
+from mindforge_tui.rules.rules import needing_the_tool_hook
 from mindforge_tui.rules.tiers import read_agreement
 from mindforge_tui.sessions.ended import ended_sessions, measure_work, unwrapped
 from mindforge_tui.sessions.lifecycle import unwrapped_row
@@ -211,6 +213,8 @@ def _without_findings(
     problems = [*setting_problems(config), *inventory.queue.problems, *inventory.log.problems(_MOST_ENDED)]
     problems += [*inventory.problems, *note_problems, *agreement.problems, *sync_copy_problems(config)]
     checkout = locate(config.cwd)
+    guards = needing_the_tool_hook(agreement.rules)
+    hooks = {name: held_to_guards(assistant(name).setup(config).health(), guards) for name in assistants_in_use(config)}
     return Snapshot(
         now=now,
         home=config.home,
@@ -227,7 +231,7 @@ def _without_findings(
         drift=tuple(read_drift(config)),
         agreement=agreement,
         memory=read_memory(_caching(config)),
-        hooks={name: assistant(name).setup(config).health() for name in assistants_in_use(config)},
+        hooks=hooks,
         issue_states=_queued_issue_states(config, project_index, repos, news),
         problems=tuple(problems),
         timings={},

@@ -271,6 +271,7 @@ def test_the_tool_hook_is_optional_only_while_no_guard_needs_it(world):
     result = world.run("hooks", "--check")
     assert result.code == 1
     assert "careful" in result.out
+    assert "guards refuse nothing (careful)" in world.run("rot").out
     install(world, "claude")
     assert world.run("hooks", "--check").code == 0
 
