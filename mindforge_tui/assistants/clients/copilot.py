@@ -154,7 +154,7 @@ class Copilot(Assistant):
     def last_reply(self, event: Event) -> str:
         """It is not in the event, and the transcript is written a moment behind."""
         deadline = time.monotonic() + _TRANSCRIPT_WAIT_S
-        while not _has_reached_the_stop(event.transcript) and time.monotonic() < deadline:
+        while not _has_reached_the_stop(event) and time.monotonic() < deadline:
             time.sleep(0.02)
         for row in last_rows(event.transcript, '.message"'):
             if "agentId" in row:
@@ -196,6 +196,10 @@ class Copilot(Assistant):
 COPILOT = Copilot()
 
 
-def _has_reached_the_stop(transcript: str) -> bool:
-    last = next(last_rows(transcript, most_bytes=64 * 1024), {})
-    return last.get("type") == "hook.start" and text_in(last.get("data"), "hookType") == "agentStop"
+def _has_reached_the_stop(event: Event) -> bool:
+    """After a quick second try, the transcript may still end with the stop that sent the turn back."""
+    last = next(last_rows(event.transcript, most_bytes=64 * 1024), {})
+    hook = table_in(last, "data")
+    if last.get("type") != "hook.start" or text_in(hook, "hookType") != "agentStop":
+        return False
+    return bool(table_in(hook, "input").get("stop_hook_active")) == event.after_block
