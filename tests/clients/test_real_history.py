@@ -88,6 +88,8 @@ def test_a_chat_that_our_hooks_saw_too_is_kept_once(world, lab, client):
     lab.say("and keep the old column")
     eventually(lambda: "and keep the old column" in lab.model.requests[-1], 60)
     lab.sees("First end.")
+    if client == "copilot":  # it left the command running, and wakes the model when that ends
+        eventually(lambda: "completed with exit code 0" in lab.model.requests[-1].partition("old column")[2], 60)
     wait_until_idle(world)
     lab.say(INTERACTIVE[client][2])
     time.sleep(4)
