@@ -15,7 +15,7 @@ from lab import Lab
 from past import with_history
 from timing import report, typical, verdict
 
-from mindforge_tui.watch import SWEEP_S
+from mindforge_tui.watch import IDLE_SWEEPS, SWEEP_S
 
 EMPTY_APP = """
 from textual.app import App
@@ -38,7 +38,7 @@ class Bare(App):
 Bare().run()
 """
 DOWN = b"\x1b[B"
-REST_S = 4 * SWEEP_S  # whole sweeps, or the share would depend on where the window falls
+REST_S = IDLE_SWEEPS * SWEEP_S  # whole sweeps, or the share would depend on where the window falls
 
 
 class Terminal:

@@ -43,6 +43,8 @@ from mindforge_tui.system.processes import is_running
 POLL_S = 1.0
 # An edit in a working tree changes nothing under .git, so each repository is also asked this often.
 SWEEP_S = 27.0
+# One without a live session, and not the one that the dashboard was started in, sits out some sweeps.
+IDLE_SWEEPS = 4
 # A repository gets at most this share of the time, however slow it is, and is never left longer than that.
 _SHARE = 1 / 50
 _LONGEST_PAUSE_S = 300.0
@@ -69,6 +71,7 @@ class Watcher:
         self._asked: dict[Path, _Asked] = {}
         self._inventory: Inventory | None = None
         self._inventory_at = 0.0
+        self._in_use: set[Path | None] = set()
         self._repos: Repos = {}
         self._files: list[str] = []
         self._rule_files: list[Path] = []
@@ -125,6 +128,9 @@ class Watcher:
         self._repos = repos
         snapshot = self._take_snapshot(self._inventory)
         self._watch_rule_files(snapshot)
+        self._in_use = {session.project for session in snapshot.live}
+        if snapshot.here:
+            self._in_use.add(snapshot.here.repo)
         self._publish(snapshot)
         self._ask_github(self._inventory, eager=everything)
 
@@ -175,7 +181,8 @@ class Watcher:
             return True
         # The cheaper of its last two readings: one slow reading may be down to a busy machine.
         cost = min(self._pool.seconds.get(path, 0.0), asked.cost_before)
-        pause = min(max(SWEEP_S, cost / _SHARE), _LONGEST_PAUSE_S)
+        usual = SWEEP_S if path in self._in_use else IDLE_SWEEPS * SWEEP_S
+        pause = min(max(usual, cost / _SHARE), _LONGEST_PAUSE_S)
         return now - asked.at >= pause or list(map(fingerprint, asked.paths)) != asked.stats
 
     def _ask_github(self, inventory: Inventory, *, eager: bool) -> None:
