@@ -60,7 +60,7 @@ class Session:
         payload = json.dumps({"session_id": self._name, "cwd": str(repo)})
         shown = self.lab.run("mindforge", "statusline", "--agent", "claude", cwd=repo, stdin=payload)
         assert "waiting on you" in shown
-        assert "unpushed" in shown
+        assert "unpushed" in shown, shown
 
     def _hook(self, event: str, **fields: object) -> str:
         return self.lab.hook(event, self._name, **fields)

@@ -72,7 +72,7 @@ class Lab:
     def _fill_assistant_files(self) -> None:
         self.write(self.home / ".claude" / "CLAUDE.md", "A rule.\n" * 50)
         entry = [{"hooks": [{"type": "command", "command": "mindforge hook claude"}]}]
-        hooks = {"hooks": {"SessionStart": entry, "SessionEnd": entry}}
+        hooks = {"hooks": {"SessionStart": entry, "SessionEnd": entry, "PreToolUse": entry}}
         self.write(self.home / ".claude" / "settings.json", json.dumps(hooks))
 
         memory = self.home / "memory"
