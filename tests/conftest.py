@@ -75,3 +75,9 @@ def no_history_job(monkeypatch):
 @pytest.fixture
 def anyio_backend():
     return "asyncio"
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since many tests wait for a timer or a child."""
+    return (os.cpu_count() or 1) + 1
