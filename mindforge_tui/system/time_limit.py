@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, contextmanager
 
 HAS_ALARM = sys.platform != "win32"
 _NUDGE_S = 0.02
-# Then it is raised again, in case the handler of an inner limit caught it.
+# Then it is raised again: an inner limit's handler may catch it, and Python drops what a finalizer raises.
 _WAY_OUT_S = 0.3
 
 
@@ -35,16 +35,16 @@ def _by_alarm(seconds: float) -> Iterator[None]:
         yield
         return
     began = time.monotonic()
-    outer_left, _ = signal.getitimer(signal.ITIMER_REAL)
-    signal.setitimer(signal.ITIMER_REAL, min(seconds, outer_left or seconds))
+    outer_left, outer_interval = signal.getitimer(signal.ITIMER_REAL)
     try:
+        signal.setitimer(signal.ITIMER_REAL, min(seconds, outer_left or seconds), _WAY_OUT_S)
         yield
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, outer_handler)
         if outer_left:
             spent = time.monotonic() - began
-            signal.setitimer(signal.ITIMER_REAL, max(0.001, outer_left - spent))
+            signal.setitimer(signal.ITIMER_REAL, max(0.001, outer_left - spent), outer_interval)
 
 
 _deadlines: list[float] = []  # of the timers that run, outermost first

@@ -47,6 +47,21 @@ def test_a_limit_stops_busy_code(either_timer):
         busy(30)
 
 
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
+@pytest.mark.parametrize("after_an_inner_limit", [False, True])
+def test_a_limit_holds_when_it_expires_in_a_finalizer(either_timer, after_an_inner_limit):
+    class SlowToGo:
+        def __del__(self):
+            busy(5)
+
+    with pytest.raises(OutOfTime), time_limit(0.05):
+        if after_an_inner_limit:
+            with time_limit(30):
+                pass
+        SlowToGo()
+        busy(5)
+
+
 def test_a_limit_that_was_kept_never_fires_later(either_timer):
     threads = threading.active_count()
     with time_limit(0.2):
